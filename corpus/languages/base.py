@@ -1,0 +1,129 @@
+"""The interface that every language has, with the behaviour that suits most of them."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from corpus.languages.sentence_ends import split_generic
+from corpus.types import Side, Span, Token
+
+CACHED_WORDS = 1 << 17
+"""How many words each language remembers the analysis of."""
+
+INVISIBLE = r"\p{Cf}\p{Variation_Selector}"
+_INVISIBLE = regex.compile(f"[{INVISIBLE}]")
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
+_TOKEN = regex.compile(
+    rf"\d+(?:[.,]\d+)+|\p{{Han}}|(?:(?:(?!\p{{Han}}){_LETTERS})(?:\p{{Cf}}+(?=\p{{L}}))?)+"
+    rf"|([^\s\p{{Cc}}{INVISIBLE}])\1*"
+)
+_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
+
+
+class Reading(NamedTuple):
+    """One of the words that a form can be."""
+
+    lemma: str
+    pos: str
+    grammar: str = ""
+    weight: float = 1.0
+
+
+class Unit(NamedTuple):
+    """The step by which phrases are matched: a word's lemma, or one Chinese character."""
+
+    key: str
+    start: int
+    end: int
+    token: int
+
+
+def is_word(form: str) -> bool:
+    return _LETTER_OR_DIGIT.search(form) is not None
+
+
+class Language:
+    spaced = True
+    """Whether spaces stand between words. Without them, a query can match inside a word."""
+    script: regex.Pattern[str] | None = None
+    """Matches a letter of the language's own script, where that is known."""
+
+    def __init__(self, tag: str) -> None:
+        self.tag = tag
+        self.fold = lru_cache(CACHED_WORDS)(self._fold)
+        self.readings = lru_cache(CACHED_WORDS)(self._readings)
+
+    def split(self, paragraph: str) -> list[Span]:
+        """The sentences of a paragraph."""
+        return split_generic(paragraph, self.tag)
+
+    def analyse(self, text: str) -> Side:
+        """Tokenise a text, and give each token its likeliest lemma."""
+        spans = list(self._token_spans(text))
+        forms = [text[start:end] for start, end in spans]
+        tokens = []
+        for number, span in enumerate(spans):
+            readings = self.readings_at(forms, number)
+            tokens.append(read_as(span, readings[0], self.readings(forms[number])))
+        return Side(text, tuple(tokens))
+
+    def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Reading]:
+        """What a form can be among its neighbours, likeliest first."""
+        return self.readings(forms[number])
+
+    def plain(self, form: str) -> str:
+        """A form as the encoder should see it: less the marks that only typesetters need."""
+        return unicodedata.normalize("NFKC", _INVISIBLE.sub("", form))
+
+    def words(self, side: Side) -> list[str]:
+        """The encoder's input for a side: one string for each token."""
+        return [self.plain(side.form(token)) for token in side.tokens]
+
+    def units(self, side: Side) -> list[Unit]:
+        return [
+            Unit(self.fold(token.lemma), token.start, token.end, number)
+            for number, token in enumerate(side.tokens)
+            if token.is_word
+        ]
+
+    def cite(self, side: Side, tokens: Sequence[Token]) -> str:
+        """Neighbouring words as a dictionary would print them."""
+        return " ".join(self.plain(side.form(token)).lower() for token in tokens)
+
+    def parts(self, side: Side, token: Token, *, shared: bool) -> list[Span]:
+        """Pieces of a token that may be the real translation. It is `shared` by several words."""
+        return []
+
+    def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
+        return self.plain(side.text[slice(*part)])
+
+    def read_aloud(self, side: Side) -> list[tuple[Span, str]]:
+        """The pronunciation to print above the text, where learners need one."""
+        return []
+
+    def _fold(self, text: str) -> str:
+        """The key under which a word is searched."""
+        return self.plain(text).casefold()
+
+    def _token_spans(self, text: str) -> Iterator[Span]:
+        return (found.span() for found in _TOKEN.finditer(text))
+
+    def _readings(self, form: str) -> tuple[Reading, ...]:
+        """Every word that a form can be, likeliest first."""
+        word = self.plain(form)
+        if not is_word(form) or not word.strip():
+            return (Reading(form, "PUNCT"),)
+        if word[0].isdigit():
+            return (Reading(word.lower(), "NUM"),)
+        return self._word_readings(word)
+
+    def _word_readings(self, word: str) -> tuple[Reading, ...]:
+        return (Reading(word.lower(), "X"),)
+
+
+def read_as(span: Span, chosen: Reading, readings: Sequence[Reading]) -> Token:
+    others = dict.fromkeys(r.lemma for r in readings if r.lemma != chosen.lemma)
+    return Token(*span, chosen.lemma, chosen.pos, chosen.grammar, tuple(others))

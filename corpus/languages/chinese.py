@@ -1,0 +1,165 @@
+"""Chinese: jieba's words over simplified characters, searchable character by character."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import regex
+import rjieba
+from opencc import OpenCC
+
+from corpus.languages.base import INVISIBLE, Language, Reading, Unit
+from corpus.languages.sentence_ends import split_chinese
+from corpus.types import Side, Span, Token
+
+_HAN = regex.compile(r"\p{Han}")
+# A line break or an invisible mark may fall inside a word.
+_HAN_RUN = regex.compile(rf"\p{{Han}}(?:(?:[{INVISIBLE}]|[ \t]*[\r\n]+[ \t]*)*\p{{Han}})*")
+_SAME_WORD = str.maketrans("著妳牠祂", "着你它他")
+"""Spellings that differ by region or by word, and so are one character for search."""
+_BREAK = "|"
+"""The unit for punctuation, which a phrase does not cross unless the query has some too."""
+
+_POS = {
+    "n": "NOUN", "nr": "PROPN", "nrt": "PROPN", "nrfg": "PROPN", "ns": "PROPN", "nt": "PROPN",
+    "s": "NOUN", "t": "NOUN", "j": "NOUN", "f": "ADP", "v": "VERB", "vn": "NOUN", "a": "ADJ",
+    "b": "ADJ", "z": "ADJ", "zg": "ADV", "d": "ADV", "m": "NUM", "q": "NOUN", "r": "PRON",
+    "p": "ADP", "c": "CCONJ", "u": "PART", "y": "PART", "k": "PART", "e": "INTJ", "o": "INTJ",
+}  # fmt: skip
+
+# The grammar that jieba leaves stuck to a word.
+_BEFORE = "[一两二三四五六七八九十几这那每]+[个只位名条张本件把辆座间双杯种]?|[双用在把被对向从给不很太最更地小老]"
+_AFTER = (
+    "[的地得了着过们儿]|[里上下中内外前后边][面边头]?|[在到给向成住完见开起]"
+    "|[上下进出回过起]?[来去]|[进出回]|[我你您他她它]们?|[道说声个次位只条]"
+)
+_WRAPPED_BEFORE = regex.compile(f"(?:{_BEFORE})?")
+_WRAPPED_AFTER = regex.compile(f"(?:{_AFTER}){{0,2}}")
+
+
+@cache
+def _converters() -> tuple[OpenCC, OpenCC]:
+    return OpenCC("t2s"), OpenCC("tw2s")
+
+
+@cache
+def _fold_character(character: str) -> str:
+    return str(_converters()[0].convert(character)).translate(_SAME_WORD)
+
+
+def _simplify(run: str, *, traditional: bool) -> str:
+    """Character for character. Taiwan's rules read 著 as 着, so they suit traditional text only."""
+    simplified: str = _converters()[traditional].convert(run)
+    return simplified if len(simplified) == len(run) else run
+
+
+class Chinese(Language):
+    spaced = False
+    script = _HAN
+
+    def split(self, paragraph: str) -> list[Span]:
+        return split_chinese(paragraph)
+
+    def analyse(self, text: str) -> Side:
+        traditional = _converters()[0].convert(text) != text
+        tokens: list[Token] = []
+        done = 0
+        for run in _HAN_RUN.finditer(text):
+            tokens += self._foreign_tokens(text, done, run.start())
+            tokens += _han_tokens(run, traditional=traditional)
+            done = run.end()
+        return Side(text, (*tokens, *self._foreign_tokens(text, done, len(text))))
+
+    def words(self, side: Side) -> list[str]:
+        return [token.lemma for token in side.tokens]
+
+    def units(self, side: Side) -> list[Unit]:
+        units = []
+        for number, token in enumerate(side.tokens):
+            if places := _places(side, token):
+                characters = zip(token.lemma, places, strict=True)
+                units += [Unit(self.fold(c), at, at + 1, number) for c, at in characters]
+            elif token.is_word:
+                units.append(Unit(self.fold(token.lemma), token.start, token.end, number))
+            elif units and units[-1].key != _BREAK:
+                units.append(Unit(_BREAK, token.start, token.end, number))
+        return units[:-1] if units and units[-1].key == _BREAK else units
+
+    def cite(self, side: Side, tokens: Sequence[Token]) -> str:
+        return "".join(token.lemma for token in tokens)
+
+    def parts(self, side: Side, token: Token, *, shared: bool) -> list[Span]:
+        word, places = token.lemma, _places(side, token)
+        if token.pos == "PROPN" or token.grammar == "i" or not 1 < len(places) <= 5:
+            return []
+        return [
+            (places[start], places[end - 1] + 1)
+            for start in range(len(word))
+            for end in range(start + 1, len(word) + 1)
+            if end - start < len(word) and _can_stand_for(word, start, end, shared=shared)
+        ]
+
+    def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
+        characters = zip(token.lemma, _places(side, token), strict=False)
+        return "".join(c for c, at in characters if part[0] <= at < part[1])
+
+    def read_aloud(self, side: Side) -> list[tuple[Span, str]]:
+        from corpus.languages.pinyin import syllables  # its tables take 50 MB
+
+        return [
+            ((at, at + 1), syllable)
+            for number, token in enumerate(side.tokens)
+            if (places := _places(side, token))
+            for at, syllable in zip(places, syllables(side.tokens, number), strict=True)
+            if syllable
+        ]
+
+    def _fold(self, text: str) -> str:
+        return "".join(map(_fold_character, super()._fold(text)))
+
+    def _foreign_tokens(self, text: str, start: int, end: int) -> Iterator[Token]:
+        for first, last in self._token_spans(text[start:end]):
+            form = text[start + first : start + last]
+            reading = self.readings(form)[0]
+            lemma = self.plain(form).strip() or form
+            yield Token(start + first, start + last, lemma, reading.pos)
+
+    def _word_readings(self, word: str) -> tuple[Reading, ...]:
+        return (Reading(_simplify(word, traditional=False), "X"),)
+
+
+def _han_tokens(run: regex.Match[str], *, traditional: bool) -> Iterator[Token]:
+    characters = list(_HAN.finditer(run.string, *run.span()))
+    simplified = _simplify("".join(found[0] for found in characters), traditional=traditional)
+    at = 0
+    for word, tag in _segment(simplified):
+        start, end = characters[at].start(), characters[at + len(word) - 1].end()
+        yield Token(start, end, word, _POS.get(tag) or _POS.get(tag[0], "X"), tag)
+        at += len(word)
+
+
+def _segment(run: str) -> Iterator[tuple[str, str]]:
+    """jieba's guesses at new words are good for names, and otherwise glue neighbours together."""
+    for word, tag in rjieba.tag(run):
+        if rjieba.has_word(word) or len(word) == 1 or tag.startswith(("nr", "ns", "nz")):
+            yield word, tag
+        else:
+            yield from rjieba.tag(word, False)
+
+
+def _places(side: Side, token: Token) -> Sequence[int]:
+    """Where each character of a Chinese word stands; nothing for any other token."""
+    if not _HAN.match(side.text, token.start):
+        return ()
+    if token.end - token.start == len(token.lemma):
+        return range(token.start, token.end)
+    return [found.start() for found in _HAN.finditer(side.text, token.start, token.end)]
+
+
+def _can_stand_for(word: str, start: int, end: int, *, shared: bool) -> bool:
+    before, piece, after = word[:start], word[start:end], word[end:]
+    if len(piece) > 1 and not rjieba.has_word(piece):
+        return False
+    if shared and not (before and after):
+        return True
+    doubled = not before and after.lstrip("一了") == piece
+    return doubled or bool(_WRAPPED_BEFORE.fullmatch(before) and _WRAPPED_AFTER.fullmatch(after))

@@ -1,0 +1,20 @@
+"""Any language that has no module of its own."""
+
+import simplemma
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from corpus.languages.base import Language, Reading
+
+
+class Generic(Language):
+    def _word_readings(self, word: str) -> tuple[Reading, ...]:
+        code = self.tag.split("-")[0]
+        if code not in SUPPORTED_LANGUAGES:
+            return super()._word_readings(word)
+        # Letter case can change the lemma (Essen, essen), and a query may come in any case.
+        spellings = word, word.lower(), word.capitalize()
+        lemmas: dict[str, Reading] = {}
+        for spelling, weight in zip(spellings, (1.0, 0.3, 0.1), strict=True):
+            lemma = simplemma.lemmatize(spelling, code)
+            lemmas.setdefault(self.fold(lemma), Reading(lemma, "X", weight=weight))
+        return tuple(lemmas.values())

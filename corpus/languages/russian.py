@@ -1,0 +1,149 @@
+"""Russian: pymorphy3's readings, weighed by spelling and by the neighbouring words."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import regex
+from pymorphy3 import MorphAnalyzer
+from pymorphy3.analyzer import Parse
+
+from corpus.languages.base import Language, Reading
+from corpus.languages.sentence_ends import split_russian
+from corpus.types import Side, Span, Token
+
+_CYRILLIC = regex.compile(r"\p{Cyrillic}")
+_STRESS = regex.compile(r"(?<=\p{Cyrillic}\p{M}*)[\u0300\u0301]")
+_CASES = frozenset({"nomn", "gent", "gen2", "datv", "accs", "ablt", "loct", "loc2"})
+_NAMES = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
+_POS = {
+    "NOUN": "NOUN", "ADJF": "ADJ", "ADJS": "ADJ", "COMP": "ADJ", "VERB": "VERB", "INFN": "VERB",
+    "PRTF": "VERB", "PRTS": "VERB", "GRND": "VERB", "NUMR": "NUM", "ADVB": "ADV", "PRED": "ADV",
+    "NPRO": "PRON", "PREP": "ADP", "CONJ": "CCONJ", "PRCL": "PART", "INTJ": "INTJ",
+}  # fmt: skip
+_COORDINATING = frozenset({"и", "а", "но", "или", "либо", "да", "ни", "зато", "однако", "тоже"})
+_USUAL_LEMMAS = {"деньга": "деньги"}
+"""Where the analyser's lemma is a singular that nobody uses."""
+_UNLIKELY = 0.02
+"""What a reading's weight is multiplied by when spelling or grammar speaks against it."""
+
+
+@cache
+def _analyser() -> MorphAnalyzer:
+    return MorphAnalyzer()
+
+
+class Russian(Language):
+    script = _CYRILLIC
+
+    def split(self, paragraph: str) -> list[Span]:
+        return split_russian(paragraph)
+
+    def plain(self, form: str) -> str:
+        return super().plain(_STRESS.sub("", unicodedata.normalize("NFD", form)))
+
+    def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Reading]:
+        readings = self.readings(forms[number])
+        if len(readings) == 1:
+            return readings
+        before = self.readings(forms[number - 1])[0] if number else None
+        after = self.readings(forms[number + 1]) if number + 1 < len(forms) else ()
+        capital = forms[number][0].isupper()
+        weighed = [
+            reading._replace(weight=reading.weight * _fit(reading, capital, before, after))
+            for reading in readings
+        ]
+        return sorted(weighed, key=lambda reading: -reading.weight)
+
+    def cite(self, side: Side, tokens: Sequence[Token]) -> str:
+        words = [self.plain(side.form(token)).lower() for token in tokens]
+        head = next((n for n, token in enumerate(tokens) if token.pos != "ADJ"), 0)
+        if tokens[head].pos in ("NOUN", "PROPN"):
+            words[: head + 1] = _nominative(words[:head], tokens[head])
+        elif tokens[0].pos == "VERB":
+            words[0] = tokens[0].lemma
+        elif tokens[0].pos in ("PART", "ADV") and tokens[1].pos in ("VERB", "ADJ"):
+            words[1] = tokens[1].lemma
+        return " ".join(
+            word.capitalize() if token.pos == "PROPN" else word
+            for word, token in zip(words, tokens, strict=True)
+        )
+
+    def _fold(self, text: str) -> str:
+        return super()._fold(text).replace("ё", "е")
+
+    def _token_spans(self, text: str) -> Iterator[Span]:
+        """Hyphens divide words, except in those that the dictionary has: кто-то, из-за."""
+        spans = list(super()._token_spans(text))
+        number = 0
+        while number < len(spans):
+            start, end = spans[number]
+            if text[end : end + 1] == "-" and number + 2 < len(spans):
+                joined_end = spans[number + 2][1]
+                if _analyser().word_is_known(self.plain(text[start:joined_end])):
+                    end, number = joined_end, number + 2
+            yield start, end
+            number += 1
+
+    def _word_readings(self, word: str) -> tuple[Reading, ...]:
+        if not _CYRILLIC.search(word):
+            return (Reading(word, "X"),)
+        readings: dict[tuple[str, str], Reading] = {}
+        for parse in _analyser().parse(word.lower()):
+            reading = _reading(parse)
+            same = readings.setdefault((reading.lemma, reading.pos), reading._replace(weight=0))
+            readings[reading.lemma, reading.pos] = same._replace(weight=same.weight + reading.weight)
+        return tuple(sorted(readings.values(), key=lambda reading: -reading.weight))
+
+
+def _reading(parse: Parse) -> Reading:
+    tags, lemma, weight = parse.tag.grammemes, parse.normal_form, parse.score
+    pos = _POS.get(parse.tag.POS, "X")
+    if "Abbr" in tags or "Init" in tags:
+        lemma = parse.word
+    elif lemma.endswith(("ие", "ье")) and pos == "NOUN":
+        # The dictionary files счастье and счастие together; the form shows which was written.
+        written = parse.word[len(lemma) - 2 : len(lemma) - 1]
+        if written in ("и", "ь") and not parse.word.endswith("ий"):
+            spelled = f"{lemma[:-2]}{written}е"
+            lemma = spelled if _analyser().word_is_known(spelled) else lemma
+    lemma = _USUAL_LEMMAS.get(lemma, lemma)
+    if pos == "NOUN" and tags & _NAMES:
+        pos, lemma = "PROPN", lemma.upper() if "Abbr" in tags else lemma.title()
+    elif pos == "ADJ" and "Apro" in tags:
+        pos = "DET"
+    elif pos == "CCONJ" and lemma not in _COORDINATING:
+        pos = "ADV" if "Prnt" in tags else "SCONJ"
+    return Reading(lemma, pos, str(parse.tag).replace(",", " "), weight)
+
+
+def _fit(
+    reading: Reading, capital: bool, before: Reading | None, after: Sequence[Reading]
+) -> float:
+    fit = 1.0
+    tags = set(reading.grammar.split())
+    opens_sentence = before is None or (before.pos == "PUNCT" and before.lemma != ",")
+    if reading.pos == "PROPN" and not capital:
+        fit *= _UNLIKELY
+    if reading.pos != "PROPN" and capital and not opens_sentence:
+        fit *= _UNLIKELY
+    if before and before.pos == "ADP" and not tags & _CASES:
+        fit *= _UNLIKELY**2
+    if reading.pos in ("ADJ", "DET") and tags & _CASES and after:
+        fit *= 3 if after[0].pos in ("NOUN", "PROPN") else 0.5
+    if before and before.pos in ("ADJ", "DET") and reading.pos == "NOUN":
+        fit *= 3
+    return fit
+
+
+def _nominative(adjectives: Sequence[str], noun: Token) -> list[str]:
+    """A noun's lemma, after its adjectives in the forms that agree with it."""
+    tags = set(noun.grammar.split())
+    plural = "Pltm" in tags or noun.lemma in _USUAL_LEMMAS.values()
+    wanted = {"nomn", "plur"} if plural else {"nomn", "sing"} | tags & {"masc", "femn", "neut"}
+    agreed = []
+    for word in adjectives:
+        parses = (parse for parse in _analyser().parse(word) if parse.tag.POS == "ADJF")
+        inflected = next((parse.inflect(wanted) for parse in parses), None)
+        agreed.append(inflected.word if inflected else word)
+    return [*agreed, noun.lemma]

@@ -1,0 +1,112 @@
+"""What a corpus is made of.
+
+The structs are packed into the store by position, so a new field goes last and has a default.
+"""
+
+from enum import IntEnum, StrEnum
+from typing import TypeAlias
+
+from msgspec import Struct
+
+Span: TypeAlias = tuple[int, int]
+"""Start and end, in code points of the text as it was given."""
+
+Langs: TypeAlias = tuple[str, str]
+"""The language tags of side 0 and side 1."""
+
+SIDES = (0, 1)
+
+
+class Tier(StrEnum):
+    """Best first."""
+
+    SURE = "sure"
+    POSSIBLE = "possible"
+    UNLINKED = "unlinked"
+
+
+class Token(Struct, array_like=True, frozen=True, gc=False):
+    start: int
+    end: int
+    lemma: str
+    """The dictionary form, spelled as it is shown."""
+    pos: str
+    """A Universal Dependencies part of speech; X where the language cannot tell."""
+    grammar: str = ""
+    """Space-separated grammar tags."""
+    alternatives: tuple[str, ...] = ()
+    """The other lemmas that this form can be."""
+
+    @property
+    def is_word(self) -> bool:
+        return self.pos != "PUNCT"
+
+
+class Side(Struct, array_like=True, frozen=True, gc=False):
+    text: str
+    tokens: tuple[Token, ...]
+
+    def form(self, token: Token) -> str:
+        return self.text[token.start : token.end]
+
+
+class Role(IntEnum):
+    """Which end of a link, if any, only accompanies the translation."""
+
+    CORE = 0
+    LEFT_ATTACHED = 1
+    RIGHT_ATTACHED = 2
+
+
+class Link(Struct, array_like=True, frozen=True, gc=False):
+    left: int
+    """A token's number on side 0."""
+    right: int
+    probability: float
+    similarity: float
+    """How alike the two words are out of context: a cosine."""
+    role: Role = Role.CORE
+    tag: str = ""
+    """The kind of link, where a rule can tell."""
+    word_tag: str = ""
+    """What the attached word does."""
+    parts: tuple[Span | None, Span | None] = (None, None)
+    """On each side, the piece of the token that is meant, if not all of it: 茶 in 喝茶."""
+    phrase_similarity: float | None = None
+    """Where several words render one together, how alike that phrase and the word are."""
+
+    def end(self, side: int) -> int:
+        return self.right if side else self.left
+
+
+class Pair(Struct, array_like=True, frozen=True, gc=False):
+    """A sentence and its translation. A sentence with no partner has one empty side."""
+
+    sides: tuple[Side, Side]
+    links: tuple[Link, ...] = ()
+    confidence: float = 1.0
+    """How likely it is that the sides translate each other, from 0 to 1."""
+    starts_paragraph: bool = False
+
+    @property
+    def is_paired(self) -> bool:
+        return all(side.text for side in self.sides)
+
+
+class Metadata(Struct, frozen=True, omit_defaults=True):
+    title: str
+    author: str = ""
+    translator: str = ""
+    year: int | None = None
+    genre: str = ""
+    original: str = ""
+    """The tag of the language that the text was first written in."""
+
+
+class Document(Struct, frozen=True):
+    id: str
+    metadata: Metadata
+    model: str
+    """The signature of the model that linked its words."""
+    pairs: int
+    unpaired: int

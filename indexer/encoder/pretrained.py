@@ -1,0 +1,72 @@
+"""Fetches and loads a BERT-like model, cut off above the layers in use."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from huggingface_hub import constants
+from tokenizers import Tokenizer
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+from transformers.utils import logging
+
+from corpus.errors import ModelError
+
+LABSE = "sentence-transformers/LaBSE"
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    model: PreTrainedModel
+    tokenizer: Tokenizer
+    first_id: int
+    last_id: int
+    padding_id: int
+    unknown_id: int
+
+    @property
+    def window(self) -> int:
+        """How many subwords fit at once. RoBERTa spends two more positions than BERT's two."""
+        return int(self.model.config.max_position_embeddings) - 4
+
+
+def load_pretrained(name: str, depth: int) -> Pretrained:
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    try:
+        # A model that is already here loads without asking the hub, so that work goes on offline.
+        return _load(name, depth, local_files_only=True)
+    except (OSError, ValueError):
+        pass
+    try:
+        return _load(name, depth, local_files_only=False)
+    except Exception as error:  # the hub's client lets its transport's own errors through
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"Cannot fetch the model {name}: {cause}\n"
+            f"Check the name and your connection to {constants.ENDPOINT}, or download the model "
+            "elsewhere and give its folder with --model."
+        ) from error
+
+
+def _load(name: str, depth: int, **options: Any) -> Pretrained:
+    if options["local_files_only"]:
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    else:
+        logging.enable_progress_bar()  # type: ignore[no-untyped-call]
+    model = AutoModel.from_pretrained(name, num_hidden_layers=depth, dtype=torch.float32, **options)
+    tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    if len(tokenizer) < model.config.vocab_size / 2:
+        raise OSError("its vocabulary file is missing")
+    backend: Tokenizer = tokenizer.backend_tokenizer
+    backend.no_truncation()
+    backend.no_padding()
+    # A text that mentions [SEP] means those five characters.
+    backend.encode_special_tokens = True
+    model.pooler = None
+    return Pretrained(
+        model.eval().requires_grad_(False),
+        backend,
+        tokenizer.cls_token_id,
+        tokenizer.sep_token_id,
+        tokenizer.pad_token_id,
+        tokenizer.unk_token_id,
+    )

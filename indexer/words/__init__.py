@@ -1,0 +1,1 @@
+"""Words linked across a pair."""
