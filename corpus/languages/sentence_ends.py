@@ -1,19 +1,87 @@
 """Where sentences end. Each function takes one paragraph."""
 
+from collections.abc import Iterable
+from itertools import pairwise
+
 import razdel
+import regex
 import sentencex
 
 from corpus.types import Span
 
+_CLOSERS = "”’」』）)】》〕»"
+_NOTE_MARK = r"[①-⑳]|[〔\[]\d{1,3}[〕\]]"
+
+# A capital and a full stop after one of these words is a label, and not someone's initial.
+_LABELLED = (
+    "корпус|блок|литер|пункт|подпункт|вариант|план|класс|групп|категори|витамин|гепатит|сектор"
+    "|секци|зон|точк|букв|тип|сери|раздел|приложени|подъезд|терминал|выход|вход|ряд|зал|строени"
+)
+_LABEL_END = regex.compile(
+    rf"\b(?:{_LABELLED})(?:[аеиуыюя]|о[мй]|е[мй])?\s+\p{{Lu}}\.(?=\s+\p{{Lu}}(?!\.))"
+)
+_SPEAKER = regex.compile(r"[\s,]*[-–—]+\s*\p{Ll}")
+_DASH_AFTER_END = regex.compile(r"(?<=\p{Ll}{2}[.!?…]+[»\"”]?)(?=\s*[-–—]{1,2}\s+[«\"]?\p{Lu})")
+
+_CHINESE_END = regex.compile(
+    rf"""(?: [。！？｡] | [!?](?![A-Za-z0-9=]) | (?<=\p{{Han}})[.．](?=\s|$|[{_CLOSERS}])
+           | (?:…+|\.{{3,}})(?=\s*[”」』]) )
+         (?: \s*(?:[。！？!?…{_CLOSERS}]|{_NOTE_MARK}) )*""",
+    regex.VERBOSE,
+)
+_SAYING = "说說道问問答喊叫嚷想吼骂罵嘟哝囔咕叹嘆"
+_CHINESE_SPEAKER = regex.compile(
+    rf"""\s*(?: [-—]*[^“「"。！？!?，,：:]{{0,28}}
+                (?:[{_SAYING}]|[补補]充|解[释釋]|[吩命][咐令]|插嘴|打[断斷]|[开開]口)
+                (?:[^“「"。！？!?，,：:]{{0,5}}[。，,.；]|\s*$)
+              | [，,、；;的地] )""",
+    regex.VERBOSE,
+)
+_TITLE = regex.compile(r"《[^《》]{1,40}》")
+
 
 def split_generic(paragraph: str, tag: str) -> list[Span]:
     found = sentencex.get_sentence_boundaries(tag.split("-")[0], paragraph)
-    return [(sentence["start_index"], sentence["end_index"]) for sentence in found]
+    ends = (sentence["end_index"] for sentence in found)
+    return _between(paragraph, (end for end in ends if not _SPEAKER.match(paragraph, end)))
 
 
 def split_russian(paragraph: str) -> list[Span]:
-    return [(sentence.start, sentence.stop) for sentence in razdel.sentenize(paragraph)]
+    ends = {sentence.stop for sentence in razdel.sentenize(paragraph)}
+    for rule in (_LABEL_END, _DASH_AFTER_END):
+        ends.update(found.end() for found in rule.finditer(paragraph))
+    return _between(paragraph, (end for end in ends if not _SPEAKER.match(paragraph, end)))
 
 
 def split_chinese(paragraph: str) -> list[Span]:
-    return split_generic(paragraph, "zh")
+    in_title = {at for title in _TITLE.finditer(paragraph) for at in range(*title.span())}
+    ends = []
+    quotes = counted = 0
+    for found in _CHINESE_END.finditer(paragraph):
+        end = found.end()
+        quotes, counted = quotes + paragraph.count('"', counted, end), end
+        if quotes % 2 and paragraph.startswith('"', end):
+            end += 1
+        closed = paragraph[end - 1] in f'{_CLOSERS}"'
+        if found.start() not in in_title and not (
+            closed and _CHINESE_SPEAKER.match(paragraph, end)
+        ):
+            ends.append(end)
+    return _between(paragraph, ends)
+
+
+def _between(paragraph: str, ends: Iterable[int]) -> list[Span]:
+    """Trimmed spans that cover the paragraph. Bare punctuation stays with its neighbour."""
+    spans: list[Span] = []
+    has_words = False
+    for start, end in pairwise(sorted({0, *ends, len(paragraph)})):
+        piece = paragraph[start:end]
+        if not piece.strip():
+            continue
+        first, last = end - len(piece.lstrip()), start + len(piece.rstrip())
+        is_wordy = any(map(str.isalnum, piece))
+        if spans and not (is_wordy and has_words):
+            first = spans.pop()[0]
+        spans.append((first, last))
+        has_words |= is_wordy
+    return spans

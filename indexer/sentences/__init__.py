@@ -1,0 +1,7 @@
+"""Raw text → paragraphs → sentences → beads."""
+
+from indexer.sentences.bead import Bead
+from indexer.sentences.pairing import pair_sentences
+from indexer.sentences.splitting import Kind, Sentence, presplit, split_text
+
+__all__ = ["Bead", "Kind", "Sentence", "pair_sentences", "presplit", "split_text"]

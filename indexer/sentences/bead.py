@@ -1,0 +1,55 @@
+"""The result of sentence alignment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from corpus.languages import Language
+from corpus.types import Side, Token
+from indexer.encoder.encoding import Encoding
+
+MAX_TOKENS = 2000
+"""On either side of a pair."""
+MAX_SENTENCES = 6
+"""On either side of a pair."""
+
+
+@dataclass(frozen=True)
+class Bead:
+    """Sentences that translate each other, or one sentence that has no partner."""
+
+    left: range
+    right: range
+    confidence: float
+    """How likely it is that exactly these sentences go together, or that this one stands alone."""
+    starts_paragraph: bool
+    sides: tuple[Side, Side]
+    encodings: tuple[Encoding, Encoding] | None
+    """Word for token with the sides. A one-sided bead has none."""
+
+    def __str__(self) -> str:
+        return f"{list(self.left)}:{list(self.right)}"
+
+    def mirrored(self) -> "Bead":
+        encodings = self.encodings and self.encodings[::-1]
+        return Bead(
+            self.right,
+            self.left,
+            self.confidence,
+            self.starts_paragraph,
+            self.sides[::-1],
+            encodings,
+        )
+
+
+def join_sides(sides: Sequence[Side], language: Language) -> Side:
+    if len(sides) == 1:
+        return sides[0]
+    space = " " if language.spaced else ""
+    tokens: list[Token] = []
+    at = 0
+    for side in sides:
+        tokens += [replace(t, start=t.start + at, end=t.end + at) for t in side.tokens]
+        at += len(side.text) + len(space)
+    return Side(space.join(side.text for side in sides), tuple(tokens))

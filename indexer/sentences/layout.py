@@ -1,0 +1,118 @@
+"""Finds the paragraphs, headings and notes of a plain text."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+import regex
+
+from corpus.languages import Language
+from indexer.sentences.lines import Line, Page, read_lines
+
+_NUMERAL = r"(?:\d{1,4}|[IVXLC]{1,7}|[〇零一二三四五六七八九十百]{1,5})"
+_DIVISION = "глава|часть|книга|том|chapter|part|book|kapitel|teil|chapitre|partie|livre"
+_HEADING = regex.compile(
+    rf"(?:\d{{1,3}}|[IVXLC]{{1,7}}\.?|[一二三四五六七八九十]{{1,3}})$"
+    rf"|(?=\p{{Lu}})(?i:{_DIVISION}) (?:{_NUMERAL}\b[^!?]{{0,60}}(?<![,.])|\w+\.?)$"
+    rf"|第 ?{_NUMERAL} ?[章回卷部节節篇](?:[ :：][^。，！？]{{0,30}})?$"
+)
+_LONGEST_HEADING = 60
+"""In columns."""
+_UNFINISHED = regex.compile(r"^[-–—“«\"]|[,，;；、—–-]$")
+_PAGE_NUMBER = regex.compile(r"[-–—·•]? ?\d{1,4} ?[-–—·•]?$")
+_FOOTNOTE = regex.compile(r"[①-⑳]|〔\d+〕|\[\d+\] ")
+_LONGEST_FOOT = 16
+"""Lines from a page's first footnote to its number."""
+_INLINE_NOTE = regex.compile(
+    r" ?(\[\d+ [-–] (?:[^\[\]]|\[[^\[\]]*\])+\]"
+    r"|[(（](?:[译譯编編原]者?)?[注註][:：](?:[^()（）]|[(（][^()（）]*[)）])+[)）]"
+    r"|[(（][^()（）]+(?:[译譯编編]者?[注註]|[Пп]рим\. (?:пер|перев|ред|авт)\.)[)）])"
+)
+
+
+class Kind(IntEnum):
+    BODY = 0
+    HEADING = 1
+    NOTE = 2
+    """A footnote or a page number."""
+
+
+def paragraphs(text: str, language: Language) -> Iterator[tuple[str, Kind]]:
+    """A note that interrupts a paragraph comes after it, so that no sentence is torn."""
+    lines = read_lines(text)
+    if not lines:
+        return
+    page = Page(lines, language)
+    for group, kind in _groups(lines, page):
+        paragraph = page.join(group)
+        if kind == Kind.HEADING:
+            yield " ".join(line.text for line in group), kind
+            continue
+        if rest := _INLINE_NOTE.sub("", paragraph).strip():
+            yield rest, kind
+        for note in _INLINE_NOTE.findall(paragraph):
+            yield note, Kind.NOTE
+
+
+def _groups(lines: Sequence[Line], page: Page) -> Iterator[tuple[list[Line], Kind]]:
+    body: list[Line] = []
+    notes: list[list[Line]] = []
+    n = 0
+    while n < len(lines):
+        line = lines[n]
+        if found := _notes_at(lines, n, page, is_open=bool(body) and not body[-1].is_ended):
+            notes += found
+            n += sum(map(len, found))
+            continue
+        if (
+            not body
+            or _is_numbered(body[-1])
+            or _is_numbered(line)
+            or not page.continues(body[-1], line)
+        ):
+            yield from _finished(body, notes)
+            body, notes = [], []
+        body.append(line)
+        n += 1
+    yield from _finished(body, notes)
+
+
+def _finished(body: list[Line], notes: list[list[Line]]) -> Iterator[tuple[list[Line], Kind]]:
+    if body:
+        line = body[0]
+        is_bare = not line.is_ended and not _UNFINISHED.search(line.text)
+        is_heading = _is_numbered(line) or (
+            is_bare and line.width - line.indent <= _LONGEST_HEADING
+        )
+        yield body, Kind.HEADING if len(body) == 1 and is_heading else Kind.BODY
+    for note in notes:
+        yield note, Kind.NOTE
+
+
+def _is_numbered(line: Line) -> bool:
+    return _HEADING.match(line.text) is not None
+
+
+def _notes_at(lines: Sequence[Line], n: int, page: Page, *, is_open: bool) -> list[list[Line]]:
+    """The notes that start at a line. The paragraph before it `is_open` if it ends mid-sentence."""
+    line = lines[n]
+    if _PAGE_NUMBER.match(line.text):
+        return [[line]] if page.is_wrapped and is_open else []
+    may_be_wrapped = n and not line.after_blank and is_open and page.is_full(lines[n - 1])
+    if not _FOOTNOTE.match(line.text) or may_be_wrapped:
+        return []
+    foot = lines[n : n + _LONGEST_FOOT] if page.is_wrapped else [line]
+    number = next((at for at, below in enumerate(foot) if _PAGE_NUMBER.match(below.text)), None)
+    notes = [[line]]
+    for at in range(n + 1, len(lines) if number is None else n + number):
+        below = lines[at]
+        if (
+            not below.after_blank
+            and page.continues(lines[at - 1], below)
+            and not _FOOTNOTE.match(below.text)
+        ):
+            notes[-1].append(below)
+        elif number is None:
+            break
+        else:
+            notes.append([below])
+    return notes if number is None else [*notes, [foot[number]]]

@@ -1,0 +1,120 @@
+"""Pairs the sentences of a text and its translation."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from corpus.errors import InputError
+from corpus.languages import Languages
+from corpus.types import Side
+from indexer.encoder.encoder import Encoder
+from indexer.encoder.encoding import join
+from indexer.sentences.bead import Bead, join_sides
+from indexer.sentences.guide import find_anchors, rough_vectors
+from indexer.sentences.lattice import likeliest_steps
+from indexer.sentences.model import Model
+from indexer.sentences.splitting import Sentence
+from indexer.sentences.text import Encoded, Text
+from indexer.sentences.windows import Window, plan_windows
+
+Node = tuple[int, int]
+"""How many sentences of each text lie behind."""
+
+
+def pair_sentences(
+    left: Sequence[Sentence],
+    right: Sequence[Sentence],
+    languages: Languages,
+    encoder: Encoder,
+    *,
+    start: Node = (0, 0),
+) -> Iterator[Bead]:
+    """Every sentence from `start` on, in order, in exactly one bead.
+
+    Raises InputError, before the first bead, if the texts do not translate each other.
+    """
+    # A fixed order of the texts settles ties and rounding alike, whichever was given first.
+    keys = [
+        (lang.tag, [s.text for s in text])
+        for lang, text in zip(languages, (left, right), strict=True)
+    ]
+    if keys[0] > keys[1]:
+        beads = pair_sentences(right, left, languages[::-1], encoder, start=start[::-1])
+        return map(Bead.mirrored, beads)
+    texts = Text(left, languages[0], encoder), Text(right, languages[1], encoder)
+    return Pairing(*texts, encoder, Model.shipped()).beads(start)
+
+
+class _Chosen(NamedTuple):
+    left: Sequence[Encoded]
+    right: Sequence[Encoded]
+    confidence: float
+
+
+class Pairing:
+    def __init__(self, left: Text, right: Text, encoder: Encoder, model: Model) -> None:
+        self._left, self._right, self._model = left, right, model
+        self._windows: list[Window] = []
+        if left.words and right.words:
+            anchors = find_anchors(*(rough_vectors(text.words, encoder) for text in (left, right)))
+            self._windows = list(plan_windows(anchors, left.sizes, right.sizes))
+
+    def beads(self, start: Node = (0, 0)) -> Iterator[Bead]:
+        i, j = start
+        place = bisect_left(self._left.numbers, i), bisect_left(self._right.numbers, j)
+        for chosen in self._settle(place):
+            next_i = chosen.left[0].number if chosen.left else i
+            next_j = chosen.right[0].number if chosen.right else j
+            yield from self._unpaired((i, j), (next_i, next_j))
+            yield self._bead(chosen, (next_i, next_j))
+            i, j = next_i + len(chosen.left), next_j + len(chosen.right)
+        yield from self._unpaired((i, j), (len(self._left.sentences), len(self._right.sentences)))
+
+    def _settle(self, place: Node) -> Iterator[_Chosen]:
+        """Windows do not depend on where the work starts, so a resumed run gives the same beads."""
+        for window in self._windows:
+            top, start = window.left.start, window.right.start
+            i, j = max(place[0] - top, 0), max(place[1] - start, 0)
+            i, j = min(i, len(window.left)), min(j, len(window.right))
+            if top + i + start + j >= window.limit:
+                continue
+            left, right = self._left.read(window.left), self._right.read(window.right)
+            candidates, chances = self._model.weigh(left, right, window.reach())
+            for rows, columns, confidence in likeliest_steps(candidates, chances, (i, j)):
+                if top + rows.start + start + columns.start >= window.limit:
+                    break
+                yield _Chosen(
+                    left[rows.start : rows.stop], right[columns.start : columns.stop], confidence
+                )
+                place = max(place[0], top + rows.stop), max(place[1], start + columns.stop)
+
+    def _bead(self, chosen: _Chosen, start: Node) -> Bead:
+        left, right, confidence = chosen
+        encodings = None
+        if left and right:
+            encodings = join([s.encoding for s in left]), join([s.encoding for s in right])
+        return Bead(
+            range(start[0], start[0] + len(left)),
+            range(start[1], start[1] + len(right)),
+            confidence,
+            all(run[0].sentence.starts_paragraph for run in (left, right) if run),
+            (
+                join_sides([s.side for s in left], self._left.language),
+                join_sides([s.side for s in right], self._right.language),
+            ),
+            encodings,
+        )
+
+    def _unpaired(self, start: Node, stop: Node) -> Iterator[Bead]:
+        for i in range(start[0], stop[0]):
+            yield _alone(self._left, i, start[1])
+        for j in range(start[1], stop[1]):
+            yield _alone(self._right, j, stop[0]).mirrored()
+
+
+def _alone(text: Text, number: int, opposite: int) -> Bead:
+    sentence = text.sentences[number]
+    sides = text.language.analyse(sentence.text), Side("", ())
+    here, there = range(number, number + 1), range(opposite, opposite)
+    return Bead(here, there, 1.0, sentence.starts_paragraph, sides, None)

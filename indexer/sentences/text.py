@@ -1,0 +1,55 @@
+"""One of the two texts, encoded a window at a time."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus.languages import Language
+from corpus.types import Side
+from indexer.encoder.encoder import Encoder, Words
+from indexer.encoder.encoding import Encoding
+from indexer.sentences.arrays import Ints
+from indexer.sentences.bead import MAX_TOKENS
+from indexer.sentences.splitting import Sentence
+
+
+@dataclass(frozen=True)
+class Encoded:
+    number: int
+    """Among all the text's sentences."""
+    sentence: Sentence
+    side: Side
+    words: Words
+    encoding: Encoding
+
+
+class Text:
+    """Its places count only the sentences that can be paired: not blank, and not endless."""
+
+    def __init__(self, sentences: Sequence[Sentence], language: Language, encoder: Encoder) -> None:
+        self.sentences, self.language, self._encoder = sentences, language, encoder
+        self.numbers: list[int] = []
+        """The number of the sentence at each place."""
+        self.words: list[Words] = []
+        # Analyses are too large to keep for a whole book, so `read` makes them again.
+        for number, sentence in enumerate(sentences):
+            words = language.words(language.analyse(sentence.text))
+            if 0 < len(words) <= MAX_TOKENS:
+                self.numbers.append(number)
+                self.words.append(tuple(map(sys.intern, words)))
+        self.sizes: Ints = np.array([len(words) for words in self.words], np.int64)
+        self._held: dict[int, Encoded] = {}
+
+    def read(self, places: range) -> list[Encoded]:
+        """Keeps what the last call shares with this one, and forgets the rest."""
+        self._held = {place: held for place, held in self._held.items() if place in places}
+        new = [place for place in places if place not in self._held]
+        encodings = self._encoder.encode([self.words[place] for place in new])
+        for place, encoding in zip(new, encodings, strict=True):
+            number = self.numbers[place]
+            sentence = self.sentences[number]
+            side = self.language.analyse(sentence.text)
+            self._held[place] = Encoded(number, sentence, side, self.words[place], encoding)
+        return [self._held[place] for place in places]
