@@ -1,27 +1,20 @@
-"""Files in, sources out."""
+"""Files in, sources out. docs/formats.md describes what is read."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import charset_normalizer
-
 from corpus.errors import InputError
-from corpus.types import Langs, Metadata
-from indexer.sources import PairSource, Row, Skipped, Source, TextSource
+from corpus.types import Langs
+from indexer.readers.archives import files_at
+from indexer.readers.documents import Options
+from indexer.readers.files import on_disk
+from indexer.readers.intake import Intake
+from indexer.readers.sides import Wanted
+from indexer.readers.tags import parse_langs
+from indexer.readers.texts import read_text
+from indexer.sources import Skipped, Source
 
-
-def parse_langs(option: str) -> Langs:
-    tags = [tag.strip().lower() for tag in option.split(",")]
-    if len(tags) != 2:
-        raise InputError("--langs takes two language codes, such as ru,zh.")
-    first, second = (tag if "-x-" in tag else tag.split("-")[0] for tag in tags)
-    return first, second
-
-
-def read_text(path: Path, encoding: str | None = None) -> str:
-    data = path.read_bytes()
-    text = data.decode(encoding) if encoding else str(charset_normalizer.from_bytes(data).best())
-    return text.replace("\r\n", "\n")
+__all__ = ["parse_langs", "read", "read_text"]
 
 
 def read(
@@ -33,19 +26,17 @@ def read(
     paired: bool = False,
     links: Path | None = None,
 ) -> Iterator[Source | Skipped]:
-    texts = [read_text(path, encoding) for path in paths]
-    metadata = Metadata(paths[0].name.split(".")[0])
-    pair = langs or corpus_langs or ("ru", "zh")
-    if len(texts) == 2:
-        yield TextSource(metadata, pair, (texts[0], texts[1]))
-        return
+    """The documents in a file, a folder, an archive, a manifest, or a text and its translation.
 
-    def rows() -> Iterator[Row | Skipped]:
-        header, *lines = (line.split("\t") for line in texts[0].rstrip("\n").split("\n"))
-        left, right = (header.index(tag) for tag in pair)
-        for number, cells in enumerate(lines, 2):
-            place = f"{paths[0].name}, line {number}"
-            sides = cells[left].strip(), cells[right].strip()
-            yield Row(sides, place) if all(sides) else Skipped(place, "one side is empty")
-
-    yield PairSource(metadata, pair, rows)
+    `langs` are in the order of the files or columns. Sources have their sides in the order of
+    `corpus_langs`, else of `langs`, else of the first document. A Skipped is a file of a folder or
+    an archive that is not a document.
+    """
+    if len(paths) not in (1, 2):
+        raise InputError("Give one file or folder, or a text and its translation.")
+    intake = Intake(Options(Wanted(langs, corpus_langs), paired, on_disk(links) if links else None))
+    files = [file for path in paths for file in files_at(path, encoding)]
+    if any(path.is_dir() for path in paths):
+        yield from intake.collection(" and ".join(map(str, paths)), files)
+    else:
+        yield from intake.files(files)

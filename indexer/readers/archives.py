@@ -1,0 +1,98 @@
+"""The files in a zip archive or a folder."""
+
+import io
+import posixpath
+import zipfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from corpus.errors import InputError
+from indexer.readers import limits
+from indexer.readers.decoding import likeliest_encoding
+from indexer.readers.files import File, check_size, on_disk, readable
+
+_UTF8_NAME = 0x800
+_ENCRYPTED = 0x1
+
+
+class Archive:
+    def __init__(self, file: File, *, own_encodings: bool = False) -> None:
+        """The parts of a book have their `own_encodings`, whatever --encoding says."""
+        self.file = file
+        self._encoding = None if own_encodings else file.encoding
+        with readable(file):
+            self._zip = zipfile.ZipFile(_seekable(file))
+        entries = [entry for entry in self._zip.infolist() if not entry.is_dir()]
+        if len(entries) > limits.ARCHIVE_MEMBERS:
+            raise InputError(
+                f"{file}: it holds more than the limit of {limits.ARCHIVE_MEMBERS} files. Split it."
+            )
+        self.size = sum(entry.file_size for entry in entries)
+        check_size(file, self.size, limits.STREAMED_BYTES)
+        self._entries = dict(zip(_names(entries), entries, strict=True))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._entries
+
+    def member(self, name: str) -> File:
+        name = posixpath.normpath(name)
+        return File(
+            self.file.path / name.lstrip("/"),
+            partial(self._open, name),
+            lambda other: self.member(posixpath.join(posixpath.dirname(name), other)),
+            self._encoding,
+        )
+
+    def members(self) -> list[File]:
+        shown = (name for name in self._entries if not any(map(_hidden, PurePosixPath(name).parts)))
+        return [self.member(name) for name in sorted(shown)]
+
+    def _open(self, name: str) -> IO[bytes]:
+        if name not in self._entries:
+            raise FileNotFoundError(name)
+        entry = self._entries[name]
+        if entry.flag_bits & _ENCRYPTED:
+            raise InputError(f"{self.file}: it is locked with a password. Unpack it first.")
+        try:
+            return self._zip.open(entry)
+        except NotImplementedError as error:
+            raise InputError(f"{self.file}: {error}. Unpack it first.") from error
+
+
+def files_at(path: Path, encoding: str | None) -> Iterator[File]:
+    """The file itself, or all the files under a folder. Links to folders are not followed."""
+    if not path.is_dir():
+        yield on_disk(path, encoding)
+        return
+    with readable(path):
+        children = sorted(child for child in path.iterdir() if not _hidden(child.name))
+    for child in children:
+        yield from [on_disk(child, encoding)] if child.is_symlink() else files_at(child, encoding)
+
+
+def _hidden(name: str) -> bool:
+    """What systems and editors leave behind, and the user does not see."""
+    return name != ".." and (name.startswith((".", "~$")) or name == "__MACOSX")
+
+
+def _seekable(file: File) -> Path | IO[bytes]:
+    if isinstance(file.path, Path) and file.path.is_file() and file.name.name == file.path.name:
+        return file.path
+    return io.BytesIO(file.whole())
+
+
+def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
+    """Windows and macOS write names in their own encoding without saying so."""
+    unmarked = {
+        entry: entry.filename.encode("cp437", "replace")
+        for entry in entries
+        if not entry.flag_bits & _UTF8_NAME and not entry.filename.isascii()
+    }
+    encoding = likeliest_encoding(b"\n".join(unmarked.values())) or "cp437"
+    names = (
+        unmarked[entry].decode(encoding, "replace") if entry in unmarked else entry.filename
+        for entry in entries
+    )
+    return [posixpath.normpath(name.replace("\\", "/")) for name in names]

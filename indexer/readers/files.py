@@ -1,0 +1,135 @@
+"""One view of a file, whether it is on disk, compressed or in an archive."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from corpus.errors import InputError
+from indexer.readers import limits
+
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh91AY": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_COMPRESSED_SUFFIXES = {".gz", ".bz2", ".xz"}
+_DAMAGE = EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error
+
+
+class NotDocumentError(InputError):
+    """A file that holds no translation. A folder or an archive is read on without it."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(f"{name}: {reason}")
+        self.name = name
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class File:
+    path: PurePath
+    """As messages show it. An archive counts as a folder."""
+    open_packed: Callable[[], IO[bytes]]
+    beside: Callable[[str], "File"]
+    """Finds a file by its path from this one's folder."""
+    encoding: str | None = None
+    """What the user said that its text is in."""
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    @property
+    def name(self) -> PurePath:
+        """The last part of the path, less the suffix of its compression."""
+        packed = self.path.suffix.lower() in _COMPRESSED_SUFFIXES
+        return PurePath(self.path.stem if packed else self.path.name)
+
+    @property
+    def suffix(self) -> str:
+        return self.name.suffix.lower()
+
+    def line(self, number: int | None) -> str:
+        return f"{self}, line {number}"
+
+    @contextmanager
+    def open(self, limit: int | None = None) -> Iterator[io.BufferedReader]:
+        """The unpacked bytes. Whatever goes wrong with them becomes an InputError."""
+        with readable(self), ExitStack() as stack:
+            stream = stack.enter_context(self.open_packed())
+            start = stream.read(8)
+            stream.seek(0)
+            for signature, decompress in _DECOMPRESSORS.items():
+                if start.startswith(signature):
+                    stream = stack.enter_context(decompress(stream))
+            yield io.BufferedReader(_Limited(self, stream, limit or limits.STREAMED_BYTES), 1 << 16)
+
+    def head(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def whole(self) -> bytes:
+        with self.open(limits.WHOLE_BYTES) as stream:
+            return stream.read()
+
+
+def on_disk(path: Path, encoding: str | None = None) -> File:
+    def open_packed() -> IO[bytes]:
+        if path.exists() and not path.is_file():
+            # A pipe cannot be read twice, and waiting on one would hang.
+            raise NotDocumentError(str(path), "it is not an ordinary file. Name a saved file.")
+        check_size(path, path.stat().st_size, limits.STREAMED_BYTES)
+        return path.open("rb")
+
+    return File(path, open_packed, lambda name: on_disk(path.parent / name, encoding), encoding)
+
+
+def check_size(name: object, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"{name}: it holds more than the limit of {limit // limits.MEGABYTE} MB. "
+            "Split it into smaller files."
+        )
+
+
+@contextmanager
+def readable(name: object) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(f"{name}: there is no such file. Check the path.") from None
+    except _DAMAGE as error:
+        raise InputError(
+            f"{name}: the archive is cut off or damaged ({error}). Copy or download it again."
+        ) from error
+    except OSError as error:
+        raise InputError(f"{name}: it cannot be read ({error.strerror or error}).") from error
+
+
+class _Limited(io.RawIOBase):
+    """Stops at a limit, since compressed data does not tell its size beforehand."""
+
+    def __init__(self, file: File, stream: IO[bytes], limit: int) -> None:
+        self._file = file
+        self._stream = stream
+        self._limit = limit
+        self._size = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        # Named here, where it is known which of several open files failed.
+        with readable(self._file):
+            data = self._stream.read(len(buffer))
+        self._size += len(data)
+        check_size(self._file, self._size, self._limit)
+        buffer[: len(data)] = data
+        return len(data)

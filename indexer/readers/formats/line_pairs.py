@@ -1,0 +1,36 @@
+"""A sentence a line: two files side by side, or Pharaoh's "tokens ||| tokens ||| links"."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from corpus.errors import InputError
+from corpus.exports.pharaoh import ESCAPED_SEPARATOR, SEPARATOR
+from indexer.readers.decoding import lines
+from indexer.readers.files import File
+from indexer.readers.units import Label, Unit
+
+_SEPARATOR = re.compile(rf"(?<!\S){re.escape(SEPARATOR)}(?!\S)")
+_FIRST, _SECOND = Label("the first side"), Label("the second side")
+
+
+def parallel_units(files: tuple[File, File], texts: Iterable[Iterable[str]]) -> Iterator[Unit]:
+    for number, (first, second) in enumerate(zip_longest(*texts), 1):
+        if None in (first, second) and (first or second or "").strip():
+            shorter, longer = files if first is None else files[::-1]
+            raise InputError(
+                f"{longer.line(number)}: {shorter} has no such line, so the files do not match "
+                "line for line. Mend them, or let the sentences be paired: leave out --paired."
+            )
+        place = f"{files[0]} and {files[1].path.name}, line {number}"
+        yield Unit(place, [(_FIRST, first or ""), (_SECOND, second or "")])
+
+
+def pharaoh_units(file: File) -> Iterator[Unit]:
+    for number, line in enumerate(lines(file), 1):
+        fields = [part.replace(ESCAPED_SEPARATOR, SEPARATOR) for part in _SEPARATOR.split(line)]
+        if len(fields) in (2, 3):
+            texts = [(_FIRST, fields[0]), (_SECOND, fields[1])]
+            yield Unit(file.line(number), texts, "".join(fields[2:]))
+        elif line.strip():
+            yield Unit(file.line(number), (), fault="it is not of the form tokens ||| tokens")

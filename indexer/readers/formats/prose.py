@@ -1,0 +1,52 @@
+"""What the formats of books share: paragraphs out of nested markup."""
+
+import re
+from collections.abc import Callable, Container
+from typing import NamedTuple
+
+import regex
+from lxml import etree
+
+from corpus.types import Metadata
+from indexer.readers.formats.markup import Element, flat_text, local_name
+
+_SPACE = re.compile(r"[ \t\r\n]+")
+_UNSPACED = r"[\p{Han}\u3000-\u303f\uff00-\uffef]"
+_WRAP_INSIDE_CHINESE = regex.compile(rf"(?<={_UNSPACED})[ \t]*[\r\n][ \t\r\n]*(?={_UNSPACED})")
+_NOTE_MARKER = re.compile(r"[\[(（〔【{]\s*注?\d{1,4}\s*[\])）〕】}]|[*†‡]{1,3}|[①-⑳]")
+
+
+class Book(NamedTuple):
+    text: str
+    metadata: Metadata | None = None
+    language: str | None = None
+
+
+def paragraphs(
+    root: Element, blocks: Container[str], replacement: Callable[[Element], str | None]
+) -> str:
+    """Separated by blank lines. `replacement` gives what stands for an element that is not text."""
+    pieces = []
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        pieces.append("\n\n" if local_name(element) in blocks else "")
+        if event == "end":
+            pieces.append(_flowed(element.tail))
+        elif (replaced := replacement(element)) is not None:
+            pieces.append(replaced)
+            walk.skip_subtree()
+        else:
+            pieces.append(_flowed(element.text))
+    text = "\n".join(re.sub(" +", " ", line).strip() for line in "".join(pieces).split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+
+def is_note_marker(element: Element, *, is_link: bool) -> bool:
+    """For raised or linked text. A bare raised number may be a power, so it has to be a link."""
+    text = flat_text(element)
+    return bool(_NOTE_MARKER.fullmatch(text)) or (is_link and text.isdigit())
+
+
+def _flowed(text: str | None) -> str:
+    """Line ends in markup only lay out the file."""
+    return _SPACE.sub(" ", _WRAP_INSIDE_CHINESE.sub("", text)) if text else ""

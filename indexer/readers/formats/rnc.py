@@ -1,0 +1,29 @@
+"""The parallel XML of the Russian National Corpus: a <para> holds an <se> for each version."""
+
+from collections.abc import Iterator
+
+from corpus.types import Metadata
+from indexer.readers.files import File
+from indexer.readers.formats.markup import elements, flat_text, language_label, local_name
+from indexer.readers.units import Label, Unit
+
+
+def rnc_units(file: File) -> Iterator[Unit]:
+    for para in elements(file, "para"):
+        versions: dict[tuple[Label, str | None], list[str]] = {}
+        for sentence in para.iter("{*}se"):
+            version = language_label(sentence.get("lang")), sentence.get("variant_id")
+            versions.setdefault(version, []).append(flat_text(sentence))
+        texts = [(label, " ".join(parts)) for (label, _), parts in versions.items()]
+        yield Unit(file.line(para.sourceline), texts)
+
+
+def rnc_metadata(file: File) -> Metadata | None:
+    head = next(elements(file, "head", "para"), None)
+    if head is None or local_name(head) != "head":
+        return None
+    fields = {meta.get("name"): meta.get("content", "") for meta in head.iter("{*}meta")}
+    title = flat_text(head.find("{*}title")) or fields.get("header") or fields.get("title")
+    if not title:
+        return None
+    return Metadata(title, fields.get("author", ""), fields.get("translator", ""))

@@ -1,0 +1,94 @@
+"""Rows of cells as units, whether they come from a text file or a spreadsheet."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from indexer.readers import scripts
+from indexer.readers.files import File
+from indexer.readers.formats.headers import Header, field_of, find_header
+from indexer.readers.gold import are_links
+from indexer.readers.units import Label, Unit
+from indexer.sources import Skipped
+
+_SAMPLE_ROWS = 200
+_HEADING = re.compile(r"[^.!?。！？,，]{2,30}")
+
+
+class Record(NamedTuple):
+    place: str
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    file: File
+    records: Callable[[], Iterator[Record]]
+
+    def units(self) -> Iterator[Unit | Skipped]:
+        labels, links = self.labels, self._links_column
+        headings = self._sample[self.header.row] if self.header else []
+        records = self._filled()
+        if self.header:
+            for record in islice(records, self.header.row):
+                yield Skipped(record.place, "it stands above the header")
+            next(records)
+        for place, cells in records:
+            if headings and list(map(str.strip, cells)) == headings:
+                yield Skipped(place, "it repeats the header")
+            elif any(cell.strip() for cell in cells[len(labels) :]):
+                yield Unit(place, (), fault="it has more cells than the table has columns")
+            else:
+                texts = list(zip(labels, cells, strict=False))
+                yield Unit(place, texts, texts.pop(links)[1] if links < len(texts) else "")
+
+    @cached_property
+    def header(self) -> Header | None:
+        return find_header(self._sample) or self._unusual_header()
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        if self.header:
+            return self.header.labels
+        widths = Counter(len(row) for row in self._sample if len(row) > 1)
+        width = max(widths, key=widths.__getitem__, default=1)
+        return [Label(f"column {number + 1}", position=number) for number in range(width)]
+
+    @cached_property
+    def _sample(self) -> list[list[str]]:
+        return [list(map(str.strip, cells)) for _, cells in islice(self._filled(), _SAMPLE_ROWS)]
+
+    @property
+    def _links_column(self) -> int:
+        """Past the last column if there is none."""
+        width = len(self.labels)
+        if self.header:
+            return next((la.position for la in self.labels if field_of(la.name) == "links"), width)
+        last = [row[-1] for row in self._sample if len(row) == width > 2]
+        # One link a row may as well be a range of pages.
+        is_links = all(map(are_links, last)) and any(" " in cell for cell in last)
+        return width - 1 if is_links else width
+
+    def _filled(self) -> Iterator[Record]:
+        return (record for record in self.records() if any(map(str.strip, record.cells)))
+
+    def _unusual_header(self) -> Header | None:
+        """Languages named in a rarer language, or Latin headings over other scripts."""
+        if len(self._sample) < 2:
+            return None
+        first, *rows = self._sample
+        filled = [cell for cell in first if cell]
+        if len(filled) < 2 or not all(map(_HEADING.fullmatch, filled)):
+            return None
+        if header := find_header([first], in_any_language=True):
+            return header
+        columns = map(" ".join, zip_longest(*rows, fillvalue=""))
+        other_scripts = sum(scripts.guess(column) is not None for column in columns)
+        if other_scripts > 1 and all(map(str.isascii, filled)) and len(set(filled)) > 1:
+            return Header(0, [Label(cell.casefold(), position=n) for n, cell in enumerate(first)])
+        return None

@@ -1,0 +1,69 @@
+"""XLIFF 1.2, with Trados's SDLXLIFF, and XLIFF 2."""
+
+import re
+from collections.abc import Iterator
+
+from indexer.readers.files import File
+from indexer.readers.formats.inline import segment_text
+from indexer.readers.formats.markup import XML_LANG, Element, elements, language_label
+from indexer.readers.units import Label, Unit
+
+_LANGUAGE_ATTRIBUTES = ("source-language", "srcLang"), ("target-language", "trgLang")
+_UNTRANSLATED = {"new", "needs-translation", "initial"}
+_INDENT = re.compile(r"[ \t]*+\n\s*")
+_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+def xliff_units(file: File) -> Iterator[Unit]:
+    for unit in elements(file, "trans-unit", "segment"):
+        source, target = unit.find("{*}source"), unit.find("{*}target")
+        labels = _label(unit, source, 0), _label(unit, target, 1)
+        for start, sources, targets in _segments(unit, source, target):
+            texts = [" ".join(map(_text, parts)) for parts in (sources, targets)]
+            is_copy = texts[0].strip() and texts[0] == texts[1] and _is_untranslated(unit, target)
+            yield Unit(
+                file.line(start.sourceline),
+                list(zip(labels, texts, strict=True)),
+                fault="it is not translated" if is_copy else "",
+            )
+
+
+def _segments(
+    unit: Element, source: Element | None, target: Element | None
+) -> Iterator[tuple[Element, list[Element], list[Element]]]:
+    """Where each segment starts, with its source and its target."""
+    sources, targets = _marked(unit.find("{*}seg-source")), _marked(target)
+    if sources and targets:
+        for key, parts in (targets | sources).items():
+            yield parts[0], sources.get(key, []), targets.get(key, [])
+    else:
+        yield unit, [source] if source is not None else [], [target] if target is not None else []
+
+
+def _marked(parent: Element | None) -> dict[str | None, list[Element]]:
+    marks: dict[str | None, list[Element]] = {}
+    for mark in () if parent is None else parent.iterfind(".//{*}mrk[@mtype='seg']"):
+        marks.setdefault(mark.get("mid"), []).append(mark)
+    return marks
+
+
+def _text(element: Element) -> str:
+    text = segment_text(element)
+    return text if _inherited(element, _XML_SPACE) == "preserve" else _INDENT.sub(" ", text)
+
+
+def _label(unit: Element, side: Element | None, position: int) -> Label:
+    code = _inherited(unit, *_LANGUAGE_ATTRIBUTES[position])
+    return language_label(code or (None if side is None else side.get(XML_LANG)), position)
+
+
+def _is_untranslated(unit: Element, target: Element | None) -> bool:
+    state = _inherited(unit if target is None else target, "state")
+    return state in _UNTRANSLATED or _inherited(unit, "translate") == "no"
+
+
+def _inherited(element: Element, *attributes: str) -> str | None:
+    values = (
+        holder.get(name) for holder in (element, *element.iterancestors()) for name in attributes
+    )
+    return next(filter(None, values), None)

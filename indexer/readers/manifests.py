@@ -1,0 +1,90 @@
+"""A table that lists documents: their files, and what is known about them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import PurePath
+from typing import NamedTuple
+
+from corpus.errors import InputError
+from corpus.types import Langs, Metadata
+from indexer.readers import names
+from indexer.readers.files import File
+from indexer.readers.formats.headers import field_of
+from indexer.readers.formats.tables import Table
+from indexer.readers.tags import ALSO_HEADINGS, language_named, normal_tag, short_tag, side_tags
+from indexer.readers.units import Label, Unit
+
+_YES = {"yes", "y", "true", "1", "x", "+", "да", "是"}
+_FILE_NAME = re.compile(r"[^\n]*\S\.[\w-]{2,8}")
+
+
+class Entry(NamedTuple):
+    place: str
+    files: list[File]
+    langs: Langs | None
+    """Of the files, where their columns are headed with languages."""
+    metadata: Metadata
+    """Empty where the manifest says nothing."""
+    paired: bool
+
+
+def file_columns(table: Table) -> list[Label]:
+    """The columns that name files. There are none unless the table is a manifest."""
+    rows = [dict(unit.texts) for unit in islice(table.units(), 50) if isinstance(unit, Unit)]
+    files, texts = [], []
+    for label in table.labels if table.header else ():
+        cells = [cell for row in rows if (cell := row.get(label, "").strip())]
+        is_side = bool(label.tag or label.is_side)
+        names_files = field_of(label.name) == "file" or label.name.endswith(("file", "path"))
+        if cells and (names_files or (is_side and all(map(_is_file_name, cells)))):
+            files.append(label)
+        elif cells and is_side and not field_of(label.name) and label.name not in ALSO_HEADINGS:
+            texts.append(label)
+    # A table of pairs may also say which file each came from.
+    return [] if len(texts) > 1 else files
+
+
+def entries(table: Table) -> Iterator[Entry]:
+    columns = file_columns(table)
+    for unit in table.units():
+        if not isinstance(unit, Unit):
+            continue
+        cells = {label: text.strip() for label, text in unit.texts if text.strip()}
+        named = [label for label in columns if label in cells]
+        if unit.fault or len(named) not in (1, 2):
+            fault = unit.fault or f"it names {len(named)} files"
+            raise InputError(f"{unit.place}: {fault}. Name one file of pairs, or two texts.")
+        fields = {field_of(la.name): text for la, text in cells.items() if la not in columns}
+        tags = [label.tag for label in named if label.tag]
+        yield Entry(
+            unit.place,
+            [table.file.beside(cells[label].replace("\\", "/")) for label in named],
+            side_tags(*tags) if len(set(tags)) == 2 else None,
+            _metadata(unit.place, fields),
+            fields.get("paired", "").casefold() in _YES,
+        )
+
+
+def _is_file_name(cell: str) -> bool:
+    if not _FILE_NAME.fullmatch(cell):
+        return False
+    suffix = PurePath(cell.removesuffix(".gz")).suffix.lower()
+    return suffix in names.SUFFIXES or language_named(suffix[1:]) is not None
+
+
+def _metadata(place: str, fields: dict[str | None, str]) -> Metadata:
+    year, original = fields.get("year"), fields.get("original")
+    if year and not re.fullmatch(r"-?\d{1,4}", year):
+        raise InputError(f"{place}: the year is {year!r}. Give one year, such as 1869.")
+    tag = original and (language_named(original, in_any_language=True) or normal_tag(original))
+    if original and not tag:
+        raise InputError(f"{place}: {original!r} is not a language. Give a code, such as ru.")
+    return Metadata(
+        fields.get("title", ""),
+        fields.get("author", ""),
+        fields.get("translator", ""),
+        int(year) if year else None,
+        fields.get("genre", ""),
+        short_tag(tag or ""),
+    )

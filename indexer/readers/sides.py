@@ -1,0 +1,192 @@
+"""Which texts are the two sides, and what language each is in."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from corpus.errors import InputError
+from corpus.types import Langs
+from indexer.readers import scripts
+from indexer.readers.files import NotDocumentError
+from indexer.readers.tags import ALSO_HEADINGS, primary, short_tag, side_tags
+from indexer.readers.units import Label
+
+Claims = tuple[str | None, str | None]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The languages that the user and the corpus ask for."""
+
+    langs: Langs | None = None
+    corpus_langs: Langs | None = None
+
+    def __post_init__(self) -> None:
+        if self.langs and self.corpus_langs and set(self.langs) != set(self.corpus_langs):
+            raise _another_pair("--langs names", self.langs, self)
+
+    @property
+    def pair(self) -> Langs | None:
+        return self.langs or self.corpus_langs
+
+
+class Sides(NamedTuple):
+    langs: Langs
+    labels: tuple[Sequence[Label], Sequence[Label]]
+    """A side has several where a file has zh-CN and zh-TW."""
+
+
+def choose_sides(name: str, samples: Mapping[Label, str], hints: Claims, wanted: Wanted) -> Sides:
+    """`samples` holds some text of each label, in the file's order."""
+    labels, claims = _by_tag(name, samples, wanted) or _by_elimination(name, samples, wanted)
+    first, second = ("\n".join(samples[label] for label in side) for side in labels)
+    if not any(claims):
+        claims = _believable(hints, (first, second), wanted)
+    langs = _settle(name, claims, (first, second), wanted)
+    if (wanted.corpus_langs or wanted.langs or langs) == langs:
+        return Sides(langs, labels)
+    return Sides((langs[1], langs[0]), (labels[1], labels[0]))
+
+
+_Choice = tuple[tuple[list[Label], list[Label]], Claims]
+
+
+def _by_tag(name: str, samples: Mapping[Label, str], wanted: Wanted) -> _Choice | None:
+    tags = {label: label.tag for label in samples if label.tag}
+    if wanted.pair:
+        first, second = (
+            _versions([la for la in tags if _side_of(tags[la], wanted.pair) == side], side, samples)
+            for side in wanted.pair
+        )
+        if first and second:
+            return (first, second), wanted.pair
+    tags = {label: tag for label, tag in tags.items() if label.name not in ALSO_HEADINGS} or tags
+    languages = list(dict.fromkeys(map(short_tag, tags.values())))
+    if len(languages) < 2:
+        return None
+    if wanted.pair:
+        raise _another_pair(f"{name}: it holds", languages, wanted)
+    if len(languages) > 2:
+        raise InputError(f"{name}: it holds {_listed(languages)}. Choose two with --langs.")
+    return _by_tag(name, samples, Wanted((languages[0], languages[1])))
+
+
+def _side_of(tag: str, langs: Langs) -> str:
+    """The side that a file's tag stands for, if any does."""
+    kin = [lang for lang in langs if primary(lang) == primary(tag) and "-x-" not in tag]
+    exact = [lang for lang in (tag, short_tag(tag)) if lang in langs]
+    return next(iter(exact), kin[0] if len(kin) == 1 else tag)
+
+
+def _versions(labels: list[Label], tag: str, samples: Mapping[Label, str]) -> list[Label]:
+    """Beside "Chinese", a column "Chinese (notes)" or one in pinyin is not a translation."""
+    labels = [label for label in labels if scripts.fits(tag, samples[label])] or labels
+    return [label for label in labels if not label.name.endswith((")", "）"))] or labels
+
+
+def _by_elimination(name: str, samples: Mapping[Label, str], wanted: Wanted) -> _Choice:
+    def could_be_side(sample: str) -> bool:
+        if wanted.pair:
+            return any(scripts.fits(tag, sample) for tag in wanted.pair)
+        return scripts.guess(sample) is not None
+
+    worded = [label for label, sample in samples.items() if scripts.has_letters(sample)]
+    headed = [label for label in worded if label.is_side or label.tag]
+    for labels in (
+        [label for label in headed if label.name not in ALSO_HEADINGS],
+        worded,
+        [label for label in worded if could_be_side(samples[label])],
+        list(samples),
+    ):
+        if len(labels) == 2:
+            first, second = labels
+            return ([first], [second]), (first.tag, second.tag)
+    if len(worded) > 2:
+        raise InputError(
+            f"{name}: it is not clear which two columns hold the texts. "
+            "Head them with their languages, such as ru and zh."
+        )
+    found = f"only {worded[0].name} has text" if worded else "it has no rows of text"
+    raise NotDocumentError(name, f"{found}, so nothing is translated. Pairs need both sides.")
+
+
+def _believable(hints: Claims, samples: tuple[str, str], wanted: Wanted) -> Claims:
+    """A word in a name may only look like a language, so the option and the script overrule it."""
+    if wanted.langs:
+        first, second = (hint and _side_of(hint, wanted.langs) for hint in hints)
+        return (first, second) if {first, second} == set(wanted.langs) else (None, None)
+    for order in (hints, hints[::-1]) if all(hints) else (hints,):
+        if hints[0] != hints[1] and _all_fit(order, samples):
+            return order
+    return None, None
+
+
+def _settle(name: str, claims: Claims, samples: tuple[str, str], wanted: Wanted) -> Langs:
+    """The languages of the two texts, in the texts' order."""
+    shown = " and ".join(map(scripts.describe, samples))
+    unclear = InputError(
+        f"{name}: it is not clear what languages {shown} are in. "
+        "Name them in that order with --langs, such as --langs en,ru."
+    )
+    pair = wanted.pair or _claimed_or_guessed(name, claims, samples)
+    if pair is None:
+        raise unclear
+    orders = [pair, (pair[1], pair[0])]
+    claimed = [order for order in orders if _agrees(claims, order)]
+    if not claimed:
+        raise _another_pair(f"{name}: it holds", [claim for claim in claims if claim], wanted)
+    # The script has the last word: it puts right columns or files that were swapped.
+    fitting = [order for order in orders if _all_fit(order, samples)]
+    if not fitting:
+        raise InputError(
+            f"{name}: its texts, {shown}, are not written in the scripts of {_listed(pair)}. "
+            "Check its language labels, --langs, --encoding and --corpus. "
+            "For a transliteration, give a tag such as be-Latn with --langs."
+        )
+    best = [order for order in fitting if order in claimed] or fitting
+    if not wanted.langs and (len(best) > 1 or _doubtful_russian(best[0], claims, samples)):
+        raise unclear
+    return best[0]
+
+
+def _claimed_or_guessed(name: str, claims: Claims, samples: tuple[str, str]) -> Langs | None:
+    first, second = (c or scripts.guess(sample) for c, sample in zip(claims, samples, strict=True))
+    if first and first == second:
+        raise InputError(
+            f"{name}: both sides are in {first}. If that is meant, tell them apart: "
+            f"--langs {first},{first}-x-simple."
+        )
+    return side_tags(first, second) if first and second else None
+
+
+def _agrees(claims: Claims, langs: Langs) -> bool:
+    if set(claims) == set(langs):
+        return claims == langs
+    return all(not c or primary(c) == primary(tag) for c, tag in zip(claims, langs, strict=True))
+
+
+def _all_fit(claims: Claims, samples: tuple[str, str]) -> bool:
+    return all(not c or scripts.fits(c, sample) for c, sample in zip(claims, samples, strict=True))
+
+
+def _doubtful_russian(langs: Langs, claims: Claims, samples: tuple[str, str]) -> bool:
+    """Unlabelled Ukrainian must not pass for Russian because the corpus is Russian."""
+    return "ru" in set(langs) - set(claims) and scripts.is_other_cyrillic(
+        samples[langs.index("ru")]
+    )
+
+
+def _listed(tags: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(tags[:-1]), tags[-1])))
+
+
+def _another_pair(subject: str, found: Sequence[str], wanted: Wanted) -> InputError:
+    if wanted.corpus_langs:
+        return InputError(
+            f"{subject} {_listed(found)}, but the corpus is {_listed(wanted.corpus_langs)}. "
+            "A corpus holds one pair of languages, so use another folder with --corpus."
+        )
+    return InputError(
+        f"{subject} {_listed(found)}, but --langs names {_listed(wanted.langs or found)}. "
+        "Correct --langs, or leave it out."
+    )

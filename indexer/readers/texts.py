@@ -1,0 +1,95 @@
+"""A raw text and its translation."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from msgspec import structs
+
+from corpus.errors import InputError
+from corpus.types import Metadata
+from indexer.readers import names
+from indexer.readers.archives import Archive
+from indexer.readers.decoding import lines, whole_text
+from indexer.readers.files import File, on_disk
+from indexer.readers.formats.docx import read_docx
+from indexer.readers.formats.epub import read_epub
+from indexer.readers.formats.fb2 import read_fb2
+from indexer.readers.formats.line_pairs import parallel_units
+from indexer.readers.formats.prose import Book
+from indexer.readers.kinds import Kind, kind_of
+from indexer.readers.sides import Wanted, choose_sides
+from indexer.readers.units import Bitext, Label
+from indexer.sources import TextSource
+
+_BOOKS: dict[Kind, Callable[[File], Book]] = {
+    Kind.PLAIN: lambda file: Book(whole_text(file)),
+    Kind.TABLE: lambda file: Book(whole_text(file)),
+    Kind.PHARAOH: lambda file: Book(whole_text(file)),
+    Kind.DOCX: read_docx,
+    Kind.EPUB: read_epub,
+    Kind.FB2: read_fb2,
+}
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """A raw text in any format, as plain text with \\n for line ends."""
+    return _book(on_disk(path, encoding)).text
+
+
+def text_source(files: tuple[File, File], wanted: Wanted) -> TextSource:
+    books = _book(files[0]), _book(files[1])
+    hints = [names.split_language(f)[1] or b.language for f, b in zip(files, books, strict=True)]
+    samples = {
+        Label(str(file), position=number): _spread_sample(book.text)
+        for number, (file, book) in enumerate(zip(files, books, strict=True))
+    }
+    sides = choose_sides(f"{files[0]} and {files[1]}", samples, (hints[0], hints[1]), wanted)
+    first, second = (labels[0].position for labels in sides.labels)
+    metadata = Metadata(names.title(files[first], sides.langs))
+    for book in books[second], books[first]:
+        metadata = overlay(metadata, book.metadata)
+    return TextSource(metadata, sides.langs, (books[first].text, books[second].text))
+
+
+def line_bitext(files: tuple[File, File]) -> Bitext:
+    """Line n of one file translates line n of the other."""
+
+    def sentences(file: File) -> Iterable[str]:
+        if kind_of(file) in (Kind.PLAIN, Kind.TABLE):
+            return lines(file)
+        return _book(file).text.split("\n\n")
+
+    return Bitext(
+        f"{files[0]} and {files[1]}",
+        files[0],
+        lambda: parallel_units(files, map(sentences, files)),
+        hints=(names.split_language(files[0])[1], names.split_language(files[1])[1]),
+    )
+
+
+def overlay(metadata: Metadata, better: Metadata | None) -> Metadata:
+    fields = structs.asdict(better) if better else {}
+    return structs.replace(metadata, **{name: value for name, value in fields.items() if value})
+
+
+def unwrapped(file: File) -> File:
+    """The one file in an archive such as book.fb2.zip, or else the file as it is."""
+    members = Archive(file).members() if kind_of(file) is Kind.ARCHIVE else []
+    return members[0] if len(members) == 1 else file
+
+
+def _book(file: File) -> Book:
+    file = unwrapped(file)
+    kind = kind_of(file)
+    if kind not in _BOOKS:
+        raise InputError(f"{file}: it is not a raw text (TXT, DOCX, EPUB or FB2). Add it alone.")
+    book = _BOOKS[kind](file)
+    if not book.text.strip():
+        raise InputError(f"{file}: it has no text. If its pages are scans, recognise them first.")
+    return book
+
+
+def _spread_sample(text: str) -> str:
+    """From all through a text, since its first page may be a licence in English."""
+    step = max(len(text) // 50, 200)
+    return "".join(text[start : start + 200] for start in range(0, len(text), step))

@@ -1,0 +1,44 @@
+"""The one shape that every format of ready pairs is read into."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from corpus.types import Metadata
+from indexer.readers.files import File
+from indexer.sources import Skipped
+
+
+class Label(NamedTuple):
+    """What a file says of a text: its column, its JSON key or its XML language."""
+
+    name: str
+    tag: str | None = None
+    is_side: bool = False
+    """Headed with a word such as "source" or "translation"."""
+    position: int = 0
+    """Tells apart columns that have one heading."""
+
+
+class Unit(NamedTuple):
+    """A row of a table or a translation unit, in all the languages that it has."""
+
+    place: str
+    texts: Sequence[tuple[Label, str]]
+    links: str = ""
+    """In Pharaoh's form, from the earlier text to the later."""
+    fault: str = ""
+    """Why it cannot be used."""
+
+
+@dataclass(frozen=True)
+class Bitext:
+    """Units whose two sides are still to be chosen."""
+
+    name: str
+    file: File
+    units: Callable[[], Iterator[Unit | Skipped]]
+    """A Skipped is something outside the rows, such as a title above the header."""
+    metadata: Metadata | None = None
+    hints: tuple[str | None, str | None] = (None, None)
+    """The languages that file names suggest."""
