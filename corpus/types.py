@@ -58,6 +58,16 @@ class Role(IntEnum):
     RIGHT_ATTACHED = 2
 
 
+SURE_PROBABILITY = 0.9
+SURE_SIMILARITY = 0.55
+
+
+def link_tier(probability: float, similarity: float) -> Tier:
+    """A sure link is both confident here and plausible anywhere."""
+    sure = probability >= SURE_PROBABILITY and similarity >= SURE_SIMILARITY
+    return Tier.SURE if sure else Tier.POSSIBLE
+
+
 class Link(Struct, array_like=True, frozen=True, gc=False):
     left: int
     """A token's number on side 0."""
@@ -72,11 +82,18 @@ class Link(Struct, array_like=True, frozen=True, gc=False):
     """What the attached word does."""
     parts: tuple[Span | None, Span | None] = (None, None)
     """On each side, the piece of the token that is meant, if not all of it: 茶 in 喝茶."""
-    phrase_similarity: float | None = None
-    """Where several words render one together, how alike that phrase and the word are."""
+    phrases: tuple[float | None, float | None] = (None, None)
+    """Set on a side where neighbours render the other end together: that phrase's similarity."""
+
+    @property
+    def tier(self) -> Tier:
+        return link_tier(self.probability, self.similarity)
 
     def end(self, side: int) -> int:
         return self.right if side else self.left
+
+    def is_attached(self, side: int) -> bool:
+        return self.role == side + 1
 
 
 class Pair(Struct, array_like=True, frozen=True, gc=False):
@@ -110,3 +127,11 @@ class Document(Struct, frozen=True):
     """The signature of the model that linked its words."""
     pairs: int
     unpaired: int
+
+
+class StoredPair(Struct, frozen=True):
+    id: str
+    """Made of the document, the text as it was imported, and which repeat of that text it is."""
+    document: Document
+    position: int
+    pair: Pair

@@ -54,6 +54,7 @@ class Language:
     def __init__(self, tag: str) -> None:
         self.tag = tag
         self.fold = lru_cache(CACHED_WORDS)(self._fold)
+        self.spelling = lru_cache(CACHED_WORDS)(self._spelling)
         self.readings = lru_cache(CACHED_WORDS)(self._readings)
 
     def split(self, paragraph: str) -> list[Span]:
@@ -73,6 +74,17 @@ class Language:
     def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Reading]:
         """What a form can be among its neighbours, likeliest first."""
         return self.readings(forms[number])
+
+    def headwords(self, query: Side, token: Token) -> dict[str, float]:
+        """The folded lemmas that a word of a query can be, each with its likelihood."""
+        form = self.fold(query.form(token))
+        weights: dict[str, float] = {}
+        for reading in self.readings(form):
+            headword = self.fold(reading.lemma)
+            weights[headword] = weights.get(headword, 0) + reading.weight
+        for headword in (self.fold(token.lemma), form):
+            weights.setdefault(headword, 0)
+        return weights
 
     def plain(self, form: str) -> str:
         """A form as the encoder should see it: less the marks that only typesetters need."""
@@ -107,6 +119,10 @@ class Language:
     def _fold(self, text: str) -> str:
         """The key under which a word is searched."""
         return self.plain(text).casefold()
+
+    def _spelling(self, form: str) -> str:
+        """A form as a list of forms shows it."""
+        return "".join(self.plain(form).lower().split())
 
     def _token_spans(self, text: str) -> Iterator[Span]:
         return (found.span() for found in _TOKEN.finditer(text))

@@ -7,7 +7,7 @@ import regex
 import rjieba
 from opencc import OpenCC
 
-from corpus.languages.base import INVISIBLE, Language, Reading, Unit
+from corpus.languages.base import INVISIBLE, Language, Unit
 from corpus.languages.sentence_ends import split_chinese
 from corpus.types import Side, Span, Token
 
@@ -69,6 +69,9 @@ class Chinese(Language):
             done = run.end()
         return Side(text, (*tokens, *self._foreign_tokens(text, done, len(text))))
 
+    def headwords(self, query: Side, token: Token) -> dict[str, float]:
+        return {self.fold(token.lemma): 1.0}
+
     def words(self, side: Side) -> list[str]:
         return [token.lemma for token in side.tokens]
 
@@ -122,9 +125,6 @@ class Chinese(Language):
             reading = self.readings(form)[0]
             lemma = self.plain(form).strip() or form
             yield Token(start + first, start + last, lemma, reading.pos)
-
-    def _word_readings(self, word: str) -> tuple[Reading, ...]:
-        return (Reading(_simplify(word, traditional=False), "X"),)
 
 
 def _han_tokens(run: regex.Match[str], *, traditional: bool) -> Iterator[Token]:

@@ -63,7 +63,7 @@ class PaddedLayers:
 
 class Encoder:
     def __init__(self, pretrained: Pretrained, layers: Sequence[int], hardware: Hardware) -> None:
-        self.layers = tuple(layers)
+        self.layers = tuple(min(layer, pretrained.depth) for layer in layers)
         """The depths whose vectors an encoding keeps. Depth 0 is before any context."""
         self.hardware = hardware
         self.width: int = pretrained.model.config.hidden_size

@@ -96,6 +96,6 @@ class Int8Layers:
         for depth in range(len(self._layers) + 1):
             if depth:
                 hidden = self._layers[depth - 1](hidden, runs)
-            if depth in self._kept:
-                kept[:, self._kept.index(depth)] = torch.from_numpy(hidden)
+            for slot in (slot for slot, wanted in enumerate(self._kept) if wanted == depth):
+                kept[:, slot] = torch.from_numpy(hidden)
         return kept.split(lengths)

@@ -1,12 +1,13 @@
 """Fetches and loads a BERT-like model, cut off above the layers in use."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 
 import torch
 from huggingface_hub import constants
 from tokenizers import Tokenizer
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
 from corpus.errors import ModelError
@@ -27,6 +28,16 @@ class Pretrained:
     def window(self) -> int:
         """How many subwords fit at once. RoBERTa spends two more positions than BERT's two."""
         return int(self.model.config.max_position_embeddings) - 4
+
+    @property
+    def depth(self) -> int:
+        return int(self.model.config.num_hidden_layers)
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells the same weights under any name or folder."""
+        table: Any = self.model.get_input_embeddings()
+        return sha256(table.weight[:256].cpu().numpy().tobytes()).hexdigest()[:16]
 
 
 def load_pretrained(name: str, depth: int) -> Pretrained:
@@ -52,7 +63,9 @@ def _load(name: str, depth: int, **options: Any) -> Pretrained:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     else:
         logging.enable_progress_bar()  # type: ignore[no-untyped-call]
-    model = AutoModel.from_pretrained(name, num_hidden_layers=depth, dtype=torch.float32, **options)
+    config = AutoConfig.from_pretrained(name, **options)
+    config.num_hidden_layers = min(depth, config.num_hidden_layers)
+    model = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, **options)
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
     if len(tokenizer) < model.config.vocab_size / 2:
         raise OSError("its vocabulary file is missing")

@@ -1,0 +1,46 @@
+"""One language pair in one folder: its store, and the index that copies it."""
+
+from functools import cached_property
+
+from corpus.engines.base import Engine
+from corpus.errors import EmptyCorpusError
+from corpus.index.fields import LAYOUT
+from corpus.index.sync import Sync
+from corpus.languages import Languages, languages
+from corpus.settings import Settings
+from corpus.store import Database, Store
+from corpus.types import Langs
+
+
+class Corpus:
+    """Opening one writes nothing. The folder appears when the first document is added."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = Store(Database(settings.folder))
+
+    @cached_property
+    def engine(self) -> Engine:
+        if self.settings.search_url:
+            from corpus.engines.elastic import ElasticEngine
+
+            return ElasticEngine(self.settings, self.store.id, LAYOUT)
+        from corpus.engines.embedded import EmbeddedEngine
+
+        return EmbeddedEngine(self.settings.folder / "index", LAYOUT)
+
+    @cached_property
+    def index(self) -> Sync:
+        return Sync(self.store, self.engine)
+
+    def langs(self) -> Langs:
+        langs = self.store.langs()
+        if langs is None:
+            raise EmptyCorpusError(
+                "The corpus is empty. Add a text and its translation with "
+                "`diglot add book.ru.txt book.zh.txt`, or name another folder with --corpus."
+            )
+        return langs
+
+    def languages(self) -> Languages:
+        return languages(self.langs())

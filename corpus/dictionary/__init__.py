@@ -1,0 +1,1 @@
+"""From the links of single pairs to the translations of a headword."""

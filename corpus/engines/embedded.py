@@ -1,0 +1,181 @@
+"""Tantivy, in the corpus's folder."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from threading import Lock
+from typing import assert_never
+from uuid import uuid4
+
+import tantivy
+from tantivy import Occur
+
+from corpus.engines.base import Engine, Entry, Layout, Place, Reply, Request
+from corpus.errors import UnavailableError
+from corpus.files import write_whole
+from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
+
+_HEAP_BYTES = 128_000_000
+
+
+class EmbeddedEngine(Engine):
+    def __init__(self, folder: Path, layout: Layout) -> None:
+        self._folder, self._layout = folder, layout
+        self._pointer = folder / "current"
+        """Names the live index and its checkpoint. Replacing it is what publishes a write."""
+        self._schema = _schema(layout)
+        self._opened: tuple[str, tantivy.Searcher] | None = None
+        self._opening = Lock()
+
+    def checkpoint(self) -> str | None:
+        name, checkpoint = self._current()
+        return checkpoint if name and (self._folder / name / "meta.json").exists() else None
+
+    def apply(self, stale: Sequence[str], entries: Sequence[Entry], checkpoint: str) -> None:
+        name, _ = self._current()
+        self._write(name, stale, entries)
+        write_whole(self._pointer, f"{name}\n{checkpoint}".encode())
+
+    def rebuild(self, entries: Iterable[Entry], checkpoint: str) -> int:
+        name = uuid4().hex
+        (self._folder / name).mkdir(parents=True)
+        written = self._write(name, (), entries)
+        if (held := self._open(name).searcher().num_docs) != written:
+            raise UnavailableError(f"The new index holds {held} of {written} pairs; it is unused.")
+        write_whole(self._pointer, f"{name}\n{checkpoint}".encode())
+        for old in self._folder.iterdir():
+            if old.is_dir() and old.name != name:
+                shutil.rmtree(old, ignore_errors=True)
+        return written
+
+    def search(self, request: Request) -> Reply:
+        searcher = self._searcher()
+        query = self._compile(request.query)
+        tallies = [
+            {
+                term: count
+                for prefix in tally.prefixes
+                for term, count in searcher.terms_with_prefix(tally.field, prefix, query)
+                if count
+            }
+            for tally in request.tallies
+        ]
+        counts = [_count(searcher, self._compile(counted)) for counted in request.counts]
+        if request.narrowing:
+            query = self._compile(AllOf((request.query, request.narrowing)))
+        total = _count(searcher, query)
+        return Reply(total, self._hits(searcher, query, request, total), tallies, counts)
+
+    def _hits(
+        self, searcher: tantivy.Searcher, query: tantivy.Query, request: Request, total: int
+    ) -> list[tuple[Place, str]]:
+        hits: list[tuple[Place, str]] = []
+        after, wanted = request.after or Place(0, -1), min(request.limit, total)
+        clauses = [(Occur.Must, query)]
+        for band, condition in enumerate([*request.bands, AllOf()]):
+            if len(hits) == wanted:
+                break
+            compiled = self._compile(condition)
+            if band >= after.band:
+                later = [(Occur.Must, self._ranked_after(after.rank))] if band == after.band else []
+                members = tantivy.Query.boolean_query([*clauses, (Occur.Must, compiled), *later])
+                found = searcher.search(
+                    members, wanted - len(hits), False, "rank", order=tantivy.Order.Asc
+                )
+                hits += [(Place(band, rank), searcher.doc(at)["id"][0]) for rank, at in found.hits]
+            clauses.append((Occur.MustNot, compiled))
+        return hits
+
+    def _ranked_after(self, rank: int) -> tantivy.Query:
+        if rank < 0:
+            return tantivy.Query.all_query()
+        kind = tantivy.FieldType.Unsigned
+        return tantivy.Query.range_query(self._schema, "rank", kind, rank, include_lower=False)
+
+    def _compile(self, query: Query) -> tantivy.Query:
+        match query:
+            case Terms(field, (term,)) | Phrase(field, (term,)):
+                return tantivy.Query.term_query(self._schema, field, term, "basic")
+            case Terms(field, terms):
+                return tantivy.Query.term_set_query(self._schema, field, terms)
+            case Phrase(field, terms):
+                return tantivy.Query.phrase_query(self._schema, field, list(terms))
+            case AnyOf(parts):
+                return tantivy.Query.boolean_query([(Occur.Should, self._compile(p)) for p in parts])
+            case AllOf(parts, exceptions):
+                required = [self._compile(part) for part in parts] or [tantivy.Query.all_query()]
+                return tantivy.Query.boolean_query(
+                    [(Occur.Must, part) for part in required]
+                    + [(Occur.MustNot, self._compile(part)) for part in exceptions]
+                )
+        assert_never(query)
+
+    def _current(self) -> tuple[str, str]:
+        try:
+            name, _, checkpoint = self._pointer.read_text("utf-8").partition("\n")
+        except FileNotFoundError:
+            return "", ""
+        return name, checkpoint
+
+    def _searcher(self) -> tantivy.Searcher:
+        with self._opening:
+            while True:
+                name, checkpoint = current = self._current()
+                if self._opened and self._opened[0] == name + checkpoint:
+                    return self._opened[1]
+                if not name:
+                    raise UnavailableError("The search index is being built. Try again shortly.")
+                try:
+                    self._opened = name + checkpoint, self._open(name).searcher()
+                except (OSError, ValueError) as error:
+                    if self._current() == current:  # or else a rebuild has just taken it away
+                        raise _unusable(error) from error
+
+    def _open(self, name: str) -> tantivy.Index:
+        index = tantivy.Index(self._schema, str(self._folder / name))
+        index.config_reader(reload_policy="manual")
+        return index
+
+    def _write(self, name: str, stale: Sequence[str], entries: Iterable[Entry]) -> int:
+        written = 0
+        try:
+            writer = self._open(name).writer(_HEAP_BYTES, num_threads=1)
+            for pair_id in stale:
+                writer.delete_documents_by_term("id", pair_id)
+            for entry in entries:
+                writer.add_document(self._document(entry))
+                written += 1
+            writer.commit()
+            writer.wait_merging_threads()
+        except ValueError as error:
+            raise _unusable(error) from error
+        return written
+
+    def _document(self, entry: Entry) -> tantivy.Document:
+        document = tantivy.Document()
+        document.add_text("id", entry.id)
+        document.add_unsigned("rank", entry.rank)
+        for field, terms in entry.fields.items():
+            for term in [" ".join(terms)] if field in self._layout.ordered_fields else terms:
+                document.add_text(field, term)
+        return document
+
+
+def _schema(layout: Layout) -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_unsigned_field("rank", fast=True)
+    for field in layout.term_fields:
+        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
+    for field in layout.ordered_fields:
+        builder.add_text_field(field, tokenizer_name="whitespace")
+    return builder.build()
+
+
+def _count(searcher: tantivy.Searcher, query: tantivy.Query) -> int:
+    found = searcher.search(query, 1, count=True, order_by_field="rank")
+    return int(found.count)  # type: ignore[attr-defined]
+
+
+def _unusable(error: Exception) -> UnavailableError:
+    return UnavailableError(f"The search index cannot be used: {error}. Run `diglot reindex`.")

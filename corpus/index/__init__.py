@@ -1,0 +1,1 @@
+"""The search index: a copy of the store, made for finding."""

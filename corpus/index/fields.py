@@ -1,0 +1,75 @@
+"""The index's fields, and how their terms are spelled. Each name takes a side's number."""
+
+from typing import NamedTuple
+
+from corpus.dictionary.renderings import Rendering
+from corpus.engines.base import Layout
+
+VERSION = 1
+"""Raise it when entries change. An index of another version is rebuilt from the store."""
+
+WORDS = "words0", "words1"
+"""Headwords, with `inside` for a piece of a longer word and `rendered` for one that is linked."""
+RENDERINGS = "renderings0", "renderings1"
+FORMS = "forms0", "forms1"
+"""headword→form→lemma→part of speech"""
+TEXT = "text0", "text1"
+"""The units in order."""
+LINKED_TEXT = "linked_text0", "linked_text1"
+"""The same with a GAP for each unit that is not linked, where a match can lie inside a word."""
+DOCUMENT = "document"
+MARKS = "marks"
+
+LAYOUT = Layout((*WORDS, *RENDERINGS, *FORMS, DOCUMENT, MARKS), (*TEXT, *LINKED_TEXT))
+
+REPEAT = "repeat"
+GAP = "_"
+ARROW = "→"
+"""Joins the parts of a term. It is punctuation, so no headword holds it."""
+_LONGEST = 100
+
+
+def clip(key: str) -> str:
+    """Engines limit a term's length. Words that agree this far are one word."""
+    return key[:_LONGEST]
+
+
+def unit_term(key: str) -> str:
+    return "".join(clip(key).split()) or GAP
+
+
+def inside(headword: str) -> str:
+    return f"<{clip(headword)}"
+
+
+def rendered(headword: str) -> str:
+    return f">{clip(headword)}"
+
+
+def prefix(headword: str) -> str:
+    return clip(headword) + ARROW
+
+
+class RenderingTerm(NamedTuple):
+    """A pair has one for each headword and translation, so their counts add up to pairs."""
+
+    headword: str
+    translation: str
+    is_strong: bool
+    similarity: int
+    """In hundredths."""
+
+    @classmethod
+    def of(cls, headword: str, rendering: Rendering) -> "RenderingTerm":
+        similarity = round(100 * rendering.similarity)
+        return cls(clip(headword), clip(rendering.text), rendering.is_strong, similarity)
+
+    @classmethod
+    def parse(cls, term: str) -> "RenderingTerm":
+        headword, _, rest = term.partition(ARROW)
+        translation, _, evidence = rest.rpartition(ARROW)
+        return cls(headword, translation, evidence[0] == "s", int(evidence[1:]))
+
+    def __str__(self) -> str:
+        strength = "s" if self.is_strong else "w"
+        return f"{self.headword}{ARROW}{self.translation}{ARROW}{strength}{self.similarity}"

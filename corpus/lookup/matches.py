@@ -1,0 +1,107 @@
+"""Where a query matches in one pair, and the hit that this makes."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from corpus.dictionary.renderings import Rendering, View
+from corpus.dictionary.translations import Listed
+from corpus.index.fields import clip
+from corpus.lookup.shapes import Hit, Passage, Source, WordLink
+from corpus.types import Link, Span, StoredPair, Tier
+
+TIERS = tuple(Tier)
+
+
+class Match(NamedTuple):
+    span: Span
+    tokens: range
+    is_whole: bool
+    """False inside a longer word."""
+    is_linked: bool
+    rendering: Rendering | None
+    translation: str | None
+    """The folded translation that it counts towards, if any."""
+
+    def tier(self, listed: Mapping[str, Listed]) -> Tier:
+        if not self.is_linked:
+            return Tier.UNLINKED
+        translation = listed.get(self.translation or "")
+        is_strong = self.rendering and self.rendering.is_strong
+        return translation.tier if translation and is_strong else Tier.POSSIBLE
+
+
+def translation_key(view: View, rendering: Rendering | None) -> str | None:
+    return view.other_language.fold(clip(rendering.text)) if rendering else None
+
+
+def best_tier(matches: Iterable[Match], listed: Mapping[str, Listed]) -> Tier:
+    return min((match.tier(listed) for match in matches), key=TIERS.index, default=Tier.UNLINKED)
+
+
+def find_runs(view: View, pattern: Sequence[Collection[str]]) -> Iterator[tuple[Span, range, bool]]:
+    """Each run of units that fits the pattern: its span, its tokens, and whether they are whole."""
+    units, tokens = view.language.units(view.here), view.here.tokens
+    for start in range(len(units) - len(pattern) + 1):
+        if clip(units[start].key) not in pattern[0]:
+            continue
+        run = units[start : start + len(pattern)]
+        if all(clip(unit.key) in keys for unit, keys in zip(run, pattern, strict=True)):
+            first, last = run[0], run[-1]
+            is_whole = (first.start, last.end) == (tokens[first.token].start, tokens[last.token].end)
+            yield (first.start, last.end), range(first.token, last.token + 1), is_whole
+
+
+def make_hit(
+    stored: StoredPair, view: View, matches: Sequence[Match], tier: Tier, *, pinyin: bool
+) -> Hit:
+    here = _merged(match.span for match in matches)
+    there = _merged(s for match in matches if match.rendering for s in match.rendering.spans)
+    tokens = [number for match in matches for number in match.tokens]
+    passages = (
+        Passage(
+            language.tag,
+            side.text,
+            core,
+            _without(_merged(attached), core),
+            language.read_aloud(side) if pinyin else [],
+        )
+        for language, side, core, attached in (
+            (view.language, view.here, here, view.attached_here(tokens)),
+            (view.other_language, view.there, there, view.linked_there(tokens)),
+        )
+    )
+    return Hit(
+        stored.id,
+        tier,
+        Source(stored.document.id, stored.document.metadata.title),
+        stored.position,
+        next(passages),
+        next(passages),
+        [_word_link(view, link) for link in stored.pair.links],
+    )
+
+
+def _word_link(view: View, link: Link) -> WordLink:
+    here, there = view.here.tokens[link.end(view.side)], view.there.tokens[link.end(view.other)]
+    return WordLink((here.start, here.end), (there.start, there.end), link.tier, bool(link.role))
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _without(spans: Sequence[Span], holes: Sequence[Span]) -> list[Span]:
+    pieces = []
+    for start, end in spans:
+        for hole_start, hole_end in holes:
+            if hole_start < end and start < hole_end:
+                pieces.append((start, hole_start))
+                start = hole_end
+        pieces.append((start, end))
+    return [(start, end) for start, end in pieces if start < end]

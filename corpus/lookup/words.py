@@ -1,0 +1,139 @@
+"""Looks up one word. The index holds its translations, so the cost hardly grows with the hits."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from corpus.dictionary.renderings import View, as_written
+from corpus.dictionary.translations import Listed
+from corpus.engines.base import Reply, Request, Tally
+from corpus.index import fields
+from corpus.index.fields import RenderingTerm
+from corpus.lookup.headwords import Attested
+from corpus.lookup.matches import Match, best_tier, find_runs, make_hit, translation_key
+from corpus.lookup.paging import next_cursor, parse_cursor
+from corpus.lookup.scope import Scope, shown
+from corpus.lookup.shapes import Hit, Results
+from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
+from corpus.types import Side, Tier, Token
+
+_ATTEMPTS = 3
+
+
+class WordLookup:
+    def __init__(self, scope: Scope, query: Side, token: Token) -> None:
+        self._scope, self._token = scope, token
+        language, side = scope.language, scope.side
+        self._form = fields.clip(language.fold(query.form(token)))
+        self._candidates = {fields.clip(h): w for h, w in language.headwords(query, token).items()}
+        # Where a word may lie inside another, its characters are searched as well.
+        units = () if language.spaced else language.units(query)
+        self._characters = tuple(fields.unit_term(unit.key) for unit in units)
+        self._picked = fields.clip(language.fold(scope.search.headword.strip()))
+        asked = [self._picked] if self._picked else []
+        headwords = list(dict.fromkeys([*self._candidates, as_written(self._form), *asked]))
+        prefixes = tuple(map(fields.prefix, headwords))
+        tallies = Tally(fields.FORMS[side], prefixes), Tally(fields.RENDERINGS[side], prefixes)
+        self._survey = Request(self._anywhere(headwords), tallies=tallies)
+        self._tallies = scope.corpus.engine.search(self._survey).tallies
+
+    @property
+    def is_headword(self) -> bool:
+        return any(self._tallies)
+
+    def results(self) -> Results:
+        # The page is asked for in terms of the tallies, so it is good only if they still hold.
+        for _ in range(_ATTEMPTS):
+            attested = Attested(self._tallies[0], self._scope.language)
+            headwords = self._headwords(attested)
+            terms = ((RenderingTerm.parse(term), n) for term, n in self._tallies[1].items())
+            listed = self._scope.translations({t: n for t, n in terms if t.headword in headwords})
+            reply = self._page(headwords, listed)
+            if reply.tallies == self._tallies:
+                break
+            self._tallies = reply.tallies
+        limit = self._scope.search.limit
+        lemmas = attested.lemmas(self._candidates, self._form)
+        return Results(
+            total=reply.total,
+            exact=True,
+            next=next_cursor([place for place, _ in reply.hits], limit),
+            side=self._scope.language.tag,
+            headwords=list(lemmas.values()) or [self._token.lemma],
+            parts_of_speech=attested.parts_of_speech(headwords),
+            forms=attested.forms(headwords),
+            translations=shown(listed),
+            hits=self._hits([pair_id for _, pair_id in reply.hits[:limit]], headwords, listed),
+        )
+
+    def _headwords(self, attested: Attested) -> frozenset[str]:
+        picked = [self._picked] if self._picked else attested.meant(self._candidates, self._form)
+        return frozenset(picked)
+
+    def _page(self, headwords: frozenset[str], listed: Mapping[str, Listed]) -> Reply:
+        scope, wanted = self._scope, self._scope.wanted_translation
+        offered = [t for t in listed.values() if wanted in (None, t.key)]
+        overlapping = [t for t in listed.values() if t.has_several_headwords]
+        sure = (term for t in offered if t.tier == Tier.SURE for term in t.terms if term.is_strong)
+        request = replace(
+            self._survey,
+            narrowing=(
+                self._rendered_as(term for t in offered for term in t.terms)
+                if wanted
+                else self._anywhere(headwords)
+            ),
+            bands=list(self._bands(headwords, self._rendered_as(sure))),
+            after=parse_cursor(scope.search.cursor),
+            limit=scope.search.limit + 1,
+            counts=[self._rendered_as(translation.terms) for translation in overlapping],
+        )
+        reply = scope.corpus.engine.search(request)
+        for translation, count in zip(overlapping, reply.counts, strict=True):
+            translation.count = count
+        return reply
+
+    def _bands(self, headwords: frozenset[str], sure: Query) -> Iterator[Query]:
+        """Tier by tier: whole words, then matches inside words, then repeated pairs."""
+        linked = self._words(map(fields.rendered, headwords), fields.LINKED_TEXT)
+        whole = [(self._words(headwords),)] if self._characters else []
+        for tier in (sure,), (linked,), ():
+            for repeats in (Terms(fields.MARKS, (fields.REPEAT,)),), ():
+                for extent in *whole, ():
+                    yield AllOf((*tier, *extent), repeats)
+
+    def _anywhere(self, headwords: Iterable[str]) -> Query:
+        return self._words(headwords, fields.TEXT)
+
+    def _words(self, terms: Iterable[str], text: tuple[str, str] | None = None) -> Query:
+        side = self._scope.side
+        words = Terms(fields.WORDS[side], tuple(sorted(terms)))
+        if text and self._characters:
+            return AnyOf((words, Phrase(text[side], self._characters)))
+        return words
+
+    def _rendered_as(self, terms: Iterable[RenderingTerm]) -> Query:
+        return Terms(fields.RENDERINGS[self._scope.side], tuple(map(str, terms)))
+
+    def _hits(
+        self, ids: Sequence[str], headwords: frozenset[str], listed: Mapping[str, Listed]
+    ) -> list[Hit]:
+        scope, wanted, hits = self._scope, self._scope.wanted_translation, []
+        for stored in scope.corpus.store.pairs(ids):
+            view = scope.view(stored.pair)
+            matches = [m for m in self._matches(view, headwords) if wanted in (None, m.translation)]
+            tier = best_tier(matches, listed)
+            hits.append(make_hit(stored, view, matches, tier, pinyin=scope.search.pinyin))
+        return hits
+
+    def _matches(self, view: View, headwords: frozenset[str]) -> Iterator[Match]:
+        spans = set()
+        for _, span, token, is_whole, rendering in view.occurrences(headwords):
+            spans.add(span)
+            key = translation_key(view, rendering)
+            yield Match(span, range(token, token + 1), is_whole, bool(rendering), rendering, key)
+        pattern = [{character} for character in self._characters]
+        for span, tokens, is_whole in find_runs(view, pattern) if pattern else ():
+            if span not in spans:
+                # What translates the longer word is shown, but is no translation of this one.
+                is_linked = all(map(view.is_rendered, tokens))
+                rendering = view.render(tokens) if is_linked else None
+                yield Match(span, tokens, is_whole, is_linked, rendering, None)

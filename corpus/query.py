@@ -1,0 +1,36 @@
+"""What can be asked of a search engine. Terms arrive folded, so no engine analyses anything."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Pairs with any of these terms. With none, it matches nothing."""
+
+    field: str
+    terms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Pairs with these terms one after another, in a field that keeps their order."""
+
+    field: str
+    terms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    parts: tuple["Query", ...]
+
+
+@dataclass(frozen=True)
+class AllOf:
+    """With no parts, every pair that the exceptions leave."""
+
+    parts: tuple["Query", ...] = ()
+    exceptions: tuple["Query", ...] = ()
+
+
+Query: TypeAlias = Terms | Phrase | AnyOf | AllOf

@@ -1,0 +1,140 @@
+"""Everything that is asked of the store."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, func, select
+
+from corpus.errors import NotFoundError
+from corpus.store.database import Database
+from corpus.store.packing import unpack
+from corpus.store.schema import (
+    changes,
+    documents,
+    imports,
+    pairs,
+    published_imports,
+    published_pairs,
+    settings,
+)
+from corpus.types import Document, Langs, Metadata, StoredPair
+
+_DOCUMENTS = select(documents, imports.c.model, imports.c.pairs, imports.c.unpaired).select_from(
+    published_imports
+)
+_DOCUMENTS_BY_IMPORT = _DOCUMENTS.where(documents.c.import_id.in_(bindparam("ids", expanding=True)))
+_PAIRS = select(pairs).select_from(published_pairs)
+_PAIRS_BY_ID = _PAIRS.where(pairs.c.id.in_(bindparam("ids", expanding=True)))
+_SETTING = select(settings.c.value).where(settings.c.name == bindparam("name"))
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def id(self) -> str:
+        """Tells this corpus from others that share a search server."""
+        with self.database.reading() as connection:
+            return str(connection.scalar(_SETTING, {"name": "id"}))
+
+    def langs(self) -> Langs | None:
+        """None while the corpus is empty."""
+        if not self.database.exists():
+            return None
+        with self.database.reading() as connection:
+            return read_langs(connection)
+
+    def documents(self) -> list[Document]:
+        if not self.database.exists():
+            return []
+        with self.database.reading() as connection:
+            rows = connection.execute(_DOCUMENTS.order_by(documents.c.title, documents.c.id))
+            return [_document(row) for row in rows]
+
+    def document(self, name: str) -> Document:
+        """By its id or its title."""
+        known = self.documents()
+        found = [d for d in known if d.id == name] or [d for d in known if d.metadata.title == name]
+        if len(found) > 1:
+            ids = ", ".join(document.id for document in found)
+            raise NotFoundError(f"Several documents are called “{name}”. Name one by id: {ids}.")
+        if not found:
+            raise NotFoundError(f"No document is called “{name}”. `diglot list` shows them all.")
+        return found[0]
+
+    def document_with(self, content_hash: str) -> Document | None:
+        if not self.database.exists():
+            return None
+        with self.database.reading() as connection:
+            query = _DOCUMENTS.where(imports.c.content_hash == content_hash)
+            row = connection.execute(query).first()
+        return _document(row) if row else None
+
+    def content_hash(self, document: Document) -> str:
+        query = select(imports.c.content_hash).select_from(published_imports)
+        with self.database.reading() as connection:
+            return str(connection.scalar(query.where(documents.c.id == document.id)))
+
+    def pairs(self, ids: Sequence[str]) -> list[StoredPair]:
+        """In the order asked for, less any that are gone."""
+        with self.database.reading() as connection:
+            rows = connection.execute(_PAIRS_BY_ID, {"ids": list(ids)}).all()
+            found = {stored.id: stored for stored in _stored(connection, rows)}
+        return [found[pair_id] for pair_id in ids if pair_id in found]
+
+    def pairs_of(
+        self, document: Document, start: int = 0, stop: int | None = None
+    ) -> Iterator[StoredPair]:
+        """In reading order, streamed from one state of the store."""
+        query = _PAIRS.where(documents.c.id == document.id, pairs.c.position >= start)
+        if stop is not None:
+            query = query.where(pairs.c.position < stop)
+        with self.database.reading() as connection:
+            rows = connection.execute(query.order_by(pairs.c.position))
+            for batch in rows.yield_per(500).partitions():
+                yield from _stored(connection, batch)
+
+    def repeats(self, ids: Collection[str]) -> set[str]:
+        """Those that are not the first pair with their text. The first has the least id."""
+        hashes = select(pairs.c.text_hash).where(pairs.c.id.in_(ids))
+        firsts = (
+            select(func.min(pairs.c.id))
+            .select_from(published_pairs)
+            .where(pairs.c.text_hash.in_(hashes))
+            .group_by(pairs.c.text_hash)
+        )
+        with self.database.reading() as connection:
+            return set(ids).difference(connection.scalars(firsts))
+
+    def changes_from(self, number: int, limit: int) -> list[tuple[int, str]]:
+        """The log's numbers and pair ids, starting with that number."""
+        query = select(changes).where(changes.c.id >= number).order_by(changes.c.id).limit(limit)
+        with self.database.reading() as connection:
+            return [(row.id, row.pair_id) for row in connection.execute(query)]
+
+    def last_change(self) -> tuple[int, str]:
+        with self.database.reading() as connection:
+            row = connection.execute(select(changes).order_by(changes.c.id.desc()).limit(1)).first()
+        return (row.id, row.pair_id) if row else (0, "")
+
+
+def read_langs(connection: Connection) -> Langs | None:
+    value = connection.scalar(_SETTING, {"name": "langs"})
+    if value is None:
+        return None
+    left, right = value.split(",")
+    return left, right
+
+
+def _document(row: Row[Any]) -> Document:
+    metadata = Metadata(row.title, row.author, row.translator, row.year, row.genre, row.original)
+    return Document(row.id, metadata, row.model, row.pairs, row.unpaired)
+
+
+def _stored(connection: Connection, rows: Sequence[Row[Any]]) -> list[StoredPair]:
+    wanted = {"ids": list({row.import_id for row in rows})}
+    owners = {r.import_id: _document(r) for r in connection.execute(_DOCUMENTS_BY_IMPORT, wanted)}
+    return [
+        StoredPair(pair_id, owners[import_id], position, unpack(packed))
+        for import_id, position, pair_id, _, packed in rows
+    ]

@@ -1,0 +1,65 @@
+"""The tables as they are now. Each change needs a migration in migrations/versions."""
+
+from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, MetaData, String, Table, Text
+
+tables = MetaData()
+
+settings = Table(
+    "settings",
+    tables,
+    Column("name", String(40), primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# One reading of a document's files. Its pairs are out of sight until a document points to it.
+imports = Table(
+    "imports",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("document_id", String(20), nullable=False, index=True),
+    Column("content_hash", String(32), nullable=False, index=True),
+    Column("model", Text, nullable=False),
+    Column("pairs", Integer, nullable=False),
+    Column("unpaired", Integer, nullable=False),
+    # How many sentences or rows of each side the staged pairs account for.
+    Column("left_done", Integer, nullable=False),
+    Column("right_done", Integer, nullable=False),
+    Column("is_open", Boolean, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+documents = Table(
+    "documents",
+    tables,
+    Column("id", String(20), primary_key=True),
+    Column("import_id", Integer, nullable=False, unique=True),
+    Column("title", Text, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("translator", Text, nullable=False),
+    Column("year", Integer),
+    Column("genre", Text, nullable=False),
+    Column("original", Text, nullable=False),
+)
+
+pairs = Table(
+    "pairs",
+    tables,
+    Column("import_id", Integer, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("id", String(20), nullable=False, index=True),
+    Column("text_hash", String(20), nullable=False),
+    Column("packed", LargeBinary, nullable=False),
+    Index("ix_pairs_twins", "text_hash", "import_id", "id"),
+)
+
+# The pairs whose entry in the search index has to be made again, in order.
+changes = Table(
+    "changes",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("pair_id", String(20), nullable=False),
+    sqlite_autoincrement=True,
+)
+
+published_imports = documents.join(imports, documents.c.import_id == imports.c.id)
+published_pairs = pairs.join(documents, documents.c.import_id == pairs.c.import_id)

@@ -1,0 +1,141 @@
+"""How documents come and go: staged in small steps, then published in one."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+
+import msgspec
+from sqlalchemy import Connection, delete, insert, select, update
+
+from corpus.errors import InputError
+from corpus.store.database import Database
+from corpus.store.packing import digest, pack
+from corpus.store.reader import read_langs
+from corpus.store.schema import changes, documents, imports, pairs, published_pairs, settings
+from corpus.types import Langs, Metadata, Pair
+
+_DELETED_AT_ONCE = 5000
+
+
+class Draft:
+    """A document on its way in. What is staged survives a crash, and nobody sees it yet."""
+
+    def __init__(self, database: Database, document_id: str, content_hash: str, model: str) -> None:
+        self._database = database
+        self.document_id = document_id
+        key = {"document_id": document_id, "content_hash": content_hash, "model": model}
+        with database.writing() as connection:
+            query = select(imports).filter_by(**key, is_open=True)
+            if not connection.execute(query).first():
+                counts = {"pairs": 0, "unpaired": 0, "left_done": 0, "right_done": 0}
+                connection.execute(insert(imports).values(**key, **counts, is_open=True))
+            row = connection.execute(query).one()
+            hashes = select(pairs.c.text_hash).where(pairs.c.import_id == row.id)
+            self._seen = Counter(connection.scalars(hashes))
+        self._id: int = row.id
+        self._position: int = row.pairs + row.unpaired
+        self.done: tuple[int, int] = row.left_done, row.right_done
+        """How far into each side the staged pairs reach."""
+
+    def stage(self, batch: Sequence[Pair], done: tuple[int, int]) -> None:
+        rows = []
+        for position, pair in enumerate(batch, start=self._position):
+            text_hash = digest(*(side.text for side in pair.sides))
+            pair_id = digest(self.document_id, text_hash, self._seen[text_hash])
+            self._seen[text_hash] += 1
+            names = {"id": pair_id, "text_hash": text_hash}
+            rows.append({"import_id": self._id, "position": position, "packed": pack(pair), **names})
+        paired = sum(pair.is_paired for pair in batch)
+        progress = update(imports).where(imports.c.id == self._id).values(
+            pairs=imports.c.pairs + paired,
+            unpaired=imports.c.unpaired + len(batch) - paired,
+            left_done=done[0],
+            right_done=done[1],
+        )  # fmt: skip
+        with self._database.writing() as connection:
+            if rows:
+                connection.execute(insert(pairs), rows)
+            connection.execute(progress)
+        self._position += len(batch)
+        self.done = done
+
+    def publish(self, metadata: Metadata, langs: Langs) -> None:
+        """Show the staged pairs, in place of any that the document had."""
+        with self._database.writing() as connection:
+            _withdraw(connection, self.document_id)
+            corpus_langs = read_langs(connection)
+            if corpus_langs is None:
+                connection.execute(insert(settings).values(name="langs", value=",".join(langs)))
+            elif corpus_langs != langs:
+                raise InputError(
+                    f"The corpus became {'-'.join(corpus_langs)} while this {'-'.join(langs)} "
+                    "document was being read. Add it again."
+                )
+            fields = msgspec.structs.asdict(metadata)
+            connection.execute(
+                insert(documents).values(id=self.document_id, import_id=self._id, **fields)
+            )
+            _log(connection, self._id)
+        _sweep(self._database, self.document_id)
+
+
+@contextmanager
+def drafting(
+    database: Database, content_hash: str, model: str, replaces: str | None = None
+) -> Iterator[Draft]:
+    """Start a document, or go on with one that was interrupted."""
+    document_id = replaces or _new_id(database, content_hash)
+    with database.lock(f"document-{document_id}"):
+        yield Draft(database, document_id, content_hash, model)
+
+
+def remove(database: Database, document_id: str) -> None:
+    with database.lock(f"document-{document_id}"):
+        with database.writing() as connection:
+            _withdraw(connection, document_id)
+            if not connection.execute(select(documents.c.id).limit(1)).first():
+                connection.execute(delete(settings).where(settings.c.name == "langs"))
+        _sweep(database, document_id)
+
+
+def _new_id(database: Database, content_hash: str) -> str:
+    """From the content, so that ids do not depend on the order in which documents came."""
+    with database.reading() as connection:
+        taken = set(connection.scalars(select(documents.c.id)))
+    candidates = (digest(content_hash, attempt)[:12] for attempt in count())
+    return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def _withdraw(connection: Connection, document_id: str) -> None:
+    named = documents.c.id == document_id
+    import_id = connection.scalar(select(documents.c.import_id).where(named))
+    # No draft may go on from an import that is published, or about to lose its rows.
+    its_imports = update(imports).where(imports.c.document_id == document_id)
+    connection.execute(its_imports.values(is_open=False))
+    if import_id is not None:
+        _log(connection, import_id)
+        connection.execute(delete(documents).where(named))
+
+
+def _log(connection: Connection, import_id: int) -> None:
+    """Log an import's pairs with their twins elsewhere, since which is the repeat may change."""
+    hashes = select(pairs.c.text_hash).where(pairs.c.import_id == import_id)
+    touched = select(pairs.c.id).select_from(published_pairs).where(pairs.c.text_hash.in_(hashes))
+    connection.execute(insert(changes).from_select(["pair_id"], touched))
+
+
+def _sweep(database: Database, document_id: str) -> None:
+    """Delete a document's unpublished imports, a little at a time, so that nobody waits."""
+    query = select(imports.c.id, imports.c.pairs + imports.c.unpaired).where(
+        imports.c.document_id == document_id, imports.c.id.not_in(select(documents.c.import_id))
+    )
+    with database.reading() as connection:
+        leftovers = connection.execute(query).all()
+    for import_id, size in leftovers:
+        for stop in range(_DELETED_AT_ONCE, size + _DELETED_AT_ONCE, _DELETED_AT_ONCE):
+            with database.writing() as connection:
+                stale = pairs.c.import_id == import_id, pairs.c.position < stop
+                connection.execute(delete(pairs).where(*stale))
+        with database.writing() as connection:
+            connection.execute(delete(imports).where(imports.c.id == import_id))

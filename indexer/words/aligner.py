@@ -1,0 +1,85 @@
+"""Finds the links between the tokens of pairs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+
+from corpus.errors import ModelError
+from indexer.encoder.adapter import merge
+from indexer.encoder.encoder import Encoder, Words
+from indexer.encoder.encoding import Encoding
+from indexer.encoder.hardware import Hardware, batch_by_shape
+from indexer.encoder.pretrained import Pretrained, load_pretrained
+from indexer.words.grid import Grid
+from indexer.words.weights import SHIPPED, Shape, Weights
+
+THRESHOLD = 0.35
+"""The least probability of a link."""
+_CPU_CELLS, _GPU_CELLS = 8192, 1 << 21
+
+
+class Candidate(NamedTuple):
+    left: int
+    right: int
+    probability: float
+
+
+def find_model(model: str | None) -> tuple[str, Weights, Pretrained]:
+    """Resolve --model: a trained file, or an encoder's name or folder. Gives the encoder's name."""
+    is_trained = model is not None and (Path(model).is_file() or model.endswith(".safetensors"))
+    weights = Weights.read(Path(model) if model and is_trained else SHIPPED)
+    name = model if model and not is_trained else weights.shape.encoder
+    pretrained = load_pretrained(name, max(weights.shape.layers))
+    if pretrained.fingerprint != weights.shape.fingerprint:
+        if model is None or is_trained:
+            raise ModelError(f"{name} is no longer the encoder that the link model was trained on.")
+        where = str(Path(name).resolve()) if Path(name).is_dir() else name
+        shape = Shape(where, pretrained.fingerprint, pretrained.model.config.hidden_size)
+        weights = Weights(shape, {}, {})
+    return name, weights, pretrained
+
+
+class WordAligner:
+    def __init__(self, weights: Weights, pretrained: Pretrained, hardware: Hardware) -> None:
+        merge(pretrained.model, weights.adapter)
+        self.encoder = Encoder(pretrained, weights.shape.layers, hardware)
+        self.is_trained = bool(weights.classifier)
+        self.signature = f"{weights.shape.encoder}+{weights.digest if self.is_trained else 'bare'}"
+        self._network = weights.network().to(hardware.device).eval() if self.is_trained else None
+
+    @classmethod
+    def load(cls, model: str | None = None, hardware: Hardware | None = None) -> "WordAligner":
+        hardware = hardware or Hardware.detect()
+        _, weights, pretrained = find_model(model)
+        return cls(weights, pretrained, hardware)
+
+    def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[list[Candidate]]:
+        """Links for tokenised pairs. A pair with an empty side has none."""
+        encodings = self.encoder.encode([side for pair in pairs if all(pair) for side in pair])
+        links = iter(self.link(list(zip(encodings[::2], encodings[1::2], strict=True))))
+        return [next(links) if all(pair) else [] for pair in pairs]
+
+    def link(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[list[Candidate]]:
+        """Links for pairs that are encoded already."""
+        hardware = self.encoder.hardware
+        shapes = [(left.words, right.words) for left, right in pairs]
+        batches = batch_by_shape(shapes, _GPU_CELLS if hardware.is_gpu else _CPU_CELLS)
+        return hardware.map_batches(self._link_batch, pairs, batches)
+
+    def _link_batch(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[list[Candidate]]:
+        grid = Grid.of(*zip(*pairs, strict=True))
+        if self._network is None:
+            # The usual rule for a bare encoder, both softmaxes above 0.1, on this scale.
+            probabilities = grid.agreement**0.456
+        else:
+            hardware = self.encoder.hardware
+            with torch.autocast(hardware.device.type, torch.bfloat16, enabled=hardware.halves):
+                probabilities = self._network.both_ways(grid).sigmoid()
+        is_link = (probabilities >= THRESHOLD) & grid.is_cell[:, 0]
+        links: list[list[Candidate]] = [[] for _ in pairs]
+        found = zip(is_link.nonzero().tolist(), probabilities[is_link].tolist(), strict=True)
+        for (number, left, right), probability in found:
+            links[number].append(Candidate(left, right, probability))
+        return links
