@@ -15,6 +15,7 @@ _SAMPLE_BYTES = 1 << 18
 # Among all the code pages that exist, a short text always fits some rare one better.
 _COMMON = ["utf_8", "utf_16", "utf_32", "cp1251", "koi8_r", "cp866", "gb18030", "cp950", "cp1252"]
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_WIDE_WHITESPACE = re.compile(rb"\n\0|\0 [\0-\x08]")
 _MOST_CHAOS = 0.5
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _UNDECODED = "\udfff"
@@ -22,8 +23,7 @@ _MARK_UNDECODED = "diglot.mark"
 codecs.register_error(_MARK_UNDECODED, lambda error: (_UNDECODED, error.end))
 
 
-def likeliest_encoding(sample: bytes) -> str | None:
-    candidates = _WIDE if b"\n\0" in sample else _COMMON
+def likeliest_encoding(sample: bytes, candidates: list[str]) -> str | None:
     # With no threshold, valid UTF-8 stays in the running however odd its text is.
     matches = charset_normalizer.from_bytes(sample, cp_isolation=candidates, threshold=100)
     plausible = [match for match in matches if match.chaos < _MOST_CHAOS or match.bom]
@@ -73,7 +73,8 @@ def _encoding(file: File, head: bytes) -> str:
     if file.encoding and not charset_normalizer.utils.identify_sig_or_bom(head)[0]:
         named = codecs.lookup(file.encoding).name
         return {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}.get(named, named)
-    encoding = likeliest_encoding(_whole_characters(head))
+    candidates = _WIDE if _WIDE_WHITESPACE.search(head) else _COMMON
+    encoding = likeliest_encoding(_whole_characters(head), candidates)
     if encoding is None:
         raise NotDocumentError(
             str(file),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import PurePath
 
+from corpus.errors import InputError
 from corpus.types import Langs
 from indexer.readers import names
 from indexer.readers.files import File
@@ -29,6 +30,11 @@ def couples(texts: Iterable[File], langs: Langs | None) -> list[tuple[File, File
     for versions in works.values():
         if langs and len(versions) > 2:
             versions = [(tag, file) for tag, file in versions if {tag, short_tag(tag)} & set(langs)]
+        elif len(versions) > 2:
+            raise InputError(
+                f"{versions[0][1]}: it has versions in {', '.join(tag for tag, _ in versions)}. "
+                "Choose two with --langs."
+            )
         if len(versions) == 2 and versions[0][0] != versions[1][0]:
             found.append((versions[0][1], versions[1][1]))
     return found

@@ -39,7 +39,7 @@ def file_columns(table: Table) -> list[Label]:
         names_files = field_of(label.name) == "file" or label.name.endswith(("file", "path"))
         if cells and (names_files or (is_side and all(map(_is_file_name, cells)))):
             files.append(label)
-        elif cells and is_side and not field_of(label.name) and label.name not in ALSO_HEADINGS:
+        elif is_side and label.name not in ALSO_HEADINGS and not all(map(language_named, cells)):
             texts.append(label)
     # A table of pairs may also say which file each came from.
     return [] if len(texts) > 1 else files

@@ -34,6 +34,15 @@ def split_language(file: File) -> tuple[str, str | None]:
     return next(_tagged_ends(name), (name, language_named(file.path.parent.name)))
 
 
+def suggested_languages(files: tuple[File, File]) -> tuple[str | None, str | None]:
+    """A folder's name counts only beside another such: by itself, "it" or "new" is any folder."""
+    first, second = (split_language(file)[1] for file in files)
+    if first and second and first != second:
+        return first, second
+    first, second = (next(_tagged_ends(stem(file)), (None, None))[1] for file in files)
+    return first, second
+
+
 def language_pair(file: File) -> tuple[str, str] | None:
     """The languages of a name such as news.ru-zh.tsv."""
     for rest, second in _tagged_ends(stem(file), leading=False):

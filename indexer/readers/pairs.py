@@ -13,7 +13,6 @@ from indexer.readers.units import Bitext, Label, Unit
 from indexer.sources import PairSource, Row, Skipped
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_LATIN = re.compile("[A-Za-z]")
 
 
 def pair_source(bitext: Bitext, wanted: Wanted) -> PairSource:
@@ -83,7 +82,7 @@ def _row(unit: Unit, texts: tuple[str, str], langs: Langs, swapped: bool) -> Row
     elif any(misplaced):
         side = misplaced.index(True)
         # Names and numbers in Latin letters stand untranslated in any language.
-        if not _LATIN.search(texts[side]):
+        if not scripts.is_latin(langs[1 - side]):
             return Skipped(unit.place, f"its {langs[side]} side is in {langs[1 - side]}")
     try:
         gold = parse_links(unit.links, texts, swapped=swapped) if unit.links.strip() else None

@@ -22,7 +22,7 @@ _LEAST_SHARE = 0.25
 _LETTER = regex.compile(r"\p{L}")
 _HAN = regex.compile(r"\p{Han}")
 _KANA_OR_HANGUL = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
-_NOT_RUSSIAN = regex.compile(r"[^\P{Cyrillic}а-яА-ЯёЁ]")
+_NOT_RUSSIAN = regex.compile(r"[^\P{Cyrillic}\P{L}а-яА-ЯёЁ]")
 
 
 @cache
@@ -44,6 +44,11 @@ def own_letters(tag: str) -> regex.Pattern[str] | None:
         return None
 
 
+def is_latin(tag: str) -> bool:
+    own = own_letters(tag)
+    return bool(own and own.match("a"))
+
+
 def has_letters(text: str) -> bool:
     return _LETTER.search(text) is not None
 
@@ -52,8 +57,11 @@ def fits(tag: str, sample: str) -> bool:
     """Whether a text can be in a language."""
     own = own_letters(tag)
     letters = Counter(_LETTER.findall(sample))
-    if own is None or not letters:
+    if not letters:
         return True
+    if own is None:
+        usual: str = get_global("likely_subtags").get(primary(tag), "")
+        return "_Han" in usual or not fits("zh", sample)
     if primary(tag) == "zh" and _count(_KANA_OR_HANGUL, letters) > _count(_HAN, letters) / 4:
         return False
     # A character says as much as several letters.

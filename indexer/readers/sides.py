@@ -115,10 +115,15 @@ def _believable(hints: Claims, samples: tuple[str, str], wanted: Wanted) -> Clai
     if wanted.langs:
         first, second = (hint and _side_of(hint, wanted.langs) for hint in hints)
         return (first, second) if {first, second} == set(wanted.langs) else (None, None)
-    for order in (hints, hints[::-1]) if all(hints) else (hints,):
-        if hints[0] != hints[1] and _all_fit(order, samples):
-            return order
-    return None, None
+    if hints[0] == hints[1]:
+        return None, None
+    if all(hints) and not _all_fit(hints, samples) and _all_fit(hints[::-1], samples):
+        return hints[::-1]
+    first, second = (
+        hint if hint and scripts.fits(hint, sample) else None
+        for hint, sample in zip(hints, samples, strict=True)
+    )
+    return first, second
 
 
 def _settle(name: str, claims: Claims, samples: tuple[str, str], wanted: Wanted) -> Langs:

@@ -10,9 +10,12 @@ from babel.core import get_global
 from corpus.errors import InputError
 from corpus.types import Langs
 
-_TAG = re.compile(r"[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?(-[a-z\d]{5,8})*(-x(-[a-z\d]+)+)?")
+_TAG = re.compile(r"[a-z]{2,3}(-[a-z]{3,4})?(-[a-z]{2}|-\d{3})?(-[a-z\d]{5,8})*(-x(-[a-z\d]+)+)?")
 _MAIN_LOCALES = ("en", "ru", "zh", "zh_Hant", "de", "fr", "es")
-_OTHER_NAMES = {"汉文": "zh", "漢文": "zh", "рус": "ru", "кит": "zh", "англ": "en", "chn": "zh"}
+_OTHER_NAMES = {
+    "汉文": "zh", "漢文": "zh", "cn": "zh", "chn": "zh", "кит": "zh",
+    "рус": "ru", "англ": "en", "jp": "ja", "ua": "uk",
+}  # fmt: skip
 ALSO_HEADINGS = {"id", "no", "nr", "to", "ts", "lb"}
 """Codes of languages that more often head a column of something else."""
 

@@ -38,12 +38,13 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 def text_source(files: tuple[File, File], wanted: Wanted) -> TextSource:
     books = _book(files[0]), _book(files[1])
-    hints = [names.split_language(f)[1] or b.language for f, b in zip(files, books, strict=True)]
+    named = names.suggested_languages(files)
+    hints = named[0] or books[0].language, named[1] or books[1].language
     samples = {
         Label(str(file), position=number): _spread_sample(book.text)
         for number, (file, book) in enumerate(zip(files, books, strict=True))
     }
-    sides = choose_sides(f"{files[0]} and {files[1]}", samples, (hints[0], hints[1]), wanted)
+    sides = choose_sides(f"{files[0]} and {files[1]}", samples, hints, wanted)
     first, second = (labels[0].position for labels in sides.labels)
     metadata = Metadata(names.title(files[first], sides.langs))
     for book in books[second], books[first]:
@@ -63,7 +64,7 @@ def line_bitext(files: tuple[File, File]) -> Bitext:
         f"{files[0]} and {files[1]}",
         files[0],
         lambda: parallel_units(files, map(sentences, files)),
-        hints=(names.split_language(files[0])[1], names.split_language(files[1])[1]),
+        hints=names.suggested_languages(files),
     )
 
 

@@ -1,8 +1,10 @@
 """JSON Lines, and JSON files that hold one list of the same records."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from corpus.errors import InputError
 from indexer.readers.decoding import lines, whole_text
@@ -11,11 +13,15 @@ from indexer.readers.formats.headers import field_of, label_of
 from indexer.readers.tags import normal_tag
 from indexer.readers.units import Label, Unit
 
+_LIST_OF_RECORDS = re.compile(r"\s*\[\s*[\[{]")
 _label = lru_cache(1024)(label_of)
 
 
 def json_units(file: File) -> Iterator[Unit]:
-    is_one_value = file.suffix == ".json" and not _is_record(next(lines(file)))
+    start = list(islice(filter(str.strip, lines(file)), 2))
+    is_one_value = _LIST_OF_RECORDS.match("".join(start)) or (
+        file.suffix == ".json" and start and not _is_record(start[0])
+    )
     return _listed_units(file) if is_one_value else _line_units(file)
 
 
@@ -24,7 +30,7 @@ def _line_units(file: File) -> Iterator[Unit]:
         if not line.strip():
             continue
         try:
-            yield _unit(file.line(number), json.loads(line, strict=False))
+            yield _unit(file.line(number), json.loads(line.rstrip(", \r\n"), strict=False))
         except (ValueError, RecursionError):
             if line.lstrip().startswith("{") and not line.endswith(("\n", "\r")):
                 raise InputError(

@@ -1,5 +1,6 @@
 """XML, read safely and a piece at a time."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from lxml import etree
@@ -12,6 +13,8 @@ from indexer.readers.units import Label
 
 Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+# A declaration that can be read as ASCII is not in UTF-16, whatever .NET wrote in it.
+_FALSE_UTF16 = re.compile(rb"\A(.{0,3}<\?xml[^>]*encoding=.)utf-16", re.IGNORECASE)
 
 
 def elements(file: File, *names: str) -> Iterator[Element]:
@@ -42,7 +45,7 @@ def flat_text(element: Element | None) -> str:
 
 
 def language_label(code: str | None, position: int = 0) -> Label:
-    tag = normal_tag(code or "") or language_named(code or "")
+    tag = language_named(code or "") or normal_tag(code or "")
     return Label(tag or code or "an unnamed language", tag, True, position)
 
 
@@ -87,5 +90,5 @@ def _pieces(file: File) -> Iterator[bytes]:
         yield from map(str.encode, lines(file))
         return
     with file.open() as stream:
-        yield stream.read(1 << 16).lstrip()
+        yield _FALSE_UTF16.sub(rb"\1UTF-8", stream.read(1 << 16).lstrip(), count=1)
         yield from iter(lambda: stream.read(1 << 16), b"")

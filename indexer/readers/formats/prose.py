@@ -10,9 +10,9 @@ from lxml import etree
 from corpus.types import Metadata
 from indexer.readers.formats.markup import Element, flat_text, local_name
 
-_SPACE = re.compile(r"[ \t\r\n]+")
+_WRAP = re.compile(r"(?<![ \t])[ \t]*+[\r\n][ \t\r\n]*+")
 _UNSPACED = r"[\p{Han}\u3000-\u303f\uff00-\uffef]"
-_WRAP_INSIDE_CHINESE = regex.compile(rf"(?<={_UNSPACED})[ \t]*[\r\n][ \t\r\n]*(?={_UNSPACED})")
+_WRAP_INSIDE_CHINESE = regex.compile(rf"(?<={_UNSPACED})\r+(?={_UNSPACED})")
 _NOTE_MARKER = re.compile(r"[\[(（〔【{]\s*注?\d{1,4}\s*[\])）〕】}]|[*†‡]{1,3}|[①-⑳]")
 
 
@@ -37,7 +37,8 @@ def paragraphs(
             walk.skip_subtree()
         else:
             pieces.append(_flowed(element.text))
-    text = "\n".join(re.sub(" +", " ", line).strip() for line in "".join(pieces).split("\n"))
+    lines = _WRAP_INSIDE_CHINESE.sub("", "".join(pieces)).split("\n")
+    text = "\n".join(re.sub("[ \t\r]+", " ", line).strip() for line in lines)
     return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
@@ -48,5 +49,5 @@ def is_note_marker(element: Element, *, is_link: bool) -> bool:
 
 
 def _flowed(text: str | None) -> str:
-    """Line ends in markup only lay out the file."""
-    return _SPACE.sub(" ", _WRAP_INSIDE_CHINESE.sub("", text)) if text else ""
+    """Line ends in markup only lay out the file. They are \\r until their neighbours are known."""
+    return _WRAP.sub("\r", text or "")

@@ -10,11 +10,13 @@ from indexer.readers.units import Label, Unit
 
 def rnc_units(file: File) -> Iterator[Unit]:
     for para in elements(file, "para"):
-        versions: dict[tuple[Label, str | None], list[str]] = {}
+        versions: dict[tuple[Label, str, str | None], list[str]] = {}
         for sentence in para.iter("{*}se"):
-            version = language_label(sentence.get("lang")), sentence.get("variant_id")
+            # A second translation is marked ru_2, or has a variant_id of its own.
+            code = sentence.get("lang", "")
+            version = language_label(code.rstrip("_0123456789")), code, sentence.get("variant_id")
             versions.setdefault(version, []).append(flat_text(sentence))
-        texts = [(label, " ".join(parts)) for (label, _), parts in versions.items()]
+        texts = [(label, " ".join(parts)) for (label, *_), parts in versions.items()]
         yield Unit(file.line(para.sourceline), texts)
 
 

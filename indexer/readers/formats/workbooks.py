@@ -21,7 +21,7 @@ def read_sheets(file: File) -> list[Table]:
     if data.startswith(b"PK"):
         _check_extent(Archive(file))
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = {
             f"{file}, sheet {name}": workbook.get_sheet_by_name(name).to_python(
                 skip_empty_area=False

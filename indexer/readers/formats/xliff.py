@@ -10,7 +10,7 @@ from indexer.readers.units import Label, Unit
 
 _LANGUAGE_ATTRIBUTES = ("source-language", "srcLang"), ("target-language", "trgLang")
 _UNTRANSLATED = {"new", "needs-translation", "initial"}
-_INDENT = re.compile(r"[ \t]*+\n\s*")
+_INDENT = re.compile(r"(?<![ \t])[ \t]*+\n\s*")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 

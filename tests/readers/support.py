@@ -1,0 +1,61 @@
+"""Writes files and reads them back."""
+
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from indexer.readers import read
+from indexer.sources import PairSource, Row, Skipped, TextSource
+
+PAIRS = [
+    ("Где мои ключи?", "我的钥匙在哪儿？"),
+    ("Да, он открыл окно.", "是的，他打开了窗户。"),
+    ("Мы любим море.", "我们爱大海。"),
+]
+RUSSIAN = "".join(f"{russian}\n" for russian, _ in PAIRS)
+CHINESE = "".join(f"{chinese}\n" for _, chinese in PAIRS)
+ROWS = "".join(f"{russian}\t{chinese}\n" for russian, chinese in PAIRS)
+TSV = f"ru\tzh\n{ROWS}"
+
+
+def write(path: Path, content: str | bytes, encoding: str = "utf-8") -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
+    return path
+
+
+def write_zip(path: Path, members: Mapping[str, str | bytes]) -> Path:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return path
+
+
+def pair_source(*paths: Path, **options: Any) -> PairSource:
+    (source,) = read(paths, **options)
+    assert isinstance(source, PairSource)
+    return source
+
+
+def text_source(*paths: Path, **options: Any) -> TextSource:
+    (source,) = read(paths, **options)
+    assert isinstance(source, TextSource)
+    return source
+
+
+def rows(*paths: Path, **options: Any) -> list[Row]:
+    return [row for row in pair_source(*paths, **options).rows() if isinstance(row, Row)]
+
+
+def pairs(*paths: Path, **options: Any) -> list[tuple[str, str]]:
+    return [row.texts for row in rows(*paths, **options)]
+
+
+def skipped(*paths: Path, **options: Any) -> list[tuple[str, str]]:
+    """The last part of each place, such as "line 2", and the reason."""
+    return [
+        (row.place.rpartition(", ")[2], row.reason)
+        for row in pair_source(*paths, **options).rows()
+        if isinstance(row, Skipped)
+    ]
