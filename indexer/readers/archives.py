@@ -24,7 +24,10 @@ class Archive:
         self.file = file
         self._encoding = None if own_encodings else file.encoding
         with readable(file):
-            self._zip = zipfile.ZipFile(_seekable(file))
+            try:
+                self._zip = zipfile.ZipFile(_seekable(file))
+            except (NotImplementedError, ValueError) as error:
+                raise zipfile.BadZipFile(error) from error
         entries = [entry for entry in self._zip.infolist() if not entry.is_dir()]
         if len(entries) > limits.ARCHIVE_MEMBERS:
             raise InputError(
@@ -58,7 +61,7 @@ class Archive:
             raise InputError(f"{self.file}: it is locked with a password. Unpack it first.")
         try:
             return self._zip.open(entry)
-        except NotImplementedError as error:
+        except (NotImplementedError, ValueError) as error:
             raise InputError(f"{self.file}: {error}. Unpack it first.") from error
 
 

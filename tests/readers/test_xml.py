@@ -118,12 +118,13 @@ def test_xliff_2(tmp_path: Path) -> None:
 def test_russian_national_corpus(tmp_path: Path) -> None:
     content = """<html><head><title>Море</title><meta name="author" content="Иванов"/></head><body>
     <para id="0"><se lang="rus"><w><ana lex="мы"/>Мы</w> <w>любим</w>
-      <w>море</w>.</se><se lang="rus">Да.</se><se lang="zho">我们爱大海。</se><se lang="zh_2">爱海。</se></para>
+      <w>море</w>.</se><se lang="rus">Да.</se><se lang="zho">我们爱大海。</se>
+      <se lang="zh_2">爱海。</se></para>
     <para id="1"><se lang="rus">Нет.</se><se lang="zho"/></para></body></html>"""
     path = write(tmp_path / "a.xml", content)
     assert pairs(path) == [("Мы любим море. Да.", text) for text in ("我们爱大海。", "爱海。")]
     assert pair_source(path).metadata == Metadata("Море", "Иванов")
-    assert skipped(path) == [("line 4", "it has no zh text")]
+    assert skipped(path) == [("line 5", "it has no zh text")]
 
 
 def test_other_xml_is_refused(tmp_path: Path) -> None:

@@ -21,19 +21,20 @@ def read_sheets(file: File) -> list[Table]:
     if data.startswith(b"PK"):
         _check_extent(Archive(file))
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-        sheets = {
-            f"{file}, sheet {name}": workbook.get_sheet_by_name(name).to_python(
-                skip_empty_area=False
-            )
-            for name in workbook.sheet_names
-        }
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {f"{file}, sheet {name}": _cells(workbook, name) for name in workbook.sheet_names}
     except CalamineError as error:
         raise InputError(
             f"{file}: the workbook is damaged or has a password ({error}). Save it again as XLSX."
         ) from error
     filled = {name: rows for name, rows in sheets.items() if rows} or {str(file): []}
     return [Table(name, file, partial(_records, name, rows)) for name, rows in filled.items()]
+
+
+def _cells(workbook: CalamineWorkbook, name: str) -> Sequence[Sequence[object]]:
+    # The empty rows at the top are kept, so that messages count rows as the sheet does.
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    return sheet.to_python(skip_empty_area=False)
 
 
 def _records(name: str, rows: Sequence[Sequence[object]]) -> Iterator[Record]:
