@@ -15,6 +15,8 @@ Langs: TypeAlias = tuple[str, str]
 """The language tags of side 0 and side 1."""
 
 SIDES = (0, 1)
+MAX_TOKENS = 2000
+"""On one side of a pair."""
 
 
 class Tier(StrEnum):
@@ -84,10 +86,12 @@ class Link(Struct, array_like=True, frozen=True, gc=False):
     """On each side, the piece of the token that is meant, if not all of it: 茶 in 喝茶."""
     phrases: tuple[float | None, float | None] = (None, None)
     """Set on a side where neighbours render the other end together: that phrase's similarity."""
+    mark: Tier | None = None
+    """The tier that a person gave it."""
 
     @property
     def tier(self) -> Tier:
-        return link_tier(self.probability, self.similarity)
+        return self.mark or link_tier(self.probability, self.similarity)
 
     def end(self, side: int) -> int:
         return self.right if side else self.left

@@ -1,1 +1,5 @@
-"""Diglot."""
+"""Diglot: a dictionary and concordance made from texts and their translations."""
+
+from diglot.api import Diglot
+
+__all__ = ["Diglot"]

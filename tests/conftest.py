@@ -1,4 +1,24 @@
+"""Real parts, shared by the whole run: the model, the bundled sample, and both engines."""
+
+import os
+import shutil
+from dataclasses import replace
+from itertools import count
+
 import pytest
+from hypothesis import settings
+
+from corpus.corpus import Corpus
+from corpus.settings import Settings
+from tests.support import SAMPLE, add_files, add_rows, unavailable
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# A developer's own corpus and servers are never touched.
+for name in list(os.environ):
+    if name.startswith("DIGLOT_") and not name.startswith("DIGLOT_TEST_"):
+        del os.environ[name]
 
 
 @pytest.fixture(scope="session")
@@ -6,3 +26,53 @@ def aligner():
     from indexer.words.aligner import WordAligner
 
     return WordAligner.load()
+
+
+@pytest.fixture(scope="session")
+def server_url():
+    return os.environ.get("DIGLOT_TEST_SEARCH_URL") or unavailable(
+        "set DIGLOT_TEST_SEARCH_URL to an Elasticsearch or OpenSearch server"
+    )
+
+
+@pytest.fixture(scope="session", params=["embedded", "server"])
+def search_url(request):
+    """Runs a test on each engine."""
+    return request.getfixturevalue("server_url") if request.param == "server" else None
+
+
+@pytest.fixture(scope="session")
+def embedded_sample(tmp_path_factory, aligner):
+    """The bundled sample, through the real pipeline. Tests only read it."""
+    corpus = Corpus(Settings(tmp_path_factory.mktemp("sample")))
+    add_files(corpus, aligner, SAMPLE / "everyday.tsv")
+    add_files(corpus, aligner, SAMPLE / "lighthouse.ru.txt", SAMPLE / "lighthouse.zh.txt")
+    corpus.store.database.close()  # so that the folder can be copied
+    return corpus
+
+
+@pytest.fixture(scope="session")
+def sample(embedded_sample, search_url):
+    """The same store, on each engine."""
+    corpus = Corpus(replace(embedded_sample.settings, search_url=search_url))
+    corpus.index.catch_up()
+    return corpus
+
+
+@pytest.fixture
+def sample_copy(embedded_sample, tmp_path):
+    """The sample on the embedded engine, for a test to change."""
+    return Corpus(Settings(shutil.copytree(embedded_sample.settings.folder, tmp_path / "copy")))
+
+
+@pytest.fixture
+def corpus_of(tmp_path, aligner):
+    """Makes a corpus from pairs of texts."""
+    numbers = count()
+
+    def make(*rows, langs=("ru", "zh"), search_url=None):
+        corpus = Corpus(Settings(tmp_path / f"corpus-{next(numbers)}", search_url=search_url))
+        add_rows(corpus, aligner, rows, langs=langs)
+        return corpus
+
+    return make

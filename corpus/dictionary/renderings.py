@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from corpus.languages import Languages
-from corpus.types import Link, Pair, Span, Token
+from corpus.types import Link, Pair, Span, Tier, Token
 
 STRONG_PROBABILITY = 0.6
 """Below this a link is weak, and its hit is only possible, whatever its translation's tier."""
@@ -129,7 +129,7 @@ class View:
             token, part = there.tokens[first.end(self.other)], first.parts[self.other]
             text = language.lemma_of_part(there, token, part) if part else token.lemma
             spans, similarity = (part or _span(token),), first.similarity
-            return Rendering(text, spans, similarity, self._is_strong(first.probability))
+            return Rendering(text, spans, similarity, self._is_strong(links))
         runs = self._runs(sorted({link.end(self.other) for link in links}))
         texts = (language.cite(there, run) if len(run) > 1 else run[0].lemma for run in runs)
         similarities = [link.phrases[0] or link.phrases[1] or link.similarity for link in links]
@@ -137,10 +137,13 @@ class View:
             (" … " if language.spaced else "…").join(dict.fromkeys(texts)),
             tuple((run[0].start, run[-1].end) for run in runs),
             sum(similarities) / len(links),
-            self._is_strong(sum(link.probability for link in links) / len(links)),
+            self._is_strong(links),
         )
 
-    def _is_strong(self, probability: float) -> bool:
+    def _is_strong(self, links: Sequence[Link]) -> bool:
+        if links[0].mark:
+            return all(link.mark == Tier.SURE for link in links)
+        probability = sum(link.probability for link in links) / len(links)
         return probability >= STRONG_PROBABILITY and self.pair.confidence >= DOUBTFUL_PAIR
 
     def _runs(self, numbers: Sequence[int]) -> list[Sequence[Token]]:

@@ -63,7 +63,9 @@ def in_order(listed: Mapping[str, Listed]) -> list[Listed]:
 def _mark_sure(translations: Sequence[Listed], frequencies: Frequencies) -> None:
     rendered = sum(translation.count for translation in translations)
     plausible = [t for t in translations if t.strong and t.similarity >= 55]
-    for translation, frequency in zip(plausible, frequencies([t.key for t in plausible]), strict=True):
+    for translation, frequency in zip(
+        plausible, frequencies([t.key for t in plausible]), strict=True
+    ):
         share = translation.strong / rendered
         if translation.similarity >= 80 or (share > 0.1 and translation.strong > 1 and frequency):
             translation.tier = Tier.SURE

@@ -53,7 +53,9 @@ class ElasticEngine(Engine):
             indices.create(index=name, mappings=mappings, settings=settings)
             written = self._load(name, (), entries, require_alias=False)
             if (held := self._patient.count(index=name)["count"]) != written:
-                raise UnavailableError(f"The new index holds {held} of {written} pairs; it is unused.")
+                raise UnavailableError(
+                    f"The new index holds {held} of {written} pairs; it is unused."
+                )
             ours = indices.get_alias(index=f"{self._alias}-*").body
             old = [index for index in ours if index != name]
             live = [index for index in old if self._alias in ours[index]["aliases"]]

@@ -101,7 +101,9 @@ class EmbeddedEngine(Engine):
             case Phrase(field, terms):
                 return tantivy.Query.phrase_query(self._schema, field, list(terms))
             case AnyOf(parts):
-                return tantivy.Query.boolean_query([(Occur.Should, self._compile(p)) for p in parts])
+                return tantivy.Query.boolean_query(
+                    [(Occur.Should, self._compile(p)) for p in parts]
+                )
             case AllOf(parts, exceptions):
                 required = [self._compile(part) for part in parts] or [tantivy.Query.all_query()]
                 return tantivy.Query.boolean_query(

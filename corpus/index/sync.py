@@ -1,59 +1,71 @@
 """Keeps the index a true copy of the store."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from corpus.engines.base import Engine, Entry
 from corpus.index import fields
 from corpus.index.entries import entry
 from corpus.languages import languages
+from corpus.progress import Advance, Progress, silent
 from corpus.store import Store
 from corpus.types import StoredPair
 
 BATCH = 5000
-Advance = Callable[[int], None]
-
-
-def _ignore(_: int) -> None:
-    pass
 
 
 class Sync:
     def __init__(self, store: Store, engine: Engine) -> None:
         self._store, self._engine = store, engine
 
-    def catch_up(self, advance: Advance = _ignore, *, wait: bool = True) -> None:
+    def catch_up(self, progress: Progress = silent, *, wait: bool = True) -> None:
         """Drain the change log. Unless told to wait, leave it to a process that is doing so."""
-        while self._engine.checkpoint() != _checkpoint(self._store.last_change()):
-            try:
-                with self._store.database.lock("index", wait=wait):
-                    self._step(advance)
-            except TimeoutError:
-                return
+        behind = self._behind() if self._store.database.exists() else 0
+        if behind is None:
+            with suppress(TimeoutError), self._store.database.lock("index", wait=wait):
+                if self._behind() is None:
+                    self._rebuild(progress)
+        elif behind:
+            with suppress(TimeoutError), progress("Indexing", behind, "pairs") as advance:
+                while applied := self._apply_batch(wait=wait):
+                    advance(applied)
 
-    def rebuild(self, advance: Advance = _ignore) -> int:
+    def rebuild(self, progress: Progress = silent) -> int:
         with self._store.database.lock("index"):
-            written = self._rebuild(advance)
-        self.catch_up()
+            written = self._rebuild(progress)
+        self.catch_up(progress)
         return written
 
-    def _step(self, advance: Advance) -> None:
-        checkpoint = self._engine.checkpoint()
-        if checkpoint == _checkpoint(self._store.last_change()):
-            return
-        log = self._store.changes_from(int(checkpoint.split()[1]), BATCH + 1) if checkpoint else []
-        # Only an index of this version, made from this very log, can be continued.
-        if not log or _checkpoint(log[0]) != checkpoint:
-            self._rebuild(advance)
-            return
-        stale = list(dict.fromkeys(pair_id for _, pair_id in log[1:]))
-        self._engine.apply(stale, self._entries(self._store.pairs(stale)), _checkpoint(log[-1]))
-        advance(len(stale))
+    def _log(self, limit: int) -> list[tuple[int, str]] | None:
+        """The index's last change and those after it. None if the index cannot be continued.
 
-    def _rebuild(self, advance: Advance) -> int:
+        Only an index of this version, made from this very log, can be.
+        """
+        checkpoint = self._engine.checkpoint()
+        log = self._store.changes_from(int(checkpoint.split()[1]), limit + 1) if checkpoint else []
+        return log if log and _checkpoint(log[0]) == checkpoint else None
+
+    def _behind(self) -> int | None:
+        log, (last, _) = self._log(0), self._store.last_change()
+        if log is None:
+            return None if last else 0
+        return last - log[0][0]
+
+    def _apply_batch(self, *, wait: bool) -> int:
+        with self._store.database.lock("index", wait=wait):
+            log = self._log(BATCH) or []
+            if stale := list(dict.fromkeys(pair_id for _, pair_id in log[1:])):
+                entries = self._entries(self._store.pairs(stale))
+                self._engine.apply(stale, entries, _checkpoint(log[-1]))
+        return len(log[1:])
+
+    def _rebuild(self, progress: Progress) -> int:
         # Whatever changes during the rebuild lies after this place in the log.
         checkpoint = _checkpoint(self._store.last_change())
-        return self._engine.rebuild(self._all_entries(advance), checkpoint)
+        total = sum(document.pairs for document in self._store.documents())
+        with progress("Indexing", total, "pairs") as advance:
+            return self._engine.rebuild(self._all_entries(advance), checkpoint)
 
     def _all_entries(self, advance: Advance) -> Iterator[Entry]:
         for document in self._store.documents():

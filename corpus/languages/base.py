@@ -20,6 +20,7 @@ _TOKEN = regex.compile(
     rf"\d+(?:[.,]\d+)+|\p{{Han}}|(?:(?:(?!\p{{Han}}){_LETTERS})(?:\p{{Cf}}+(?=\p{{L}}))?)+"
     rf"|([^\s\p{{Cc}}{INVISIBLE}])\1*"
 )
+SPACED_TOKEN = regex.compile(r"[^ \t\r\n]+")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 
 
@@ -63,13 +64,11 @@ class Language:
 
     def analyse(self, text: str) -> Side:
         """Tokenise a text, and give each token its likeliest lemma."""
-        spans = list(self._token_spans(text))
-        forms = [text[start:end] for start, end in spans]
-        tokens = []
-        for number, span in enumerate(spans):
-            readings = self.readings_at(forms, number)
-            tokens.append(read_as(span, readings[0], self.readings(forms[number])))
-        return Side(text, tuple(tokens))
+        return self._analyse_spans(text, list(self._token_spans(text)))
+
+    def analyse_spaced(self, text: str) -> Side:
+        """The same for a text that was tokenised already, with spaces between its tokens."""
+        return self._analyse_spans(text, [found.span() for found in SPACED_TOKEN.finditer(text)])
 
     def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Reading]:
         """What a form can be among its neighbours, likeliest first."""
@@ -105,6 +104,10 @@ class Language:
         """Neighbouring words as a dictionary would print them."""
         return " ".join(self.plain(side.form(token)).lower() for token in tokens)
 
+    def can_be_phrase(self, tokens: Sequence[Token]) -> bool:
+        """Whether a dictionary could list these neighbours together."""
+        return all(token.is_word for token in tokens) and tokens[-1].pos not in ("ADP", "CCONJ")
+
     def parts(self, side: Side, token: Token, *, shared: bool) -> list[Span]:
         """Pieces of a token that may be the real translation. It is `shared` by several words."""
         return []
@@ -115,6 +118,14 @@ class Language:
     def read_aloud(self, side: Side) -> list[tuple[Span, str]]:
         """The pronunciation to print above the text, where learners need one."""
         return []
+
+    def _analyse_spans(self, text: str, spans: Sequence[Span]) -> Side:
+        forms = [text[start:end] for start, end in spans]
+        tokens = (
+            read_as(span, self.readings_at(forms, number)[0], self.readings(forms[number]))
+            for number, span in enumerate(spans)
+        )
+        return Side(text, tuple(tokens))
 
     def _fold(self, text: str) -> str:
         """The key under which a word is searched."""

@@ -7,7 +7,7 @@ import regex
 import rjieba
 from opencc import OpenCC
 
-from corpus.languages.base import INVISIBLE, Language, Unit
+from corpus.languages.base import INVISIBLE, Language, Reading, Unit
 from corpus.languages.sentence_ends import split_chinese
 from corpus.types import Side, Span, Token
 
@@ -90,6 +90,11 @@ class Chinese(Language):
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
         return "".join(token.lemma for token in tokens)
 
+    def can_be_phrase(self, tokens: Sequence[Token]) -> bool:
+        edges = tokens[0], tokens[-1]
+        is_wrapped = any(token.pos in ("PART", "ADP") or token.lemma in "地得过" for token in edges)
+        return super().can_be_phrase(tokens) and not is_wrapped and edges[0].lemma != edges[1].lemma
+
     def parts(self, side: Side, token: Token, *, shared: bool) -> list[Span]:
         word, places = token.lemma, _places(side, token)
         if token.pos == "PROPN" or token.grammar == "i" or not 1 < len(places) <= 5:
@@ -121,10 +126,15 @@ class Chinese(Language):
 
     def _foreign_tokens(self, text: str, start: int, end: int) -> Iterator[Token]:
         for first, last in self._token_spans(text[start:end]):
-            form = text[start + first : start + last]
-            reading = self.readings(form)[0]
-            lemma = self.plain(form).strip() or form
-            yield Token(start + first, start + last, lemma, reading.pos)
+            lemma, pos, *_ = self.readings(text[start + first : start + last])[0]
+            yield Token(start + first, start + last, lemma, pos)
+
+    def _word_readings(self, word: str) -> tuple[Reading, ...]:
+        if not _HAN_RUN.fullmatch(word):
+            return (Reading(word, "X"),)
+        simplified = _simplify(word, traditional=False)
+        tag = rjieba.tag(simplified)[-1][1]
+        return (Reading(simplified, _pos(tag), tag),)
 
 
 def _han_tokens(run: regex.Match[str], *, traditional: bool) -> Iterator[Token]:
@@ -133,8 +143,12 @@ def _han_tokens(run: regex.Match[str], *, traditional: bool) -> Iterator[Token]:
     at = 0
     for word, tag in _segment(simplified):
         start, end = characters[at].start(), characters[at + len(word) - 1].end()
-        yield Token(start, end, word, _POS.get(tag) or _POS.get(tag[0], "X"), tag)
+        yield Token(start, end, word, _pos(tag), tag)
         at += len(word)
+
+
+def _pos(tag: str) -> str:
+    return _POS.get(tag) or _POS.get(tag[0], "X")
 
 
 def _segment(run: str) -> Iterator[tuple[str, str]]:
@@ -148,7 +162,7 @@ def _segment(run: str) -> Iterator[tuple[str, str]]:
 
 def _places(side: Side, token: Token) -> Sequence[int]:
     """Where each character of a Chinese word stands; nothing for any other token."""
-    if not _HAN.match(side.text, token.start):
+    if not _HAN_RUN.fullmatch(side.text, token.start, token.end):
         return ()
     if token.end - token.start == len(token.lemma):
         return range(token.start, token.end)

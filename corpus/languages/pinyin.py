@@ -9,7 +9,9 @@ from corpus.languages.base import CACHED_WORDS
 from corpus.types import Token
 
 _AS_PARTICLES = {"地": "de", "得": "de", "过": "guo", "着": "zhe", "了": "le"}
-_DEGREE_ADVERBS = frozenset({"很", "太", "真", "最", "更", "挺", "非常", "多", "这么", "那么", "不", "又"})
+_DEGREE_ADVERBS = frozenset(
+    {"很", "太", "真", "最", "更", "挺", "非常", "多", "这么", "那么", "不", "又"}
+)
 _AS_ADJECTIVES = {"长": "cháng", "重": "zhòng", "难": "nán", "干": "gān", "空": "kōng"}
 
 

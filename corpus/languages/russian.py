@@ -92,7 +92,9 @@ class Russian(Language):
         for parse in _analyser().parse(word.lower()):
             reading = _reading(parse)
             same = readings.setdefault((reading.lemma, reading.pos), reading._replace(weight=0))
-            readings[reading.lemma, reading.pos] = same._replace(weight=same.weight + reading.weight)
+            readings[reading.lemma, reading.pos] = same._replace(
+                weight=same.weight + reading.weight
+            )
         return tuple(sorted(readings.values(), key=lambda reading: -reading.weight))
 
 

@@ -5,8 +5,8 @@ from corpus.errors import QueryError
 from corpus.languages import Languages
 from corpus.lookup.phrases import look_up_phrase
 from corpus.lookup.scope import Scope
-from corpus.lookup.shapes import Results, Search
 from corpus.lookup.words import WordLookup
+from corpus.shapes import Results, Search
 from corpus.types import SIDES
 
 __all__ = ["Results", "Search", "look_up"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from corpus.dictionary.renderings import as_written
 from corpus.index.fields import ARROW
 from corpus.languages import Language
-from corpus.lookup.shapes import Form
+from corpus.shapes import Form
 
 _LIKELY = 0.25
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from corpus.dictionary.renderings import Rendering, View
 from corpus.dictionary.translations import Listed
 from corpus.index.fields import clip
-from corpus.lookup.shapes import Hit, Passage, Source, WordLink
+from corpus.shapes import Hit, Passage, Source, WordLink
 from corpus.types import Link, Span, StoredPair, Tier
 
 TIERS = tuple(Tier)
@@ -47,7 +47,10 @@ def find_runs(view: View, pattern: Sequence[Collection[str]]) -> Iterator[tuple[
         run = units[start : start + len(pattern)]
         if all(clip(unit.key) in keys for unit, keys in zip(run, pattern, strict=True)):
             first, last = run[0], run[-1]
-            is_whole = (first.start, last.end) == (tokens[first.token].start, tokens[last.token].end)
+            is_whole = (first.start, last.end) == (
+                tokens[first.token].start,
+                tokens[last.token].end,
+            )
             yield (first.start, last.end), range(first.token, last.token + 1), is_whole
 
 

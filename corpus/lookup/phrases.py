@@ -7,8 +7,8 @@ from corpus.index import fields
 from corpus.lookup.matches import find_runs
 from corpus.lookup.scan import scan
 from corpus.lookup.scope import Scope
-from corpus.lookup.shapes import Results
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
+from corpus.shapes import Results
 from corpus.types import Side
 
 _MOST_SPELLINGS = 32

@@ -11,8 +11,8 @@ from corpus.index.entries import rendering_terms
 from corpus.lookup.matches import TIERS, Match, best_tier, make_hit, translation_key
 from corpus.lookup.paging import next_cursor, parse_cursor
 from corpus.lookup.scope import Scope, shown
-from corpus.lookup.shapes import Results
 from corpus.query import AllOf, Query, Terms
+from corpus.shapes import Results
 from corpus.types import Span, StoredPair
 
 MAX_CANDIDATES = 3000

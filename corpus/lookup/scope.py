@@ -10,8 +10,8 @@ from corpus.engines.base import Request
 from corpus.index import fields
 from corpus.index.fields import RenderingTerm
 from corpus.languages import Language, Languages
-from corpus.lookup.shapes import Search, Translation
 from corpus.query import Terms
+from corpus.shapes import Search, Translation
 from corpus.types import Pair
 
 

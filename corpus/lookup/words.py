@@ -12,8 +12,8 @@ from corpus.lookup.headwords import Attested
 from corpus.lookup.matches import Match, best_tier, find_runs, make_hit, translation_key
 from corpus.lookup.paging import next_cursor, parse_cursor
 from corpus.lookup.scope import Scope, shown
-from corpus.lookup.shapes import Hit, Results
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
+from corpus.shapes import Hit, Results
 from corpus.types import Side, Tier, Token
 
 _ATTEMPTS = 3

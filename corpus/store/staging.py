@@ -45,7 +45,9 @@ class Draft:
             pair_id = digest(self.document_id, text_hash, self._seen[text_hash])
             self._seen[text_hash] += 1
             names = {"id": pair_id, "text_hash": text_hash}
-            rows.append({"import_id": self._id, "position": position, "packed": pack(pair), **names})
+            rows.append(
+                {"import_id": self._id, "position": position, "packed": pack(pair), **names}
+            )
         paired = sum(pair.is_paired for pair in batch)
         progress = update(imports).where(imports.c.id == self._id).values(
             pairs=imports.c.pairs + paired,

@@ -71,7 +71,9 @@ def gelu_and_quantise(
             x = _f(sums[token, n]) * step * scales[n] + bias[n]
             # The normal distribution's tail, as in Abramowitz and Stegun 26.2.18: within 0.00025.
             a = abs(x)
-            p = _f(1) + a * (_f(0.196854) + a * (_f(0.115194) + a * (_f(0.000344) + a * _f(0.019527))))
+            p = _f(1) + a * (
+                _f(0.196854) + a * (_f(0.115194) + a * (_f(0.000344) + a * _f(0.019527)))
+            )
             p *= p
             row[n] = _f(0.5) * (x + a - a / (p * p))
         new_steps[token] = _quantise_row(row, out[token])

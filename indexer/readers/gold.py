@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corpus.errors import InputError
+from corpus.languages.base import SPACED_TOKEN
 from indexer.readers.decoding import lines
 from indexer.readers.files import File
 from indexer.readers.units import Unit
@@ -22,7 +23,7 @@ def parse_links(text: str, sides: tuple[str, str], *, swapped: bool) -> GoldLink
         raise ValueError("its links are not of the form 0-0 1p2")
     sure: set[tuple[int, int]] = set()
     possible: set[tuple[int, int]] = set()
-    lengths = [len(side.split()) for side in sides]
+    lengths = [len(SPACED_TOKEN.findall(side)) for side in sides]
     for first, mark, second in _LINK.findall(text):
         link = (int(second), int(first)) if swapped else (int(first), int(second))
         if link[0] >= lengths[0] or link[1] >= lengths[1]:

@@ -45,6 +45,7 @@ class WordAligner:
     def __init__(self, weights: Weights, pretrained: Pretrained, hardware: Hardware) -> None:
         merge(pretrained.model, weights.adapter)
         self.encoder = Encoder(pretrained, weights.shape.layers, hardware)
+        self.tokens_at_once = 400_000 if hardware.is_gpu else 16_000
         self.is_trained = bool(weights.classifier)
         self.signature = f"{weights.shape.encoder}+{weights.digest if self.is_trained else 'bare'}"
         self._network = weights.network().to(hardware.device).eval() if self.is_trained else None

@@ -1,18 +1,19 @@
-"""Tokenised pairs, with or without links that people made."""
+"""Files of tokenised pairs, with or without links that people made."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.languages.base import SPACED_TOKEN
+from corpus.types import MAX_TOKENS, Link, Tier
+from indexer.readers.decoding import lines
+from indexer.readers.files import on_disk
+from indexer.readers.gold import parse_links
 from indexer.sources import GoldLinks
 
-MAX_TOKENS = 2000
-"""The most tokens on one side of a pair."""
-
-_LINK = re.compile(r"(\d+)([-p?])(\d+)")
-_SEPARATOR = re.compile(r"(?:^|(?<=\s))\|\|\|(?=\s|$)")
-_SPACES = re.compile(r"[^ \t\r]+")
+_BARS = re.compile(r"(?:^|(?<=\s))\|\|\|(?=\s|$)")
 
 
 @dataclass(frozen=True)
@@ -22,31 +23,36 @@ class TokenPair:
     links: GoldLinks
 
 
-def parse_pairs(text: str, name: str) -> Iterator[TokenPair]:
+def read_pairs(path: Path, encoding: str | None = None) -> list[TokenPair]:
     """Lines of `tokens ||| tokens`, then perhaps `||| links`. Tabs may stand for the bars."""
-    for number, line in enumerate(text.removesuffix("\n").split("\n"), start=1):
+    file, pairs = on_disk(path, encoding), []
+    for number, line in enumerate(lines(file), start=1):
         try:
-            yield _parse(line)
+            pairs.append(_parse(line))
         except ValueError as error:
-            raise InputError(f"{name}, line {number}: {error}.") from None
+            raise InputError(f"{file.line(number)}: {error}.") from None
+    if not any(pair.left or pair.right for pair in pairs):
+        raise InputError(f"{file}: it is empty. Give a line of `tokens ||| tokens` for each pair.")
+    return pairs
 
 
-def pharaoh(links: Iterable[tuple[int, int, bool]]) -> str:
-    return " ".join(f"{left}{'-' if sure else 'p'}{right}" for left, right, sure in links)
+def read_gold(path: Path) -> list[TokenPair]:
+    pairs = read_pairs(path)
+    if not any(pair.links.sure for pair in pairs):
+        raise InputError(f"{path}: it has no links. Give lines of `tokens ||| tokens ||| 0-0 1p2`.")
+    return pairs
+
+
+def pharaoh(links: Iterable[Link]) -> str:
+    return " ".join(f"{k.left}{'-' if k.tier == Tier.SURE else 'p'}{k.right}" for k in links)
 
 
 def _parse(line: str) -> TokenPair:
-    cells = _SEPARATOR.split(line) if _SEPARATOR.search(line) else line.split("\t")
+    cells = _BARS.split(line) if _BARS.search(line) else line.split("\t")
     if line.strip() and len(cells) not in (2, 3):
-        raise ValueError("expected `tokens ||| tokens`")
-    left, right, marks = (tuple(_SPACES.findall(cell)) for cell in [*cells, "", ""][:3])
+        raise ValueError("it is not of the form `tokens ||| tokens`")
+    first, second, links = [*cells, "", ""][:3]
+    left, right = tuple(SPACED_TOKEN.findall(first)), tuple(SPACED_TOKEN.findall(second))
     if max(len(left), len(right)) > MAX_TOKENS:
-        raise ValueError(f"a side has more than {MAX_TOKENS:,} tokens")
-    sure: set[tuple[int, int]] = set()
-    possible: set[tuple[int, int]] = set()
-    for mark in marks:
-        found = _LINK.fullmatch(mark)
-        if not found or int(found[1]) >= len(left) or int(found[3]) >= len(right):
-            raise ValueError(f"{mark} is not a link between two of its tokens, counted from 0")
-        (sure if found[2] == "-" else possible).add((int(found[1]), int(found[3])))
-    return TokenPair(left, right, GoldLinks(frozenset(sure), frozenset(possible - sure)))
+        raise ValueError(f"a side has more than {MAX_TOKENS:,} tokens. Split it into sentences")
+    return TokenPair(left, right, parse_links(links, (first, second), swapped=False))

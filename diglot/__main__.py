@@ -1,0 +1,3 @@
+from diglot.cli import main
+
+main(prog_name="diglot")

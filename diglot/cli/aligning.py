@@ -1,0 +1,68 @@
+"""The two aligners by themselves, on files."""
+
+from pathlib import Path
+
+import click
+
+from corpus.types import Langs
+from diglot.api import Diglot
+from diglot.cli.console import progress_bar, write
+from diglot.cli.options import PATH, encoding_option, langs_option, model_option, with_corpus
+
+
+@click.command("align-words")
+@click.argument("file", type=PATH)
+@langs_option
+@click.option("--attach", is_flag=True, help="Add the guideline's attached words. Needs --langs.")
+@encoding_option
+@model_option
+@with_corpus
+def align_words(
+    diglot: Diglot, file: Path, langs: Langs | None, attach: bool, encoding: str | None
+) -> None:
+    """Link lines of `tokens ||| tokens`. Prints a line each of i-j (sure) and ipj (possible)."""
+    from indexer.words.gold import pharaoh, read_pairs
+
+    if attach and not langs:
+        raise click.UsageError("--attach needs --langs, as in --langs ru,zh.")
+    pairs = read_pairs(file, encoding)
+
+    from indexer.words.tokenised import link_tokenised
+
+    linked = link_tokenised(pairs, diglot.pipeline.aligner, langs, progress_bar, attach=attach)
+    write(f"{pharaoh(links)}\n" for links in linked)
+
+
+@click.command("align-sentences")
+@click.argument("first", type=PATH)
+@click.argument("second", type=PATH)
+@langs_option
+@click.option("--presplit", is_flag=True, help="The files have a sentence on each line.")
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["tsv", "tmx", "beads"], case_sensitive=False),
+    default="tsv",
+    show_default=True,
+    help="Beads are lines such as [0, 1]:[0], which count sentences from 0.",
+)
+@encoding_option
+@model_option
+@with_corpus
+def align_sentences(
+    diglot: Diglot,
+    first: Path,
+    second: Path,
+    langs: Langs | None,
+    presplit: bool,
+    format_name: str,
+    encoding: str | None,
+) -> None:
+    """Pair the sentences of a text and its translation."""
+    from indexer.text_pairing import TextPairing
+
+    pairing = TextPairing((first, second), langs, encoding, presplit=presplit)
+    write(pairing.written_as(format_name, diglot.pipeline.aligner.encoder, progress_bar))
+
+
+COMMANDS = align_words, align_sentences

@@ -1,0 +1,51 @@
+"""What the terminal shows."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from corpus.progress import Advance
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+@contextmanager
+def progress_bar(task: str, total: int, unit: str) -> Iterator[Advance]:
+    from tqdm import tqdm
+
+    with tqdm(
+        desc=one_line(task),
+        total=total,
+        unit=f" {unit}",
+        smoothing=0.05,
+        mininterval=0.2 if sys.stderr.isatty() else 10,
+        bar_format="{l_bar}{bar}| {n:,}/{total:,}, {rate_noinv_fmt}, {remaining} left",
+    ) as bar:
+
+        def advance(steps: int) -> None:
+            bar.update(steps)
+
+        yield advance
+
+
+def one_line(text: str) -> str:
+    """Users' text, unable to break a line or to command the terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def note(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def write(chunks: Iterable[str]) -> None:
+    """Data for programs: UTF-8 whatever the terminal, with line ends as they are."""
+    output = sys.stdout.buffer
+    output.writelines(chunk.encode() for chunk in chunks)
+    output.flush()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,129 @@
+"""Commands that change or copy what a corpus holds."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from corpus.types import Metadata
+from diglot.api import Diglot
+from diglot.cli.console import counted, note, one_line, write
+from diglot.cli.options import PATH, encoding_option, langs_option, model_option, with_corpus
+
+if TYPE_CHECKING:
+    from indexer.pipeline import Report
+    from indexer.sources import Skipped
+
+_EXPORTS = "tmx", "tsv", "pharaoh", "jsonl"
+
+
+@click.command()
+@click.argument("files", metavar="FILE [FILE2]", nargs=-1, required=True, type=PATH)
+@langs_option
+@click.option("--paired", is_flag=True, help="Line n of one file translates line n of the other.")
+@encoding_option
+@click.option("--links", type=PATH, help="Pharaoh links to take as gold, a line for each pair.")
+@click.option("--replace", is_flag=True, help="Take the place of the document with this title.")
+@click.option("--title", default="", help="By default the file's own title, or its name.")
+@click.option("--author", default="")
+@click.option("--translator", default="")
+@click.option("--year", type=click.IntRange(-9999, 9999), metavar="YEAR")
+@click.option("--genre", default="")
+@click.option("--original", default="", metavar="TAG", help="The language it was written in.")
+@model_option
+@with_corpus
+def add(diglot: Diglot, files: tuple[Path, ...], **options: Any) -> None:
+    """Add a file of pairs, a folder, a manifest, or a text and its translation."""
+    metadata = Metadata(**{name: options.pop(name) for name in Metadata.__struct_fields__})
+    diglot.add(*files, metadata=metadata, on_report=_summarise, **options)
+
+
+def _summarise(report: "Report | Skipped") -> None:
+    from indexer.pipeline import Outcome
+    from indexer.sources import Skipped
+
+    if isinstance(report, Skipped):
+        click.echo(one_line(f"Skipped {report.place}: {report.reason}."))
+        return
+    document = report.document
+    name = f"“{one_line(document.metadata.title)}” ({document.id})"
+    if report.outcome is Outcome.ALREADY_THERE:
+        pairs = counted(document.pairs, "pair")
+        click.echo(f"0 pairs added, {pairs} skipped: this text is already in the corpus as {name}.")
+        return
+    if report.resumed:
+        note("Went on from the work of an interrupted run.")
+    verb = "Replaced" if report.outcome is Outcome.REPLACED else "Added"
+    click.echo(
+        f"{verb} {name}: {counted(document.pairs, 'pair')} added, {len(report.skipped):,} skipped."
+    )
+    if document.unpaired:
+        click.echo(
+            f"  {counted(document.unpaired, 'sentence')} with no partner: kept, but not searched."
+        )
+    places = defaultdict(list)
+    for skipped in report.skipped:
+        places[skipped.reason].append(skipped.place)
+    for reason, where in places.items():
+        click.echo(one_line(f"  {len(where):,} skipped, as {reason}:"))
+        click.echo("\n".join(f"    {one_line(place)}" for place in where))
+
+
+@click.command("list")
+@click.option("--json", "as_json", is_flag=True)
+@with_corpus
+def list_documents(diglot: Diglot, as_json: bool) -> None:
+    """List the documents, as tab-separated columns."""
+    documents = diglot.documents()
+    if as_json:
+        write([msgspec.json.encode(documents).decode(), "\n"])
+        return
+    if not documents:
+        note("The corpus is empty. Add a document with `diglot add`.")
+        return
+    click.echo("\t".join(["id", "pairs", "unpaired", *Metadata.__struct_fields__, "model"]))
+    for document in documents:
+        described = (value or "" for value in msgspec.structs.astuple(document.metadata))
+        cells = document.id, document.pairs, document.unpaired, *described, document.model
+        click.echo("\t".join(one_line(str(cell)) for cell in cells))
+
+
+@click.command()
+@click.argument("document")
+@with_corpus
+def remove(diglot: Diglot, document: str) -> None:
+    """Remove a document, named by its id or title."""
+    removed = diglot.remove(document)
+    click.echo(f"Removed “{one_line(removed.metadata.title)}”: {counted(removed.pairs, 'pair')}.")
+
+
+@click.command()
+@click.argument("output", required=False, type=PATH)
+@click.option("--format", "format_name", type=click.Choice(_EXPORTS, case_sensitive=False))
+@click.option("--document", "names", multiple=True, help="Only this one, by id or title.")
+@with_corpus
+def export(
+    diglot: Diglot, output: Path | None, format_name: str | None, names: tuple[str, ...]
+) -> None:
+    """Write the pairs to OUTPUT, or to standard output. The format is OUTPUT's ending, or TSV."""
+    format_name = format_name or (output.suffix[1:].lower() if output else "") or "tsv"
+    if format_name not in _EXPORTS:
+        raise click.UsageError(f"Choose a --format: {', '.join(_EXPORTS)}.")
+    chunks = diglot.export(format_name, *names)
+    if output is None:
+        write(chunks)
+        return
+    with click.open_file(str(output), "wb", atomic=True) as file:
+        file.writelines(chunk.encode() for chunk in chunks)
+
+
+@click.command()
+@with_corpus
+def reindex(diglot: Diglot) -> None:
+    """Rebuild the search index from the store: in Elasticsearch, if DIGLOT_SEARCH_URL is set."""
+    click.echo(f"Indexed {counted(diglot.reindex(), 'pair')}.")
+
+
+COMMANDS = add, list_documents, remove, export, reindex

@@ -1,0 +1,49 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from corpus.settings import DEFAULT_FOLDER
+from corpus.types import Langs
+from diglot.api import Diglot
+from diglot.cli.console import progress_bar
+
+CORPUS_HELP = f"The corpus's folder.  [default: DIGLOT_CORPUS, or ./{DEFAULT_FOLDER}]"
+PATH = click.Path(path_type=Path)
+
+
+def with_corpus(command: Callable[..., None]) -> Callable[..., None]:
+    """Hands the command a Diglot, made from --corpus and, if the command has it, --model."""
+
+    @click.option("--corpus", metavar="FOLDER", help=CORPUS_HELP)
+    @wraps(command)
+    def run(corpus: str | None, model: str | None = None, **options: Any) -> None:
+        folder = corpus or click.get_current_context().obj
+        command(Diglot(folder, model=model, progress=progress_bar), **options)
+
+    return run
+
+
+def _parse_langs(_: click.Context, __: click.Parameter, value: str | None) -> Langs | None:
+    if value is None:
+        return None
+    from indexer.readers import parse_langs
+
+    return parse_langs(value)
+
+
+langs_option = click.option(
+    "--langs", metavar="A,B", callback=_parse_langs, help="The two languages in order, as ru,zh."
+)
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The files' encoding, if it is not found by itself."
+)
+model_option = click.option(
+    "--model",
+    metavar="NAME",
+    help="A model from `diglot train`, or a BERT-like encoder's name or folder.  [default: LaBSE]",
+)

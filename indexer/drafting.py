@@ -1,0 +1,126 @@
+"""A source as a stream of pairs that wait for their links, from any point on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import islice
+
+import msgspec
+
+from corpus.errors import InputError
+from corpus.languages import Languages, languages
+from corpus.types import MAX_TOKENS, Link, Pair, Side, Tier
+from indexer.encoder.encoder import Encoder
+from indexer.sentences import pair_sentences, split_text
+from indexer.sources import GoldLinks, PairSource, Row, Skipped, Source, TextSource
+from indexer.words.linker import Unlinked
+
+Done = tuple[int, int]
+"""How many sentences or rows of each side are dealt with."""
+
+
+class Material(ABC):
+    """Reading one checks the whole source, so that a fault at its end costs no model time."""
+
+    unit: str
+
+    def __init__(self, source: Source) -> None:
+        self.languages = languages(source.langs)
+        self.skipped: list[Skipped] = []
+        self.size: Done = 0, 0
+        self._hash = blake2b(digest_size=16)
+
+    @property
+    def content_hash(self) -> str:
+        """The same for the same text, whatever its file's name, format or encoding."""
+        return self._hash.hexdigest()
+
+    @abstractmethod
+    def pairs(self, encoder: Encoder, start: Done) -> Iterator[tuple[Unlinked, Done]]: ...
+
+    @abstractmethod
+    def steps(self, done: Done) -> int:
+        """Progress, in the unit."""
+
+    def _note(self, content: object) -> None:
+        self._hash.update(msgspec.msgpack.encode(content))
+
+
+class _Rows(Material):
+    unit = "pairs"
+
+    def __init__(self, source: PairSource) -> None:
+        super().__init__(source)
+        self._source = source
+        count = 0
+        for row in self._rows():
+            if isinstance(row, Skipped):
+                self.skipped.append(row)
+            else:
+                self._note(row.texts)
+                count += 1
+        if not count:
+            cause = f" {self.skipped[0].place}: {self.skipped[0].reason}." if self.skipped else ""
+            raise InputError(f"“{source.metadata.title}” holds no pair that can be added.{cause}")
+        self.size = count, count
+
+    def pairs(self, encoder: Encoder, start: Done) -> Iterator[tuple[Unlinked, Done]]:
+        rows = (row for row in self._rows() if isinstance(row, Row))
+        for count, row in enumerate(islice(rows, start[0], None), start=start[0] + 1):
+            gold = None if row.gold is None else _gold_links(row.gold)
+            yield Unlinked(Pair(_analyse(row, self.languages)), gold=gold), (count, count)
+
+    def steps(self, done: Done) -> int:
+        return done[0]
+
+    def _rows(self) -> Iterator[Row | Skipped]:
+        for row in self._source.rows():
+            if isinstance(row, Row) and _is_too_long(row, self.languages):
+                yield Skipped(row.place, f"a side has more than {MAX_TOKENS:,} words")
+            else:
+                yield row
+
+
+class _Texts(Material):
+    unit = "sentences"
+
+    def __init__(self, source: TextSource) -> None:
+        super().__init__(source)
+        self._left, self._right = map(split_text, source.texts, self.languages)
+        self.size = len(self._left), len(self._right)
+        self._note(["".join(text.split()) for text in source.texts])
+
+    def pairs(self, encoder: Encoder, start: Done) -> Iterator[tuple[Unlinked, Done]]:
+        for bead in pair_sentences(self._left, self._right, self.languages, encoder, start=start):
+            pair = Pair(bead.sides, (), round(bead.confidence, 3), bead.starts_paragraph)
+            yield Unlinked(pair, bead.encodings), (bead.left.stop, bead.right.stop)
+
+    def steps(self, done: Done) -> int:
+        return sum(done)
+
+
+def material_of(source: Source) -> Material:
+    return _Rows(source) if isinstance(source, PairSource) else _Texts(source)
+
+
+def _analyse(row: Row, languages: Languages) -> tuple[Side, Side]:
+    """Links that come with a row count its own tokens, so those are kept."""
+    left, right = (
+        language.analyse(text) if row.gold is None else language.analyse_spaced(text)
+        for language, text in zip(languages, row.texts, strict=True)
+    )
+    return left, right
+
+
+def _is_too_long(row: Row, languages: Languages) -> bool:
+    longest = max(map(len, row.texts))
+    if not MAX_TOKENS < longest <= 50 * MAX_TOKENS:
+        return longest > MAX_TOKENS
+    return any(len(side.tokens) > MAX_TOKENS for side in _analyse(row, languages))
+
+
+def _gold_links(gold: GoldLinks) -> list[Link]:
+    return [
+        Link(*ends, 1.0, 0.0, mark=Tier.SURE if ends in gold.sure else Tier.POSSIBLE)
+        for ends in sorted(gold.sure | gold.possible)
+    ]

@@ -1,0 +1,141 @@
+"""What a pair's links really join: which lemma, which piece of a word, which phrase.
+
+Each is chosen by how alike the two ends are out of context, and from this pair alone.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from corpus.dictionary.renderings import FUNCTION_WORDS
+from corpus.languages import Languages
+from corpus.languages.base import Reading, read_as
+from corpus.types import SIDES, Link, Side, Span
+from indexer.words.meanings import Meanings
+
+_TRANSLATION_WEIGHT = 25
+"""How many nats of a lemma's likelihood one unit of similarity is worth."""
+_PART_MARGIN = 0.0
+_PHRASE_MARGIN = 0.02
+_LONGEST_PHRASE = 4
+
+
+class Cores:
+    """Takes two steps. Each first names the words that it needs, so that they are encoded in bulk."""
+
+    def __init__(self, sides: Sequence[Side], links: Sequence[Link], languages: Languages) -> None:
+        self.sides, self.links, self._languages = list(sides), list(links), languages
+        self._ends: list[dict[int, list[int]]] = [defaultdict(list), defaultdict(list)]
+        """For each side and token, the numbers of its links."""
+        for number, link in enumerate(links):
+            for side in SIDES:
+                self._ends[side][link.end(side)].append(number)
+        self._readings = [self._linked_readings(side) for side in SIDES]
+        self._parts = [self._linked_parts(side) for side in SIDES]
+        self._phrases: list[tuple[int, int, list[int], str]] = []
+
+    def words_needed(self) -> Iterator[str]:
+        for side in SIDES:
+            for token in self._ends[side]:
+                yield self._lemma(side, token)
+                yield from (reading.lemma for reading in self._readings[side].get(token, ()))
+                yield from self._parts[side].get(token, {}).values()
+
+    def choose_words(self, meanings: Meanings) -> None:
+        for side in SIDES:
+            self._choose_lemmas(side, meanings)
+        self.links = [self._with_parts(link, meanings) for link in self.links]
+        self._phrases = [phrase for side in SIDES for phrase in self._possible_phrases(side)]
+
+    def phrases_needed(self) -> Iterator[str]:
+        for side, anchor, _, text in self._phrases:
+            yield from (self._lemma(1 - side, anchor), text)
+
+    def choose_phrases(self, meanings: Meanings) -> None:
+        best: dict[tuple[int, int], tuple[float, list[int]]] = {}
+        for side, anchor, numbers, text in self._phrases:
+            similarity = meanings.similarity(self._lemma(1 - side, anchor), text)
+            if self._is_idiom(1 - side, anchor) or similarity > self._bar(side, anchor, meanings):
+                found = similarity, numbers
+                best[side, anchor] = max(best.get((side, anchor), found), found)
+        for (side, _), (similarity, numbers) in best.items():
+            for number in numbers:
+                phrases = list(self.links[number].phrases)
+                phrases[side] = similarity
+                self.links[number] = replace(self.links[number], phrases=tuple(phrases))
+
+    def _bar(self, side: int, anchor: int, meanings: Meanings) -> float:
+        """What a phrase must beat: its best word alone."""
+        links = (self.links[number] for number in self._ends[1 - side][anchor])
+        word = self._lemma(1 - side, anchor)
+        alone = (meanings.similarity(word, self._lemma(side, link.end(side))) for link in links)
+        return max(alone) + _PHRASE_MARGIN
+
+    def _lemma(self, side: int, token: int) -> str:
+        return self.sides[side].tokens[token].lemma
+
+    def _is_idiom(self, side: int, token: int) -> bool:
+        return self.sides[side].tokens[token].grammar == "i" and len(self._lemma(side, token)) > 3
+
+    def _partners(self, side: int, token: int) -> list[int]:
+        return [self.links[number].end(1 - side) for number in self._ends[side][token]]
+
+    def _linked_readings(self, side: int) -> dict[int, Sequence[Reading]]:
+        text = self.sides[side]
+        forms = [text.form(token) for token in text.tokens]
+        ambiguous = (token for token in self._ends[side] if text.tokens[token].alternatives)
+        return {token: self._languages[side].readings_at(forms, token) for token in ambiguous}
+
+    def _linked_parts(self, side: int) -> dict[int, dict[Span, str]]:
+        language, text, others = (
+            self._languages[side],
+            self.sides[side],
+            self.sides[1 - side].tokens,
+        )
+        parts = {}
+        for number in () if language.spaced else self._ends[side]:
+            token = text.tokens[number]
+            partners = (others[partner] for partner in self._partners(side, number))
+            shared = sum(p.is_word and p.pos not in FUNCTION_WORDS for p in partners) > 1
+            spans = language.parts(text, token, shared=shared)
+            parts[number] = {span: language.lemma_of_part(text, token, span) for span in spans}
+        return parts
+
+    def _choose_lemmas(self, side: int, meanings: Meanings) -> None:
+        """A word's translation is good evidence for its lemma: стали with 钢 is сталь."""
+        tokens = list(self.sides[side].tokens)
+        for number, readings in self._readings[side].items():
+            partners = [self._lemma(1 - side, partner) for partner in self._partners(side, number)]
+            scores = [
+                math.log(max(reading.weight, 1e-9))
+                + _TRANSLATION_WEIGHT * max(meanings.similarity(reading.lemma, p) for p in partners)
+                for reading in readings
+            ]
+            span = tokens[number].start, tokens[number].end
+            everything = self._languages[side].readings(self.sides[side].form(tokens[number]))
+            tokens[number] = read_as(span, readings[scores.index(max(scores))], everything)
+        self.sides[side] = Side(self.sides[side].text, tuple(tokens))
+
+    def _with_parts(self, link: Link, meanings: Meanings) -> Link:
+        words = [self._lemma(side, link.end(side)) for side in SIDES]
+        parts: list[Span | None] = [None, None]
+        for side in SIDES:
+            bar = meanings.similarity(*words) + _PART_MARGIN
+            for span, piece in self._parts[side].get(link.end(side), {}).items():
+                if (similarity := meanings.similarity(piece, words[1 - side])) > bar:
+                    bar, parts[side], words[side] = similarity, span, piece
+        return replace(link, parts=tuple(parts), similarity=meanings.similarity(*words))
+
+    def _possible_phrases(self, side: int) -> Iterator[tuple[int, int, list[int], str]]:
+        """Runs of neighbours on this side that are all linked to one anchor on the other."""
+        text, language = self.sides[side], self._languages[side]
+        for anchor, numbers in self._ends[1 - side].items():
+            ordered = sorted(numbers, key=lambda number: self.links[number].end(side))
+            ends = [self.links[number].end(side) for number in ordered]
+            for first in range(len(ends) - 1):
+                for last in range(first + 1, min(first + _LONGEST_PHRASE, len(ends))):
+                    run = text.tokens[ends[first] : ends[last] + 1]
+                    if len(run) == last - first + 1 and language.can_be_phrase(run):
+                        yield side, anchor, ordered[first : last + 1], language.cite(text, run)

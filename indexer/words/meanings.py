@@ -1,0 +1,34 @@
+"""How alike two words are out of context."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.encoder.encoder import Encoder
+
+_REMEMBERED = 80_000
+_AT_ONCE = 4096
+
+
+class Meanings:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._vectors: dict[str, NDArray[np.float32]] = {}
+
+    def prepare(self, phrases: Iterable[str]) -> None:
+        """Encode these in bulk. Only they are sure to be known until the next call."""
+        wanted = dict.fromkeys(phrases)
+        if len(self._vectors) > _REMEMBERED:
+            self._vectors = {p: self._vectors[p].copy() for p in wanted if p in self._vectors}
+        new = [phrase for phrase in wanted if phrase not in self._vectors]
+        for start in range(0, len(new), _AT_ONCE):
+            batch = new[start : start + _AT_ONCE]
+            vectors = self._encoder.meanings(batch).cpu().numpy()
+            self._vectors.update(zip(batch, vectors, strict=True))
+
+    def vector(self, phrase: str) -> NDArray[np.float32]:
+        return self._vectors[phrase]
+
+    def similarity(self, first: str, second: str) -> float:
+        return round(float(self._vectors[first] @ self._vectors[second]), 3)

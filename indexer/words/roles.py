@@ -1,0 +1,76 @@
+"""Core words apart from inserted ones, in any language that marks parts of speech."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from corpus.dictionary.renderings import FUNCTION_WORDS
+from corpus.types import SIDES, Link, Role, Side, Token
+
+
+class LinkTag(StrEnum):
+    SEMANTIC = "semantic"
+    FUNCTION = "function"
+    GRAMMATICAL = "grammatically-inferred"
+    CONTEXTUAL = "contextually-inferred"
+    DE_CLAUSE = "de-clause"
+    DE_MODIFIER = "de-modifier"
+    DE_POSSESSIVE = "de-possessive"
+
+
+class WordTag(StrEnum):
+    TENSE = "tense-or-passive-marker"
+    PREPOSITION = "omni-function-preposition"
+    DE_MODIFIER = "de-modifier-marker"
+    POSSESSIVE = "possessive-marker"
+    SENTENCE = "sentence-marker"
+    MEASURE = "measure-word"
+    DETERMINER = "determiner"
+    CLAUSE = "clause-marker"
+    COMPLEMENT = "complement"
+    CONTEXT = "local-context-marker"
+
+
+_WORD_TAGS = {"ADP": WordTag.PREPOSITION, "SCONJ": WordTag.CLAUSE, "DET": WordTag.DETERMINER}
+
+
+def is_content(token: Token) -> bool:
+    return token.is_word and token.pos not in FUNCTION_WORDS
+
+
+def attached(link: Link, side: int, tag: LinkTag, word_tag: str) -> Link:
+    return replace(link, role=Role(side + 1), tag=tag.value, word_tag=str(word_tag))
+
+
+def assign_roles(sides: Sequence[Side], links: Sequence[Link]) -> list[Link]:
+    by_end: list[dict[int, list[Link]]] = [{}, {}]
+    for link in links:
+        for side in SIDES:
+            by_end[side].setdefault(link.end(side), []).append(link)
+    judged = (_judge(link, sides, by_end) for link in links)
+    return [link for link in judged if link]
+
+
+def _judge(link: Link, sides: Sequence[Side], by_end: list[dict[int, list[Link]]]) -> Link | None:
+    ends = [sides[side].tokens[link.end(side)] for side in SIDES]
+    tag = LinkTag.SEMANTIC if all(map(is_content, ends)) else LinkTag.FUNCTION
+    for side in SIDES if link.phrases == (None, None) else ():
+        word, partner = ends[side], ends[1 - side]
+        # The partner's better translations in this pair.
+        rivals = [
+            rival
+            for rival in by_end[1 - side][link.end(1 - side)]
+            if rival is not link
+            and is_content(token := sides[side].tokens[rival.end(side)])
+            and token.lemma != word.lemma
+            and (not is_content(word) or rival.similarity > link.similarity)
+        ]
+        if word.pos == "PRON" and partner.pos == "VERB" and rivals:
+            return None  # the translator added it: люблю, 我爱
+        if rivals and is_content(partner) and (not is_content(word) or word.pos == "DET"):
+            return attached(link, side, LinkTag.GRAMMATICAL, _WORD_TAGS.get(word.pos, ""))
+        if rivals and is_content(word) and len(by_end[side][link.end(side)]) == 1:
+            if link.parts == (None, None) and word.pos != "X":
+                tag = LinkTag.CONTEXTUAL
+    return replace(link, tag=tag.value)

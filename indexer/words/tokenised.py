@@ -1,0 +1,55 @@
+"""Links for pairs whose tokens are given, as gold sets and other aligners have them."""
+
+from collections.abc import Iterator, Sequence
+
+from corpus.languages import Languages, languages
+from corpus.progress import Progress, silent
+from corpus.types import SURE_PROBABILITY, Langs, Link, Pair
+from indexer.batches import by_tokens
+from indexer.words.aligner import WordAligner
+from indexer.words.gold import TokenPair
+from indexer.words.linker import Linker, Unlinked
+from indexer.words.meanings import Meanings
+
+
+def link_tokenised(
+    pairs: Sequence[TokenPair],
+    aligner: WordAligner,
+    langs: Langs | None = None,
+    progress: Progress = silent,
+    *,
+    attach: bool = False,
+) -> Iterator[Sequence[Link]]:
+    """The link model's own links, or with `attach` those that a corpus would store."""
+    both = languages(langs or ("und", "und"))
+    linker = Linker(aligner, both)
+    with progress("Linking", len(pairs), "pairs") as advance:
+        for batch in by_tokens(pairs, lambda p: len(p.left) + len(p.right), aligner.tokens_at_once):
+            if attach:
+                yield from (pair.links for pair in linker.link([_unlinked(p, both) for p in batch]))
+            else:
+                yield from _model_links(batch, aligner, linker.meanings, both)
+            advance(len(batch))
+
+
+def _unlinked(pair: TokenPair, both: Languages) -> Unlinked:
+    left, right = " ".join(pair.left), " ".join(pair.right)
+    return Unlinked(Pair((both[0].analyse_spaced(left), both[1].analyse_spaced(right))))
+
+
+def _model_links(
+    batch: Sequence[TokenPair], aligner: WordAligner, meanings: Meanings, both: Languages
+) -> Iterator[list[Link]]:
+    words = [([*map(both[0].plain, p.left)], [*map(both[1].plain, p.right)]) for p in batch]
+    found = aligner.align(words)
+    # Similarity only decides the tier of a link that is confident already.
+    confident = dict.fromkeys(
+        (left[link.left], right[link.right])
+        for (left, right), links in zip(words, found, strict=True)
+        for link in links
+        if link.probability >= SURE_PROBABILITY
+    )
+    meanings.prepare(word for ends in confident for word in ends)
+    similarities = {ends: meanings.similarity(*ends) for ends in confident}
+    for (left, right), links in zip(words, found, strict=True):
+        yield [Link(i, j, p, similarities.get((left[i], right[j]), 0.0)) for i, j, p in links]

@@ -1,0 +1,53 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import diglot
+from corpus.lookup import Search, look_up
+from corpus.types import Metadata
+from indexer.pipeline import Pipeline
+from indexer.readers import read
+from indexer.sources import PairSource, Row
+
+SAMPLE = Path(diglot.__file__).with_name("sample")
+
+
+def unavailable(reason):
+    """A user's machine may lack a browser or a server. CI may not."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def add_files(corpus, aligner, *paths):
+    (source,) = read(paths, corpus_langs=corpus.store.langs())
+    return _add(corpus, aligner, source)
+
+
+def add_rows(corpus, aligner, rows, *, title="pairs", langs=("ru", "zh"), replace=False, **about):
+    numbered = [Row(tuple(texts), f"row {number}") for number, texts in enumerate(rows, start=1)]
+    source = PairSource(Metadata(title, **about), langs, lambda: iter(numbered))
+    return _add(corpus, aligner, source, replace=replace)
+
+
+def _add(corpus, aligner, source, **options):
+    report = Pipeline(corpus, aligner).add(source, **options)
+    corpus.index.catch_up()
+    return report
+
+
+def search(corpus, q, **parameters):
+    return look_up(corpus, Search.parse({"q": q, **parameters}))
+
+
+def all_hits(corpus, q, limit=1000, **parameters):
+    """Page after page."""
+    hits, cursor = [], ""
+    while cursor is not None:
+        results = search(corpus, q, limit=limit, cursor=cursor, **parameters)
+        hits += results.hits
+        cursor = results.next
+    return hits
+
+
+def marked(passage, spans="spans"):
+    return [passage.text[start:end] for start, end in getattr(passage, spans)]
