@@ -1,40 +1,125 @@
-"""Scores the beads of a window."""
+"""Three small networks: where a word's translation is, how good a pair is, and how likely a gap."""
 
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
-import numpy as np
+import torch
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+from torch.nn.functional import pad, silu
 
-from indexer.sentences.arrays import Flags, Floats, Ints
+from corpus.files import write_whole
+from indexer.sentences.arrays import Flags, Ints
+from indexer.sentences.cues import kind_scores, paragraph_scores
+from indexer.sentences.evidence import Evidence, gather_evidence
 from indexer.sentences.lattice import Values, probabilities
+from indexer.sentences.matches import Matches, find_matches, word_features
+from indexer.sentences.passage import Passage
 from indexer.sentences.text import Encoded
 
+SHIPPED = Path(__file__).with_name("labse-beads.safetensors")
+_FORMAT = "diglot-beads-1"
+_EXCLUDED = -1e4
 
-class Model:
+
+class Scorer(nn.Module):
+    """A linear score of standardised features, corrected by one hidden layer."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, features: int, hidden: int, outputs: int = 1) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(features))
+        self.register_buffer("scale", torch.ones(features))
+        self.direct = nn.Linear(features, outputs)
+        self.inner = nn.Linear(features, hidden)
+        self.outer = nn.Linear(hidden, outputs, bias=False)
+
     @classmethod
-    def shipped(cls) -> "Model":
-        return cls()
+    def untrained(cls, sample: Tensor, hidden: int, outputs: int = 1) -> "Scorer":
+        scorer = cls(sample.shape[1], hidden, outputs)
+        scorer.mean, scorer.scale = sample.mean(0), sample.std(0) + 0.05
+        scorer.direct.weight.data.zero_()
+        scorer.outer.weight.data *= 0.3
+        return scorer
 
+    @classmethod
+    def of(cls, state: dict[str, Tensor]) -> "Scorer":
+        outputs, hidden = state["outer.weight"].shape
+        scorer = cls(len(state["mean"]), hidden, outputs)
+        scorer.load_state_dict(state)
+        return scorer
+
+    @classmethod
+    def average(cls, scorers: Sequence["Scorer"]) -> "Scorer":
+        """One wider network whose score is the mean of theirs. They must standardise alike."""
+        states = [scorer.state_dict() for scorer in scorers]
+        parts = {name: [state[name] for state in states] for name in states[0]}
+        state = {name: torch.stack(tensors).mean(0) for name, tensors in parts.items()}
+        state |= {name: torch.cat(parts[name]) for name in ("inner.weight", "inner.bias")}
+        state["outer.weight"] = torch.cat(parts["outer.weight"], dim=1) / len(scorers)
+        return cls.of(state)
+
+    def forward(self, features: Tensor) -> Tensor:
+        standard = (features - self.mean) / self.scale
+        scores: Tensor = self.direct(standard) + self.outer(silu(self.inner(standard)))
+        return scores
+
+
+class Model(nn.Module):
+    def __init__(self, words: Scorer, pairs: Scorer, alone: Scorer) -> None:
+        super().__init__()
+        self.words, self.pairs, self.alone = words, pairs, alone
+
+    @classmethod
+    @cache
+    def read(cls, path: Path = SHIPPED) -> "Model":
+        states: dict[str, dict[str, Tensor]] = {}
+        for name, tensor in load_file(path).items():
+            scorer, _, part = name.partition(".")
+            states.setdefault(scorer, {})[part] = tensor
+        return cls(**{name: Scorer.of(state) for name, state in states.items()})
+
+    def write(self, path: Path) -> None:
+        write_whole(path, save(self.state_dict(), {"format": _FORMAT}))
+
+    def score(self, evidence: Evidence) -> tuple[Tensor, Tensor, Tensor]:
+        """Both points of view go through one network, so that neither side is special."""
+        pairs = self.pairs(evidence.pairs).sum(0)[:, 0]
+        return pairs, self.alone(evidence.left), self.alone(evidence.right)
+
+    @torch.inference_mode()
     def weigh(
         self, left: Sequence[Encoded], right: Sequence[Encoded], reach: Flags
     ) -> tuple[Ints, Values]:
-        a, b = _sums(left), _sums(right)
-        rows, scores = [], []
-        for i, j in np.argwhere(reach):
-            for m, n in ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1)):
-                if i + m <= len(left) and j + n <= len(right):
-                    if left[i + m - 1].number - left[i].number >= m:
-                        continue
-                    if right[j + n - 1].number - right[j].number >= n:
-                        continue
-                    u, v = a[i : i + m].sum(0), b[j : j + n].sum(0)
-                    rows.append((i, j, i + m, j + n))
-                    scores.append(20 * u @ v / np.sqrt((u @ u) * (v @ v)) - 2 * (m + n))
-        candidates = np.array(rows)
-        alone = np.full((len(left), 2), -1.0), np.full((len(right), 2), -1.0)
-        return candidates, probabilities(candidates, Values(np.array(scores), *alone))
+        """A window's candidate pairs, and the probability of each bead."""
+        evidence = find_evidence(self.words, match_words(left, right, reach))
+        candidates = evidence.candidates
+        sentences = [s.sentence for s in left], [s.sentence for s in right]
+        pairs, *alone = (scores.numpy() for scores in self.score(evidence))
+        pairs = pairs + kind_scores(*sentences, candidates)
+        first_chances = probabilities(candidates, Values(pairs, *alone))
+        pairs += paragraph_scores(*sentences, candidates, first_chances.pairs)
+        return candidates, probabilities(candidates, Values(pairs, *alone))
 
 
-def _sums(run: Sequence[Encoded]) -> Floats:
-    means = np.stack([s.encoding.vectors[:, -1].float().mean(0).cpu().numpy() for s in run])
-    sizes = np.array([[s.encoding.subwords] for s in run])
-    return np.asarray((means - means.sum(0) / (len(run) + 3)) * sizes)
+def match_words(
+    left: Sequence[Encoded], right: Sequence[Encoded], reach: Flags
+) -> tuple[Matches, Matches]:
+    return find_matches(Passage.of(left, reach), Passage.of(right, reach.T))
+
+
+def log_homes(words: Scorer, features: Tensor, is_slot: Tensor) -> Tensor:
+    """For each word, the log-probability that each slot holds its translation; last, that none does."""
+    scores = torch.full(is_slot.shape, _EXCLUDED).masked_scatter(is_slot, words(features))
+    return pad(scores, (0, 1)).log_softmax(1)
+
+
+def find_evidence(words: Scorer, matches: tuple[Matches, Matches]) -> Evidence:
+    left, right = (
+        log_homes(words, word_features(ahead, back), ahead.is_slot)[:, :-1].exp()
+        for ahead, back in (matches, matches[::-1])
+    )
+    return gather_evidence(matches, (left, right))

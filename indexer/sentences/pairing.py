@@ -43,7 +43,7 @@ def pair_sentences(
         beads = pair_sentences(right, left, languages[::-1], encoder, start=start[::-1])
         return map(Bead.mirrored, beads)
     texts = Text(left, languages[0], encoder), Text(right, languages[1], encoder)
-    return Pairing(*texts, encoder, Model.shipped()).beads(start)
+    return Pairing(*texts, encoder, Model.read()).beads(start)
 
 
 class _Chosen(NamedTuple):

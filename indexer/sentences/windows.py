@@ -12,7 +12,7 @@ _LONG_GAP = 60
 """Between anchors that are more sentences apart than this, nothing is translated."""
 _GAP_MARGIN = 12
 """The sentences at each end of such a gap that still get a close look."""
-_RADIUS = 3
+RADIUS = 3
 _WORDS, _SENTENCES = 12_000, 500
 """What a window settles, both sides together."""
 _OVERLAP = 24
@@ -38,7 +38,7 @@ def plan_windows(anchors: Ints, left_sizes: Ints, right_sizes: Ints) -> Iterator
     """The sizes are the words in each sentence. A sentence in no window has no partner."""
     for stretch, (top, start), (bottom, end) in _stretches(anchors, left_sizes, right_sizes):
         rows, columns = bottom - top, end - start
-        first, last = band(stretch - (top, start), rows, columns, _RADIUS)
+        first, last = band(stretch - (top, start), rows, columns, RADIUS)
         first, last, numbers = first + start, last + start, np.arange(top, bottom)
         limits = _limits(stretch, left_sizes[top:bottom], right_sizes[start:end], (top, start))
         for low, high in zip([top + start, *limits], [*limits, bottom + end], strict=True):

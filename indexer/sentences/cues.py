@@ -1,0 +1,62 @@
+"""What paragraphs, headings and notes add to the scores of candidate pairs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from indexer.sentences.arrays import Floats, Ints
+from indexer.sentences.splitting import Kind, Sentence
+
+_WITH_NOTE, _WITH_HEADING, _AGAINST_HEADING, _TWO_HEADINGS = -12.0, -3.0, -1.0, 3.0
+_PRIOR_BEADS = 10
+_BREAK_INSIDE = 0.3
+"""Until a window shows otherwise, paragraphs start this much less often inside a bead."""
+
+
+def kind_scores(left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints) -> Floats:
+    """Notes go only with notes, and headings rather with headings."""
+    sizes = (candidates[:, 2:] - candidates[:, :2]).T
+    notes, headings = (
+        _totals([s.kind == kind for s in left], [s.kind == kind for s in right], candidates)
+        for kind in (Kind.NOTE, Kind.HEADING)
+    )
+    all_headings = headings == sizes
+    scores: Floats = (
+        _WITH_NOTE * (notes.any(0) & (notes < sizes).any(0))
+        + _WITH_HEADING * ((headings > 0) & ~all_headings).sum(0)
+        + _AGAINST_HEADING * (all_headings.sum(0) == 1)
+        + _TWO_HEADINGS * all_headings.all(0)
+    )
+    return scores
+
+
+def paragraph_scores(
+    left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints, chances: Floats
+) -> Floats:
+    """Log-likelihood ratios, learnt from a first alignment of this very window.
+
+    One translator keeps every paragraph, and another file has a sentence a line.
+    """
+    flags = [np.array([s.starts_paragraph for s in side], np.int64) for side in (left, right)]
+    opens = np.stack([flags[side][candidates[:, side]] for side in (0, 1)])
+    breaks = _totals(*flags, candidates) - opens
+    plain = (candidates[:, 2:] - candidates[:, :2]).T - 1 - breaks
+    rates = [(np.bincount(side, minlength=2) + 0.01) / (len(side) + 0.02) for side in flags]
+
+    def log_ratios(counts: Floats, prior: Floats, usual: Floats) -> Floats:
+        smoothed = counts + _PRIOR_BEADS * prior / prior.sum()
+        return np.log(smoothed / smoothed.sum() / usual)
+
+    both, by_chance = 2 * opens[0] + opens[1], np.outer(*rates).ravel()
+    scores = log_ratios(np.bincount(both, chances, 4).astype(float), by_chance, by_chance)[both]
+    for side, rate in enumerate(rates):
+        inside = np.stack([plain[side], breaks[side]])
+        scores += log_ratios(inside @ chances, rate * (1, _BREAK_INSIDE), rate) @ inside
+    return scores
+
+
+def _totals(left: ArrayLike, right: ArrayLike, candidates: Ints) -> Ints:
+    """2 × candidates: the sum over each side's sentences."""
+    sums = [np.concatenate([[0], np.cumsum(values)]) for values in (left, right)]
+    return np.stack([sums[n][candidates[:, n + 2]] - sums[n][candidates[:, n]] for n in (0, 1)])

@@ -1,0 +1,55 @@
+"""What a sentence's punctuation and spelling say about it, in any language."""
+
+import math
+import unicodedata
+
+import regex
+
+_CLOSERS = r"[\p{Pe}\p{Pf}\"'“«\s]*"
+_OPENINGS = [
+    regex.compile(pattern) for pattern in (r"[\p{Pi}\"'「『„]|[-–—]+\s*\p{Lu}", r"\p{Ll}", r"[(\[]")
+]
+_ENDINGS = [
+    regex.compile(f"(?r)(?:{pattern})$")
+    for pattern in (
+        rf"\?{_CLOSERS}",
+        rf"!{_CLOSERS}",
+        rf"(?:\.\.|\. \.|[—–]){_CLOSERS}",
+        r"[\p{Pf}\"'」』]\.?",
+        r"[)\]] ?\.?",
+        ":",
+        "[;,]",
+        r"[\p{L}\p{N}]",
+    )
+]
+_COUNTED = [
+    regex.compile(pattern)
+    for pattern in (
+        r"\?",
+        "!",
+        r"[\"“”«»„「」]|(?<!\w)['‘]|(?<=\W)['’]",
+        "[()]",
+        r"\d+",
+        "[,;:]",
+    )
+]
+OPENINGS, ENDINGS, COUNTED = len(_OPENINGS), len(_ENDINGS), len(_COUNTED)
+
+
+def marks(text: str) -> list[float]:
+    """How a sentence opens, how it ends, and how many it has of some marks."""
+    text = unicodedata.normalize("NFKC", text)
+    return [
+        *(float(bool(pattern.match(text))) for pattern in (*_OPENINGS, *_ENDINGS)),
+        *(len(pattern.findall(text)) for pattern in _COUNTED),
+    ]
+
+
+def spelling(text: str) -> list[float]:
+    """Captions, page furniture and scanning noise look unlike prose."""
+    words = text.split()
+    return [
+        sum(map(str.isalpha, text)) / sum(map(len, words)),
+        sum(word[0].isupper() for word in words[1:]) / len(words),
+        math.log1p(sum(map(str.isalpha, text))),
+    ]
