@@ -24,6 +24,7 @@ _SHAPES = torch.tensor(
 )
 _WORTH_SCORING = 0.15
 """The share of its words that must lean towards each other, for a pair larger than 1:1."""
+_USUAL_FIT = 0.55
 _EDGE = 4
 """The words at each end of a sentence that are judged apart."""
 
@@ -75,6 +76,11 @@ class _View:
         self.length = passage.sum_by_sentence(passage.subwords)
         self.letters = torch.tensor([float(len(s.sentence.text)) for s in passage.sentences])
         self.placed = (self._homes.sum(1) / passage.sizes).square()
+        # In a close translation, a sentence with few links is more suspect than in a free one.
+        fit = passage.sum_by_sentence(matches.best[-1]) / passage.sizes
+        counted = self.placed * passage.sizes
+        usual_fit = (fit @ counted + _USUAL_FIT * 100) / (counted.sum() + 100)
+        self._fit = torch.stack([fit - usual_fit, usual_fit.expand_as(fit)], dim=1)
         weights = passage.subwords.sqrt()[:, None].to(passage.vectors.device)
         self.meanings = passage.sum_by_sentence(passage.vectors[-1] * weights).cpu()
 
@@ -115,6 +121,7 @@ class _View:
             rows.amin(1),
             self._spelling[members].amin(1),
             self._spelling[members].amax(1),
+            self._fit[members].amin(1),
             rows[:, 0, -4:],
             rows[:, -1, -4:],
             *(self._weakest_cut(mass, runs, others) for mass in (self._links, self._homes)),
@@ -134,6 +141,7 @@ class _View:
             passage.sum_by_sentence(self._matches.best.T) / sizes,
             self._marks[:, : OPENINGS + ENDINGS],
             self._spelling,
+            self._fit,
         ]
         return torch.cat(features, dim=1)
 

@@ -24,7 +24,7 @@ _BEADS = 110
 """In a passage."""
 _ANCHORED = 0.45
 """The share of beads that the rough path finds in a free translation."""
-_DROPPED, _INSERTED = 0.05, 0.04
+_DROPPED, _INSERTED = 0.03, 0.03
 
 
 @dataclass(frozen=True)
