@@ -1,7 +1,7 @@
 """A search and its results, as the API, the pages and the command line all have them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,22 +13,16 @@ MAX_QUERY = 200
 MAX_LIMIT = 1000
 
 _Short = Annotated[str, Meta(max_length=MAX_QUERY)]
+SideTag = Annotated[
+    _Short, Meta(description="The language tag of the side to search. By default, the query's.")
+]
 
 
-class Search(Struct, frozen=True, omit_defaults=True):
-    q: Annotated[_Short, Meta(description="A word or phrase in either language, in any form.")]
-    mode: Annotated[Literal["simple"], Meta(description="How to read the query.")] = "simple"
-    side: Annotated[
-        _Short, Meta(description="The language tag of the side to search. By default, the query's.")
-    ] = ""
-    headword: Annotated[_Short, Meta(description="Picks one of the reply's headwords.")] = ""
-    translation: Annotated[_Short, Meta(description="Only the pairs with this translation.")] = ""
-    limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT, description="Hits on a page.")] = 20
-    cursor: Annotated[_Short, Meta(description="The `next` of the page before.")] = ""
-    pinyin: Annotated[bool, Meta(description="Give the readings of Chinese characters.")] = False
+class Parameters(Struct, frozen=True, omit_defaults=True):
+    """What a request asks. Each kind has a `q`."""
 
     @classmethod
-    def parse(cls, parameters: Mapping[str, object]) -> "Search":
+    def parse(cls, parameters: Mapping[str, object]) -> Self:
         """From a URL's or a command's parameters, where an empty one is as good as none."""
         given = {name: value for name, value in parameters.items() if value not in ("", None)}
         if "q" not in given:
@@ -39,6 +33,22 @@ class Search(Struct, frozen=True, omit_defaults=True):
             problem, _, name = str(error).partition(" - at `$.")
             problem = problem.replace("Expected `str` of length <=", "The most characters allowed:")
             raise QueryError(f"Cannot use {name.rstrip('`') or 'the query'}. {problem}.") from None
+
+
+class Typed(Parameters, frozen=True):
+    q: Annotated[_Short, Meta(description="What was typed, in either language or in pinyin.")]
+    side: SideTag = ""
+
+
+class Search(Parameters, frozen=True):
+    q: Annotated[_Short, Meta(description="A word or phrase in any form, or in pinyin.")]
+    mode: Annotated[Literal["simple"], Meta(description="How to read the query.")] = "simple"
+    side: SideTag = ""
+    headword: Annotated[_Short, Meta(description="Picks one of the reply's headwords.")] = ""
+    translation: Annotated[_Short, Meta(description="Only the pairs with this translation.")] = ""
+    limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT, description="Hits on a page.")] = 20
+    cursor: Annotated[_Short, Meta(description="The `next` of the page before.")] = ""
+    pinyin: Annotated[bool, Meta(description="Give the readings of Chinese characters.")] = False
 
 
 class Translation(Struct, frozen=True):
@@ -92,3 +102,4 @@ class Results(Struct, frozen=True):
     forms: Annotated[list[Form], Meta(description="The forms found, commonest first.")]
     translations: Annotated[list[Translation], Meta(description="All of them, sure ones first.")]
     hits: list[Hit]
+    read_as: Annotated[str, Meta(description="The headword that pinyin was taken for.")] = ""

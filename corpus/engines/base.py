@@ -37,6 +37,8 @@ class Tally:
 
     field: str
     prefixes: tuple[str, ...]
+    most: int | None = None
+    """With one prefix: only so many terms, the commonest, and of equals the first in order."""
 
 
 @dataclass(frozen=True)

@@ -71,8 +71,8 @@ def reply(request: Request, body: Json) -> Reply:
 def _terms(tally: Tally) -> Json:
     """Each shard gives all its terms, so the counts are exact."""
     escaped = (re.sub(r'([.?+*|{}\[\]()"\\#@&<>~^-])', r"\\\1", p) for p in tally.prefixes)
-    include = "|".join(f"{prefix}.*" for prefix in escaped) or []
-    sizes = {"size": _MOST_TERMS, "shard_size": _MOST_TERMS}
+    include: str | list[str] = "|".join(f"{prefix}.*" for prefix in escaped) or []
+    sizes = {"size": tally.most or _MOST_TERMS, "shard_size": _MOST_TERMS}
     return {"terms": {"field": tally.field, "include": include, **sizes}}
 
 

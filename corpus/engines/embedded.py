@@ -55,7 +55,9 @@ class EmbeddedEngine(Engine):
             {
                 term: count
                 for prefix in tally.prefixes
-                for term, count in searcher.terms_with_prefix(tally.field, prefix, query)
+                for term, count in searcher.terms_with_prefix(
+                    tally.field, prefix, query, tally.most
+                )
                 if count
             }
             for tally in request.tallies

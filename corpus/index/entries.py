@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from corpus.dictionary.renderings import DOUBTFUL_PAIR, Rendering, View
+from corpus.dictionary.renderings import DOUBTFUL_PAIR, Occurrence, Rendering, View
 from corpus.engines.base import Entry
 from corpus.index import fields
 from corpus.index.fields import RenderingTerm
 from corpus.languages import Language, Languages
+from corpus.languages.typed_pinyin import pinyin_key
 from corpus.types import SIDES, Pair, StoredPair
 
 _READABLE_WORDS = 5, 18
@@ -40,7 +41,8 @@ def rendering_terms(
 def _side_terms(view: View, target: Language) -> Iterator[tuple[str, Sequence[str]]]:
     side, language = view.side, view.language
     words, forms, renderings = set(), set(), []
-    for headword, _, number, is_whole, rendering in view.occurrences():
+    occurrences = list(view.occurrences())
+    for headword, _, number, is_whole, rendering in occurrences:
         words.add(fields.clip(headword) if is_whole else fields.inside(headword))
         if is_whole:
             token = view.here.tokens[number]
@@ -52,6 +54,8 @@ def _side_terms(view: View, target: Language) -> Iterator[tuple[str, Sequence[st
             renderings.append((headword, rendering))
     yield fields.WORDS[side], list(words)
     yield fields.FORMS[side], list(forms)
+    yield fields.ENDINGS[side], _endings(view) if language.spaced else []
+    yield fields.SOUNDS[side], _sounds(view, occurrences)
     yield fields.RENDERINGS[side], [str(term) for term in rendering_terms(renderings, target)]
     units = language.units(view.here)
     text = [fields.unit_term(unit.key) for unit in units]
@@ -60,6 +64,25 @@ def _side_terms(view: View, target: Language) -> Iterator[tuple[str, Sequence[st
         linked = (view.is_rendered(unit.token) for unit in units)
         kept = zip(text, linked, strict=True)
         yield fields.LINKED_TEXT[side], [term if keep else fields.GAP for term, keep in kept]
+
+
+def _endings(view: View) -> list[str]:
+    fold, here = view.language.fold, view.here
+    keys = {fold(spelling) for t in here.tokens for spelling in (t.lemma, here.form(t))}
+    return [fields.ending(key) for key in keys if len(key) >= fields.SHORTEST_CORRECTED - 1]
+
+
+def _sounds(view: View, occurrences: Iterable[Occurrence]) -> list[str]:
+    """Words are read as they are in this pair, so 长 is found as both cháng and zhǎng."""
+    aloud = {start: syllable for (start, _), syllable in view.language.read_aloud(view.here)}
+    sounds = set()
+    for occurrence in occurrences if aloud else ():
+        if syllables := [aloud[at] for at in range(*occurrence.span) if at in aloud]:
+            token = view.here.tokens[occurrence.token]
+            lemma = view.language.lemma_of_part(view.here, token, occurrence.span)
+            sound = pinyin_key(syllables), lemma, " ".join(syllables)
+            sounds.add(fields.ARROW.join(map(fields.clip, sound)))
+    return list(sounds)
 
 
 def _flaws(pair: Pair) -> int:

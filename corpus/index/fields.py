@@ -5,7 +5,7 @@ from typing import NamedTuple
 from corpus.dictionary.renderings import Rendering
 from corpus.engines.base import Layout
 
-VERSION = 1
+VERSION = 2
 """Raise it when entries change. An index of another version is rebuilt from the store."""
 
 WORDS = "words0", "words1"
@@ -13,6 +13,10 @@ WORDS = "words0", "words1"
 RENDERINGS = "renderings0", "renderings1"
 FORMS = "forms0", "forms1"
 """headword→form→lemma→part of speech"""
+ENDINGS = "endings0", "endings1"
+"""Forms and headwords spelled backwards, to find a word whose beginning was mistyped."""
+SOUNDS = "sounds0", "sounds1"
+"""toneless pinyin→lemma→pinyin"""
 TEXT = "text0", "text1"
 """The units in order."""
 LINKED_TEXT = "linked_text0", "linked_text1"
@@ -20,12 +24,16 @@ LINKED_TEXT = "linked_text0", "linked_text1"
 DOCUMENT = "document"
 MARKS = "marks"
 
-LAYOUT = Layout((*WORDS, *RENDERINGS, *FORMS, DOCUMENT, MARKS), (*TEXT, *LINKED_TEXT))
+LAYOUT = Layout(
+    (*WORDS, *RENDERINGS, *FORMS, *ENDINGS, *SOUNDS, DOCUMENT, MARKS), (*TEXT, *LINKED_TEXT)
+)
 
 REPEAT = "repeat"
 GAP = "_"
 ARROW = "→"
 """Joins the parts of a term. It is punctuation, so no headword holds it."""
+SHORTEST_CORRECTED = 4
+"""Too many words are one slip away from a shorter one."""
 _LONGEST = 100
 
 
@@ -44,6 +52,11 @@ def inside(headword: str) -> str:
 
 def rendered(headword: str) -> str:
     return f">{clip(headword)}"
+
+
+def ending(key: str) -> str:
+    """Its own inverse."""
+    return key[::-1][:_LONGEST]
 
 
 def prefix(headword: str) -> str:

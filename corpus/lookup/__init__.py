@@ -1,20 +1,29 @@
 """Answers a search, the same for the pages, the API and the command line."""
 
+from functools import partial
+
 from corpus.corpus import Corpus
 from corpus.errors import QueryError
 from corpus.languages import Languages
 from corpus.lookup.phrases import look_up_phrase
+from corpus.lookup.pinyin_input import look_up_pinyin
 from corpus.lookup.scope import Scope
+from corpus.lookup.sides import possible_sides
 from corpus.lookup.words import WordLookup
 from corpus.shapes import Results, Search
-from corpus.types import SIDES
 
 __all__ = ["Results", "Search", "look_up"]
 
 
 def look_up(corpus: Corpus, search: Search) -> Results:
     languages = corpus.languages()
-    scopes = [Scope(corpus, languages, side, search) for side in _sides(search, languages)]
+    as_typed = partial(_look_up_as_typed, corpus, languages)
+    return look_up_pinyin(corpus, languages, search, as_typed) or as_typed(search)
+
+
+def _look_up_as_typed(corpus: Corpus, languages: Languages, search: Search) -> Results:
+    sides = possible_sides(search.q, search.side, languages)
+    scopes = [Scope(corpus, languages, side, search) for side in sides]
     if len(scopes) > 1:
         # Chosen by the query alone, so that no filter or page moves the search to the other side.
         bare = Search(search.q, limit=0)
@@ -33,14 +42,3 @@ def _look_up(scope: Scope) -> Results:
         if lookup.is_headword or scope.language.spaced:
             return lookup.results()
     return look_up_phrase(scope, query)
-
-
-def _sides(search: Search, languages: Languages) -> list[int]:
-    """The sides that the query may be meant for."""
-    if named := search.side.strip().lower():
-        for side in SIDES:
-            if named in (languages[side].tag, str(side)):
-                return [side]
-        raise QueryError(f"The side must be {languages[0].tag} or {languages[1].tag}.")
-    scripts = [language.script for language in languages]
-    return [n for n, script in enumerate(scripts) if script and script.search(search.q)] or [*SIDES]

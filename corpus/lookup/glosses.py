@@ -1,0 +1,63 @@
+"""Entries in brief, for lists of words: translations without examples."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from corpus.corpus import Corpus
+from corpus.engines.base import Request, Tally
+from corpus.index import fields
+from corpus.index.fields import RenderingTerm
+from corpus.languages import Languages
+from corpus.languages.typed_pinyin import pinyin_of
+from corpus.lookup.caching import state_of
+from corpus.lookup.scope import Scope, shown
+from corpus.lookup.sides import possible_sides
+from corpus.query import Terms
+from corpus.shapes import Results, Search, Translation
+from corpus.types import Tier
+
+_MOST_TRANSLATIONS = 4
+_MOST_BACK_TRANSLATED = 6
+
+
+class Gloss(Struct, frozen=True):
+    text: str
+    lang: str
+    pinyin: str
+    translations: Annotated[
+        tuple[Translation, ...],
+        Meta(description="Its first few sure translations, or else the best possible one."),
+    ]
+
+
+class Glosses(Struct, frozen=True):
+    words: list[Gloss]
+
+
+def glosses(corpus: Corpus, languages: Languages, side: int, lemmas: Sequence[str]) -> list[Gloss]:
+    state = state_of(corpus) if lemmas else ""
+    return [_gloss(corpus, state, languages, side, lemma) for lemma in lemmas]
+
+
+def back_translations(corpus: Corpus, results: Results) -> list[Gloss]:
+    """What each of an entry's sure translations is itself translated as."""
+    languages = corpus.languages()
+    (side,) = possible_sides("", results.side, languages)
+    sure = [t.text for t in results.translations if t.tier == Tier.SURE]
+    return glosses(corpus, languages, 1 - side, sure[:_MOST_BACK_TRANSLATED])
+
+
+@lru_cache(8192)
+def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: str) -> Gloss:
+    language = languages[side]
+    headword = language.fold(lemma)
+    linked = Terms(fields.WORDS[side], (fields.rendered(headword),))
+    tally = Tally(fields.RENDERINGS[side], (fields.prefix(headword),))
+    (terms,) = corpus.engine.search(Request(linked, tallies=[tally])).tallies
+    scope = Scope(corpus, languages, side, Search(lemma))
+    listed = shown(scope.translations({RenderingTerm.parse(t): n for t, n in terms.items()}))
+    best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
+    return Gloss(lemma, language.tag, pinyin_of(lemma, language), tuple(best))

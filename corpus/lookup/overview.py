@@ -1,0 +1,69 @@
+"""What a corpus holds, and the words that show it at its best."""
+
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from corpus.corpus import Corpus
+from corpus.languages import Languages
+from corpus.lookup import look_up
+from corpus.lookup.caching import state_of
+from corpus.lookup.glosses import Gloss, glosses
+from corpus.lookup.vocabulary import Vocabulary
+from corpus.shapes import Hit, Search
+from corpus.types import SIDES, Document, Langs
+
+_COMMON_WORDS = 150
+_CONTENT_WORDS = "NOUN", "VERB", "ADJ", "X"
+_WORDS_A_SIDE = 5
+_SPECIMEN_SENSES = 3
+
+
+class Overview(Struct, frozen=True):
+    langs: Langs
+    pairs: int
+    documents: Annotated[list[Document], Meta(description="Largest first.")]
+    words: Annotated[list[Gloss], Meta(description="Common words with several sure translations.")]
+    examples: Annotated[list[Hit], Meta(description="Of the first word, one a translation.")]
+
+
+def overview(corpus: Corpus) -> Overview:
+    langs = corpus.langs()
+    documents = sorted(corpus.store.documents(), key=lambda document: -document.pairs)
+    words, examples = _showcase(corpus, state_of(corpus))
+    return Overview(langs, sum(d.pairs for d in documents), documents, words, examples)
+
+
+@lru_cache(4)
+def _showcase(corpus: Corpus, _state: str) -> tuple[list[Gloss], list[Hit]]:
+    languages = corpus.languages()
+    words = [word for side in SIDES for word in _words_to_try(corpus, languages, side)]
+    searches = [
+        Search(word.text, side=word.lang, translation=translation.text, limit=1, pinyin=True)
+        for word in words[:1]
+        for translation in word.translations[:_SPECIMEN_SENSES]
+    ]
+    return words, [hit for search in searches for hit in look_up(corpus, search).hits]
+
+
+def _words_to_try(corpus: Corpus, languages: Languages, side: int) -> list[Gloss]:
+    vocabulary = Vocabulary(corpus, side)
+    common = vocabulary.lemmas(vocabulary.linked_headwords(_COMMON_WORDS))
+    lemmas = [lemma for lemma, pos in common.values() if pos in _CONTENT_WORDS]
+    words = [word for word in glosses(corpus, languages, side, lemmas) if word.translations]
+    piece = 3 if languages[1 - side].spaced else 1
+    return sorted(words, key=lambda word: -_variety(word, piece))[:_WORDS_A_SIDE]
+
+
+def _variety(word: Gloss, piece: int) -> float:
+    """Its senses after the first. Translations that share a piece are likely to be one sense."""
+    first, seen, variety = word.translations[0], set[str](), 0.0
+    for translation in word.translations:
+        text = translation.text
+        pieces = {text[at : at + piece] for at in range(max(1, len(text) - piece + 1))}
+        if seen and seen.isdisjoint(pieces):
+            # A sense needs a few examples, and should not be lost beside the first.
+            variety += min(translation.count, 5) * (translation.count / first.count) ** 0.25
+        seen |= pieces
+    return variety

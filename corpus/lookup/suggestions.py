@@ -1,0 +1,49 @@
+"""The words that someone may be in the middle of typing."""
+
+from itertools import chain, zip_longest
+
+from msgspec.structs import replace
+
+from corpus.corpus import Corpus
+from corpus.languages import Language, Languages
+from corpus.languages.base import is_word
+from corpus.languages.typed_pinyin import has_pinyin, parse_pinyin
+from corpus.lookup.glosses import Gloss, glosses
+from corpus.lookup.sides import possible_sides
+from corpus.lookup.vocabulary import Vocabulary
+from corpus.shapes import Typed
+
+MOST_SUGGESTIONS = 8
+
+
+def suggest(corpus: Corpus, typed: Typed) -> list[Gloss]:
+    """A word that is complete comes first, and then the commonest that begin so."""
+    text, languages = typed.q.strip(), corpus.languages()
+    sides = possible_sides(text, typed.side, languages)
+    if not is_word(text[:1]):
+        return []
+    lists = [_on_side(corpus, languages, side, text) for side in sides]
+    return list(filter(None, chain.from_iterable(zip_longest(*lists))))[:MOST_SUGGESTIONS]
+
+
+def _on_side(corpus: Corpus, languages: Languages, side: int, text: str) -> list[Gloss]:
+    language, vocabulary = languages[side], Vocabulary(corpus, side)
+    readings: dict[str, str] = {}
+    if has_pinyin(language) and (pinyin := parse_pinyin(text)):
+        whole = list(vocabulary.read_as(pinyin).items())[: MOST_SUGGESTIONS - 2]
+        readings = dict(whole) | vocabulary.read_as(pinyin, whole=False) | dict(whole)
+    lemmas = list(readings)[:MOST_SUGGESTIONS] or _completions(vocabulary, language, text)
+    # 长 is offered for chang with that reading, whichever is its commonest.
+    return [
+        replace(gloss, pinyin=readings.get(gloss.text, gloss.pinyin))
+        for gloss in glosses(corpus, languages, side, lemmas)
+    ]
+
+
+def _completions(vocabulary: Vocabulary, language: Language, text: str) -> list[str]:
+    start = language.fold(text)
+    begun = vocabulary.headwords_from(start, MOST_SUGGESTIONS)
+    inflected = [language.fold(reading.lemma) for reading in language.readings(text)[:2]]
+    headwords = list(dict.fromkeys([start, *begun, *inflected]))
+    lemmas = vocabulary.lemmas(headwords)
+    return [lemmas[headword][0] for headword in headwords if headword in lemmas][:MOST_SUGGESTIONS]

@@ -1,0 +1,68 @@
+"""The words that one side of a corpus holds, found by how they begin, end or sound."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from corpus.corpus import Corpus
+from corpus.engines.base import Request, Tally
+from corpus.index import fields
+from corpus.index.fields import ARROW
+from corpus.languages.typed_pinyin import TypedPinyin
+from corpus.query import AllOf, Terms
+
+_MOST_SOUNDS = 300
+"""Readings to fetch before those with the wrong tones are dropped."""
+
+
+class Vocabulary:
+    """Lists come commonest first. Headwords are folded, and lemmas are spelled as shown."""
+
+    def __init__(self, corpus: Corpus, side: int) -> None:
+        self._engine, self._side = corpus.engine, side
+
+    def headwords_from(self, start: str, most: int) -> dict[str, int]:
+        """Each with its number of pairs."""
+        return self._terms(fields.WORDS, fields.clip(start), most)
+
+    def linked_headwords(self, most: int) -> list[str]:
+        mark = fields.rendered("")
+        return [term.removeprefix(mark) for term in self._terms(fields.WORDS, mark, most)]
+
+    def lemmas(self, headwords: Sequence[str]) -> dict[str, tuple[str, str]]:
+        """The usual spelling and part of speech of each headword."""
+        tallies = [Tally(fields.FORMS[self._side], (fields.prefix(h),), 1) for h in headwords]
+        having = Terms(fields.WORDS[self._side], tuple(headwords))
+        found = self._engine.search(Request(having, tallies=tallies)).tallies if headwords else []
+        seen = (term.split(ARROW) for terms in found for term in terms)
+        return {headword: (lemma, pos) for headword, _, lemma, pos in seen}
+
+    def spellings_from(self, start: str) -> Counter[str]:
+        """The lemmas that begin so, and their forms."""
+        spellings: Counter[str] = Counter()
+        for term, pairs in self._terms(fields.FORMS, fields.clip(start)).items():
+            _, form, lemma, _ = term.split(ARROW)
+            spellings.update(dict.fromkeys((form, lemma), pairs))
+        return spellings
+
+    def spellings_to(self, end: str) -> dict[str, int]:
+        """The folded lemmas and forms that end so."""
+        found = self._terms(fields.ENDINGS, fields.ending(end))
+        return {fields.ending(term): pairs for term, pairs in found.items()}
+
+    def read_as(self, typed: TypedPinyin, *, whole: bool = True) -> dict[str, str]:
+        """The lemmas with this pinyin, or with one that begins so, each with its reading."""
+        start = fields.prefix(typed.key) if whole else fields.clip(typed.key)
+        lemmas: dict[str, str] = {}
+        for term in self._terms(fields.SOUNDS, start, _MOST_SOUNDS):
+            _, lemma, reading = term.split(ARROW)
+            if typed.fits(reading.split()):
+                lemmas.setdefault(lemma, reading)
+        return lemmas
+
+    def _terms(self, field: tuple[str, str], start: str, most: int | None = None) -> dict[str, int]:
+        request = Request(AllOf(), tallies=[Tally(field[self._side], (start,), most)])
+        return dict(commonest_first(self._engine.search(request).tallies[0].items()))
+
+
+def commonest_first(counts: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+    return sorted(counts, key=lambda item: (-item[1], item[0]))
