@@ -120,6 +120,12 @@ class Diglot:
         stored = (pair for document in documents for pair in store.pairs_of(document))
         return FORMATS[format_name](langs, ((s.document, s.pair) for s in stored))
 
+    def realign(self) -> Iterator[Document]:
+        """Link again the documents that another model linked, yielding each as it is done."""
+        for document in self.pipeline.realign():
+            self.corpus.index.catch_up(self._progress)
+            yield document
+
     def reindex(self) -> int:
         """Rebuild the search index from the store, and say how many pairs it holds."""
         self.corpus.langs()

@@ -1,7 +1,7 @@
 """A source as a stream of pairs that wait for their links, from any point on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from itertools import islice
 
@@ -9,11 +9,14 @@ import msgspec
 
 from corpus.errors import InputError
 from corpus.languages import Languages, languages
-from corpus.types import MAX_TOKENS, Link, Pair, Side, Tier
+from corpus.store import Store
+from corpus.types import MAX_TOKENS, SIDES, Document, Langs, Link, Pair, Side, Tier
 from indexer.encoder.encoder import Encoder
 from indexer.sentences import pair_sentences, split_text
 from indexer.sources import GoldLinks, PairSource, Row, Skipped, Source, TextSource
 from indexer.words.linker import Unlinked
+
+_READ_AT_ONCE = 1000
 
 Done = tuple[int, int]
 """How many sentences or rows of each side are dealt with."""
@@ -24,8 +27,8 @@ class Material(ABC):
 
     unit: str
 
-    def __init__(self, source: Source) -> None:
-        self.languages = languages(source.langs)
+    def __init__(self, langs: Langs) -> None:
+        self.languages = languages(langs)
         self.skipped: list[Skipped] = []
         self.size: Done = 0, 0
         self._hash = blake2b(digest_size=16)
@@ -36,7 +39,9 @@ class Material(ABC):
         return self._hash.hexdigest()
 
     @abstractmethod
-    def pairs(self, encoder: Encoder, start: Done) -> Iterator[tuple[Unlinked, Done]]: ...
+    def pairs(
+        self, encoder: Callable[[], Encoder], start: Done
+    ) -> Iterator[tuple[Unlinked, Done]]: ...
 
     @abstractmethod
     def steps(self, done: Done) -> int:
@@ -50,7 +55,7 @@ class _Rows(Material):
     unit = "pairs"
 
     def __init__(self, source: PairSource) -> None:
-        super().__init__(source)
+        super().__init__(source.langs)
         self._source = source
         count = 0
         for row in self._rows():
@@ -64,7 +69,7 @@ class _Rows(Material):
             raise InputError(f"“{source.metadata.title}” holds no pair that can be added.{cause}")
         self.size = count, count
 
-    def pairs(self, encoder: Encoder, start: Done) -> Iterator[tuple[Unlinked, Done]]:
+    def pairs(self, encoder: Callable[[], Encoder], start: Done) -> Iterator[tuple[Unlinked, Done]]:
         rows = (row for row in self._rows() if isinstance(row, Row))
         for count, row in enumerate(islice(rows, start[0], None), start=start[0] + 1):
             gold = None if row.gold is None else _gold_links(row.gold)
@@ -85,18 +90,43 @@ class _Texts(Material):
     unit = "sentences"
 
     def __init__(self, source: TextSource) -> None:
-        super().__init__(source)
+        super().__init__(source.langs)
         self._left, self._right = map(split_text, source.texts, self.languages)
         self.size = len(self._left), len(self._right)
         self._note(["".join(text.split()) for text in source.texts])
 
-    def pairs(self, encoder: Encoder, start: Done) -> Iterator[tuple[Unlinked, Done]]:
-        for bead in pair_sentences(self._left, self._right, self.languages, encoder, start=start):
+    def pairs(self, encoder: Callable[[], Encoder], start: Done) -> Iterator[tuple[Unlinked, Done]]:
+        for bead in pair_sentences(self._left, self._right, self.languages, encoder(), start=start):
             pair = Pair(bead.sides, (), round(bead.confidence, 3), bead.starts_paragraph)
             yield Unlinked(pair, bead.encodings), (bead.left.stop, bead.right.stop)
 
     def steps(self, done: Done) -> int:
         return sum(done)
+
+
+class Stored(Material):
+    """A document that is in the corpus already. Its pairs and its gold links stay as they are."""
+
+    unit = "pairs"
+
+    def __init__(self, store: Store, document: Document, langs: Langs) -> None:
+        super().__init__(langs)
+        self._store, self._document = store, document
+        self.size = (document.pairs + document.unpaired,) * 2
+
+    def pairs(self, encoder: Callable[[], Encoder], start: Done) -> Iterator[tuple[Unlinked, Done]]:
+        for first in range(start[0], self.size[0], _READ_AT_ONCE):
+            for stored in list(self._store.pairs_of(self._document, first, first + _READ_AT_ONCE)):
+                yield self._unlinked(stored.pair), (stored.position + 1,) * 2
+
+    def steps(self, done: Done) -> int:
+        return done[0]
+
+    def _unlinked(self, pair: Pair) -> Unlinked:
+        if gold := [link for link in pair.links if link.mark]:
+            return Unlinked(pair, gold=gold)
+        left, right = (self.languages[side].analyse(pair.sides[side].text) for side in SIDES)
+        return Unlinked(msgspec.structs.replace(pair, sides=(left, right), links=()))
 
 
 def material_of(source: Source) -> Material:

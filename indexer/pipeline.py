@@ -1,19 +1,22 @@
 """Takes a document through the model and into the store."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
 from corpus.corpus import Corpus
+from corpus.errors import InputError
 from corpus.progress import Progress, silent
 from corpus.store.staging import Draft, drafting
 from corpus.types import Document
 from indexer.batches import by_tokens
-from indexer.drafting import Done, Material, material_of
+from indexer.drafting import Done, Material, Stored, material_of
+from indexer.encoder.encoder import Encoder
 from indexer.sources import Skipped, Source
 from indexer.words.aligner import WordAligner
-from indexer.words.linker import Linker, Unlinked
+from indexer.words.linker import Unlinked, link_pairs
+from indexer.words.models import Aligner, load_aligner
 
 
 class Outcome(Enum):
@@ -35,16 +38,21 @@ class Pipeline:
     def __init__(
         self,
         corpus: Corpus,
-        model: str | WordAligner | None = None,
+        model: str | Aligner | None = None,
         progress: Progress = silent,
     ) -> None:
         self._corpus, self._model, self._progress = corpus, model, progress
 
     @cached_property
-    def aligner(self) -> WordAligner:
+    def aligner(self) -> Aligner:
         """Loaded only when there is something new to link."""
         model = self._model
-        return model if isinstance(model, WordAligner) else WordAligner.load(model)
+        return load_aligner(model) if model is None or isinstance(model, str) else model
+
+    def encoder(self) -> Encoder:
+        if not isinstance(self.aligner, WordAligner):
+            raise InputError("A statistical model links words only, so it needs ready pairs.")
+        return self.aligner.encoder
 
     def add(self, source: Source, *, replace: bool = False) -> Report:
         """All or nothing. With `replace`, it takes the place of the document with its title."""
@@ -61,22 +69,36 @@ class Pipeline:
                 return Report(Outcome.ALREADY_THERE, known)
             with drafting(store.database, content, signature, old) as draft:
                 resumed = any(draft.done)
-                self.fill(draft, material, title)
+                self._fill(draft, material, title)
                 draft.publish(source.metadata, source.langs)
                 document = store.document(draft.document_id)
         return Report(
             Outcome.REPLACED if old else Outcome.ADDED, document, material.skipped, resumed
         )
 
-    def fill(self, draft: Draft, material: Material, title: str) -> None:
-        encoder = self.aligner.encoder
-        linker = Linker(self.aligner, material.languages)
+    def realign(self) -> Iterator[Document]:
+        """Link again each document that another model linked, and yield it when it is done."""
+        store, langs = self._corpus.store, self._corpus.langs()
+        signature = self.aligner.signature
+        for listed in store.documents():
+            if listed.model == signature:
+                continue
+            content = store.content_hash(listed)
+            with drafting(store.database, content, signature, listed.id) as draft:
+                if listed not in store.documents():  # another process has dealt with it
+                    continue
+                self._fill(draft, Stored(store, listed, langs), listed.metadata.title)
+                draft.publish(listed.metadata, langs)
+            yield store.document(listed.id)
+
+    def _fill(self, draft: Draft, material: Material, title: str) -> None:
         left_to_do = material.steps(material.size) - material.steps(draft.done)
-        pairs = material.pairs(encoder, draft.done)
+        pairs = material.pairs(self.encoder, draft.done)
         with self._progress(title, left_to_do, material.unit) as advance:
             for batch in by_tokens(pairs, _tokens, self.aligner.tokens_at_once):
                 before, done = material.steps(draft.done), batch[-1][1]
-                draft.stage(linker.link([unlinked for unlinked, _ in batch]), done)
+                unlinked = [item for item, _ in batch]
+                draft.stage(link_pairs(unlinked, self.aligner, material.languages), done)
                 advance(material.steps(done) - before)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 from dataclasses import replace
 from itertools import count
 
@@ -76,3 +77,11 @@ def corpus_of(tmp_path, aligner):
         return corpus
 
     return make
+
+
+@pytest.fixture
+def unused_port():
+    """Bound for the length of the test, and never listened on."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]

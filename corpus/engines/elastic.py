@@ -86,7 +86,7 @@ class ElasticEngine(Engine):
     def _load(
         self, index: str, gone: Iterable[str], entries: Iterable[Entry], *, require_alias: bool
     ) -> int:
-        actions = chain(
+        actions = chain[bodies.Json](
             ({"_op_type": "delete", "_id": pair_id} for pair_id in gone),
             ({"_id": entry.id, "_source": bodies.source(entry, self._layout)} for entry in entries),
         )

@@ -126,12 +126,12 @@ def read_langs(connection: Connection) -> Langs | None:
     return left, right
 
 
-def _document(row: Row[Any]) -> Document:
+def _document(row: Row[*tuple[Any, ...]]) -> Document:
     metadata = Metadata(row.title, row.author, row.translator, row.year, row.genre, row.original)
     return Document(row.id, metadata, row.model, row.pairs, row.unpaired)
 
 
-def _stored(connection: Connection, rows: Sequence[Row[Any]]) -> list[StoredPair]:
+def _stored(connection: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[StoredPair]:
     wanted = {"ids": list({row.import_id for row in rows})}
     owners = {r.import_id: _document(r) for r in connection.execute(_DOCUMENTS_BY_IMPORT, wanted)}
     return [

@@ -62,7 +62,7 @@ def align_sentences(
     from indexer.text_pairing import TextPairing
 
     pairing = TextPairing((first, second), langs, encoding, presplit=presplit)
-    write(pairing.written_as(format_name, diglot.pipeline.aligner.encoder, progress_bar))
+    write(pairing.written_as(format_name, diglot.pipeline.encoder(), progress_bar))
 
 
 COMMANDS = align_words, align_sentences

@@ -45,5 +45,5 @@ encoding_option = click.option(
 model_option = click.option(
     "--model",
     metavar="NAME",
-    help="A model from `diglot train`, or a BERT-like encoder's name or folder.  [default: LaBSE]",
+    help="A file from `diglot train`, an encoder's name or folder, or `statistical`.",
 )

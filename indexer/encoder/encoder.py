@@ -58,7 +58,7 @@ class PaddedLayers:
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._halves):
             states = self._model(inputs, is_real, output_hidden_states=True).hidden_states
         kept = torch.stack([states[depth].bfloat16() for depth in self._kept], dim=2)
-        return kept[is_real].split(lengths.tolist())
+        return torch.split(kept[is_real], lengths.tolist())
 
 
 class Encoder:
@@ -89,13 +89,18 @@ class Encoder:
         ids = [[n for word in words for n in self._word(word).ids] for words in sentences]
         flat = torch.tensor(list(chain.from_iterable(ids)), dtype=torch.long)
         vectors: Tensor = self._table(flat.to(self.hardware.device))
-        return list(vectors.split([len(numbers) for numbers in ids]))
+        return list(torch.split(vectors, [len(numbers) for numbers in ids]))
 
     def meanings(self, phrases: Sequence[str]) -> Tensor:
-        """One vector of length 1 for each word or phrase, read with no context."""
+        """A vector of length 1 for each word or phrase, read with no context.
+
+        It is zero for what the vocabulary lacks, as all such words would look alike.
+        """
         encodings = self.encode([phrase.split() or [phrase] for phrase in phrases])
         means = [encoding.vectors[:, -1].float().mean(0) for encoding in encodings]
-        return normalize(torch.stack(means), dim=-1)
+        vectors = normalize(torch.stack(means), dim=-1)
+        vectors[[n for n, encoding in enumerate(encodings) if all(encoding.unknown)]] = 0
+        return vectors
 
     def _encode(
         self,

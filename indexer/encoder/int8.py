@@ -65,12 +65,11 @@ class _Layer:
         context = self._attend(torch.from_numpy(kernels.rescale(*self.qkv.of(hidden))), runs)
         hidden = kernels.add_and_normalise(*self.mix.of(context), hidden, *self.first_norm)
         wide = kernels.gelu_and_quantise(*self.widen.of(hidden))
-        hidden = kernels.add_and_normalise(*self.narrow.of_bytes(*wide), hidden, *self.second_norm)
-        return hidden
+        return kernels.add_and_normalise(*self.narrow.of_bytes(*wide), hidden, *self.second_norm)
 
     def _attend(self, qkv: Tensor, runs: Sequence[tuple[int, int]]) -> Floats:
         contexts = []
-        pieces = qkv.split([count * length for count, length in runs])
+        pieces = torch.split(qkv, [count * length for count, length in runs])
         for piece, (count, length) in zip(pieces, runs, strict=True):
             query, key, value = piece.view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
             context = scaled_dot_product_attention(query, key, value)
@@ -98,4 +97,4 @@ class Int8Layers:
                 hidden = self._layers[depth - 1](hidden, runs)
             for slot in (slot for slot, wanted in enumerate(self._kept) if wanted == depth):
                 kept[:, slot] = torch.from_numpy(hidden)
-        return kept.split(lengths)
+        return torch.split(kept, lengths)

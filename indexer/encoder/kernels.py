@@ -4,7 +4,8 @@ Every token has its own scale. That keeps int8 accurate, and makes a token's res
 the rest of its batch.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -14,12 +15,17 @@ Floats = NDArray[np.float32]
 Sums = NDArray[np.int32]
 Bytes = NDArray[np.int8]
 
-_kernel: Any = njit(nogil=True, fastmath=True, cache=True, error_model="numpy")
+_Function = TypeVar("_Function", bound=Callable[..., object])
 _f = np.float32
 
 
+def _kernel(function: _Function) -> _Function:
+    compiled = njit(nogil=True, fastmath=True, cache=True, error_model="numpy")(function)
+    return cast(_Function, compiled)
+
+
 @_kernel
-def _quantise_row(row: Floats, out: Bytes) -> float:
+def _quantise_row(row: Floats, out: Bytes) -> np.float32:
     # Compared as integers, because that maximum is vectorised and the floating one is not.
     bits = row.view(np.int32)
     top = np.int32(0x2F800000)

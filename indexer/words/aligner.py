@@ -13,6 +13,7 @@ from indexer.encoder.encoding import Encoding
 from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.encoder.pretrained import Pretrained, load_pretrained
 from indexer.words.grid import Grid
+from indexer.words.meanings import Meanings
 from indexer.words.weights import SHIPPED, Shape, Weights
 
 THRESHOLD = 0.35
@@ -45,7 +46,8 @@ class WordAligner:
     def __init__(self, weights: Weights, pretrained: Pretrained, hardware: Hardware) -> None:
         merge(pretrained.model, weights.adapter)
         self.encoder = Encoder(pretrained, weights.shape.layers, hardware)
-        self.tokens_at_once = 400_000 if hardware.is_gpu else 16_000
+        self.meanings = Meanings(self.encoder)
+        self.tokens_at_once = 400_000 if hardware.is_gpu else 8000
         self.is_trained = bool(weights.classifier)
         self.signature = f"{weights.shape.encoder}+{weights.digest if self.is_trained else 'bare'}"
         self._network = weights.network().to(hardware.device).eval() if self.is_trained else None

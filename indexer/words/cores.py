@@ -23,7 +23,7 @@ _LONGEST_PHRASE = 4
 
 
 class Cores:
-    """Takes two steps. Each first names the words that it needs, so that they are encoded in bulk."""
+    """Takes two steps. Each first names the words that it needs, to be encoded in bulk."""
 
     def __init__(self, sides: Sequence[Side], links: Sequence[Link], languages: Languages) -> None:
         self.sides, self.links, self._languages = list(sides), list(links), languages

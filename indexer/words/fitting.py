@@ -1,8 +1,10 @@
 """Gradient descent on the link classifier and the encoder's adapter."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -36,11 +38,21 @@ class Stage:
     def steps(self) -> int:
         return self.epochs * -(-len(self.pairs) // _BATCH)
 
+    def batches(self) -> Iterator[list[TokenPair]]:
+        """Of like length, to spare padding. They differ by epoch, but not by run."""
+        chance = random.Random(self.name)
+        for _ in range(self.epochs):
+            ordered = sorted(
+                self.pairs, key=lambda p: max(len(p.left), len(p.right)) + 4 * chance.random()
+            )
+            batches = [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
+            chance.shuffle(batches)
+            yield from batches
+
 
 class Learner:
-    def __init__(self, start: Weights, encoder_name: str, seed: int = 0) -> None:
-        torch.manual_seed(seed)
-        self._random = random.Random(seed)
+    def __init__(self, start: Weights, encoder_name: str) -> None:
+        torch.manual_seed(0)
         device = Hardware.detect().device
         self._hardware = Hardware(device, torch.bfloat16 if has_bfloat16(device) else torch.float32)
         self._shape = start.shape
@@ -54,37 +66,33 @@ class Learner:
     def weights(self) -> Weights:
         return Weights(self._shape, dict(self._network.state_dict()), dict(self._adapter))
 
-    def fit(self, stage: Stage, advance: Callable[[int], None]) -> None:
+    def fit(
+        self, stage: Stage, start: int = 0, optimiser_state: dict[str, Any] | None = None
+    ) -> Iterator[torch.optim.Optimizer]:
+        """Yields after each step, so that the caller can save the work. `start` goes on from it."""
         parameters = [*self._network.parameters()], [*self._adapter.values()]
         optimiser = torch.optim.AdamW([{"params": group} for group in parameters])
+        if optimiser_state:
+            optimiser.load_state_dict(optimiser_state)
         rates = stage.classifier_rate, stage.adapter_rate
         encode = self._encoder.encode_for_training if stage.adapter_rate else self._frozen(stage)
-        batches = (batch for _ in range(stage.epochs) for batch in self._batches(stage.pairs))
-        for step, batch in enumerate(batches):
+        for step, batch in islice(enumerate(stage.batches()), start, None):
             done = (step + 0.5) / stage.steps
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * min(done / 0.1, (1 - done) / 0.9)
             grid = Grid.of(encode([p.left for p in batch]), encode([p.right for p in batch]))
             optimiser.zero_grad()
-            torch.autograd.backward(self._loss(grid, batch, stage))
+            torch.autograd.backward(self._loss(grid, batch, stage, flip=step % 2 == 1))
             torch.nn.utils.clip_grad_norm_([*parameters[0], *parameters[1]], 1.0)
             optimiser.step()
-            advance(1)
+            yield optimiser
 
     def _frozen(self, stage: Stage) -> Callable[[Sequence[Sequence[str]]], list[Encoding]]:
         sentences = [side for pair in stage.pairs for side in (pair.left, pair.right)]
         known = dict(zip(sentences, self._encoder.encode(sentences), strict=True))
         return lambda batch: [known[tuple(words)] for words in batch]
 
-    def _batches(self, pairs: Sequence[TokenPair]) -> list[list[TokenPair]]:
-        """Of like length, to spare padding, but different in each epoch."""
-        noise = self._random.random
-        ordered = sorted(pairs, key=lambda p: max(len(p.left), len(p.right)) + 4 * noise())
-        batches = [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
-        self._random.shuffle(batches)
-        return batches
-
-    def _loss(self, grid: Grid, batch: Sequence[TokenPair], stage: Stage) -> Tensor:
+    def _loss(self, grid: Grid, batch: Sequence[TokenPair], stage: Stage, *, flip: bool) -> Tensor:
         weight = grid.is_cell[:, 0].float().cpu()
         target = torch.zeros_like(weight)
         targets, weights = target.numpy(), weight.numpy()
@@ -95,7 +103,6 @@ class Learner:
                 targets[number, row, column], weights[number, row, column] = stage.possible
         device = self._hardware.device
         with torch.autocast(device.type, torch.bfloat16, enabled=self._hardware.halves):
-            flip = self._random.random() < 0.5
             logits = self._network(grid.transposed()).mT if flip else self._network(grid)
         losses = binary_cross_entropy_with_logits(
             logits, target.to(device), weight.to(device), reduction="sum"

@@ -8,15 +8,15 @@ from corpus.types import SURE_SIMILARITY, Link, Side, Token
 from indexer.words.roles import LinkTag, WordTag, attached, is_content
 
 _ASPECT = frozenset("了着过")
-_COMPLEMENTS = frozenset(
-    ["来", "去", "上", "下", "进", "出", "回", "起", "开", "到", "见", "住", "完", "好", "掉", "成", "走", "上来", "上去", "下来", "下去", "进来", "进去", "出来", "出去", "回来", "回去", "过来", "过去", "起来"]
-)
+_COMPLEMENTS = frozenset("来去上下进出回起开到见住完好掉成走") | {
+    direction + viewpoint for direction in "上下进出回过起" for viewpoint in "来去"
+}
 _CLASSIFIERS = frozenset("个只位名条张本件把辆座间双杯种次封首匹头棵朵块支家台部场份片道扇所")
 _MODAL_PARTICLES = frozenset("吗呢吧啊呀啦嘛哪哇呗了")
 _FRAME_OPENERS = frozenset("在从到往")
-_LOCALISERS = frozenset(
-    ["上", "下", "里", "中", "内", "外", "前", "后", "旁", "边", "上面", "下面", "里面", "后面", "前面", "旁边", "之间", "之中"]
-)
+_LOCALISERS = {"之间", "之中"} | {
+    place + ending for place in "上下里中内外前后旁边" for ending in ("", "面", "边")
+}
 _REACH = 8
 """How many tokens away the other half of a construction may be."""
 
@@ -152,10 +152,10 @@ class _Guideline:
             verbs = [n for n in (number - 1,) if n in cores and self._others[n].pos == "VERB"]
             following = range(number + 1, min(number + 4, len(self._others)))
             nouns = [n for n in following if self._others[n].pos in ("NOUN", "PROPN", "PRON")]
-            if link := next((cores[n] for n in (*verbs, *nouns[:1]) if n in cores), None):
-                moved = replace(_moved(link, self._ru, number), similarity=0.0)
+            if head := next((cores[n] for n in (*verbs, *nouns[:1]) if n in cores), None):
+                moved = replace(_moved(head, self._ru, number), similarity=0.0)
                 tags = LinkTag.GRAMMATICAL, WordTag.PREPOSITION
-                self._links[link.end(self._zh)].append(attached(moved, self._ru, *tags))
+                self._links[head.end(self._zh)].append(attached(moved, self._ru, *tags))
 
     def _cores(self, number: int) -> list[Link]:
         return [link for link in self._links[number] if not link.role]

@@ -1,18 +1,23 @@
 """From two analysed sides to a finished pair."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from corpus.languages import Languages
-from corpus.types import SIDES, Link, Pair
+from corpus.types import SIDES, Link, Pair, Side
 from indexer.encoder.encoding import Encoding
 from indexer.words.aligner import Candidate, WordAligner
 from indexer.words.cores import Cores
 from indexer.words.guideline import apply_guideline
-from indexer.words.meanings import Meanings
+from indexer.words.models import Aligner
 from indexer.words.roles import assign_roles
+
+_WORD_WITH_MARK = 0.8
+"""A copula may be a dash, but a word seldom translates a mark: such a link must be this likely."""
+
+_Linked = tuple[Sequence[Side], Sequence[Link]]
 
 
 @dataclass(frozen=True)
@@ -24,53 +29,56 @@ class Unlinked:
     """Links that people made, which stand in place of the model's."""
 
 
-class Linker:
-    def __init__(self, aligner: WordAligner, languages: Languages) -> None:
-        self._aligner, self._languages = aligner, languages
-        self.meanings = Meanings(aligner.encoder)
+def link_pairs(batch: Sequence[Unlinked], aligner: Aligner, languages: Languages) -> list[Pair]:
+    """A pair with an empty side comes back as it is."""
+    linkable = [item for item in batch if _has_tokens(item)]
+    if not linkable:
+        linked: Iterator[_Linked] = iter(())
+    elif isinstance(aligner, WordAligner):
+        linked = _by_encoder(linkable, aligner, languages)
+    else:
+        found = aligner.link([item.pair.sides for item in linkable], languages)
+        linked = (
+            (item.pair.sides, links if item.gold is None else item.gold)
+            for item, links in zip(linkable, found, strict=True)
+        )
+    return [_finish(it, *next(linked), languages) if _has_tokens(it) else it.pair for it in batch]
+
+
+def _by_encoder(
+    batch: Sequence[Unlinked], aligner: WordAligner, languages: Languages
+) -> Iterator[_Linked]:
+    sentences = [
+        languages[side].words(item.pair.sides[side])
+        for item in batch
+        if not item.encodings
+        for side in SIDES
+    ]
+    fresh = iter(aligner.encoder.encode(sentences))
+    encodings = [item.encodings or (next(fresh), next(fresh)) for item in batch]
+    drafts = [
+        Cores(item.pair.sides, _links(item, candidates), languages)
+        for item, candidates in zip(batch, aligner.link(encodings), strict=True)
+    ]
+    meanings = aligner.meanings
+    meanings.prepare(word for draft in drafts for word in draft.words_needed())
+    for draft in drafts:
+        draft.choose_words(meanings)
+    meanings.prepare(phrase for draft in drafts for phrase in draft.phrases_needed())
+    for draft in drafts:
+        draft.choose_phrases(meanings)
+        yield draft.sides, draft.links
+
+
+def _finish(
+    item: Unlinked, sides: Sequence[Side], links: Sequence[Link], languages: Languages
+) -> Pair:
+    if item.gold is None:
+        links = assign_roles(sides, links)
         chinese = [side for side in SIDES if languages[side].tag.split("-")[0] == "zh"]
-        self._chinese = chinese[0] if len(chinese) == 1 else None
-
-    def link(self, batch: Sequence[Unlinked]) -> list[Pair]:
-        """A pair with an empty side comes back as it is."""
-        linkable = [item for item in batch if _has_tokens(item)]
-        encodings = self._encode(linkable)
-        drafts = [
-            Cores(item.pair.sides, _links(item, candidates), self._languages)
-            for item, candidates in zip(linkable, self._aligner.link(encodings), strict=True)
-        ]
-        self.meanings.prepare(word for draft in drafts for word in draft.words_needed())
-        for draft in drafts:
-            draft.choose_words(self.meanings)
-        self.meanings.prepare(phrase for draft in drafts for phrase in draft.phrases_needed())
-        for draft in drafts:
-            draft.choose_phrases(self.meanings)
-        linked = map(self._finish, linkable, drafts, encodings)
-        return [next(linked) if _has_tokens(item) else item.pair for item in batch]
-
-    def _encode(self, batch: Sequence[Unlinked]) -> list[tuple[Encoding, Encoding]]:
-        sentences = [
-            language.words(side)
-            for item in batch
-            if not item.encodings
-            for language, side in zip(self._languages, item.pair.sides, strict=True)
-        ]
-        fresh = iter(self._aligner.encoder.encode(sentences))
-        return [item.encodings or (next(fresh), next(fresh)) for item in batch]
-
-    def _finish(self, item: Unlinked, draft: Cores, encodings: Sequence[Encoding]) -> Pair:
-        # To the model, all words that it does not know look alike.
-        links = [
-            replace(link, similarity=0.0, phrases=(None, None))
-            if any(encodings[side].unknown[link.end(side)] for side in SIDES)
-            else link
-            for link in draft.links
-        ]
-        if item.gold is None:
-            links = assign_roles(draft.sides, links)
-            if self._chinese is not None:
-                links = apply_guideline(draft.sides, links, self._chinese)
-        return replace(item.pair, sides=tuple(draft.sides), links=tuple(links))
+        if len(chinese) == 1:
+            links = apply_guideline(sides, links, chinese[0])
+    return replace(item.pair, sides=tuple(sides), links=tuple(links))
 
 
 def _has_tokens(item: Unlinked) -> bool:
@@ -82,8 +90,7 @@ def _links(item: Unlinked, candidates: Sequence[Candidate]) -> Sequence[Link]:
         return item.gold
     left, right = (side.tokens for side in item.pair.sides)
     return [
-        Link(found.left, found.right, round(found.probability, 3), 0.0)
-        for found in candidates
-        # A copula may be a dash, but otherwise a word does not translate a mark.
-        if left[found.left].is_word == right[found.right].is_word or found.probability >= 0.8
+        Link(i, j, round(probability, 3), 0.0)
+        for i, j, probability in candidates
+        if left[i].is_word == right[j].is_word or probability >= _WORD_WITH_MARK
     ]

@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from indexer.encoder.encoder import Encoder
 
-_REMEMBERED = 80_000
-_AT_ONCE = 4096
+_REMEMBERED = 50_000
 
 
 class Meanings:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
+        self._at_once = 1 << 15 if encoder.hardware.is_gpu else 1 << 10
         self._vectors: dict[str, NDArray[np.float32]] = {}
 
     def prepare(self, phrases: Iterable[str]) -> None:
@@ -22,8 +22,8 @@ class Meanings:
         if len(self._vectors) > _REMEMBERED:
             self._vectors = {p: self._vectors[p].copy() for p in wanted if p in self._vectors}
         new = [phrase for phrase in wanted if phrase not in self._vectors]
-        for start in range(0, len(new), _AT_ONCE):
-            batch = new[start : start + _AT_ONCE]
+        for start in range(0, len(new), self._at_once):
+            batch = new[start : start + self._at_once]
             vectors = self._encoder.meanings(batch).cpu().numpy()
             self._vectors.update(zip(batch, vectors, strict=True))
 

@@ -29,7 +29,6 @@ class WordTag(StrEnum):
     DETERMINER = "determiner"
     CLAUSE = "clause-marker"
     COMPLEMENT = "complement"
-    CONTEXT = "local-context-marker"
 
 
 _WORD_TAGS = {"ADP": WordTag.PREPOSITION, "SCONJ": WordTag.CLAUSE, "DET": WordTag.DETERMINER}
@@ -70,7 +69,7 @@ def _judge(link: Link, sides: Sequence[Side], by_end: list[dict[int, list[Link]]
             return None  # the translator added it: люблю, 我爱
         if rivals and is_content(partner) and (not is_content(word) or word.pos == "DET"):
             return attached(link, side, LinkTag.GRAMMATICAL, _WORD_TAGS.get(word.pos, ""))
-        if rivals and is_content(word) and len(by_end[side][link.end(side)]) == 1:
-            if link.parts == (None, None) and word.pos != "X":
-                tag = LinkTag.CONTEXTUAL
+        is_extra = rivals and is_content(word) and len(by_end[side][link.end(side)]) == 1
+        if is_extra and link.parts == (None, None):
+            tag = LinkTag.CONTEXTUAL
     return replace(link, tag=tag.value)

@@ -8,13 +8,13 @@ from corpus.types import SURE_PROBABILITY, Langs, Link, Pair
 from indexer.batches import by_tokens
 from indexer.words.aligner import WordAligner
 from indexer.words.gold import TokenPair
-from indexer.words.linker import Linker, Unlinked
-from indexer.words.meanings import Meanings
+from indexer.words.linker import Unlinked, link_pairs
+from indexer.words.models import Aligner
 
 
 def link_tokenised(
     pairs: Sequence[TokenPair],
-    aligner: WordAligner,
+    aligner: Aligner,
     langs: Langs | None = None,
     progress: Progress = silent,
     *,
@@ -22,23 +22,25 @@ def link_tokenised(
 ) -> Iterator[Sequence[Link]]:
     """The link model's own links, or with `attach` those that a corpus would store."""
     both = languages(langs or ("und", "und"))
-    linker = Linker(aligner, both)
     with progress("Linking", len(pairs), "pairs") as advance:
         for batch in by_tokens(pairs, lambda p: len(p.left) + len(p.right), aligner.tokens_at_once):
             if attach:
-                yield from (pair.links for pair in linker.link([_unlinked(p, both) for p in batch]))
+                unlinked = [Unlinked(_analysed(pair, both)) for pair in batch]
+                yield from (pair.links for pair in link_pairs(unlinked, aligner, both))
+            elif isinstance(aligner, WordAligner):
+                yield from _model_links(batch, aligner, both)
             else:
-                yield from _model_links(batch, aligner, linker.meanings, both)
+                yield from aligner.link([_analysed(pair, both).sides for pair in batch], both)
             advance(len(batch))
 
 
-def _unlinked(pair: TokenPair, both: Languages) -> Unlinked:
+def _analysed(pair: TokenPair, both: Languages) -> Pair:
     left, right = " ".join(pair.left), " ".join(pair.right)
-    return Unlinked(Pair((both[0].analyse_spaced(left), both[1].analyse_spaced(right))))
+    return Pair((both[0].analyse_spaced(left), both[1].analyse_spaced(right)))
 
 
 def _model_links(
-    batch: Sequence[TokenPair], aligner: WordAligner, meanings: Meanings, both: Languages
+    batch: Sequence[TokenPair], aligner: WordAligner, both: Languages
 ) -> Iterator[list[Link]]:
     words = [([*map(both[0].plain, p.left)], [*map(both[1].plain, p.right)]) for p in batch]
     found = aligner.align(words)
@@ -49,7 +51,7 @@ def _model_links(
         for link in links
         if link.probability >= SURE_PROBABILITY
     )
-    meanings.prepare(word for ends in confident for word in ends)
-    similarities = {ends: meanings.similarity(*ends) for ends in confident}
+    aligner.meanings.prepare(word for ends in confident for word in ends)
+    similarities = {ends: aligner.meanings.similarity(*ends) for ends in confident}
     for (left, right), links in zip(words, found, strict=True):
         yield [Link(i, j, p, similarities.get((left[i], right[j]), 0.0)) for i, j, p in links]

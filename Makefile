@@ -1,0 +1,42 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: install install-portal demo test lint lock
+
+install: .venv/.indexer
+
+# Serves a corpus that was indexed elsewhere. No torch.
+install-portal: .venv/.portal
+
+demo: install
+	$(BIN)/diglot add --corpus demo-corpus diglot/sample/everyday.tsv \
+		--title "Everyday sentences (model-written)"
+	$(BIN)/diglot add --corpus demo-corpus diglot/sample/lighthouse.ru.txt diglot/sample/lighthouse.zh.txt \
+		--title "The lighthouse (model-written)"
+	$(BIN)/diglot serve --corpus demo-corpus --port $(PORT)
+
+test: .venv/.indexer,statistical,dev
+	$(BIN)/pytest
+
+lint: .venv/.indexer,statistical,dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Pins every package, for every platform. Needs uv.
+lock:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-strip-markers --no-annotate --no-header --quiet --output-file constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.portal: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/.%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	touch $@

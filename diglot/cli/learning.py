@@ -1,0 +1,113 @@
+"""Commands that measure, teach and apply the word aligner."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+import msgspec
+
+from corpus.types import Langs
+from diglot.api import Diglot
+from diglot.cli.console import counted, note, one_line, progress_bar
+from diglot.cli.options import PATH, langs_option, model_option, with_corpus
+
+_partial_option = click.option(
+    "--partial", is_flag=True, help="The gold labels only some words; score only links among them."
+)
+
+
+@click.command()
+@click.argument("gold", type=PATH)
+@langs_option
+@_partial_option
+@click.option("--json", "as_json", is_flag=True)
+@model_option
+@with_corpus
+def evaluate(diglot: Diglot, gold: Path, langs: Langs | None, partial: bool, as_json: bool) -> None:
+    """Score the aligner against GOLD: lines of `tokens ||| tokens ||| 0-0 1p2`, in per cent."""
+    from indexer.words.gold import read_gold
+
+    pairs = read_gold(gold)
+
+    from indexer.words import evaluation
+    from indexer.words.tokenised import link_tokenised
+
+    aligner = diglot.pipeline.aligner
+    links = link_tokenised(pairs, aligner, langs, progress_bar)
+    figures = asdict(evaluation.evaluate(pairs, links, partial=partial))
+    report = {name: round(figure, 1) for name, figure in figures.items()}
+    report |= {"pairs": len(pairs), "model": aligner.signature}
+    if as_json:
+        click.echo(msgspec.json.encode(report).decode())
+    else:
+        click.echo("\n".join(f"{name:<16}{value}" for name, value in report.items()))
+
+
+@click.command()
+@click.argument("gold", nargs=-1, type=PATH)
+@click.option("--held-out", type=PATH, help="Gold pairs to judge by.  [default: a fifth of GOLD]")
+@_partial_option
+@click.option(
+    "--self-train",
+    type=click.IntRange(0),
+    default=2000,
+    show_default=True,
+    metavar="PAIRS",
+    help="How many of the corpus's own pairs to learn from first.",
+)
+@click.option("--loose-possible", is_flag=True, help="GOLD's possible links count for little.")
+@click.option("--fresh", is_flag=True, help="Start from the bare encoder.")
+@click.option("--output", type=PATH, help="[default: model.safetensors in the corpus's folder]")
+@model_option
+@with_corpus
+def train(
+    diglot: Diglot,
+    gold: tuple[Path, ...],
+    held_out: Path | None,
+    partial: bool,
+    self_train: int,
+    loose_possible: bool,
+    fresh: bool,
+    output: Path | None,
+) -> None:
+    """Adapt the aligner to the corpus and to GOLD pairs. The result is kept only if it is better."""
+    from indexer.words.gold import read_gold
+
+    if not gold and not held_out:
+        raise click.UsageError("Give GOLD pairs or --held-out: without them nothing shows a gain.")
+    pairs = [pair for path in gold for pair in read_gold(path)]
+
+    from indexer.words import training
+
+    pairs, held = (pairs, read_gold(held_out)) if held_out else training.hold_out(pairs)
+    own = training.sample_corpus(diglot.corpus, self_train)
+    lessons = training.Lessons(pairs, held, own, partial, loose_possible)
+    destination = output or diglot.trained_model
+    verdict = training.train(diglot.model, lessons, destination, progress_bar, fresh=fresh)
+    if verdict.resumed:
+        note("Went on from the work of an interrupted run.")
+    click.echo(
+        f"AER on {counted(len(held), 'held-out pair')}: "
+        f"{verdict.before.aer:.1f}% before, {verdict.after.aer:.1f}% after."
+    )
+    if not verdict.is_better:
+        click.echo("The new model is no better, so it was not kept.")
+    else:
+        how = f"diglot realign --model {output}" if output else "diglot realign"
+        click.echo(f"Kept the new model as {destination}. `{how}` applies it to the corpus.")
+
+
+@click.command()
+@model_option
+@with_corpus
+def realign(diglot: Diglot) -> None:
+    """Link again, with the current model, every document that another model linked."""
+    count = 0
+    for count, document in enumerate(diglot.realign(), start=1):  # noqa: B007
+        title = one_line(document.metadata.title)
+        click.echo(f"Realigned “{title}”: {counted(document.pairs, 'pair')}.")
+    if not count:
+        click.echo("The current model linked every document already.")
+
+
+COMMANDS = evaluate, train, realign

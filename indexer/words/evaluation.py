@@ -1,0 +1,50 @@
+"""How well links agree with gold ones."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from corpus.types import Link, Tier
+from indexer.words.gold import TokenPair
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Percentages. The error rate is Och and Ney's."""
+
+    aer: float
+    precision: float
+    recall: float
+    sure_precision: float
+    sure_recall: float
+
+
+def evaluate(
+    gold: Iterable[TokenPair], predicted: Iterable[Sequence[Link]], *, partial: bool = False
+) -> Figures:
+    """With `partial`, the gold leaves words out, and only links between labelled words count."""
+    made = right = wanted = found = made_sure = right_sure = found_sure = 0
+    for pair, links in zip(gold, predicted, strict=True):
+        required, allowed = pair.links.sure, pair.links.sure | pair.links.possible
+        lefts, rights = {left for left, _ in allowed}, {right for _, right in allowed}
+        wanted += len(required)
+        for link in links:
+            if partial and not (link.left in lefts and link.right in rights):
+                continue
+            ends, is_sure = (link.left, link.right), link.tier == Tier.SURE
+            made += 1
+            right += ends in allowed
+            found += ends in required
+            made_sure += is_sure
+            right_sure += is_sure and ends in allowed
+            found_sure += is_sure and ends in required
+    return Figures(
+        aer=100 - _percent(right + found, made + wanted),
+        precision=_percent(right, made),
+        recall=_percent(found, wanted),
+        sure_precision=_percent(right_sure, made_sure),
+        sure_recall=_percent(found_sure, wanted),
+    )
+
+
+def _percent(part: int, whole: int) -> float:
+    return 100 * part / whole if whole else 0.0

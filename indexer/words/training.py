@@ -1,0 +1,184 @@
+"""Teaches the aligner: first from a corpus's own pairs, then from gold ones."""
+
+import io
+import random
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from corpus.corpus import Corpus
+from corpus.errors import InputError
+from corpus.files import write_whole
+from corpus.progress import Progress
+from corpus.store.packing import digest
+from corpus.types import SURE_PROBABILITY
+from indexer.encoder.hardware import Hardware
+from indexer.encoder.pretrained import load_pretrained
+from indexer.sources import GoldLinks
+from indexer.words.aligner import WordAligner, find_model
+from indexer.words.evaluation import Figures, evaluate
+from indexer.words.fitting import Learner, Stage
+from indexer.words.gold import TokenPair
+from indexer.words.tokenised import link_tokenised
+from indexer.words.weights import Weights
+
+LONGEST = 150
+"""Longer pairs are left out of training: its memory grows with the square of their length."""
+SAVE_SECONDS = 30.0
+_FEWEST_HELD_OUT = 10
+_MOST_FROZEN = 3000
+_LOOSE_POSSIBLE = 0.7, 0.15
+_IGNORED = 1.0, 0.0
+
+
+@dataclass(frozen=True)
+class Lessons:
+    gold: Sequence[TokenPair]
+    held_out: Sequence[TokenPair]
+    unlabelled: Sequence[TokenPair] = ()
+    partial: bool = False
+    """Whether the held-out pairs label only some of their words."""
+    loose_possible: bool = False
+    """Whether the gold's possible links are loose, and so count for little."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    before: Figures
+    after: Figures
+    resumed: bool
+
+    @property
+    def is_better(self) -> bool:
+        return self.after.aer < self.before.aer
+
+
+def hold_out(gold: Sequence[TokenPair]) -> tuple[list[TokenPair], list[TokenPair]]:
+    """A fifth, chosen by its text, so that a pair stays held out as the gold grows."""
+    kept: list[TokenPair] = []
+    held: list[TokenPair] = []
+    for pair in gold:
+        (kept if int(digest(*pair.left, *pair.right), 16) % 5 else held).append(pair)
+    if len(held) < _FEWEST_HELD_OUT:
+        raise InputError(
+            f"{len(gold)} gold pairs are too few to tell whether a new model is better. "
+            "Give about a hundred or more, or name pairs to judge by with --held-out."
+        )
+    return kept, held
+
+
+def sample_corpus(corpus: Corpus, size: int) -> list[TokenPair]:
+    """Confident pairs, drawn evenly from all documents."""
+    documents = corpus.store.documents() if size else []
+    share = size / max(sum(document.pairs for document in documents), 1)
+    chance, no_links, sample = random.Random(0), GoldLinks(frozenset(), frozenset()), []
+    for document in documents:
+        left, right = corpus.languages()
+        for pair in (stored.pair for stored in corpus.store.pairs_of(document)):
+            if pair.is_paired and chance.random() < share and pair.confidence > 0.8:
+                words = tuple(left.words(pair.sides[0])), tuple(right.words(pair.sides[1]))
+                sample.append(TokenPair(*words, no_links))
+    return sample
+
+
+def train(
+    model: str | None, lessons: Lessons, output: Path, progress: Progress, *, fresh: bool = False
+) -> Verdict:
+    """Writes the new model only if it beats the old one on the held-out pairs."""
+    name, start, pretrained = find_model(model)
+    if fresh:
+        start = Weights(start.shape, {}, {})
+    aligner = WordAligner(start, pretrained, Hardware.detect())
+    before = _judge(aligner, lessons)
+    stages = _stages(lessons, aligner, progress)
+    del aligner, pretrained
+
+    output.parent.mkdir(parents=True, exist_ok=True)
+    saved = output.with_name(f"{output.name}.unfinished")
+    learnt, resumed = _fit(name, start, stages, saved, progress)
+    pretrained = load_pretrained(name, max(start.shape.layers))
+    verdict = Verdict(
+        before, _judge(WordAligner(learnt, pretrained, Hardware.detect()), lessons), resumed
+    )
+    if verdict.is_better:
+        learnt.write(output)
+    saved.unlink(missing_ok=True)
+    return verdict
+
+
+def _judge(aligner: WordAligner, lessons: Lessons) -> Figures:
+    links = link_tokenised(lessons.held_out, aligner)
+    return evaluate(lessons.held_out, links, partial=lessons.partial)
+
+
+def _stages(lessons: Lessons, aligner: WordAligner, progress: Progress) -> list[Stage]:
+    gold = _usable(lessons.gold, lessons)
+    possible = _LOOSE_POSSIBLE if lessons.loose_possible else (1.0, 1.0)
+    own = _self_labelled(_usable(lessons.unlabelled, lessons), aligner, progress)
+    stages = [
+        Stage("Self-training", own, 1, 2e-4, 1e-4, _IGNORED),
+        Stage("Training on gold", gold, 3, 1.5e-3, 3e-4, possible),
+    ]
+    if not aligner.is_trained:
+        first = random.Random(0).sample(gold or own, min(len(gold or own), _MOST_FROZEN))
+        stages.insert(0, Stage("Starting the classifier", first, 4, 3e-3, 0, possible))
+    if not gold and not own:
+        raise InputError("There is nothing to learn from. Give gold pairs, or add to the corpus.")
+    return [stage for stage in stages if stage.pairs]
+
+
+def _usable(pairs: Iterable[TokenPair], lessons: Lessons) -> list[TokenPair]:
+    held = {(pair.left, pair.right) for pair in lessons.held_out}
+    return [
+        pair
+        for pair in pairs
+        if all(0 < len(side) <= LONGEST for side in (pair.left, pair.right))
+        and (pair.left, pair.right) not in held
+    ]
+
+
+def _self_labelled(
+    pairs: Sequence[TokenPair], aligner: WordAligner, progress: Progress
+) -> list[TokenPair]:
+    """The model's confident links become lessons. Its doubtful ones count neither way."""
+    labelled = []
+    linked = link_tokenised(pairs, aligner, progress=progress) if pairs else ()
+    for pair, links in zip(pairs, linked, strict=True):
+        found = frozenset((link.left, link.right) for link in links)
+        sure = frozenset((k.left, k.right) for k in links if k.probability >= SURE_PROBABILITY)
+        labelled.append(replace(pair, links=GoldLinks(sure, found - sure)))
+    return labelled
+
+
+def _fit(
+    name: str, start: Weights, stages: Sequence[Stage], saved: Path, progress: Progress
+) -> tuple[Weights, bool]:
+    job = digest(start.digest, *map(repr, stages))
+    state: dict[str, Any] = torch.load(saved, "cpu", weights_only=True) if saved.exists() else {}
+    resumed = state.get("job") == job
+    if resumed:
+        start = Weights(start.shape, state["classifier"], state["adapter"])
+    first_stage, first_step = state["place"] if resumed else (0, 0)
+    learner, last_saved = Learner(start, name), time.monotonic()
+    for number, stage in list(enumerate(stages))[first_stage:]:
+        done, optimiser = (
+            (first_step, state["optimiser"]) if resumed and number == first_stage else (0, None)
+        )
+        with progress(stage.name, stage.steps - done, "steps") as advance:
+            for step, stepped in enumerate(learner.fit(stage, done, optimiser), start=done + 1):
+                if time.monotonic() - last_saved >= SAVE_SECONDS:
+                    place = {"job": job, "place": (number, step), "optimiser": stepped.state_dict()}
+                    _save(saved, learner.weights(), place)
+                    last_saved = time.monotonic()
+                advance(1)
+    return learner.weights(), resumed
+
+
+def _save(path: Path, weights: Weights, place: dict[str, Any]) -> None:
+    packed = io.BytesIO()
+    torch.save({**place, "classifier": weights.classifier, "adapter": weights.adapter}, packed)
+    write_whole(path, packed.getvalue())
