@@ -20,7 +20,12 @@ _LABELLED = (
 _LABEL_END = regex.compile(
     rf"\b(?:{_LABELLED})(?:[аеиуыюя]|о[мй]|е[мй])?\s+\p{{Lu}}\.(?=\s+\p{{Lu}}(?!\.))"
 )
-_SPEAKER = regex.compile(r"[\s,]*[-–—]+\s*\p{Ll}")
+# Some digitised books capitalise the speaker's words too.
+_SAID = (
+    "Сказа|Спроси|Переспроси|Ответи|Отвеча|Осведоми|Крикну|Крича|Закрича|Вскрича|Воскликну|Молви"
+    "|Проговори|Говори|Прошепта|Шепну|Пробормота|Подума|Дума|Отозва|Добави|Продолжа|Рявкну|Повтори"
+)
+_SPEAKER = regex.compile(rf"[\s,]*[-–—]+\s*(?:\p{{Ll}}|(?:{_SAID})л(?:[аи]|ся|[аи]сь)?\b(?!,))")
 _DASH_AFTER_END = regex.compile(r"(?<=\p{Ll}{2}[.!?…]+[»\"”]?)(?=\s*[-–—]{1,2}\s+[«\"]?\p{Lu})")
 
 _CHINESE_END = regex.compile(
@@ -30,6 +35,7 @@ _CHINESE_END = regex.compile(
     regex.VERBOSE,
 )
 _SAYING = "说說道问問答喊叫嚷想吼骂罵嘟哝囔咕叹嘆"
+# After a closing quote: "he said", unless it leads into new speech; or the rest of the sentence.
 _CHINESE_SPEAKER = regex.compile(
     rf"""\s*(?: [-—]*[^“「"。！？!?，,：:]{{0,28}}
                 (?:[{_SAYING}]|[补補]充|解[释釋]|[吩命][咐令]|插嘴|打[断斷]|[开開]口)

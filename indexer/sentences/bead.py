@@ -11,7 +11,7 @@ from indexer.encoder.encoding import Encoding
 
 MAX_TOKENS = 2000
 """On either side of a pair."""
-MAX_SENTENCES = 6
+MAX_SENTENCES = 8
 """On either side of a pair."""
 
 

@@ -1,4 +1,4 @@
-"""What paragraphs, headings and notes add to the scores of candidate pairs."""
+"""What paragraphs and headings add to the scores of candidate pairs."""
 
 from collections.abc import Sequence
 
@@ -8,25 +8,21 @@ from numpy.typing import ArrayLike
 from indexer.sentences.arrays import Floats, Ints
 from indexer.sentences.splitting import Kind, Sentence
 
-_WITH_NOTE, _WITH_HEADING, _AGAINST_HEADING, _TWO_HEADINGS = -12.0, -3.0, -1.0, 3.0
+_WITH_HEADING, _AGAINST_HEADING, _TWO_HEADINGS = -3.0, -1.0, 3.0
 _PRIOR_BEADS = 10
 _BREAK_INSIDE = 0.3
 """Until a window shows otherwise, paragraphs start this much less often inside a bead."""
 
 
-def kind_scores(left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints) -> Floats:
-    """Notes go only with notes, and headings rather with headings."""
-    sizes = (candidates[:, 2:] - candidates[:, :2]).T
-    notes, headings = (
-        _totals([s.kind == kind for s in left], [s.kind == kind for s in right], candidates)
-        for kind in (Kind.NOTE, Kind.HEADING)
-    )
-    all_headings = headings == sizes
+def heading_scores(left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints) -> Floats:
+    """A heading would rather have a heading, or nothing, than join a sentence."""
+    flags = ([s.kind == Kind.HEADING for s in side] for side in (left, right))
+    headings = _totals(list(flags), candidates)
+    only_headings = headings == (candidates[:, 2:] - candidates[:, :2]).T
     scores: Floats = (
-        _WITH_NOTE * (notes.any(0) & (notes < sizes).any(0))
-        + _WITH_HEADING * ((headings > 0) & ~all_headings).sum(0)
-        + _AGAINST_HEADING * (all_headings.sum(0) == 1)
-        + _TWO_HEADINGS * all_headings.all(0)
+        _WITH_HEADING * ((headings > 0) & ~only_headings).sum(0)
+        + _AGAINST_HEADING * (only_headings.sum(0) == 1)
+        + _TWO_HEADINGS * only_headings.all(0)
     )
     return scores
 
@@ -40,7 +36,7 @@ def paragraph_scores(
     """
     flags = [np.array([s.starts_paragraph for s in side], np.int64) for side in (left, right)]
     opens = np.stack([flags[side][candidates[:, side]] for side in (0, 1)])
-    breaks = _totals(*flags, candidates) - opens
+    breaks = _totals(flags, candidates) - opens
     plain = (candidates[:, 2:] - candidates[:, :2]).T - 1 - breaks
     rates = [(np.bincount(side, minlength=2) + 0.01) / (len(side) + 0.02) for side in flags]
 
@@ -56,7 +52,7 @@ def paragraph_scores(
     return scores
 
 
-def _totals(left: ArrayLike, right: ArrayLike, candidates: Ints) -> Ints:
+def _totals(sides: Sequence[ArrayLike], candidates: Ints) -> Ints:
     """2 × candidates: the sum over each side's sentences."""
-    sums = [np.concatenate([[0], np.cumsum(values)]) for values in (left, right)]
+    sums = [np.concatenate([[0], np.cumsum(values)]) for values in sides]
     return np.stack([sums[n][candidates[:, n + 2]] - sums[n][candidates[:, n]] for n in (0, 1)])

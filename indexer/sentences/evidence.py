@@ -14,12 +14,13 @@ from indexer.sentences.marks import COUNTED, ENDINGS, OPENINGS, marks, spelling
 from indexer.sentences.matches import Matches
 from indexer.sentences.passage import Passage, sum_by
 
+_MOST_BOTH_WAYS = 5
 _SHAPES = torch.tensor(
     [
         (m, n)
         for m in range(1, MAX_SENTENCES + 1)
         for n in range(1, MAX_SENTENCES + 1)
-        if m + n <= MAX_SENTENCES + 1 or m * n in (15, 16)
+        if min(m, n) == 1 or (max(m, n) <= _MOST_BOTH_WAYS and m + n <= 8)
     ]
 )
 _WORTH_SCORING = 0.15
@@ -50,9 +51,12 @@ class _Runs:
     def size(self) -> Tensor:
         return self.stop - self.start
 
-    def members(self) -> tuple[Tensor, Tensor]:
-        """Candidates × MAX_SENTENCES: its sentences, padded with the last; and which are real."""
-        numbers = self.start[:, None] + torch.arange(MAX_SENTENCES)
+    def where(self, chosen: Tensor) -> "_Runs":
+        return _Runs(self.start[chosen], self.stop[chosen])
+
+    def members(self, most: int = MAX_SENTENCES) -> tuple[Tensor, Tensor]:
+        """Candidates × most: its sentences, padded with the last; and which of them are real."""
+        numbers = self.start[:, None] + torch.arange(most)
         return numbers.minimum(self.stop[:, None] - 1), numbers < self.stop[:, None]
 
     def total(self, by_sentence: Tensor) -> Tensor:
@@ -151,15 +155,16 @@ class _View:
 
     def _weakest_cut(self, mass: Tensor, runs: _Runs, others: _Runs) -> Tensor:
         """The least mass that would be torn by cutting a candidate into two pairs."""
-        members, is_real = runs.members()
-        columns, is_column = others.members()
+        can_be_cut = (runs.size > 1) & (others.size > 1)
+        members, is_real = runs.where(can_be_cut).members(_MOST_BOTH_WAYS)
+        columns, is_column = others.where(can_be_cut).members(_MOST_BOTH_WAYS)
         slots = columns[:, None] - self.passage.first[members][..., None]
         block = mass[members[..., None], slots] * is_real[..., None] * is_column[:, None]
         corner = block.cumsum(1).cumsum(2)
         torn = corner[:, :-1, -1:] + corner[:, -1:, :-1] - 2 * corner[:, :-1, :-1]
         is_cut = is_real[:, 1:, None] & is_column[:, None, 1:]
         weakest = torn.clamp(min=0).masked_fill(~is_cut, torch.inf).amin((1, 2))
-        return weakest.nan_to_num(posinf=0).log1p()[:, None]
+        return torch.zeros(len(can_be_cut)).masked_scatter(can_be_cut, weakest.log1p())[:, None]
 
 
 def gather_evidence(matches: tuple[Matches, Matches], homes: tuple[Tensor, Tensor]) -> Evidence:

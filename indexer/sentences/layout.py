@@ -19,6 +19,7 @@ _LONGEST_HEADING = 60
 """In columns."""
 _UNFINISHED = regex.compile(r"^[-–—“«\"]|[,，;；、—–-]$")
 _PAGE_NUMBER = regex.compile(r"[-–—·•]? ?\d{1,4} ?[-–—·•]?$")
+_SPECKS = regex.compile(r"[^\p{L}\p{N}”]+$")
 _FOOTNOTE = regex.compile(r"[①-⑳]|〔\d+〕|\[\d+\] ")
 _LONGEST_FOOT = 16
 """Lines from a page's first footnote to its number."""
@@ -33,7 +34,7 @@ class Kind(IntEnum):
     BODY = 0
     HEADING = 1
     NOTE = 2
-    """A footnote or a page number."""
+    """A footnote, a page number, or specks that a scanner read as a line. Never paired."""
 
 
 def paragraphs(text: str, language: Language) -> Iterator[tuple[str, Kind]]:
@@ -42,7 +43,11 @@ def paragraphs(text: str, language: Language) -> Iterator[tuple[str, Kind]]:
     if not lines:
         return
     page = Page(lines, language)
-    for group, kind in _groups(lines, page):
+    groups = list(_groups(lines, page))
+    # Where most paragraphs start with a mark, it is their numbering.
+    if 2 * sum(kind == Kind.NOTE for _, kind in groups) > len(groups):
+        groups = [(group, Kind.BODY if kind == Kind.NOTE else kind) for group, kind in groups]
+    for group, kind in groups:
         paragraph = page.join(group)
         if kind == Kind.HEADING:
             yield " ".join(line.text for line in group), kind
@@ -95,8 +100,9 @@ def _is_numbered(line: Line) -> bool:
 def _notes_at(lines: Sequence[Line], n: int, page: Page, *, is_open: bool) -> list[list[Line]]:
     """The notes that start at a line. The paragraph before it `is_open` if it ends mid-sentence."""
     line = lines[n]
-    if _PAGE_NUMBER.match(line.text):
-        return [[line]] if page.is_wrapped and is_open else []
+    if _PAGE_NUMBER.match(line.text) or (line.after_blank and _SPECKS.match(line.text)):
+        interrupts = page.is_wrapped or (n + 1 < len(lines) and lines[n + 1].goes_on)
+        return [[line]] if is_open and interrupts else []
     may_be_wrapped = n and not line.after_blank and is_open and page.is_full(lines[n - 1])
     if not _FOOTNOTE.match(line.text) or may_be_wrapped:
         return []

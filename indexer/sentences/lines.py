@@ -92,7 +92,8 @@ class Page:
             return False
         # Scanning leaves blank lines in the middle of sentences.
         if not line.is_ended:
-            return self.is_full(line) or line.text[-1] in ",，、"
+            is_long = self.is_full(line) or (2 * line.width > self.width and not after.after_blank)
+            return is_long or line.text[-1] in ",，、"
         if after.after_blank and not self._double_spaced:
             return False
         return self.is_full(line) and (self._indents or not _SPEECH.match(after.text))

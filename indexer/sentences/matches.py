@@ -104,7 +104,9 @@ def word_features(matches: Matches, back: Matches) -> Tensor:
         own.repeats[:, None].log(),
         *_on_course(links, partners, own, other),
     ]
-    return torch.stack(torch.broadcast_tensors(*features)).flatten(1).T[matches.is_slot.flatten()]
+    word, slot = matches.is_slot.nonzero().T
+    used = word * partners.shape[1] + slot
+    return torch.stack([f.take(word if f.shape[1] == 1 else used) for f in features]).T
 
 
 def _unfilled(own: Passage, other: Passage) -> Matches:

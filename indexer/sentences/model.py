@@ -11,7 +11,7 @@ from torch.nn.functional import pad, silu
 
 from corpus.files import write_whole
 from indexer.sentences.arrays import Flags, Ints
-from indexer.sentences.cues import kind_scores, paragraph_scores
+from indexer.sentences.cues import heading_scores, paragraph_scores
 from indexer.sentences.evidence import Evidence, gather_evidence
 from indexer.sentences.lattice import Values, probabilities
 from indexer.sentences.matches import Matches, find_matches, word_features
@@ -99,7 +99,7 @@ class Model(nn.Module):
         candidates = evidence.candidates
         sentences = [s.sentence for s in left], [s.sentence for s in right]
         pairs, *alone = (scores.numpy() for scores in self.score(evidence))
-        pairs = pairs + kind_scores(*sentences, candidates)
+        pairs = pairs + heading_scores(*sentences, candidates)
         first_chances = probabilities(candidates, Values(pairs, *alone))
         pairs += paragraph_scores(*sentences, candidates, first_chances.pairs)
         return candidates, probabilities(candidates, Values(pairs, *alone))

@@ -12,7 +12,7 @@ from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding
 from indexer.sentences.arrays import Ints
 from indexer.sentences.bead import MAX_TOKENS
-from indexer.sentences.splitting import Sentence
+from indexer.sentences.splitting import Kind, Sentence
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Encoded:
 
 
 class Text:
-    """Its places count only the sentences that can be paired: not blank, and not endless."""
+    """Its places count only the sentences that can be paired: not blank, endless or a note."""
 
     def __init__(self, sentences: Sequence[Sentence], language: Language, encoder: Encoder) -> None:
         self.sentences, self.language, self._encoder = sentences, language, encoder
@@ -36,7 +36,7 @@ class Text:
         # Analyses are too large to keep for a whole book, so `read` makes them again.
         for number, sentence in enumerate(sentences):
             words = language.words(language.analyse(sentence.text))
-            if 0 < len(words) <= MAX_TOKENS:
+            if 0 < len(words) <= MAX_TOKENS and sentence.kind != Kind.NOTE:
                 self.numbers.append(number)
                 self.words.append(tuple(map(sys.intern, words)))
         self.sizes: Ints = np.array([len(words) for words in self.words], np.int64)

@@ -8,12 +8,14 @@ import numpy as np
 from indexer.sentences.arrays import Flags, Ints
 from indexer.sentences.guide import band
 
-_LONG_GAP = 60
-"""Between anchors that are more sentences apart than this, nothing is translated."""
+_SHORTEST = 20
+"""A shorter sentence counts as this many words, which bounds the sentences in a window too."""
+_LONG_GAP = 3000
+"""Between anchors that are more words apart than this, nothing is translated."""
 _GAP_MARGIN = 12
 """The sentences at each end of such a gap that still get a close look."""
 RADIUS = 3
-_WORDS, _SENTENCES = 12_000, 500
+_WORDS = 10_000
 """What a window settles, both sides together."""
 _OVERLAP = 24
 """The sentences, of both sides together, that a window sees beyond those that it settles."""
@@ -36,11 +38,13 @@ class Window:
 
 def plan_windows(anchors: Ints, left_sizes: Ints, right_sizes: Ints) -> Iterator[Window]:
     """The sizes are the words in each sentence. A sentence in no window has no partner."""
-    for stretch, (top, start), (bottom, end) in _stretches(anchors, left_sizes, right_sizes):
-        rows, columns = bottom - top, end - start
-        first, last = band(stretch - (top, start), rows, columns, RADIUS)
+    left_words, right_words = (
+        sizes.clip(_SHORTEST).cumsum() for sizes in (left_sizes, right_sizes)
+    )
+    for stretch, (top, start), (bottom, end) in _stretches(anchors, left_words, right_words):
+        first, last = band(stretch - (top, start), bottom - top, end - start, RADIUS)
         first, last, numbers = first + start, last + start, np.arange(top, bottom)
-        limits = _limits(stretch, left_sizes[top:bottom], right_sizes[start:end], (top, start))
+        limits = _limits(stretch, left_words[stretch[:, 0]] + right_words[stretch[:, 1]])
         for low, high in zip([top + start, *limits], [*limits, bottom + end], strict=True):
             seen_first = np.maximum(first, low - _OVERLAP - numbers)
             seen_last = np.minimum(last, high + _OVERLAP - numbers)
@@ -52,12 +56,13 @@ def plan_windows(anchors: Ints, left_sizes: Ints, right_sizes: Ints) -> Iterator
 
 
 def _stretches(
-    anchors: Ints, left_sizes: Ints, right_sizes: Ints
+    anchors: Ints, left_words: Ints, right_words: Ints
 ) -> Iterator[tuple[Ints, list[int], list[int]]]:
     """The anchors between long gaps, each run with the two corners of the box around it."""
-    ends = np.array([len(left_sizes), len(right_sizes)])
+    ends = np.array([len(left_words), len(right_words)])
     points = np.vstack([(0, 0), anchors, ends - 1])
-    runs = np.split(points, np.flatnonzero(np.diff(points, axis=0).max(1) > _LONG_GAP) + 1)
+    apart = np.maximum(np.diff(left_words[points[:, 0]]), np.diff(right_words[points[:, 1]]))
+    runs = np.split(points, np.flatnonzero(apart > _LONG_GAP) + 1)
     # The texts' two corners are only guesses, so anchored runs take their margins first.
     boxes = [(run[0], run[-1] + 1) for run in runs]
     if len(runs[0]) == 1:
@@ -74,10 +79,9 @@ def _stretches(
             yield run.clip(low, high - 1), low.tolist(), high.tolist()
 
 
-def _limits(anchors: Ints, left: Ints, right: Ints, corner: tuple[int, int]) -> list[int]:
+def _limits(anchors: Ints, words_before: Ints) -> list[int]:
     """Where one window hands over to the next: at anchors, and evenly spaced."""
-    places = anchors - corner
-    left, right = (np.maximum(sizes, _WORDS // _SENTENCES).cumsum() for sizes in (left, right))
-    total = left[-1] + right[-1]
-    shares = (left[places[:, 0]] + right[places[:, 1]]) * -(-total // _WORDS) // (total + 1)
-    return [int(anchors[n + 1].sum()) for n in np.flatnonzero(np.diff(shares))]
+    done = words_before - words_before[0]
+    count = done[-1] // _WORDS + 1
+    turns = np.flatnonzero(np.diff(done * count // (done[-1] + 1))) + 1
+    return [int(anchors[turn].sum()) for turn in turns]
