@@ -10,6 +10,7 @@ from corpus.errors import QueryError
 from corpus.types import Span, Tier
 
 MAX_QUERY = 200
+MAX_CONTEXT = 1000
 MAX_LIMIT = 1000
 
 _Short = Annotated[str, Meta(max_length=MAX_QUERY)]
@@ -46,6 +47,10 @@ class Search(Parameters, frozen=True):
     side: SideTag = ""
     headword: Annotated[_Short, Meta(description="Picks one of the reply's headwords.")] = ""
     translation: Annotated[_Short, Meta(description="Only the pairs with this translation.")] = ""
+    context: Annotated[
+        str,
+        Meta(max_length=MAX_CONTEXT, description="A sentence with the word. What fits it rises."),
+    ] = ""
     limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT, description="Hits on a page.")] = 20
     cursor: Annotated[_Short, Meta(description="The `next` of the page before.")] = ""
     pinyin: Annotated[bool, Meta(description="Give the readings of Chinese characters.")] = False
@@ -102,4 +107,7 @@ class Results(Struct, frozen=True):
     forms: Annotated[list[Form], Meta(description="The forms found, commonest first.")]
     translations: Annotated[list[Translation], Meta(description="All of them, sure ones first.")]
     hits: list[Hit]
+    sampled: Annotated[
+        bool, Meta(description="True if the context was compared with only the best examples.")
+    ] = False
     read_as: Annotated[str, Meta(description="The headword that pinyin was taken for.")] = ""

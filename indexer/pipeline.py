@@ -13,10 +13,12 @@ from corpus.types import Document
 from indexer.batches import by_tokens
 from indexer.drafting import Done, Material, Stored, material_of
 from indexer.encoder.encoder import Encoder
+from indexer.readers.texts import overlay
 from indexer.sources import Skipped, Source
 from indexer.words.aligner import WordAligner
 from indexer.words.linker import Unlinked, link_pairs
 from indexer.words.models import Aligner, load_aligner
+from indexer.words.word_vectors import new_word_vectors
 
 
 class Outcome(Enum):
@@ -62,15 +64,16 @@ class Pipeline:
             return Report(Outcome.ALREADY_THERE, known)
         titles = {document.metadata.title for document in store.documents()}
         title = source.metadata.title
-        old = store.document(title).id if replace and title in titles else None
+        old = store.document(title) if replace and title in titles else None
+        metadata = overlay(old.metadata, source.metadata) if old else source.metadata
         signature = self.aligner.signature
         with store.database.lock(f"content-{content}"):
             if known := store.document_with(content):  # another process was adding it
                 return Report(Outcome.ALREADY_THERE, known)
-            with drafting(store.database, content, signature, old) as draft:
+            with drafting(store.database, content, signature, old.id if old else None) as draft:
                 resumed = any(draft.done)
                 self._fill(draft, material, title)
-                draft.publish(source.metadata, source.langs)
+                draft.publish(metadata, source.langs)
                 document = store.document(draft.document_id)
         return Report(
             Outcome.REPLACED if old else Outcome.ADDED, document, material.skipped, resumed
@@ -98,7 +101,12 @@ class Pipeline:
             for batch in by_tokens(pairs, _tokens, self.aligner.tokens_at_once):
                 before, done = material.steps(draft.done), batch[-1][1]
                 unlinked = [item for item, _ in batch]
-                draft.stage(link_pairs(unlinked, self.aligner, material.languages), done)
+                linked = link_pairs(unlinked, self.aligner, material.languages)
+                store = self._corpus.store
+                draft.add_word_vectors(
+                    new_word_vectors(linked, material.languages, self.aligner, store)
+                )
+                draft.stage(linked, done)
                 advance(material.steps(done) - before)
 
 

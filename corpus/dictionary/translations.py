@@ -1,5 +1,6 @@
 """A headword's translations and their tiers, from how the whole corpus renders it."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,8 @@ class Listed:
     strong: int = 0
     similarity: int = 0
     tier: Tier = Tier.POSSIBLE
+    fit: float = -math.inf
+    """How well it suits the user's context, if there is one."""
 
     @property
     def text(self) -> str:
@@ -56,7 +59,7 @@ def list_translations(
 
 def in_order(listed: Mapping[str, Listed]) -> list[Listed]:
     return sorted(
-        listed.values(), key=lambda t: (t.tier != Tier.SURE, -t.count, -t.similarity, t.key)
+        listed.values(), key=lambda t: (t.tier != Tier.SURE, -t.fit, -t.count, -t.similarity, t.key)
     )
 
 

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from corpus.query import Query
 
+ID = "id"
+"""The field that every entry has, for asking for pairs by name."""
+
 
 @dataclass(frozen=True)
 class Layout:

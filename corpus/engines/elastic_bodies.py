@@ -3,7 +3,7 @@
 import re
 from typing import Any, assert_never
 
-from corpus.engines.base import Entry, Layout, Place, Reply, Request, Tally
+from corpus.engines.base import ID, Entry, Layout, Place, Reply, Request, Tally
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
 
 Json = dict[str, Any]
@@ -79,7 +79,7 @@ def _terms(tally: Tally) -> Json:
 def _compile(query: Query) -> Json:
     match query:
         case Terms(field, terms):
-            return {"terms": {field: list(terms)}}
+            return {"terms": {"_id" if field == ID else field: list(terms)}}
         case Phrase(field, terms):
             return {"match_phrase": {field: " ".join(terms)}}
         case AnyOf(()):

@@ -10,7 +10,7 @@ from uuid import uuid4
 import tantivy
 from tantivy import Occur
 
-from corpus.engines.base import Engine, Entry, Layout, Place, Reply, Request
+from corpus.engines.base import ID, Engine, Entry, Layout, Place, Reply, Request
 from corpus.errors import UnavailableError
 from corpus.files import write_whole
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
@@ -84,7 +84,7 @@ class EmbeddedEngine(Engine):
                 found = searcher.search(
                     members, wanted - len(hits), False, "rank", order=tantivy.Order.Asc
                 )
-                hits += [(Place(band, rank), searcher.doc(at)["id"][0]) for rank, at in found.hits]
+                hits += [(Place(band, rank), searcher.doc(at)[ID][0]) for rank, at in found.hits]
             clauses.append((Occur.MustNot, compiled))
         return hits
 
@@ -145,7 +145,7 @@ class EmbeddedEngine(Engine):
         try:
             writer = self._open(name).writer(_HEAP_BYTES, num_threads=1)
             for pair_id in stale:
-                writer.delete_documents_by_term("id", pair_id)
+                writer.delete_documents_by_term(ID, pair_id)
             for entry in entries:
                 writer.add_document(self._document(entry))
                 written += 1
@@ -157,7 +157,7 @@ class EmbeddedEngine(Engine):
 
     def _document(self, entry: Entry) -> tantivy.Document:
         document = tantivy.Document()
-        document.add_text("id", entry.id)
+        document.add_text(ID, entry.id)
         document.add_unsigned("rank", entry.rank)
         for field, terms in entry.fields.items():
             for term in [" ".join(terms)] if field in self._layout.ordered_fields else terms:
@@ -167,7 +167,7 @@ class EmbeddedEngine(Engine):
 
 def _schema(layout: Layout) -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field(ID, stored=True, tokenizer_name="raw", index_option="basic")
     builder.add_unsigned_field("rank", fast=True)
     for field in layout.term_fields:
         builder.add_text_field(field, tokenizer_name="raw", index_option="basic")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from corpus.dictionary.renderings import Rendering
 from corpus.engines.base import Layout
+from corpus.query import AllOf, Terms
 
 VERSION = 2
 """Raise it when entries change. An index of another version is rebuilt from the store."""
@@ -29,6 +30,7 @@ LAYOUT = Layout(
 )
 
 REPEAT = "repeat"
+ORIGINALS = AllOf(exceptions=(Terms(MARKS, (REPEAT,)),))
 GAP = "_"
 ARROW = "→"
 """Joins the parts of a term. It is punctuation, so no headword holds it."""

@@ -42,6 +42,13 @@ class Unit(NamedTuple):
     token: int
 
 
+class Part(NamedTuple):
+    span: Span
+    lemma: str
+    is_core: bool
+    """Whether the rest of the token is mere grammar: 手 in 手里, but not 茶 in 喝茶."""
+
+
 def is_word(form: str) -> bool:
     return _LETTER_OR_DIGIT.search(form) is not None
 
@@ -108,8 +115,8 @@ class Language:
         """Whether a dictionary could list these neighbours together."""
         return all(token.is_word for token in tokens) and tokens[-1].pos not in ("ADP", "CCONJ")
 
-    def parts(self, side: Side, token: Token, *, shared: bool) -> list[Span]:
-        """Pieces of a token that may be the real translation. It is `shared` by several words."""
+    def parts(self, side: Side, token: Token) -> list[Part]:
+        """Pieces of a token that may be the real translation of a word."""
         return []
 
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:

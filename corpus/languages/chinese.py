@@ -1,13 +1,14 @@
 """Chinese: jieba's words over simplified characters, searchable character by character."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import combinations
 
 import regex
 import rjieba
 from opencc import OpenCC
 
-from corpus.languages.base import INVISIBLE, Language, Reading, Unit
+from corpus.languages.base import CACHED_WORDS, INVISIBLE, Language, Part, Reading, Unit
 from corpus.languages.sentence_ends import split_chinese
 from corpus.types import Side, Span, Token
 
@@ -16,6 +17,7 @@ _HAN = regex.compile(r"\p{Han}")
 _HAN_RUN = regex.compile(rf"\p{{Han}}(?:(?:[{INVISIBLE}]|[ \t]*[\r\n]+[ \t]*)*\p{{Han}})*")
 _SAME_WORD = str.maketrans("著妳牠祂", "着你它他")
 """Spellings that differ by region or by word, and so are one character for search."""
+_LONGEST_CUT = 5
 _BREAK = "|"
 """The unit for punctuation, which a phrase does not cross unless the query has some too."""
 
@@ -27,16 +29,15 @@ _POS = {
 }  # fmt: skip
 
 # The grammar that jieba leaves stuck to a word.
-_BEFORE = (
-    "[一两二三四五六七八九十几这那每]+[个只位名条张本件把辆座间双杯种]?"
-    "|[双用在把被对向从给很太最更地小老]"
+_CLASSIFIER = "[个只位名条张本件把辆座间杯种次句]"
+_WRAPPED_BEFORE = regex.compile(
+    f"(?:[一两二三四五六七八九十几这那每]*{_CLASSIFIER}|[一两这那双用在把被对向从给很太最更地请])?"
 )
-_AFTER = (
-    "[的地得了着过们儿]|[里上下中内外前后边][面边头]?|[在到给向成住完见开起]"
-    "|[上下进出回过起]?[来去]|[进出回]|[我你您他她它]们?|[道说声个次位只条]"
+_WRAPPED_AFTER = regex.compile(
+    f"(?:[的地得了着们在于给向]|[里上下中内旁边][面边]?|[我你您他她它]|{_CLASSIFIER}){{0,2}}"
 )
-_WRAPPED_BEFORE = regex.compile(f"(?:{_BEFORE})?")
-_WRAPPED_AFTER = regex.compile(f"(?:{_AFTER}){{0,2}}")
+# What jieba's guess at a foreign name takes from the sentence around it.
+_NAME = regex.compile("([对同和跟与给把被让叫请为像向从在是看问见到]?)(..+?)([说道问的是在也就]*)")
 
 
 @cache
@@ -98,15 +99,14 @@ class Chinese(Language):
         is_wrapped = any(token.pos in ("PART", "ADP") or token.lemma in "地得过" for token in edges)
         return super().can_be_phrase(tokens) and not is_wrapped and edges[0].lemma != edges[1].lemma
 
-    def parts(self, side: Side, token: Token, *, shared: bool) -> list[Span]:
+    def parts(self, side: Side, token: Token) -> list[Part]:
         word, places = token.lemma, _places(side, token)
-        if token.pos == "PROPN" or token.grammar == "i" or not 1 < len(places) <= 5:
+        is_name = token.pos == "PROPN" and not rjieba.has_word(word)
+        if is_name or token.grammar == "i" or not 1 < len(places) <= _LONGEST_CUT:
             return []
         return [
-            (places[start], places[end - 1] + 1)
-            for start in range(len(word))
-            for end in range(start + 1, len(word) + 1)
-            if end - start < len(word) and _can_stand_for(word, start, end, shared=shared)
+            Part((places[start], places[end - 1] + 1), word[start:end], is_core)
+            for start, end, is_core in _cuts(word)
         ]
 
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
@@ -157,8 +157,11 @@ def _pos(tag: str) -> str:
 def _segment(run: str) -> Iterator[tuple[str, str]]:
     """jieba's guesses at new words are good for names, and otherwise glue neighbours together."""
     for word, tag in rjieba.tag(run):
-        if rjieba.has_word(word) or len(word) == 1 or tag.startswith(("nr", "ns", "nz")):
+        if rjieba.has_word(word) or len(word) == 1:
             yield word, tag
+        elif tag.startswith(("nr", "ns", "nz")) and (found := _NAME.fullmatch(word)):
+            before, name, after = found.groups()
+            yield from (*rjieba.tag(before), (name, tag), *rjieba.tag(after, False))
         else:
             yield from rjieba.tag(word, False)
 
@@ -172,11 +175,16 @@ def _places(side: Side, token: Token) -> Sequence[int]:
     return [found.start() for found in _HAN.finditer(side.text, token.start, token.end)]
 
 
-def _can_stand_for(word: str, start: int, end: int, *, shared: bool) -> bool:
-    before, piece, after = word[:start], word[start:end], word[end:]
-    if len(piece) > 1 and not rjieba.has_word(piece):
-        return False
-    if shared and not (before and after):
-        return True
-    doubled = not before and after.lstrip("一了") == piece
-    return doubled or bool(_WRAPPED_BEFORE.fullmatch(before) and _WRAPPED_AFTER.fullmatch(after))
+@lru_cache(CACHED_WORDS)
+def _cuts(word: str) -> list[tuple[int, int, bool]]:
+    """The words that begin or end this one, and those that it wraps in grammar alone."""
+    cuts = []
+    for start, end in combinations(range(len(word) + 1), 2):
+        before, piece, after = word[:start], word[start:end], word[end:]
+        if piece == word or (len(piece) > 1 and not rjieba.has_word(piece)):
+            continue
+        is_doubled = not before and after.lstrip("一了") == piece and after != piece
+        is_wrapped = _WRAPPED_BEFORE.fullmatch(before) and _WRAPPED_AFTER.fullmatch(after)
+        if is_doubled or is_wrapped or not (before and after):
+            cuts.append((start, end, is_doubled or bool(is_wrapped)))
+    return cuts

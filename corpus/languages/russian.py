@@ -33,6 +33,10 @@ def _analyser() -> MorphAnalyzer:
     return MorphAnalyzer()
 
 
+def is_known(word: str) -> bool:
+    return bool(_analyser().word_is_known(word))
+
+
 class Russian(Language):
     script = _CYRILLIC
 
@@ -80,7 +84,7 @@ class Russian(Language):
             start, end = spans[number]
             if text[end : end + 1] == "-" and number + 2 < len(spans):
                 joined_end = spans[number + 2][1]
-                if _analyser().word_is_known(self.plain(text[start:joined_end])):
+                if is_known(self.plain(text[start:joined_end])):
                     end, number = joined_end, number + 2
             yield start, end
             number += 1
@@ -108,7 +112,7 @@ def _reading(parse: Parse) -> Reading:
         written = parse.word[len(lemma) - 2 : len(lemma) - 1]
         if written in ("и", "ь") and not parse.word.endswith("ий"):
             spelled = f"{lemma[:-2]}{written}е"
-            lemma = spelled if _analyser().word_is_known(spelled) else lemma
+            lemma = spelled if is_known(spelled) else lemma
     lemma = _USUAL_LEMMAS.get(lemma, lemma)
     if pos == "NOUN" and tags & _NAMES:
         pos, lemma = "PROPN", lemma.upper() if "Abbr" in tags else lemma.title()
@@ -131,6 +135,8 @@ def _fit(
         fit *= _UNLIKELY
     if before and before.pos == "ADP" and not tags & _CASES:
         fit *= _UNLIKELY**2
+    if "Prnt" in tags and after and after[0].pos != "PUNCT":
+        fit *= _UNLIKELY**2  # an aside is set off by commas
     if reading.pos in ("ADJ", "DET") and tags & _CASES and after:
         fit *= 3 if after[0].pos in ("NOUN", "PROPN") else 0.5
     if before and before.pos in ("ADJ", "DET") and reading.pos == "NOUN":

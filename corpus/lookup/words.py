@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from corpus.dictionary.renderings import View, as_written
 from corpus.dictionary.translations import Listed
-from corpus.engines.base import Reply, Request, Tally
+from corpus.engines.base import ID, Reply, Request, Tally
 from corpus.index import fields
 from corpus.index.fields import RenderingTerm
+from corpus.lookup import context
 from corpus.lookup.headwords import Attested
 from corpus.lookup.matches import Match, best_tier, find_runs, make_hit, translation_key
 from corpus.lookup.paging import next_cursor, parse_cursor
@@ -47,7 +48,8 @@ class WordLookup:
             headwords = self._headwords(attested)
             terms = ((RenderingTerm.parse(term), n) for term, n in self._tallies[1].items())
             listed = self._scope.translations({t: n for t, n in terms if t.headword in headwords})
-            reply = self._page(headwords, listed)
+            leaders, sampled = self._fit_context(headwords, listed)
+            reply = self._page(headwords, listed, leaders)
             if reply.tallies == self._tallies:
                 break
             self._tallies = reply.tallies
@@ -63,13 +65,33 @@ class WordLookup:
             forms=attested.forms(headwords),
             translations=shown(listed),
             hits=self._hits([pair_id for _, pair_id in reply.hits[:limit]], headwords, listed),
+            sampled=sampled,
         )
 
     def _headwords(self, attested: Attested) -> frozenset[str]:
         picked = [self._picked] if self._picked else attested.meant(self._candidates, self._form)
         return frozenset(picked)
 
-    def _page(self, headwords: frozenset[str], listed: Mapping[str, Listed]) -> Reply:
+    def _fit_context(
+        self, headwords: frozenset[str], listed: Mapping[str, Listed]
+    ) -> tuple[context.Leaders, bool]:
+        scope = self._scope
+        if not scope.search.context.strip():
+            return {}, False
+        linked = AllOf((self._words(map(fields.rendered, headwords)), fields.ORIGINALS))
+        reply = scope.corpus.engine.search(Request(linked, limit=context.EXAMPLES))
+        stored = scope.corpus.store.pairs([pair_id for _, pair_id in reply.hits])
+        views = ((each.id, scope.view(each.pair)) for each in stored)
+        examples = ((key, view, [*self._occurrences(view, headwords)]) for key, view in views)
+        return context.lift(scope, examples, listed, self._locate), reply.total > context.EXAMPLES
+
+    def _locate(self, view: View) -> Iterator[range]:
+        """The word in the user's sentence, however it was read there."""
+        return (match.tokens for match in self._matches(view, frozenset(self._candidates)))
+
+    def _page(
+        self, headwords: frozenset[str], listed: Mapping[str, Listed], leaders: context.Leaders
+    ) -> Reply:
         scope, wanted = self._scope, self._scope.wanted_translation
         offered = [t for t in listed.values() if wanted in (None, t.key)]
         overlapping = [t for t in listed.values() if t.has_several_headwords]
@@ -81,7 +103,7 @@ class WordLookup:
                 if wanted
                 else self._anywhere(headwords)
             ),
-            bands=list(self._bands(headwords, self._rendered_as(sure))),
+            bands=list(self._bands(headwords, self._rendered_as(sure), leaders)),
             after=parse_cursor(scope.search.cursor),
             limit=scope.search.limit + 1,
             counts=[self._rendered_as(translation.terms) for translation in overlapping],
@@ -91,14 +113,17 @@ class WordLookup:
             translation.count = count
         return reply
 
-    def _bands(self, headwords: frozenset[str], sure: Query) -> Iterator[Query]:
-        """Tier by tier: whole words, then matches inside words, then repeated pairs."""
+    def _bands(
+        self, headwords: frozenset[str], sure: Query, leaders: context.Leaders
+    ) -> Iterator[Query]:
+        """Tier by tier: what fits the context, whole words, matches inside words, repeats."""
         linked = self._words(map(fields.rendered, headwords), fields.LINKED_TEXT)
         whole = [(self._words(headwords),)] if self._characters else []
-        for tier in (sure,), (linked,), ():
-            for repeats in (Terms(fields.MARKS, (fields.REPEAT,)),), ():
+        for tier, its_hits in zip(Tier, ((sure,), (linked,), ()), strict=True):
+            yield from (Terms(ID, (pair_id,)) for pair_id in leaders.get(tier, ()))
+            for originals in (fields.ORIGINALS,), ():
                 for extent in *whole, ():
-                    yield AllOf((*tier, *extent), repeats)
+                    yield AllOf((*its_hits, *extent, *originals))
 
     def _anywhere(self, headwords: Iterable[str]) -> Query:
         return self._words(headwords, fields.TEXT)
@@ -124,12 +149,16 @@ class WordLookup:
             hits.append(make_hit(stored, view, matches, tier, pinyin=scope.search.pinyin))
         return hits
 
-    def _matches(self, view: View, headwords: frozenset[str]) -> Iterator[Match]:
-        spans = set()
+    def _occurrences(self, view: View, headwords: frozenset[str]) -> Iterator[Match]:
         for _, span, token, is_whole, rendering in view.occurrences(headwords):
-            spans.add(span)
             key = translation_key(view, rendering)
             yield Match(span, range(token, token + 1), is_whole, bool(rendering), rendering, key)
+
+    def _matches(self, view: View, headwords: frozenset[str]) -> Iterator[Match]:
+        spans = set()
+        for match in self._occurrences(view, headwords):
+            spans.add(match.span)
+            yield match
         pattern = [{character} for character in self._characters]
         for span, tokens, is_whole in find_runs(view, pattern) if pattern else ():
             if span not in spans:

@@ -16,6 +16,7 @@ from corpus.store.schema import (
     published_imports,
     published_pairs,
     settings,
+    word_vectors,
 )
 from corpus.types import Document, Langs, Metadata, StoredPair
 
@@ -25,6 +26,8 @@ _DOCUMENTS = select(documents, imports.c.model, imports.c.pairs, imports.c.unpai
 _DOCUMENTS_BY_IMPORT = _DOCUMENTS.where(documents.c.import_id.in_(bindparam("ids", expanding=True)))
 _PAIRS = select(pairs).select_from(published_pairs)
 _PAIRS_BY_ID = _PAIRS.where(pairs.c.id.in_(bindparam("ids", expanding=True)))
+_VECTORS = select(word_vectors).where(word_vectors.c.word.in_(bindparam("words", expanding=True)))
+_AT_ONCE = 10_000
 _SETTING = select(settings.c.value).where(settings.c.name == bindparam("name"))
 
 
@@ -106,6 +109,10 @@ class Store:
         with self.database.reading() as connection:
             return set(ids).difference(connection.scalars(firsts))
 
+    def word_vectors(self, words: Collection[str]) -> dict[str, bytes]:
+        with self.database.reading() as connection:
+            return read_word_vectors(connection, words)
+
     def changes_from(self, number: int, limit: int) -> list[tuple[int, str]]:
         """The log's numbers and pair ids, starting with that number."""
         query = select(changes).where(changes.c.id >= number).order_by(changes.c.id).limit(limit)
@@ -124,6 +131,17 @@ def read_langs(connection: Connection) -> Langs | None:
         return None
     left, right = value.split(",")
     return left, right
+
+
+def read_word_vectors(connection: Connection, words: Collection[str]) -> dict[str, bytes]:
+    listed = list(words)
+    return {
+        word: vector
+        for start in range(0, len(listed), _AT_ONCE)
+        for word, vector in connection.execute(
+            _VECTORS, {"words": listed[start : start + _AT_ONCE]}
+        )
+    }
 
 
 def _document(row: Row[*tuple[Any, ...]]) -> Document:

@@ -52,6 +52,15 @@ pairs = Table(
     Index("ix_pairs_twins", "text_hash", "import_id", "id"),
 )
 
+# For context lookup: the folded lemmas that the general vocabulary lacks.
+word_vectors = Table(
+    "word_vectors",
+    tables,
+    Column("word", Text, primary_key=True),
+    Column("vector", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
+)
+
 # The pairs whose entry in the search index has to be made again, in order.
 changes = Table(
     "changes",

@@ -1,7 +1,7 @@
 """How documents come and go: staged in small steps, then published in one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 
@@ -11,8 +11,16 @@ from sqlalchemy import Connection, delete, insert, select, update
 from corpus.errors import InputError
 from corpus.store.database import Database
 from corpus.store.packing import digest, pack
-from corpus.store.reader import read_langs
-from corpus.store.schema import changes, documents, imports, pairs, published_pairs, settings
+from corpus.store.reader import read_langs, read_word_vectors
+from corpus.store.schema import (
+    changes,
+    documents,
+    imports,
+    pairs,
+    published_pairs,
+    settings,
+    word_vectors,
+)
 from corpus.types import Langs, Metadata, Pair
 
 _DELETED_AT_ONCE = 5000
@@ -61,6 +69,12 @@ class Draft:
             connection.execute(progress)
         self._position += len(batch)
         self.done = done
+
+    def add_word_vectors(self, vectors: Mapping[str, bytes]) -> None:
+        with self._database.writing() as connection:
+            known = read_word_vectors(connection, vectors)
+            if rows := [{"word": w, "vector": v} for w, v in vectors.items() if w not in known]:
+                connection.execute(insert(word_vectors), rows)
 
     def publish(self, metadata: Metadata, langs: Langs) -> None:
         """Show the staged pairs, in place of any that the document had."""

@@ -16,7 +16,7 @@ from indexer.words.grid import Grid
 from indexer.words.meanings import Meanings
 from indexer.words.weights import SHIPPED, Shape, Weights
 
-THRESHOLD = 0.35
+THRESHOLD = 0.4
 """The least probability of a link."""
 _CPU_CELLS, _GPU_CELLS = 8192, 1 << 21
 
@@ -48,6 +48,7 @@ class WordAligner:
         self.encoder = Encoder(pretrained, weights.shape.layers, hardware)
         self.meanings = Meanings(self.encoder)
         self.tokens_at_once = 400_000 if hardware.is_gpu else 8000
+        self.fingerprint = weights.shape.fingerprint
         self.is_trained = bool(weights.classifier)
         self.signature = f"{weights.shape.encoder}+{weights.digest if self.is_trained else 'bare'}"
         self._network = weights.network().to(hardware.device).eval() if self.is_trained else None
@@ -75,7 +76,7 @@ class WordAligner:
         grid = Grid.of(*zip(*pairs, strict=True))
         if self._network is None:
             # The usual rule for a bare encoder, both softmaxes above 0.1, on this scale.
-            probabilities = grid.agreement**0.456
+            probabilities = grid.agreement**0.398
         else:
             hardware = self.encoder.hardware
             with torch.autocast(hardware.device.type, torch.bfloat16, enabled=hardware.halves):

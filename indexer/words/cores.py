@@ -9,15 +9,16 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from corpus.dictionary.renderings import FUNCTION_WORDS
 from corpus.languages import Languages
-from corpus.languages.base import Reading, read_as
+from corpus.languages.base import Part, Reading, read_as
 from corpus.types import SIDES, Link, Side, Span
 from indexer.words.meanings import Meanings
 
 _TRANSLATION_WEIGHT = 25
 """How many nats of a lemma's likelihood one unit of similarity is worth."""
-_PART_MARGIN = 0.0
+# How much more alike than the plain word its core, another piece of it, or a phrase must be.
+_CORE_MARGIN = -0.03
+_PIECE_MARGIN = 0.06
 _PHRASE_MARGIN = 0.02
 _LONGEST_PHRASE = 4
 
@@ -41,7 +42,7 @@ class Cores:
             for token in self._ends[side]:
                 yield self._lemma(side, token)
                 yield from (reading.lemma for reading in self._readings[side].get(token, ()))
-                yield from self._parts[side].get(token, {}).values()
+                yield from (part.lemma for part in self._parts[side][token])
 
     def choose_words(self, meanings: Meanings) -> None:
         for side in SIDES:
@@ -88,20 +89,9 @@ class Cores:
         ambiguous = (token for token in self._ends[side] if text.tokens[token].alternatives)
         return {token: self._languages[side].readings_at(forms, token) for token in ambiguous}
 
-    def _linked_parts(self, side: int) -> dict[int, dict[Span, str]]:
-        language, text, others = (
-            self._languages[side],
-            self.sides[side],
-            self.sides[1 - side].tokens,
-        )
-        parts = {}
-        for number in () if language.spaced else self._ends[side]:
-            token = text.tokens[number]
-            partners = (others[partner] for partner in self._partners(side, number))
-            shared = sum(p.is_word and p.pos not in FUNCTION_WORDS for p in partners) > 1
-            spans = language.parts(text, token, shared=shared)
-            parts[number] = {span: language.lemma_of_part(text, token, span) for span in spans}
-        return parts
+    def _linked_parts(self, side: int) -> dict[int, list[Part]]:
+        language, text = self._languages[side], self.sides[side]
+        return {token: language.parts(text, text.tokens[token]) for token in self._ends[side]}
 
     def _choose_lemmas(self, side: int, meanings: Meanings) -> None:
         """A word's translation is good evidence for its lemma: стали with 钢 is сталь."""
@@ -122,10 +112,11 @@ class Cores:
         words = [self._lemma(side, link.end(side)) for side in SIDES]
         parts: list[Span | None] = [None, None]
         for side in SIDES:
-            bar = meanings.similarity(*words) + _PART_MARGIN
-            for span, piece in self._parts[side].get(link.end(side), {}).items():
-                if (similarity := meanings.similarity(piece, words[1 - side])) > bar:
-                    bar, parts[side], words[side] = similarity, span, piece
+            best = meanings.similarity(*words)
+            for part in self._parts[side][link.end(side)]:
+                margin = _CORE_MARGIN if part.is_core else _PIECE_MARGIN
+                if (score := meanings.similarity(part.lemma, words[1 - side]) - margin) > best:
+                    best, parts[side], words[side] = score, part.span, part.lemma
         return replace(link, parts=tuple(parts), similarity=meanings.similarity(*words))
 
     def _possible_phrases(self, side: int) -> Iterator[tuple[int, int, list[int], str]]:

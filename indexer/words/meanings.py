@@ -1,6 +1,6 @@
 """How alike two words are out of context."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +27,9 @@ class Meanings:
             vectors = self._encoder.meanings(batch).cpu().numpy()
             self._vectors.update(zip(batch, vectors, strict=True))
 
-    def vector(self, phrase: str) -> NDArray[np.float32]:
-        return self._vectors[phrase]
+    def matrix(self, phrases: Sequence[str]) -> NDArray[np.float32]:
+        self.prepare(phrases)
+        return np.stack([self._vectors[phrase] for phrase in phrases])
 
     def similarity(self, first: str, second: str) -> float:
         return round(float(self._vectors[first] @ self._vectors[second]), 3)

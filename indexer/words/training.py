@@ -24,7 +24,7 @@ from indexer.words.evaluation import Figures, evaluate
 from indexer.words.fitting import Learner, Stage
 from indexer.words.gold import TokenPair
 from indexer.words.tokenised import link_tokenised
-from indexer.words.weights import Weights
+from indexer.words.weights import Shape, Weights
 
 LONGEST = 150
 """Longer pairs are left out of training: its memory grows with the square of their length."""
@@ -91,7 +91,10 @@ def train(
     """Writes the new model only if it beats the old one on the held-out pairs."""
     name, start, pretrained = find_model(model)
     if fresh:
-        start = Weights(start.shape, {}, {})
+        start = Weights(
+            Shape(start.shape.encoder, start.shape.fingerprint, start.shape.width), {}, {}
+        )
+        pretrained = load_pretrained(name, max(start.shape.layers))
     aligner = WordAligner(start, pretrained, Hardware.detect())
     before = _judge(aligner, lessons)
     stages = _stages(lessons, aligner, progress)

@@ -21,7 +21,7 @@ class Shape(msgspec.Struct, frozen=True):
     encoder: str
     fingerprint: str
     width: int
-    layers: tuple[int, ...] = (0, 2, 4, 5, 6, 7)
+    layers: tuple[int, ...] = (0, 3, 5, 6, 7, 8)
     channels: int = 32
     blocks: int = 3
 

@@ -11,7 +11,7 @@ from indexer.words.gold import TokenPair
 from indexer.words.tokenised import link_tokenised
 from tests.support import SAMPLE
 
-KEYS = "Где мои ключи ?".split(), "我 的 钥匙 在 哪儿 ？".split()
+KEYS = ["Где", "мои", "ключи", "?"], ["我", "的", "钥匙", "在", "哪儿", "？"]
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +89,7 @@ def test_running_out_of_memory_halves_the_batch():
 
 def test_multilingual_bert_works():
     bare = WordAligner.load("google-bert/bert-base-multilingual-cased")
-    (links,) = bare.align([("I live in a big city".split(), "Я живу в большом городе".split())])
+    (links,) = bare.align([(["I", "live", "in", "a", "big", "city"], ["Я", "живу", "в", "большом", "городе"])])
     assert {(0, 0), (1, 1), (4, 3), (5, 4)} <= set(scores(links))
     assert bare.signature == "google-bert/bert-base-multilingual-cased+bare"
 

@@ -1,4 +1,4 @@
-"""Documents, their pairs and the change log."""
+"""Documents, their pairs, word vectors and the change log."""
 
 from uuid import uuid4
 
@@ -49,6 +49,12 @@ def upgrade() -> None:
         Column("packed", LargeBinary, nullable=False),
     )
     op.create_index("ix_pairs_twins", "pairs", ["text_hash", "import_id", "id"])
+    op.create_table(
+        "word_vectors",
+        Column("word", Text, primary_key=True),
+        Column("vector", LargeBinary, nullable=False),
+        sqlite_with_rowid=False,
+    )
     op.create_table(
         "changes",
         Column("id", Integer, primary_key=True),

@@ -1,0 +1,1 @@
+"""The sense that fits a sentence, judged from stored word vectors, with no model."""
