@@ -33,6 +33,8 @@ def of_word(word: str) -> tuple[str, ...]:
         read[-1] = "de"  # 慢慢地
     elif word[1:] == "只" and word[0] in _NUMERALS:
         read[-1] = "zhī"
+    elif word.startswith("第一"):
+        read[1] = "yī"  # an ordinal keeps its tone
     return tuple(read)
 
 

@@ -50,7 +50,7 @@ def _showcase(corpus: Corpus, _state: str) -> tuple[list[Gloss], list[Hit]]:
 def _words_to_try(corpus: Corpus, languages: Languages, side: int) -> list[Gloss]:
     vocabulary = Vocabulary(corpus, side)
     common = vocabulary.lemmas(vocabulary.linked_headwords(_COMMON_WORDS))
-    lemmas = [lemma for lemma, pos in common.values() if pos in _CONTENT_WORDS]
+    lemmas = list(dict.fromkeys(lemma for lemma, pos in common.values() if pos in _CONTENT_WORDS))
     words = [word for word in glosses(corpus, languages, side, lemmas) if word.translations]
     piece = 3 if languages[1 - side].spaced else 1
     return sorted(words, key=lambda word: -_variety(word, piece))[:_WORDS_A_SIDE]

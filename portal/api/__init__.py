@@ -1,0 +1,5 @@
+"""The JSON API."""
+
+from portal.api import lookup, openapi
+
+BLUEPRINTS = lookup.blueprint, openapi.blueprint

@@ -1,0 +1,59 @@
+"""Everything that the pages show, as JSON. Each docstring goes into the OpenAPI document."""
+
+from flask import Blueprint
+
+from corpus.lookup import Results, Search, look_up
+from corpus.lookup.corrections import Corrections, did_you_mean
+from corpus.lookup.glosses import Glosses, back_translations
+from corpus.lookup.overview import Overview, overview
+from corpus.lookup.sentences import Pasted, Sentences, split_pasted
+from corpus.lookup.suggestions import suggest
+from corpus.shapes import Typed
+from portal.api.replies import PREFIX, typed
+from portal.site import current_corpus
+
+blueprint = Blueprint("api", __name__, url_prefix=PREFIX)
+
+
+@blueprint.get("/search")
+@typed
+def search(asked: Search) -> Results:
+    """The translations of a word or phrase, and a page of its examples."""
+    return look_up(current_corpus(), asked)
+
+
+@blueprint.get("/suggestions")
+@typed
+def suggestions(asked: Typed) -> Glosses:
+    """Words that begin as the query does."""
+    return Glosses(suggest(current_corpus(), asked))
+
+
+@blueprint.get("/corrections")
+@typed
+def corrections(asked: Typed) -> Corrections:
+    """What may have been meant by a query that finds nothing."""
+    return Corrections(did_you_mean(current_corpus(), asked))
+
+
+@blueprint.get("/back-translations")
+@typed
+def translated_back(asked: Typed) -> Glosses:
+    """A word's sure translations, each with its own."""
+    corpus = current_corpus()
+    results = look_up(corpus, Search(asked.q, side=asked.side, limit=0))
+    return Glosses(back_translations(corpus, results))
+
+
+@blueprint.get("/sentences")
+@typed
+def sentences(asked: Pasted) -> Sentences:
+    """A text's sentences and their words, to be looked up with `context`."""
+    return split_pasted(current_corpus(), asked)
+
+
+@blueprint.get("/corpus")
+@typed
+def corpus() -> Overview:
+    """What the corpus holds, and words to try."""
+    return overview(current_corpus())

@@ -1,0 +1,24 @@
+"""Puts the portal together."""
+
+from pathlib import Path
+
+from flask import Flask
+from jinja2 import StrictUndefined
+
+from corpus.settings import Settings
+from portal import api, errors, headers, health, localisation, pages, preferences, site
+
+_PACKAGE = Path(__file__).resolve().parent
+ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+"""Holds templates/ and static/: this package in a wheel, and the root of a checkout."""
+
+
+def create_app(settings: Settings) -> Flask:
+    app = Flask("portal", template_folder=ASSETS / "templates", static_folder=ASSETS / "static")
+    app.config["SETTINGS"] = settings
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    for part in site, localisation, preferences, headers, errors:
+        part.install(app)
+    for blueprint in *api.BLUEPRINTS, *pages.BLUEPRINTS, health.blueprint:
+        app.register_blueprint(blueprint)
+    return app

@@ -1,0 +1,39 @@
+"""Every failure as a message: JSON in the API, and a page elsewhere."""
+
+from flask import Flask, Response, make_response, render_template, request
+from werkzeug.exceptions import HTTPException
+
+from corpus.errors import DiglotError, EmptyCorpusError, NotFoundError, UnavailableError
+from portal.api.replies import Problem, json_reply
+
+_JSON_PATHS = "/api/", "/healthz"
+_RETRY_SECONDS = "5"
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(DiglotError, _explain)
+    app.register_error_handler(HTTPException, _explain_http)
+
+
+def _explain(error: DiglotError) -> Response:
+    if not isinstance(error, UnavailableError):
+        return _reply(404 if isinstance(error, NotFoundError) else 400, str(error))
+    page = "empty.html" if isinstance(error, EmptyCorpusError) else "error.html"
+    response = _reply(503, str(error), page)
+    if page == "empty.html" and request.endpoint == "home.page":
+        response.status_code = 200  # a new portal is not a broken one
+    else:
+        response.headers["Retry-After"] = _RETRY_SECONDS
+    return response
+
+
+def _explain_http(error: HTTPException) -> Response:
+    response = _reply(error.code or 500, error.description or error.name)
+    response.headers.extend(h for h in error.get_headers() if h[0] != "Content-Type")
+    return response
+
+
+def _reply(status: int, message: str, page: str = "error.html") -> Response:
+    if request.path.startswith(_JSON_PATHS):
+        return json_reply(Problem(message), status)
+    return make_response(render_template(page, status=status, message=message), status)

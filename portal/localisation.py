@@ -1,0 +1,52 @@
+"""The interface's languages. The .po files are compiled in memory, so no .mo can go stale."""
+
+from functools import cache, lru_cache
+from io import BytesIO
+from pathlib import Path
+
+from babel import Locale, UnknownLocaleError
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.support import NullTranslations, Translations
+from flask import Flask
+from flask_babel import Babel, Domain
+
+from portal.preferences import current_preferences
+
+CATALOGUES = Path(__file__).with_name("locales")
+
+
+class _Messages(Domain):  # type: ignore[misc]
+    def get_translations(self) -> NullTranslations:
+        return _compiled(current_preferences().lang)
+
+
+def install(app: Flask) -> None:
+    babel = Babel(app, locale_selector=lambda: current_preferences().lang)
+    babel.domain_instance = _Messages()
+    app.add_template_filter(language_name)
+
+
+def language_name(tag: str) -> str:
+    return _language_name(tag, current_preferences().lang)
+
+
+@lru_cache(64)
+def _language_name(tag: str, interface: str) -> str:
+    code, _, variety = tag.partition("-")
+    try:
+        name = Locale.parse(code).get_language_name(interface) or code
+    except (UnknownLocaleError, ValueError):
+        return tag
+    return name.capitalize() + (f" ({variety.removeprefix('x-')})" if variety else "")
+
+
+@cache
+def _compiled(lang: str) -> NullTranslations:
+    if lang == "en":
+        return NullTranslations()
+    compiled = BytesIO()
+    with (CATALOGUES / f"{lang}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return Translations(compiled)

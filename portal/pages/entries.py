@@ -1,0 +1,88 @@
+"""A result's headword and translations, arranged as a dictionary's entry."""
+
+from typing import NamedTuple
+
+from corpus.corpus import Corpus
+from corpus.languages import Language
+from corpus.languages.typed_pinyin import has_pinyin, pinyin_of
+from corpus.lookup.glosses import back_translations
+from corpus.lookup.sides import possible_sides
+from corpus.shapes import Results, Search, Translation
+from corpus.types import Tier
+
+_POSSIBLE_IN_VIEW = 6
+_FOLDED_AT_FIRST = 40
+"""A function word has thousands. The rest are one click further."""
+
+
+class Sense(NamedTuple):
+    """A translation as it is listed."""
+
+    text: str
+    count: int  # type: ignore[assignment]
+    percent: int
+    pinyin: str
+    back: list[str]
+    is_chosen: bool
+
+
+class Entry(NamedTuple):
+    headword: str
+    is_merged: bool
+    """Whether it may hold the examples of several headwords."""
+    pinyin: str
+    target: str
+    """The translations' language tag."""
+    has_pinyin: bool
+    sure: list[Sense]
+    possible: list[Sense]
+    rare: list[Sense]
+    unlisted: int
+
+
+def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool) -> Entry:
+    languages = corpus.languages()
+    (side,) = possible_sides("", results.side, languages)
+    language, target = languages[side], languages[1 - side]
+    back = {g.text: [t.text for t in g.translations] for g in back_translations(corpus, results)}
+    linked = sum(translation.count for translation in results.translations)
+    chosen = target.fold(search.translation.strip())
+
+    def sense(translation: Translation, *, with_pinyin: bool = True) -> Sense:
+        text, count = translation.text, translation.count
+        pinyin = pinyin_of(text, target) if with_pinyin else ""
+        percent = max(1, round(100 * count / max(linked, 1)))
+        return Sense(text, count, percent, pinyin, back.get(text, []), target.fold(text) == chosen)
+
+    sure = [t for t in results.translations if t.tier == Tier.SURE]
+    possible = [t for t in results.translations if t.tier != Tier.SURE]
+    # One example is too few to stand in view, unless there is little else.
+    least = 2 if sure and len(possible) > 3 else 1
+    in_view = [t for t in possible if t.count >= least][:_POSSIBLE_IN_VIEW]
+    in_view += [t for t in possible if chosen == target.fold(t.text) and t not in in_view]
+    texts_in_view = {translation.text for translation in in_view}
+    rare = [t for t in possible if t.text not in texts_in_view]
+    listed = rare if unabridged else rare[:_FOLDED_AT_FIRST]
+    headword, is_merged = _headword(search, results, language)
+    return Entry(
+        headword,
+        is_merged,
+        pinyin_of(headword, language),
+        target.tag,
+        any(map(has_pinyin, languages)),
+        [sense(translation) for translation in sure],
+        [sense(translation) for translation in in_view],
+        [sense(translation, with_pinyin=False) for translation in listed],
+        len(rare) - len(listed),
+    )
+
+
+def _headword(search: Search, results: Results, language: Language) -> tuple[str, bool]:
+    """стали is headed so until the reader picks стать or сталь."""
+    if results.read_as:
+        return results.read_as, False
+    wanted = language.fold(search.headword.strip() or search.q)
+    named = [h for h in results.headwords if language.fold(h) == wanted]
+    if named or len(results.headwords) == 1:
+        return (named or results.headwords)[0], False
+    return search.q, True

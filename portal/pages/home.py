@@ -1,0 +1,17 @@
+"""The first page: what the corpus holds, and words to try."""
+
+from flask import Blueprint, render_template
+
+from corpus.lookup.overview import overview
+from portal.pages.passages import example
+from portal.preferences import current_preferences
+from portal.site import current_corpus
+
+blueprint = Blueprint("home", __name__)
+
+
+@blueprint.get("/")
+def page() -> str:
+    held, preferences = overview(current_corpus()), current_preferences()
+    examples = [example(hit, preferences) for hit in held.examples]
+    return render_template("home.html", overview=held, examples=examples)

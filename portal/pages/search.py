@@ -1,0 +1,58 @@
+"""The result page: an entry, and its examples."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from corpus.lookup import Search, look_up
+from corpus.lookup.corrections import did_you_mean
+from corpus.lookup.sentences import Pasted, split_pasted
+from corpus.shapes import MAX_QUERY, Typed
+from portal.pages.entries import entry
+from portal.pages.passages import example
+from portal.preferences import current_preferences
+from portal.site import current_corpus
+
+blueprint = Blueprint("search", __name__)
+
+_SENTENCE_WORDS = 3
+
+
+@blueprint.get("/search")
+def page() -> ResponseReturnValue:
+    text = request.args.get("q", "").strip()
+    if not text:
+        return redirect(url_for("home.page"))
+    if len(text) > MAX_QUERY:
+        return _word_by_word(text)
+    corpus, preferences = current_corpus(), current_preferences()
+    search = Search.parse(request.args.to_dict() | {"q": text, "pinyin": preferences.pinyin})
+    results = look_up(corpus, search)
+    if not (results.total or results.translations):
+        return _nothing_found(Typed(text, search.side))
+    context = request.args.get("context", "").strip()
+    return render_template(
+        "search.html",
+        search=search,
+        results=results,
+        entry=entry(corpus, search, results, unabridged="all" in request.args),
+        examples=[example(hit, preferences) for hit in results.hits],
+        context=context
+        and split_pasted(corpus, Pasted.parse({"q": context, "side": results.side})),
+    )
+
+
+def _nothing_found(typed: Typed) -> ResponseReturnValue:
+    corpus = current_corpus()
+    corrections = did_you_mean(corpus, typed)
+    context = request.args.get("context", "").strip()
+    pasted = split_pasted(corpus, Pasted.parse({"q": context or typed.q, "side": typed.side}))
+    words = sum(len(sentence.words) for sentence in pasted.sentences)
+    if words >= _SENTENCE_WORDS and not (context or corrections):
+        return _word_by_word(typed.q)
+    return render_template(
+        "nothing.html", q=typed.q, corrections=corrections, pasted=pasted if words > 1 else None
+    )
+
+
+def _word_by_word(text: str) -> ResponseReturnValue:
+    return redirect(url_for("sentence.page", q=text, side=request.args.get("side") or None))

@@ -1,0 +1,17 @@
+"""A pasted text, in which each word is a link that looks it up in its sentence."""
+
+from flask import Blueprint, render_template, request
+
+from corpus.lookup.sentences import Pasted, split_pasted
+from portal.site import current_corpus
+
+blueprint = Blueprint("sentence", __name__)
+
+
+@blueprint.get("/sentence")
+def page() -> str:
+    corpus = current_corpus()
+    corpus.langs()
+    is_given = request.args.get("q", "").strip()
+    pasted = split_pasted(corpus, Pasted.parse(request.args)) if is_given else None
+    return render_template("sentence.html", pasted=pasted)

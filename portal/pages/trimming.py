@@ -1,0 +1,24 @@
+"""Which parts of a long text are left out until the reader opens it."""
+
+from collections.abc import Sequence
+
+from corpus.types import Span
+
+_MARGIN = {True: 75, False: 24}
+"""Characters kept on each side of a highlight, with spaces between words and without."""
+
+
+def trimmed_parts(text: str, highlights: Sequence[Span], *, spaced: bool) -> list[Span]:
+    margin = _MARGIN[spaced]
+    if len(text) <= 3 * margin:
+        return []
+    parts, shown_to = [], 0
+    for start, end in [*sorted(highlights), (len(text) + margin, 0)]:
+        first, last = shown_to, start - margin
+        if spaced:
+            first = first and text.find(" ", first) + 1
+            last = last if last == len(text) else text.rfind(" ", 0, max(last, 0))
+        if first >= shown_to and last - first >= margin // 2:
+            parts.append((first, last))
+        shown_to = max(shown_to, end + margin)
+    return parts

@@ -1,0 +1,64 @@
+"""What `diglot serve` runs: gunicorn, in this process."""
+
+import errno
+import gc
+import socket
+import sys
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from corpus.errors import InputError
+from corpus.settings import Settings
+from portal.application import create_app
+from portal.site import site_of
+
+_OPTIONS = {
+    # Browsers open connections that they may never use, and each would hold up a plain worker.
+    "worker_class": "gthread",
+    "threads": 4,
+    "limit_request_line": 8190,  # gunicorn's most; a pasted sentence travels in the URL
+    "graceful_timeout": 5,
+    "loglevel": "warning",
+    "control_socket_disable": True,
+}
+
+
+class _Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, app: Flask, options: dict[str, Any]) -> None:
+        self._app, self._options = app, options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name in self._options.keys() & self.cfg.settings.keys():  # older ones have fewer
+            self.cfg.set(name, self._options[name])
+
+    def load(self) -> Flask:
+        return self._app
+
+
+def serve(settings: Settings, host: str, port: int, workers: int) -> None:
+    address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    _check_free(host, port, address)
+    app = create_app(settings)
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)
+    gc.freeze()  # the workers neither scan nor copy the dictionaries
+
+    def announce(_: object) -> None:
+        print(f"Diglot is at http://{address}/ (Ctrl+C stops it)", file=sys.stderr, flush=True)
+
+    hooks = {"when_ready": announce, "post_worker_init": lambda _: site_of(app).heal()}
+    _Server(app, {**_OPTIONS, **hooks, "bind": address, "workers": workers}).run()
+
+
+def _check_free(host: str, port: int, address: str) -> None:
+    """gunicorn would try for five seconds, and then log its way out."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is taken. Choose another with --port.") from error
+        raise InputError(f"Cannot listen on {address}: {error.strerror}.") from error

@@ -1,0 +1,68 @@
+"""The corpus as the portal holds it: opened once in each process, and kept indexed."""
+
+import logging
+import os
+import time
+from contextlib import suppress
+from threading import Lock, Thread
+
+from flask import Flask, current_app
+
+from corpus.corpus import Corpus
+from corpus.errors import DiglotError
+from corpus.settings import Settings
+
+_SECONDS_BETWEEN_CHECKS = 2.0
+_log = logging.getLogger(__name__)
+
+
+class Site:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._corpora: dict[int, Corpus] = {}
+        self._healing = Lock()
+        self._next_check = 0.0
+
+    @property
+    def corpus(self) -> Corpus:
+        """No connection may cross a fork, so each process has its own."""
+        pid = os.getpid()
+        return self._corpora.get(pid) or self._corpora.setdefault(pid, Corpus(self._settings))
+
+    def warm(self) -> None:
+        """Load the languages' dictionaries. Done before a fork, it lets the workers share them."""
+        corpus = Corpus(self._settings)
+        with suppress(DiglotError):  # the pages will say what is wrong
+            for language in corpus.languages():
+                language.read_aloud(language.analyse(language.fold("word слово 词")))
+        corpus.store.database.close()
+
+    def heal(self) -> None:
+        """Bring an index that is behind or missing up to date, without holding up the caller."""
+        if time.monotonic() >= self._next_check and self._healing.acquire(blocking=False):
+            Thread(target=self._catch_up, name="index", daemon=True).start()
+
+    def _catch_up(self) -> None:
+        try:
+            if self.corpus.store.langs():
+                self.corpus.index.catch_up(wait=False)
+        except (DiglotError, OSError) as error:
+            _log.warning("The index cannot be brought up to date: %s", error)
+        finally:
+            self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
+            self._healing.release()
+
+
+def install(app: Flask) -> None:
+    site = app.extensions["site"] = Site(app.config["SETTINGS"])
+    site.warm()
+    app.before_request(site.heal)
+
+
+def site_of(app: Flask) -> Site:
+    site: Site = app.extensions["site"]
+    return site
+
+
+def current_corpus() -> Corpus:
+    return site_of(current_app).corpus

@@ -1,0 +1,19 @@
+// Scripts only add to pages that work without them.
+
+import { lightPartners } from "./partners.js";
+import { listStarred, offerStar } from "./starred.js";
+import { offerSuggestions } from "./suggestions.js";
+
+const box = document.querySelector("#q");
+offerSuggestions(box, document.querySelector("#suggestions"));
+document.querySelectorAll(".pair").forEach(lightPartners);
+document.querySelectorAll(".star").forEach(offerStar);
+document.querySelectorAll("#starred").forEach(listStarred);
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "/" && !event.target.closest("input, textarea, [contenteditable]")) {
+    event.preventDefault();
+    box.focus();
+    box.select();
+  }
+});
