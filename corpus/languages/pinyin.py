@@ -17,8 +17,8 @@ _NUMERALS = "一二两三四五六七八九十几这那哪每"
 _AS_ADJECTIVES = {"长": "cháng", "重": "zhòng", "难": "nán", "干": "gān", "空": "kōng"}
 _ALONE = {"教": "jiāo", "干": "gàn", "弹": "tán", "为": "wèi", "倒": "dào", "谁": "shéi"}
 """How these are read as words of their own, where pypinyin gives the reading of compounds."""
-_COMPLEMENT_MARKERS = frozenset("觉记懂显使值免省晓认舍懒")
-"""After these, 得 is de even inside a word."""
+_BEFORE_OBTAIN = frozenset("获取赢难心所不只博求夺自应一了")
+"""After these, 得 is dé. After any other first character it is de: 觉得, 变得."""
 
 
 @lru_cache(CACHED_WORDS)
@@ -27,7 +27,7 @@ def of_word(word: str) -> tuple[str, ...]:
     read = lazy_pinyin(word, Style.TONE, errors=lambda unknown: [""] * len(unknown))
     if word in _ALONE:
         read = [_ALONE[word]]
-    elif len(word) > 1 and word[1] == "得" and word[0] in _COMPLEMENT_MARKERS:
+    elif len(word) > 1 and word[1] == "得" and word[0] not in _BEFORE_OBTAIN:
         read[1] = "de"
     elif len(word) > 2 and word[-1] == "地" and word[-2] == word[-3]:
         read[-1] = "de"  # 慢慢地

@@ -10,15 +10,15 @@ from corpus.index import fields
 from corpus.languages import Languages
 from corpus.lookup.sides import possible_sides
 from corpus.query import Terms
-from corpus.shapes import Parameters, SideTag
+from corpus.shapes import MAX_CONTEXT, Parameters, SideTag
 from corpus.types import Span
 
 MAX_PASTED = 800
-"""In Chinese, this much still fits in a URL that servers accept."""
+"""What a page's boxes take. In Chinese, this much still fits in a URL that servers accept."""
 
 
 class Pasted(Parameters, frozen=True):
-    q: Annotated[str, Meta(max_length=MAX_PASTED, description="One or more sentences.")]
+    q: Annotated[str, Meta(max_length=MAX_CONTEXT, description="One or more sentences.")]
     side: SideTag = ""
 
 

@@ -1,0 +1,70 @@
+"""A student, in Chromium, against a real server."""
+
+import csv
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+
+def test_from_typing_to_anki(open_page):
+    page = open_page()
+    page.goto("/")
+    box = page.get_by_role("combobox")
+    box.fill("клю")
+    expect(page.get_by_role("option").first).to_contain_text("钥匙")
+    box.press("ArrowDown")
+    box.press("Enter")
+    expect(page.locator("h1")).to_have_text("ключ")
+
+    page.locator(".sense", has_text="扳手").click()
+    expect(page.locator(".sense[aria-current]")).to_contain_text("扳手")
+    assert set(page.locator(".translation mark").all_inner_texts()) == {"扳手"}
+    page.get_by_role("link", name="Swap columns").click()
+    expect(page.locator(".pair p").first.locator("mark")).to_have_text("扳手")
+    page.wait_for_load_state()
+    page.locator(".match mark").first.hover()
+    expect(page.locator(".translation .lit", has_text="扳手")).to_have_count(1)
+    page.locator(".pair").nth(1).press("ArrowRight")
+    expect(page.locator(".pair").nth(1).locator(".match .lit").first).to_be_visible()
+
+    page.get_by_role("button", name="Star").click()
+    page.get_by_role("link", name="Starred").click()
+    page.wait_for_selector(".cards li")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export to Anki").click()
+    lines = download.value.path().read_text("utf-8").splitlines(keepends=True)
+    assert "#html:false\n" in lines
+    ((front, back),) = csv.reader(lines[3:], delimiter="\t")
+    assert (front, back.split("\n")[0]) == ("ключ", "扳手 bān shǒu")
+
+
+def test_a_pasted_sentence_needs_no_script(open_page):
+    page = open_page(java_script_enabled=False)
+    page.goto("/")
+    page.get_by_role("searchbox").fill("Механик затянул гайку большим ключом.")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="ключом").click()
+    expect(page.locator("h1")).to_have_text("ключ")
+    expect(page.locator(".context [aria-current]")).to_have_text("ключом")
+    assert "context=" in page.url
+
+
+@pytest.mark.parametrize(
+    ("path", "scheme", "width"),
+    [
+        ("/", "light", 1280),
+        ("/search?q=стали&pinyin=1&lang=ru", "dark", 340),
+        ("/search?q=打&context=我们去打篮球。&lang=zh", "light", 1280),
+        ("/sentence?q=Где мой ключ?", "dark", 340),
+    ],
+)
+def test_pages_are_accessible_and_fit(open_page, path, scheme, width):
+    page = open_page(color_scheme=scheme, viewport={"width": width, "height": 800})
+    page.goto(path)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.get_by_role("combobox").fill("da")
+    page.get_by_role("option").first.wait_for()
+    found = Axe().run(page).response["violations"]
+    serious = [v for v in found if v["impact"] in ("serious", "critical")]
+    assert not [(v["id"], v["nodes"][0]["html"]) for v in serious]

@@ -1,0 +1,58 @@
+import pytest
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import read_po
+from lxml import html
+
+from portal.application import ASSETS
+from portal.localisation import CATALOGUES
+from portal.pages.trimming import trimmed_parts
+
+
+def get(client, path="/search", **parameters):
+    return html.fromstring(client.get(path, query_string=parameters, follow_redirects=True).text)
+
+
+def texts(page, selector):
+    return [element.text_content() for element in page.xpath(selector)]
+
+
+def test_marks_are_code_points_and_text_stays_text(client_of, corpus_of):
+    client = client_of(corpus_of(("Ёсида <b>любит</b> чай.", "𠮷田爱喝茶。")))
+    page = get(client, q="茶")
+    assert texts(page, "//mark") == ["茶", "чай"]
+    assert texts(page, "//*[@class='pair']/p") == ["𠮷田爱喝茶。", "Ёсида <b>любит</b> чай."]
+    assert texts(get(client, q="茶", swap=1), "//mark") == ["чай", "茶"]
+
+
+def test_another_language_pair(client_of, corpus_of):
+    client = client_of(
+        corpus_of(("Das Haus ist alt.", "La maison est vieille."), langs=("de", "fr"))
+    )
+    assert texts(get(client, "/"), "//h1") == ["German ⇄ French"]
+    assert texts(get(client, q="maisons"), "//mark") == ["maison", "Haus"]
+    assert "pinyin" not in get(client, q="Haus").text_content()
+
+
+def test_paging_shows_each_pair_once(client):
+    page = get(client, q="ключ")
+    (more,) = page.xpath("//a[@rel='next']/@href")
+    rest = html.fromstring(client.get("/search" + more.partition("#")[0]).text)
+    pairs = texts(page, "//*[@class='pair']") + texts(rest, "//*[@class='pair']")
+    assert len(set(pairs)) == client.get("/api/v1/search?q=ключ").json["total"]
+
+
+@pytest.mark.parametrize("spaced", [True, False])
+def test_a_long_text_is_trimmed_around_its_highlight(spaced):
+    text = "слово " * 100
+    (start, before), (after, end) = trimmed_parts(text, [(300, 305)], spaced=spaced)
+    assert 0 == start < before < 300 < 305 < after < end == len(text)
+
+
+@pytest.mark.parametrize("lang", ["ru", "zh"])
+def test_every_message_is_translated(client, lang):
+    found = extract_from_dir(ASSETS / "templates", [("**.html", "jinja2")])
+    with (CATALOGUES / f"{lang}.po").open("rb") as source:
+        messages = [message for message in read_po(source) if message.id]
+    assert {message.id for message in messages} == {message for _, _, message, *_ in found}
+    assert all(all(m.string) if m.pluralizable else m.string for m in messages)
+    assert "Look up" not in client.get("/", headers={"Accept-Language": f"{lang}-XX"}).text
