@@ -51,8 +51,14 @@ def _words_to_try(corpus: Corpus, languages: Languages, side: int) -> list[Gloss
     vocabulary = Vocabulary(corpus, side)
     common = vocabulary.lemmas(vocabulary.linked_headwords(_COMMON_WORDS))
     lemmas = list(dict.fromkeys(lemma for lemma, pos in common.values() if pos in _CONTENT_WORDS))
-    words = [word for word in glosses(corpus, languages, side, lemmas) if word.translations]
-    piece = 3 if languages[1 - side].spaced else 1
+    target = languages[1 - side]
+    # The tagger calls 到 a verb and 阿 a noun. Their translations show a preposition and names.
+    words = [
+        word
+        for word in glosses(corpus, languages, side, lemmas)
+        if word.translations and target.readings(word.translations[0].text)[0].pos in _CONTENT_WORDS
+    ]
+    piece = 3 if target.spaced else 1
     return sorted(words, key=lambda word: -_variety(word, piece))[:_WORDS_A_SIDE]
 
 
