@@ -38,6 +38,8 @@ class Token(Struct, array_like=True, frozen=True, gc=False):
     """Space-separated grammar tags."""
     alternatives: tuple[str, ...] = ()
     """The other lemmas that this form can be."""
+    stress: int = 0
+    """If the stressed vowel is known, how many code points of the token end with it."""
 
     @property
     def is_word(self) -> bool:
@@ -60,7 +62,7 @@ class Role(IntEnum):
     RIGHT_ATTACHED = 2
 
 
-SURE_PROBABILITY = 0.9
+SURE_PROBABILITY = 0.96
 SURE_SIMILARITY = 0.55
 
 

@@ -12,7 +12,6 @@ from indexer.sentences.arrays import Ints
 from indexer.sentences.bead import MAX_SENTENCES, MAX_TOKENS
 from indexer.sentences.marks import COUNTED, ENDINGS, OPENINGS, marks, spelling
 from indexer.sentences.matches import Matches
-from indexer.sentences.passage import Passage, sum_by
 
 _MOST_BOTH_WAYS = 5
 _SHAPES = torch.tensor(
@@ -84,7 +83,8 @@ class _View:
         fit = passage.sum_by_sentence(matches.best[-1]) / passage.sizes
         counted = self.placed * passage.sizes
         usual_fit = (fit @ counted + _USUAL_FIT * 100) / (counted.sum() + 100)
-        self._fit = torch.stack([fit - usual_fit, usual_fit.expand_as(fit)], dim=1)
+        brevity = torch.full_like(fit, passage.brevity)
+        self._fit = torch.stack([fit - usual_fit, usual_fit.expand_as(fit), brevity], dim=1)
         weights = passage.subwords.sqrt()[:, None].to(passage.vectors.device)
         self.meanings = passage.sum_by_sentence(passage.vectors[-1] * weights).cpu()
 

@@ -25,6 +25,7 @@ _BEADS = 110
 _ANCHORED = 0.45
 """The share of beads that the rough path finds in a free translation."""
 _DROPPED, _INSERTED = 0.03, 0.03
+_PREFACE = 20
 
 
 @dataclass(frozen=True)
@@ -70,10 +71,12 @@ def examples(documents: Sequence[Document], random: Random) -> Iterator[Example]
             )
             paired = [bead for bead in passage if all(bead)]
             for size in (1, 2, 4, 8):
-                first = random.randrange(len(paired))
-                yield _example(paired[first : first + size], random, has_false_gaps=False)
-            unrelated = [*_alone(paired[:8], 0), *_alone(paired[-8:], 1)]
-            yield _example(unrelated, random, has_false_gaps=True)
+                first, second = (random.randrange(len(paired) // 2) for _ in range(2))
+                excerpt, later = paired[first:][:size], paired[::-1][second:][:size][::-1]
+                yield _example(excerpt, random, has_false_gaps=False)
+                if excerpt[-1][0][0].number < later[0][0][0].number:
+                    unrelated = [*_alone(excerpt, 0), *_alone(later, 1)]
+                    yield _example(unrelated, random, has_false_gaps=False)
 
 
 def _in_order(beads: Document) -> list[GoldBead]:
@@ -89,6 +92,8 @@ def _in_order(beads: Document) -> list[GoldBead]:
 
 
 def _with_gaps(beads: Document, elsewhere: Document, random: Random) -> Iterator[GoldBead]:
+    if len(elsewhere) > 3 * _PREFACE:
+        yield from _alone(elsewhere[:_PREFACE], 0) + _alone(elsewhere[-_PREFACE:], 1)
     for bead in beads:
         if random.random() < _INSERTED:
             for side in random.choice([(0,), (1,), (0, 1)]):

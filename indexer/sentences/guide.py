@@ -117,7 +117,7 @@ def _best_chain(likeness: Floats, first: Ints, last: Ints) -> Ints:
     rows = len(first)
     offsets = np.cumsum(last - first) - last
     came_from = np.full(len(likeness), -1)
-    # For the row above and for this one: the best score and its latest match, near it or past a gap.
+    # For this row and the one above: the best score and its last match, near it or past a gap.
     near, far = np.full((2, last[-1] + 1), -np.inf), np.full((2, last[-1] + 1), -_GAP_COST / 2)
     near_match, far_match = np.full(near.shape, -1), np.full(near.shape, -1)
     near[1, 0] = 0

@@ -18,6 +18,8 @@ _PAIRED, _LEFT_GAP, _RIGHT_GAP = 0, 1, 2
 _NEVER = -1e30
 _EVEN_ODDS = 0.45
 """Roughly half the F1 score: a bead that is less likely than this is expected to lower it."""
+_ALONE_ODDS = 0.6
+"""Low enough that sentences which are likely to be alone are not swept into one unlikely pair."""
 
 
 class Values(NamedTuple):
@@ -44,14 +46,14 @@ def probabilities(candidates: Ints, scores: Values) -> Values:
 def likeliest_steps(candidates: Ints, chances: Values, start: tuple[int, int]) -> list[Step]:
     """The beads from a node on, chosen to get as many as possible exactly right."""
     left, right = chances.left.sum(1), chances.right.sum(1)
-    gains = chances.pairs - _EVEN_ODDS, left / 2 - _EVEN_ODDS, right / 2 - _EVEN_ODDS
+    gains = chances.pairs - _EVEN_ODDS, (left - _ALONE_ODDS) / 2, (right - _ALONE_ODDS) / 2
     choices = _choose(candidates, *gains)
     steps = []
     i, j = start
     while i < len(left) or j < len(right):
         choice = choices[i, j]
         if choice >= 0:
-            next_i, next_j, chance = *candidates[choice, 2:].tolist(), chances.pairs[choice]
+            (next_i, next_j), chance = candidates[choice, 2:].tolist(), chances.pairs[choice]
         elif choice == -_LEFT_GAP:
             next_i, next_j, chance = i + 1, j, left[i]
         else:

@@ -45,7 +45,7 @@ def paragraphs(text: str, language: Language) -> Iterator[tuple[str, Kind]]:
     page = Page(lines, language)
     groups = list(_groups(lines, page))
     # Where most paragraphs start with a mark, it is their numbering.
-    if 2 * sum(kind == Kind.NOTE for _, kind in groups) > len(groups):
+    if 2 * sum(len(group) for group, kind in groups if kind == Kind.NOTE) > len(lines):
         groups = [(group, Kind.BODY if kind == Kind.NOTE else kind) for group, kind in groups]
     for group, kind in groups:
         paragraph = page.join(group)

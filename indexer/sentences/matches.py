@@ -6,7 +6,6 @@ A table here is words × slots. A word's slot 0 is the first sentence that its o
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -102,6 +101,7 @@ def word_features(matches: Matches, back: Matches) -> Tensor:
         other.sizes[other.sentence_of[partners]].log(),
         own.width[sentence].log(),
         own.repeats[:, None].log(),
+        torch.full(sentence.shape, own.brevity),
         *_on_course(links, partners, own, other),
     ]
     word, slot = matches.is_slot.nonzero().T

@@ -13,7 +13,7 @@ from corpus.files import write_whole
 from indexer.sentences.arrays import Flags, Ints
 from indexer.sentences.cues import heading_scores, paragraph_scores
 from indexer.sentences.evidence import Evidence, gather_evidence
-from indexer.sentences.lattice import Values, probabilities
+from indexer.sentences.lattice import OPENS, Values, probabilities
 from indexer.sentences.matches import Matches, find_matches, word_features
 from indexer.sentences.passage import Passage
 from indexer.sentences.text import Encoded
@@ -21,6 +21,8 @@ from indexer.sentences.text import Encoded
 SHIPPED = Path(__file__).with_name("labse-beads.safetensors")
 _FORMAT = "diglot-beads-1"
 _EXCLUDED = -1e4
+_GOOD_FAITH = 1.5
+"""In training, half the short texts are unrelated. Few that people bring are."""
 
 
 class Scorer(nn.Module):
@@ -95,10 +97,13 @@ class Model(nn.Module):
         self, left: Sequence[Encoded], right: Sequence[Encoded], reach: Flags
     ) -> tuple[Ints, Values]:
         """A window's candidate pairs, and the probability of each bead."""
-        evidence = find_evidence(self.words, match_words(left, right, reach))
+        matches = match_words(left, right, reach)
+        evidence = find_evidence(self.words, matches)
         candidates = evidence.candidates
         sentences = [s.sentence for s in left], [s.sentence for s in right]
         pairs, *alone = (scores.numpy() for scores in self.score(evidence))
+        for scores, side in zip(alone, matches, strict=True):
+            scores[:, OPENS] -= _GOOD_FAITH * side.own.brevity
         pairs = pairs + heading_scores(*sentences, candidates)
         first_chances = probabilities(candidates, Values(pairs, *alone))
         pairs += paragraph_scores(*sentences, candidates, first_chances.pairs)
@@ -112,7 +117,7 @@ def match_words(
 
 
 def log_homes(words: Scorer, features: Tensor, is_slot: Tensor) -> Tensor:
-    """For each word, the log-probability that each slot holds its translation; last, that none does."""
+    """The log-probability that each slot holds a word's translation, and last that none does."""
     scores = torch.full(is_slot.shape, _EXCLUDED).masked_scatter(is_slot, words(features))
     return pad(scores, (0, 1)).log_softmax(1)
 

@@ -2,17 +2,19 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
 
 from corpus.errors import InputError
 from corpus.languages import Languages
 from corpus.types import Side
 from indexer.encoder.encoder import Encoder
 from indexer.encoder.encoding import join
+from indexer.sentences.arrays import Ints
 from indexer.sentences.bead import Bead, join_sides
 from indexer.sentences.guide import find_anchors, rough_vectors
-from indexer.sentences.lattice import likeliest_steps
+from indexer.sentences.lattice import Step, Values, likeliest_steps
 from indexer.sentences.model import Model
 from indexer.sentences.splitting import Sentence
 from indexer.sentences.text import Encoded, Text
@@ -20,6 +22,10 @@ from indexer.sentences.windows import Window, plan_windows
 
 Node = tuple[int, int]
 """How many sentences of each text lie behind."""
+
+_PROBES = 3
+_ENOUGH_SHARE, _ENOUGH_PAIRS = 0.4, 25
+"""A window is a translation if this share of one side's words is paired, or this many sentences."""
 
 
 def pair_sentences(
@@ -43,7 +49,13 @@ def pair_sentences(
         beads = pair_sentences(right, left, languages[::-1], encoder, start=start[::-1])
         return map(Bead.mirrored, beads)
     texts = Text(left, languages[0], encoder), Text(right, languages[1], encoder)
-    return Pairing(*texts, encoder, Model.read()).beads(start)
+    pairing = _Pairing(*texts, encoder)
+    if start == (0, 0) and not pairing.looks_translated():
+        raise InputError(
+            "The two texts do not look like translations of each other. "
+            "Check that they are the same work, and that both hold text."
+        )
+    return pairing.beads(start)
 
 
 class _Chosen(NamedTuple):
@@ -52,15 +64,31 @@ class _Chosen(NamedTuple):
     confidence: float
 
 
-class Pairing:
-    def __init__(self, left: Text, right: Text, encoder: Encoder, model: Model) -> None:
-        self._left, self._right, self._model = left, right, model
+class _Weighed(NamedTuple):
+    left: Sequence[Encoded]
+    right: Sequence[Encoded]
+    candidates: Ints
+    chances: Values
+
+
+class _Pairing:
+    def __init__(self, left: Text, right: Text, encoder: Encoder) -> None:
+        self._left, self._right = left, right
         self._windows: list[Window] = []
+        self._last: tuple[Window, _Weighed] | None = None
         if left.words and right.words:
             anchors = find_anchors(*(rough_vectors(text.words, encoder) for text in (left, right)))
             self._windows = list(plan_windows(anchors, left.sizes, right.sizes))
 
-    def beads(self, start: Node = (0, 0)) -> Iterator[Bead]:
+    def looks_translated(self) -> bool:
+        """The first window has to be read anyway. If it fails, try the most promising ones."""
+        if len(self._left.words) == len(self._right.words) == 1:
+            return True
+        promising = sorted(self._windows[1:], key=lambda window: -window.anchors)
+        probed = self._windows[:1] + promising[:_PROBES]
+        return any(_is_translation(self._weigh(window)) for window in probed)
+
+    def beads(self, start: Node) -> Iterator[Bead]:
         i, j = start
         place = bisect_left(self._left.numbers, i), bisect_left(self._right.numbers, j)
         for chosen in self._settle(place):
@@ -79,15 +107,27 @@ class Pairing:
             i, j = min(i, len(window.left)), min(j, len(window.right))
             if top + i + start + j >= window.limit:
                 continue
-            left, right = self._left.read(window.left), self._right.read(window.right)
-            candidates, chances = self._model.weigh(left, right, window.reach())
-            for rows, columns, confidence in likeliest_steps(candidates, chances, (i, j)):
+            left, right, candidates, chances = self._weigh(window)
+            steps = likeliest_steps(candidates, chances, (i, j))
+            if len(self._left.words) == len(self._right.words) == 1 and i == j == 0:
+                # The user's word that these two match outweighs our doubt, which is still shown.
+                steps = [Step(range(1), range(1), min(float(chances.pairs[0]), 1.0))]
+            for rows, columns, confidence in steps:
                 if top + rows.start + start + columns.start >= window.limit:
                     break
                 yield _Chosen(
                     left[rows.start : rows.stop], right[columns.start : columns.stop], confidence
                 )
                 place = max(place[0], top + rows.stop), max(place[1], start + columns.stop)
+            del left, right
+
+    def _weigh(self, window: Window) -> _Weighed:
+        if not self._last or self._last[0] is not window:
+            self._last = None  # frees its encodings before the next ones are made
+            left, right = self._left.read(window.left), self._right.read(window.right)
+            weighed = Model.read().weigh(left, right, window.reach())
+            self._last = window, _Weighed(left, right, *weighed)
+        return self._last[1]
 
     def _bead(self, chosen: _Chosen, start: Node) -> Bead:
         left, right, confidence = chosen
@@ -111,6 +151,17 @@ class Pairing:
             yield _alone(self._left, i, start[1])
         for j in range(start[1], stop[1]):
             yield _alone(self._right, j, stop[0]).mirrored()
+
+
+def _is_translation(window: _Weighed) -> bool:
+    left, right, _, chances = window
+    shares = [
+        np.average(1 - alone.sum(1), weights=[len(s.words) for s in side])
+        for side, alone in ((left, chances.left), (right, chances.right))
+    ]
+    # A few sentences get the benefit of the doubt.
+    enough = _ENOUGH_SHARE * min((len(left) + len(right)) / 12, 1)
+    return bool(max(shares) > enough or (chances.pairs > 0.95).sum() >= _ENOUGH_PAIRS)
 
 
 def _alone(text: Text, number: int, opposite: int) -> Bead:

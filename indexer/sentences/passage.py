@@ -12,7 +12,7 @@ from torch.nn.functional import normalize
 from indexer.sentences.arrays import Flags
 from indexer.sentences.text import Encoded
 
-_LAYERS = [0, -1, -2]
+_LAYERS = [0, -1, -3]
 """The kept layers that words are compared in. The one that tells the most comes last."""
 _CLAUSE_ENDS = frozenset(",;:.!?…—–。、།")
 _FEW_WORDS = 60
@@ -63,6 +63,11 @@ class Passage:
     @property
     def sizes(self) -> Tensor:
         return self.starts.diff()
+
+    @property
+    def brevity(self) -> float:
+        """From 1 to 0. In a few sentences, even a poor match has no rival."""
+        return _FEW_WORDS / (_FEW_WORDS + len(self.sentence_of))
 
     def sum_by_sentence(self, by_word: Tensor) -> Tensor:
         return sum_by(self.sentence_of, by_word)

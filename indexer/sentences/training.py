@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from indexer.encoder.encoder import Encoder
 from indexer.sentences.evidence import Evidence
 from indexer.sentences.examples import Document, Example, examples, read_documents
-from indexer.sentences.lattice import Values, probabilities
+from indexer.sentences.lattice import OPENS, Values, probabilities
 from indexer.sentences.matches import Matches, word_features
 from indexer.sentences.model import SHIPPED, Model, Scorer, find_evidence, log_homes, match_words
 
@@ -28,7 +28,7 @@ _MARGIN = 1.0
 """How far the gold beads must beat the others."""
 _DECAY = 5e-3
 _FORBIDDEN = -100.0
-_BATCH = 5
+_BATCH = 8
 """Examples in a step. Most of them are short."""
 
 
@@ -113,12 +113,12 @@ def _fit_beads(words: Scorer, lessons: Sequence[_BeadLesson], random: Random) ->
         ),
     )
     # Takes up how much more common gaps are where we made them, and is then thrown away.
-    false_gaps = nn.Parameter(torch.zeros(2))
+    false_gaps = nn.Parameter(torch.zeros(1))
 
     def loss(lesson: _BeadLesson) -> Tensor:
         """Not the loss itself, but a sum with the same gradient."""
         pairs, left, right = model.score(lesson.evidence)
-        bonus = false_gaps * lesson.has_false_gaps
+        bonus = false_gaps * lesson.has_false_gaps * (torch.arange(2) == OPENS)
         scores = pairs, left + bonus, right + bonus
         parts = list(zip(scores, lesson.is_wrong, strict=True))
         guessed, wanted = (

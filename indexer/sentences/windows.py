@@ -30,6 +30,7 @@ class Window:
     """For each left sentence, the range of right ones that it may be paired with."""
     limit: int
     """The window settles the beads whose two starts add up to less than this."""
+    anchors: int
 
     def reach(self) -> Flags:
         columns = np.array(self.right)
@@ -52,7 +53,8 @@ def plan_windows(anchors: Ints, left_sizes: Ints, right_sizes: Ints) -> Iterator
             part = slice(seen[0], seen[-1] + 1)
             left = range(top + int(seen[0]), top + int(seen[-1]) + 1)
             right = range(int(seen_first[part].min()), int(seen_last[part].max()))
-            yield Window(left, right, first[part], last[part], high)
+            count = np.searchsorted(stretch.sum(1), (low, high))
+            yield Window(left, right, first[part], last[part], high, int(count[1] - count[0]))
 
 
 def _stretches(
