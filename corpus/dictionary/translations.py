@@ -2,15 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from corpus.index.fields import RenderingTerm
 from corpus.languages import Language
 from corpus.types import Tier
 
-Frequencies = Callable[[Sequence[str]], Sequence[int]]
-"""In how many pairs each of these folded words is linked to anything."""
+# Similarities are in hundredths here. docs/dictionary.md explains the rules.
+_SURE_SCORE = 32
+_SHARE_WEIGHT = 14.6
+_UNSEEN = 3
+"""Added to a headword's count, so that one pair out of one is no proof."""
+_LEAST_ALIKE, _LEAST_ALIKE_IF_ONCE, _SYNONYMOUS = 45, 65, 87
+_ORDER_WEIGHT = 0.06
 
 
 @dataclass
@@ -42,9 +47,7 @@ class Listed:
         return len(self.terms) > 1 and len({term.headword for term in self.terms}) > 1
 
 
-def list_translations(
-    terms: Mapping[RenderingTerm, int], target: Language, frequencies: Frequencies
-) -> dict[str, Listed]:
+def list_translations(terms: Mapping[RenderingTerm, int], target: Language) -> dict[str, Listed]:
     listed: dict[str, Listed] = {}
     for term, count in terms.items():
         key = target.fold(term.translation)
@@ -53,22 +56,30 @@ def list_translations(
         translation.count += count
         translation.strong += count * term.is_strong
         translation.similarity = max(translation.similarity, term.similarity)
-    _mark_sure(list(listed.values()), frequencies)
+    rendered = sum(terms.values())
+    for translation in listed.values():
+        if _is_sure(translation, rendered):
+            translation.tier = Tier.SURE
     return listed
 
 
 def in_order(listed: Mapping[str, Listed]) -> list[Listed]:
-    return sorted(
-        listed.values(), key=lambda t: (t.tier != Tier.SURE, -t.fit, -t.count, -t.similarity, t.key)
-    )
+    return sorted(listed.values(), key=lambda t: (t.tier != Tier.SURE, -t.fit, -_worth(t), t.key))
 
 
-def _mark_sure(translations: Sequence[Listed], frequencies: Frequencies) -> None:
-    rendered = sum(translation.count for translation in translations)
-    plausible = [t for t in translations if t.strong and t.similarity >= 55]
-    for translation, frequency in zip(
-        plausible, frequencies([t.key for t in plausible]), strict=True
-    ):
-        share = translation.strong / rendered
-        if translation.similarity >= 80 or (share > 0.1 and translation.strong > 1 and frequency):
-            translation.tier = Tier.SURE
+def _is_sure(translation: Listed, rendered: int) -> bool:
+    """The less alike the words are by themselves, the more of the pairs must agree."""
+    least = _LEAST_ALIKE if translation.strong > 1 else _LEAST_ALIKE_IF_ONCE
+    if not translation.strong or translation.similarity < least:
+        return False
+    share = translation.count / (rendered + _UNSEEN)
+    score = translation.similarity + _SHARE_WEIGHT * math.log(share)
+    return score >= _SURE_SCORE or translation.similarity >= _SYNONYMOUS
+
+
+def _worth(translation: Listed) -> float:
+    """By count. Among sure ones, the closer word may pass one that is a little commoner."""
+    if translation.tier != Tier.SURE:
+        return translation.count + translation.similarity / 1000
+    is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
+    return math.log(translation.count) + _ORDER_WEIGHT * translation.similarity - is_figure

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -42,11 +43,18 @@ class Unit(NamedTuple):
     token: int
 
 
+class Rest(Enum):
+    """What is left of a token when a part is taken out."""
+
+    COUNTING = auto()  # 一 in 一天
+    GRAMMAR = auto()  # 里 in 手里
+    WORD = auto()  # 喝 in 喝茶
+
+
 class Part(NamedTuple):
     span: Span
     lemma: str
-    is_core: bool
-    """Whether the rest of the token is mere grammar: 手 in 手里, but not 茶 in 喝茶."""
+    rest: Rest
 
 
 def is_word(form: str) -> bool:

@@ -8,7 +8,7 @@ import regex
 import rjieba
 from opencc import OpenCC
 
-from corpus.languages.base import CACHED_WORDS, INVISIBLE, Language, Part, Reading, Unit
+from corpus.languages.base import CACHED_WORDS, INVISIBLE, Language, Part, Reading, Rest, Unit
 from corpus.languages.sentence_ends import split_chinese
 from corpus.types import Side, Span, Token
 
@@ -29,12 +29,14 @@ _POS = {
 }  # fmt: skip
 
 # The grammar that jieba leaves stuck to a word.
-_CLASSIFIER = "[个只位名条张本件把辆座间杯种次句]"
-_WRAPPED_BEFORE = regex.compile(
-    f"(?:[一两二三四五六七八九十几这那每]*{_CLASSIFIER}|[一两这那双用在把被对向从给很太最更地请])?"
+_NUMBER, _CLASSIFIER = (
+    "[一两二三四五六七八九十百千几这那每]",
+    "[个只位名条张本件把辆座间杯种次句任层份]",
 )
+_COUNTED = regex.compile(f"{_NUMBER}+{_CLASSIFIER}?")
+_WRAPPED_BEFORE = regex.compile(f"(?:{_CLASSIFIER}|[双用在把被对向从给很太最更地请])?")
 _WRAPPED_AFTER = regex.compile(
-    f"(?:[的地得了着们在于给向]|[里上下中内旁边][面边]?|[我你您他她它]|{_CLASSIFIER}){{0,2}}"
+    f"(?:[的地得了着们在于给向道]|[里上下中内旁边][面边]?|[我你您他她它]|{_CLASSIFIER}){{0,2}}"
 )
 # What jieba's guess at a foreign name takes from the sentence around it.
 _NAME = regex.compile("([对同和跟与给把被让叫请为像向从在是看问见到]?)(..+?)([说道问的是在也就]*)")
@@ -105,8 +107,8 @@ class Chinese(Language):
         if is_name or token.grammar == "i" or not 1 < len(places) <= _LONGEST_CUT:
             return []
         return [
-            Part((places[start], places[end - 1] + 1), word[start:end], is_core)
-            for start, end, is_core in _cuts(word)
+            Part((places[start], places[end - 1] + 1), word[start:end], rest)
+            for start, end, rest in _cuts(word)
         ]
 
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
@@ -176,15 +178,27 @@ def _places(side: Side, token: Token) -> Sequence[int]:
 
 
 @lru_cache(CACHED_WORDS)
-def _cuts(word: str) -> list[tuple[int, int, bool]]:
+def _cuts(word: str) -> list[tuple[int, int, Rest]]:
     """The words that begin or end this one, and those that it wraps in grammar alone."""
     cuts = []
     for start, end in combinations(range(len(word) + 1), 2):
         before, piece, after = word[:start], word[start:end], word[end:]
-        if piece == word or (len(piece) > 1 and not rjieba.has_word(piece)):
-            continue
-        is_doubled = not before and after.lstrip("一了") == piece and after != piece
-        is_wrapped = _WRAPPED_BEFORE.fullmatch(before) and _WRAPPED_AFTER.fullmatch(after)
-        if is_doubled or is_wrapped or not (before and after):
-            cuts.append((start, end, is_doubled or bool(is_wrapped)))
+        is_word = len(piece) == 1 or rjieba.has_word(piece)
+        if piece != word and is_word and (rest := _rest(before, piece, after)):
+            cuts.append((start, end, rest))
     return cuts
+
+
+def _rest(before: str, piece: str, after: str) -> Rest | None:
+    if _COUNTED.fullmatch(before) and not after:
+        return Rest.COUNTING
+    if (
+        not before
+        and piece[-1] in "二三四五六七八九十两百千月"
+        and regex.fullmatch(_CLASSIFIER, after)
+    ):
+        return Rest.COUNTING
+    is_doubled = not before and after in (f"一{piece}", f"了{piece}")
+    if is_doubled or (_WRAPPED_BEFORE.fullmatch(before) and _WRAPPED_AFTER.fullmatch(after)):
+        return Rest.GRAMMAR
+    return None if before and after else Rest.WORD

@@ -1,16 +1,13 @@
 """What every kind of search starts from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from corpus.corpus import Corpus
 from corpus.dictionary.renderings import View
 from corpus.dictionary.translations import Listed, in_order, list_translations
-from corpus.engines.base import Request
-from corpus.index import fields
 from corpus.index.fields import RenderingTerm
 from corpus.languages import Language, Languages
-from corpus.query import Terms
 from corpus.shapes import Search, Translation
 from corpus.types import Pair
 
@@ -40,13 +37,7 @@ class Scope:
         return View(pair, self.side, self.languages)
 
     def translations(self, terms: Mapping[RenderingTerm, int]) -> dict[str, Listed]:
-        return list_translations(terms, self.target, self._frequencies)
-
-    def _frequencies(self, keys: Sequence[str]) -> Sequence[int]:
-        field = fields.WORDS[1 - self.side]
-        counted = [Terms(field, (fields.rendered(key),)) for key in keys]
-        request = Request(Terms(field, ()), counts=counted)
-        return self.corpus.engine.search(request).counts if keys else []
+        return list_translations(terms, self.target)
 
 
 def shown(listed: Mapping[str, Listed]) -> list[Translation]:

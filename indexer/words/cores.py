@@ -9,16 +9,18 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from corpus.dictionary.renderings import STRONG_PROBABILITY
 from corpus.languages import Languages
-from corpus.languages.base import Part, Reading, read_as
+from corpus.languages.base import Part, Reading, Rest, read_as
 from corpus.types import SIDES, Link, Side, Span
 from indexer.words.meanings import Meanings
 
-_TRANSLATION_WEIGHT = 25
+_TRANSLATION_WEIGHT = 20
 """How many nats of a lemma's likelihood one unit of similarity is worth."""
-# How much more alike than the plain word its core, another piece of it, or a phrase must be.
-_CORE_MARGIN = -0.03
-_PIECE_MARGIN = 0.06
+# How much more alike than the plain word a part of it, or a phrase, must be to stand for it.
+_PART_MARGINS = {Rest.COUNTING: -0.08, Rest.GRAMMAR: -0.02, Rest.WORD: 0.1}
+_SHARED_MARGIN = 0.05
+"""For a part of a word that translates several: 茶 in 喝茶, for чай in пить чай."""
 _PHRASE_MARGIN = 0.02
 _LONGEST_PHRASE = 4
 
@@ -83,6 +85,16 @@ class Cores:
     def _partners(self, side: int, token: int) -> list[int]:
         return [self.links[number].end(1 - side) for number in self._ends[side][token]]
 
+    def _is_shared(self, side: int, link: Link) -> bool:
+        tokens = self.sides[1 - side].tokens
+        rivals = (self.links[number] for number in self._ends[side][link.end(side)])
+        return any(
+            rival.end(1 - side) != link.end(1 - side)
+            and rival.probability >= STRONG_PROBABILITY
+            and tokens[rival.end(1 - side)].pos in ("NOUN", "VERB", "ADJ", "NUM")
+            for rival in rivals
+        )
+
     def _linked_readings(self, side: int) -> dict[int, Sequence[Reading]]:
         text = self.sides[side]
         forms = [text.form(token) for token in text.tokens]
@@ -114,7 +126,9 @@ class Cores:
         for side in SIDES:
             best = meanings.similarity(*words)
             for part in self._parts[side][link.end(side)]:
-                margin = _CORE_MARGIN if part.is_core else _PIECE_MARGIN
+                margin = _PART_MARGINS[part.rest]
+                if self._is_shared(side, link):
+                    margin = min(margin, _SHARED_MARGIN)
                 if (score := meanings.similarity(part.lemma, words[1 - side]) - margin) > best:
                     best, parts[side], words[side] = score, part.span, part.lemma
         return replace(link, parts=tuple(parts), similarity=meanings.similarity(*words))

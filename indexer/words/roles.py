@@ -31,6 +31,7 @@ class WordTag(StrEnum):
     COMPLEMENT = "complement"
 
 
+_ALIKE = 0.7
 _WORD_TAGS = {"ADP": WordTag.PREPOSITION, "SCONJ": WordTag.CLAUSE, "DET": WordTag.DETERMINER}
 
 
@@ -72,4 +73,7 @@ def _judge(link: Link, sides: Sequence[Side], by_end: list[dict[int, list[Link]]
         is_extra = rivals and is_content(word) and len(by_end[side][link.end(side)]) == 1
         if is_extra and link.parts == (None, None):
             tag = LinkTag.CONTEXTUAL
+    kinds = {end.pos for end in ends}
+    if "PRON" in kinds and kinds & {"NOUN", "PROPN"} and link.similarity < _ALIKE:
+        link = replace(link, similarity=0.0)  # она is the heroine only here, however often
     return replace(link, tag=tag.value)
