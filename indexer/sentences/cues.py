@@ -45,7 +45,9 @@ def paragraph_scores(
         return np.asarray(np.log(smoothed / smoothed.sum() / usual))
 
     both, by_chance = 2 * opens[0] + opens[1], np.outer(*rates).ravel()
-    scores: Floats = log_ratios(np.bincount(both, chances, 4).astype(float), by_chance, by_chance)[both]
+    scores: Floats = log_ratios(np.bincount(both, chances, 4).astype(float), by_chance, by_chance)[
+        both
+    ]
     for side, rate in enumerate(rates):
         inside = np.stack([plain[side], breaks[side]])
         scores += log_ratios(inside @ chances, rate * (1, _BREAK_INSIDE), rate) @ inside

@@ -21,7 +21,7 @@ from indexer.sentences.model import SHIPPED, Model, Scorer, find_evidence, log_h
 Item = TypeVar("Item")
 
 _HIDDEN, _HIDDEN_ALONE = 16, 4
-_WORD_EPOCHS, _BEAD_EPOCHS = 5, 10
+_WORD_EPOCHS, _BEAD_EPOCHS = 8, 10
 _RUNS = 4
 """So few beads make one run noisy, so several are averaged."""
 _MARGIN = 1.0
@@ -54,7 +54,8 @@ def fit(documents: Sequence[Document], seed: int = 0) -> Model:
     random = Random(seed)
     torch.manual_seed(seed)
     matched = [(e, match_words(e.left, e.right, e.reach)) for e in examples(documents, random)]
-    words = _fit_words(matched, random)
+    # False gaps break up the course of a translation, and would teach the words to ignore it.
+    words = _fit_words([each for each in matched if not each[0].has_false_gaps], random)
     with torch.no_grad():
         lessons = [_bead_lesson(e, find_evidence(words, matches)) for e, matches in matched]
     runs = [_fit_beads(words, lessons, random) for _ in range(_RUNS)]
