@@ -58,7 +58,8 @@ def strict_f1(chapters: Sequence[Path], run: Run) -> float:
     """As Vecalign and Bertalign report it: one-sided beads count in precision only."""
     made = right = wanted = found = 0
     for path, lines in zip(chapters, run.beads, strict=True):
-        gold, beads = set(path.read_text(encoding="utf-8").splitlines()), set(lines)
+        gold = set(path.read_text(encoding="utf-8").replace(" ", "").split())
+        beads = {line.replace(" ", "") for line in lines}
         pairs = {bead for bead in gold if "[]" not in bead}
         made, right = made + len(beads), right + len(beads & gold)
         wanted, found = wanted + len(pairs), found + len(beads & pairs)

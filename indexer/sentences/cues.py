@@ -1,4 +1,4 @@
-"""What paragraphs and headings add to the scores of candidate pairs."""
+"""What headings, paragraphs and nearby gaps add to the scores of candidate pairs."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from indexer.sentences.arrays import Floats, Ints
+from indexer.sentences.lattice import Values
 from indexer.sentences.splitting import Kind, Sentence
 
 _WITH_HEADING, _AGAINST_HEADING, _TWO_HEADINGS = -3.0, -1.0, 3.0
+_AMID_GAPS, _NEIGHBOURS = -10.0, 8
 _PRIOR_BEADS = 10
 _BREAK_INSIDE = 0.3
 """Until a window shows otherwise, paragraphs start this much less often inside a bead."""
@@ -51,6 +53,19 @@ def paragraph_scores(
     for side, rate in enumerate(rates):
         inside = np.stack([plain[side], breaks[side]])
         scores += log_ratios(inside @ chances, rate * (1, _BREAK_INSIDE), rate) @ inside
+    return scores
+
+
+def company_scores(chances: Values, candidates: Ints) -> Floats:
+    """Where both texts go their own ways, a pair is more likely a chance resemblance."""
+    shares = []
+    for side, alone in enumerate((chances.left, chances.right)):
+        sums = np.concatenate([[0], alone.sum(1).cumsum()])
+        start, stop = candidates[:, side], candidates[:, side + 2]
+        before = sums[start] - sums[np.maximum(start - _NEIGHBOURS, 0)]
+        after = sums[np.minimum(stop + _NEIGHBOURS, len(alone))] - sums[stop]
+        shares.append((before + after) / (2 * _NEIGHBOURS))
+    scores: Floats = _AMID_GAPS * np.minimum(*shares)
     return scores
 
 

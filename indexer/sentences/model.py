@@ -11,7 +11,7 @@ from torch.nn.functional import pad, silu
 
 from corpus.files import write_whole
 from indexer.sentences.arrays import Flags, Ints
-from indexer.sentences.cues import heading_scores, paragraph_scores
+from indexer.sentences.cues import company_scores, heading_scores, paragraph_scores
 from indexer.sentences.evidence import Evidence, gather_evidence
 from indexer.sentences.lattice import OPENS, Values, probabilities
 from indexer.sentences.matches import Matches, find_matches, word_features
@@ -107,6 +107,7 @@ class Model(nn.Module):
         pairs = pairs + heading_scores(*sentences, candidates)
         first_chances = probabilities(candidates, Values(pairs, *alone))
         pairs += paragraph_scores(*sentences, candidates, first_chances.pairs)
+        pairs += company_scores(first_chances, candidates)
         return candidates, probabilities(candidates, Values(pairs, *alone))
 
 
