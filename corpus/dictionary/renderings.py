@@ -11,6 +11,7 @@ STRONG_PROBABILITY = 0.6
 """Below this a link is weak, and its hit is only possible, whatever its translation's tier."""
 DOUBTFUL_PAIR = 0.5
 """Below this confidence in the pair, all its links are weak."""
+_FRAGMENT_MARGIN = 0.1
 FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "PART", "SCONJ"})
 
 
@@ -129,7 +130,9 @@ class View:
             token, part = there.tokens[first.end(self.other)], first.parts[self.other]
             text = language.lemma_of_part(there, token, part) if part else token.lemma
             spans, similarity = (part or _span(token),), first.similarity
-            return Rendering(text, spans, similarity, self._is_strong(links))
+            # The phrase Белый дом is 白宫, but дом by itself is not.
+            is_fragment = (first.phrases[self.side] or 0) > similarity + _FRAGMENT_MARGIN
+            return Rendering(text, spans, similarity, self._is_strong(links) and not is_fragment)
         runs = self._runs(sorted({link.end(self.other) for link in links}))
         texts = (language.cite(there, run) if len(run) > 1 else run[0].lemma for run in runs)
         similarities = [link.phrases[0] or link.phrases[1] or link.similarity for link in links]

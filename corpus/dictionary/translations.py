@@ -14,7 +14,9 @@ _SURE_SCORE = 32
 _SHARE_WEIGHT = 14.6
 _UNSEEN = 3
 """Added to a headword's count, so that one pair out of one is no proof."""
-_LEAST_ALIKE, _LEAST_ALIKE_IF_ONCE, _SYNONYMOUS = 45, 65, 87
+_LEAST_ALIKE, _SYNONYMOUS = 45, 87
+_LEAST_ALIKE_IF_ONCE, _BEHIND_IF_ONCE = 70, 10
+_SENSE_PAIRS, _SENSE_SHARE = 3, 0.075
 _ORDER_WEIGHT = 0.06
 
 
@@ -57,8 +59,9 @@ def list_translations(terms: Mapping[RenderingTerm, int], target: Language) -> d
         translation.strong += count * term.is_strong
         translation.similarity = max(translation.similarity, term.similarity)
     rendered = sum(terms.values())
+    closest = max((term.similarity for term in terms), default=0)
     for translation in listed.values():
-        if _is_sure(translation, rendered):
+        if _is_sure(translation, rendered, closest):
             translation.tier = Tier.SURE
     return listed
 
@@ -67,14 +70,16 @@ def in_order(listed: Mapping[str, Listed]) -> list[Listed]:
     return sorted(listed.values(), key=lambda t: (t.tier != Tier.SURE, -t.fit, -_worth(t), t.key))
 
 
-def _is_sure(translation: Listed, rendered: int) -> bool:
+def _is_sure(translation: Listed, rendered: int, closest: int) -> bool:
     """The less alike the words are by themselves, the more of the pairs must agree."""
-    least = _LEAST_ALIKE if translation.strong > 1 else _LEAST_ALIKE_IF_ONCE
-    if not translation.strong or translation.similarity < least:
-        return False
+    similarity, strong = translation.similarity, translation.strong
     share = translation.count / (rendered + _UNSEEN)
-    score = translation.similarity + _SHARE_WEIGHT * math.log(share)
-    return score >= _SURE_SCORE or translation.similarity >= _SYNONYMOUS
+    least = _LEAST_ALIKE if strong > 1 else max(_LEAST_ALIKE_IF_ONCE, closest - _BEHIND_IF_ONCE)
+    if not strong or similarity < least:
+        return False
+    is_a_sense = strong >= _SENSE_PAIRS and strong / (rendered + _UNSEEN) >= _SENSE_SHARE
+    score = similarity + _SHARE_WEIGHT * math.log(share)
+    return is_a_sense or score >= _SURE_SCORE or similarity >= _SYNONYMOUS
 
 
 def _worth(translation: Listed) -> float:

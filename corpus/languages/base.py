@@ -167,5 +167,5 @@ class Language:
 
 
 def read_as(span: Span, chosen: Reading, readings: Sequence[Reading]) -> Token:
-    others = dict.fromkeys(r.lemma for r in readings if r.lemma != chosen.lemma)
+    others = dict.fromkeys(r.lemma for r in readings if r.lemma.lower() != chosen.lemma.lower())
     return Token(*span, chosen.lemma, chosen.pos, chosen.grammar, tuple(others))

@@ -1,14 +1,14 @@
 """Chinese: jieba's words over simplified characters, searchable character by character."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import combinations
+from functools import cache
 
 import regex
 import rjieba
 from opencc import OpenCC
 
-from corpus.languages.base import CACHED_WORDS, INVISIBLE, Language, Part, Reading, Rest, Unit
+from corpus.languages.base import INVISIBLE, Language, Part, Reading, Unit
+from corpus.languages.chinese_parts import cuts
 from corpus.languages.sentence_ends import split_chinese
 from corpus.types import Side, Span, Token
 
@@ -28,18 +28,8 @@ _POS = {
     "p": "ADP", "c": "CCONJ", "u": "PART", "y": "PART", "k": "PART", "e": "INTJ", "o": "INTJ",
 }  # fmt: skip
 
-# The grammar that jieba leaves stuck to a word.
-_NUMBER, _CLASSIFIER = (
-    "[一两二三四五六七八九十百千几这那每]",
-    "[个只位名条张本件把辆座间杯种次句任层份]",
-)
-_COUNTED = regex.compile(f"{_NUMBER}+{_CLASSIFIER}?")
-_WRAPPED_BEFORE = regex.compile(f"(?:{_CLASSIFIER}|[双用在把被对向从给很太最更地请])?")
-_WRAPPED_AFTER = regex.compile(
-    f"(?:[的地得了着们在于给向道]|[里上下中内旁边][面边]?|[我你您他她它]|{_CLASSIFIER}){{0,2}}"
-)
 # What jieba's guess at a foreign name takes from the sentence around it.
-_NAME = regex.compile("([对同和跟与给把被让叫请为像向从在是看问见到]?)(..+?)([说道问的是在也就]*)")
+_NAME = regex.compile("([对同和跟与给把被让使叫请为像向朝从在是看问见到]?)(.+?)([说道问的是在也就]*)")
 
 
 @cache
@@ -103,12 +93,11 @@ class Chinese(Language):
 
     def parts(self, side: Side, token: Token) -> list[Part]:
         word, places = token.lemma, _places(side, token)
-        is_name = token.pos == "PROPN" and not rjieba.has_word(word)
-        if is_name or token.grammar == "i" or not 1 < len(places) <= _LONGEST_CUT:
+        if token.pos == "PROPN" or token.grammar == "i" or not 1 < len(places) <= _LONGEST_CUT:
             return []
         return [
             Part((places[start], places[end - 1] + 1), word[start:end], rest)
-            for start, end, rest in _cuts(word)
+            for start, end, rest in cuts(word)
         ]
 
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
@@ -175,30 +164,3 @@ def _places(side: Side, token: Token) -> Sequence[int]:
     if token.end - token.start == len(token.lemma):
         return range(token.start, token.end)
     return [found.start() for found in _HAN.finditer(side.text, token.start, token.end)]
-
-
-@lru_cache(CACHED_WORDS)
-def _cuts(word: str) -> list[tuple[int, int, Rest]]:
-    """The words that begin or end this one, and those that it wraps in grammar alone."""
-    cuts = []
-    for start, end in combinations(range(len(word) + 1), 2):
-        before, piece, after = word[:start], word[start:end], word[end:]
-        is_word = len(piece) == 1 or rjieba.has_word(piece)
-        if piece != word and is_word and (rest := _rest(before, piece, after)):
-            cuts.append((start, end, rest))
-    return cuts
-
-
-def _rest(before: str, piece: str, after: str) -> Rest | None:
-    if _COUNTED.fullmatch(before) and not after:
-        return Rest.COUNTING
-    if (
-        not before
-        and piece[-1] in "二三四五六七八九十两百千月"
-        and regex.fullmatch(_CLASSIFIER, after)
-    ):
-        return Rest.COUNTING
-    is_doubled = not before and after in (f"一{piece}", f"了{piece}")
-    if is_doubled or (_WRAPPED_BEFORE.fullmatch(before) and _WRAPPED_AFTER.fullmatch(after)):
-        return Rest.GRAMMAR
-    return None if before and after else Rest.WORD

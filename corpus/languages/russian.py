@@ -22,8 +22,8 @@ _POS = {
     "NPRO": "PRON", "PREP": "ADP", "CONJ": "CCONJ", "PRCL": "PART", "INTJ": "INTJ",
 }  # fmt: skip
 _COORDINATING = frozenset({"и", "а", "но", "или", "либо", "да", "ни", "зато", "однако", "тоже"})
-_USUAL_LEMMAS = {"деньга": "деньги"}
-"""Where the analyser's lemma is a singular that nobody uses."""
+_USUAL_LEMMAS = {"деньга": "деньги", "его": "он", "её": "она", "их": "они"}
+"""Where the analyser's lemma is not the one that a dictionary would list."""
 _UNLIKELY = 0.02
 """What a reading's weight is multiplied by when spelling or grammar speaks against it."""
 
@@ -47,12 +47,13 @@ class Russian(Language):
         return super().plain(_STRESS.sub("", unicodedata.normalize("NFD", form)))
 
     def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Reading]:
-        readings = self.readings(forms[number])
+        readings, capital = self.readings(forms[number]), forms[number][0].isupper()
+        before = self.readings(forms[number - 1])[0] if number else None
+        if capital and not _opens_sentence(before) and not is_known(self.plain(forms[number])):
+            readings = tuple(map(_as_name, readings))
         if len(readings) == 1:
             return readings
-        before = self.readings(forms[number - 1])[0] if number else None
         after = self.readings(forms[number + 1]) if number + 1 < len(forms) else ()
-        capital = forms[number][0].isupper()
         weighed = [
             reading._replace(weight=reading.weight * _fit(reading, capital, before, after))
             for reading in readings
@@ -123,15 +124,23 @@ def _reading(parse: Parse) -> Reading:
     return Reading(lemma, pos, str(parse.tag).replace(",", " "), weight)
 
 
+def _opens_sentence(before: Reading | None) -> bool:
+    return before is None or (before.pos == "PUNCT" and before.lemma != ",")
+
+
+def _as_name(reading: Reading) -> Reading:
+    is_guess = reading.pos == "NOUN"
+    return reading._replace(lemma=reading.lemma.title(), pos="PROPN") if is_guess else reading
+
+
 def _fit(
     reading: Reading, capital: bool, before: Reading | None, after: Sequence[Reading]
 ) -> float:
     fit = 1.0
     tags = set(reading.grammar.split())
-    opens_sentence = before is None or (before.pos == "PUNCT" and before.lemma != ",")
     if reading.pos == "PROPN" and not capital:
         fit *= _UNLIKELY
-    if reading.pos != "PROPN" and capital and not opens_sentence:
+    if reading.pos != "PROPN" and capital and not _opens_sentence(before):
         fit *= _UNLIKELY
     if before and before.pos == "ADP" and not tags & _CASES:
         fit *= _UNLIKELY**2
@@ -147,7 +156,7 @@ def _fit(
 def _nominative(adjectives: Sequence[str], noun: Token) -> list[str]:
     """A noun's lemma, after its adjectives in the forms that agree with it."""
     tags = set(noun.grammar.split())
-    plural = "Pltm" in tags or noun.lemma in _USUAL_LEMMAS.values()
+    plural = "Pltm" in tags or noun.lemma == "деньги"
     wanted = {"nomn", "plur"} if plural else {"nomn", "sing"} | tags & {"masc", "femn", "neut"}
     agreed = []
     for word in adjectives:

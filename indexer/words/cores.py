@@ -21,8 +21,9 @@ _TRANSLATION_WEIGHT = 20
 _PART_MARGINS = {Rest.COUNTING: -0.08, Rest.GRAMMAR: -0.02, Rest.WORD: 0.1}
 _SHARED_MARGIN = 0.05
 """For a part of a word that translates several: 茶 in 喝茶, for чай in пить чай."""
+_LEAST_ALIKE_PIECE = 0.7
 _PHRASE_MARGIN = 0.02
-_LONGEST_PHRASE = 4
+_LONGEST_PHRASE = 5
 
 
 class Cores:
@@ -57,13 +58,14 @@ class Cores:
             yield from (self._lemma(1 - side, anchor), text)
 
     def choose_phrases(self, meanings: Meanings) -> None:
-        best: dict[tuple[int, int], tuple[float, list[int]]] = {}
+        best: dict[tuple[int, int], tuple[int, float, list[int]]] = {}
         for side, anchor, numbers, text in self._phrases:
             similarity = meanings.similarity(self._lemma(1 - side, anchor), text)
-            if self._is_idiom(1 - side, anchor) or similarity > self._bar(side, anchor, meanings):
-                found = similarity, numbers
+            is_unit = self._is_unit(1 - side, anchor, numbers)
+            if is_unit or similarity > self._bar(side, anchor, meanings):
+                found = len(numbers) * is_unit, similarity, numbers
                 best[side, anchor] = max(best.get((side, anchor), found), found)
-        for (side, _), (similarity, numbers) in best.items():
+        for (side, _), (_, similarity, numbers) in best.items():
             for number in numbers:
                 phrases = list(self.links[number].phrases)
                 phrases[side] = similarity
@@ -79,8 +81,12 @@ class Cores:
     def _lemma(self, side: int, token: int) -> str:
         return self.sides[side].tokens[token].lemma
 
-    def _is_idiom(self, side: int, token: int) -> bool:
-        return self.sides[side].tokens[token].grammar == "i" and len(self._lemma(side, token)) > 3
+    def _is_unit(self, side: int, anchor: int, numbers: Sequence[int]) -> bool:
+        """An idiom is rendered by all of its run, and so is a name that the segmenter cut up."""
+        token = self.sides[side].tokens[anchor]
+        if token.pos == "PROPN" and not self._languages[1 - side].spaced:
+            return all(self.links[number].probability >= STRONG_PROBABILITY for number in numbers)
+        return token.grammar == "i" and len(token.lemma) > 3
 
     def _partners(self, side: int, token: int) -> list[int]:
         return [self.links[number].end(1 - side) for number in self._ends[side][token]]
@@ -129,8 +135,10 @@ class Cores:
                 margin = _PART_MARGINS[part.rest]
                 if self._is_shared(side, link):
                     margin = min(margin, _SHARED_MARGIN)
-                if (score := meanings.similarity(part.lemma, words[1 - side]) - margin) > best:
-                    best, parts[side], words[side] = score, part.span, part.lemma
+                similarity = meanings.similarity(part.lemma, words[1 - side])
+                is_plausible = part.rest != Rest.WORD or similarity >= _LEAST_ALIKE_PIECE
+                if is_plausible and similarity - margin > best:
+                    best, parts[side], words[side] = similarity - margin, part.span, part.lemma
         return replace(link, parts=tuple(parts), similarity=meanings.similarity(*words))
 
     def _possible_phrases(self, side: int) -> Iterator[tuple[int, int, list[int], str]]:

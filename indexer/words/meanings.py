@@ -24,7 +24,9 @@ class Meanings:
         new = [phrase for phrase in wanted if phrase not in self._vectors]
         for start in range(0, len(new), self._at_once):
             batch = new[start : start + self._at_once]
-            vectors = self._encoder.meanings(batch).cpu().numpy()
+            # The encoder has mostly read Russian printed without ё.
+            printed = [phrase.replace("ё", "е") for phrase in batch]
+            vectors = self._encoder.meanings(printed).cpu().numpy()
             self._vectors.update(zip(batch, vectors, strict=True))
 
     def matrix(self, phrases: Sequence[str]) -> NDArray[np.float32]:
