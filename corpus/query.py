@@ -21,6 +21,14 @@ class Phrase:
 
 
 @dataclass(frozen=True)
+class Wildcard:
+    """Pairs with a term made of these pieces in order, with anything or nothing between them."""
+
+    field: str
+    pieces: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class AnyOf:
     parts: tuple["Query", ...]
 
@@ -33,4 +41,4 @@ class AllOf:
     exceptions: tuple["Query", ...] = ()
 
 
-Query: TypeAlias = Terms | Phrase | AnyOf | AllOf
+Query: TypeAlias = Terms | Phrase | Wildcard | AnyOf | AllOf

@@ -12,21 +12,23 @@ from corpus.types import Span, Tier
 MAX_QUERY = 200
 MAX_CONTEXT = 1000
 MAX_LIMIT = 1000
+MAX_AROUND = 3
+FILTERS = "document", "author", "translator", "genre", "year", "original"
 
-_Short = Annotated[str, Meta(max_length=MAX_QUERY)]
+Short = Annotated[str, Meta(max_length=MAX_QUERY)]
 SideTag = Annotated[
-    _Short, Meta(description="The language tag of the side to search. By default, the query's.")
+    Short, Meta(description="The language tag of the side to search. By default, the query's.")
 ]
 
 
 class Parameters(Struct, frozen=True, omit_defaults=True):
-    """What a request asks. Each kind has a `q`."""
+    """What a request asks."""
 
     @classmethod
     def parse(cls, parameters: Mapping[str, object]) -> Self:
         """From a URL's or a command's parameters, where an empty one is as good as none."""
         given = {name: value for name, value in parameters.items() if value not in ("", None)}
-        if "q" not in given:
+        if "q" not in given and "q" in cls.__struct_fields__:
             raise QueryError("Give a word or phrase to look up, as q.")
         try:
             return msgspec.convert(given, cls, strict=False)
@@ -37,23 +39,39 @@ class Parameters(Struct, frozen=True, omit_defaults=True):
 
 
 class Typed(Parameters, frozen=True):
-    q: Annotated[_Short, Meta(description="What was typed, in either language or in pinyin.")]
+    q: Annotated[Short, Meta(description="What was typed, in either language or in pinyin.")]
     side: SideTag = ""
 
 
 class Search(Parameters, frozen=True):
-    q: Annotated[_Short, Meta(description="A word or phrase in any form, or in pinyin.")]
-    mode: Annotated[Literal["simple"], Meta(description="How to read the query.")] = "simple"
+    q: Annotated[Short, Meta(description="A word, a phrase, pinyin, or a query.")]
+    mode: Annotated[
+        Literal["simple", "cql"], Meta(description="How to read the query: simple or cql.")
+    ] = "simple"
     side: SideTag = ""
-    headword: Annotated[_Short, Meta(description="Picks one of the reply's headwords.")] = ""
-    translation: Annotated[_Short, Meta(description="Only the pairs with this translation.")] = ""
+    headword: Annotated[Short, Meta(description="Picks one of the reply's headwords.")] = ""
+    translation: Annotated[Short, Meta(description="Only the pairs with this translation.")] = ""
     context: Annotated[
         str,
         Meta(max_length=MAX_CONTEXT, description="A sentence with the word. What fits it rises."),
     ] = ""
     limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT, description="Hits on a page.")] = 20
-    cursor: Annotated[_Short, Meta(description="The `next` of the page before.")] = ""
+    cursor: Annotated[Short, Meta(description="The `next` of the page before.")] = ""
     pinyin: Annotated[bool, Meta(description="Give the readings of Chinese characters.")] = False
+    stress: Annotated[bool, Meta(description="Give the stresses of Russian words.")] = False
+    document: Annotated[Short, Meta(description="Only this document, by id or title.")] = ""
+    author: Annotated[Short, Meta(description="Only this author's documents.")] = ""
+    translator: Annotated[Short, Meta(description="Only this translator's documents.")] = ""
+    genre: Annotated[Short, Meta(description="Only documents of this genre.")] = ""
+    year: Annotated[Short, Meta(description="Only these years: 1967, 1950..1999 or 2000..")] = ""
+    original: Annotated[Short, Meta(description="Only what was written in this language.")] = ""
+    sort: Annotated[
+        Literal["best", "left", "right"],
+        Meta(description="The hits' order: best, or by the words to the left or right."),
+    ] = "best"
+    around: Annotated[
+        int, Meta(ge=0, le=MAX_AROUND, description="Pairs to give before and after each hit.")
+    ] = 0
 
 
 class Translation(Struct, frozen=True):
@@ -73,6 +91,8 @@ class Passage(Struct, frozen=True):
     spans: Annotated[list[Span], Meta(description="The core words, in code points.")]
     attached: Annotated[list[Span], Meta(description="Particles and the like that go with them.")]
     pinyin: list[tuple[Span, str]]
+    stress: Annotated[list[int], Meta(description="Where each stressed vowel ends.")] = []
+    also: Annotated[list[Span], Meta(description="The other words that the query names.")] = []
 
 
 class WordLink(Struct, frozen=True):
@@ -85,6 +105,16 @@ class WordLink(Struct, frozen=True):
 class Source(Struct, frozen=True):
     id: str
     title: str
+    author: str = ""
+    translator: str = ""
+    year: int | None = None
+
+
+class Neighbour(Struct, frozen=True):
+    """A pair that stands beside a hit in its document."""
+
+    match: str
+    translation: str
 
 
 class Hit(Struct, frozen=True):
@@ -95,6 +125,8 @@ class Hit(Struct, frozen=True):
     match: Passage
     translation: Passage
     links: Annotated[list[WordLink], Meta(description="Between all the words of the pair.")]
+    before: list[Neighbour] = []
+    after: list[Neighbour] = []
 
 
 class Results(Struct, frozen=True):
@@ -111,3 +143,4 @@ class Results(Struct, frozen=True):
         bool, Meta(description="True if the context was compared with only the best examples.")
     ] = False
     read_as: Annotated[str, Meta(description="The headword that pinyin was taken for.")] = ""
+    is_plain: Annotated[bool, Meta(description="False if the query was read as syntax.")] = True

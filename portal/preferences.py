@@ -8,6 +8,7 @@ INTERFACES = {"en": "English", "ru": "Русский", "zh": "中文"}
 _CHOICES = {
     "lang": tuple(INTERFACES),
     "pinyin": ("0", "1"),
+    "stress": ("0", "1"),
     "swap": ("0", "1"),
     "theme": ("auto", "light", "dark"),
 }
@@ -18,6 +19,7 @@ _YEAR = 365 * 24 * 3600
 class Preferences(NamedTuple):
     lang: str
     pinyin: bool
+    stress: bool
     swap: bool
     """Whether the translation stands in the first column."""
     theme: str
@@ -33,6 +35,7 @@ def current_preferences() -> Preferences:
         g.preferences = Preferences(
             _chosen("lang") or _browser_language(),
             _chosen("pinyin") == "1",
+            _chosen("stress") == "1",
             _chosen("swap") == "1",
             _chosen("theme") or "auto",
         )

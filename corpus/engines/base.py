@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from corpus.query import Query
+from corpus.query import AllOf, Query
 
 ID = "id"
 """The field that every entry has, for asking for pairs by name."""
@@ -56,6 +56,10 @@ class Request:
     tallies: Sequence[Tally] = ()
     counts: Sequence[Query] = ()
     """To be counted over all pairs, whatever the query."""
+
+    @property
+    def narrowed(self) -> Query:
+        return AllOf((self.query, self.narrowing)) if self.narrowing else self.query
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from typing import Any, assert_never
 
 from corpus.engines.base import ID, Entry, Layout, Place, Reply, Request, Tally
-from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
+from corpus.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard
 
 Json = dict[str, Any]
 
@@ -82,6 +82,9 @@ def _compile(query: Query) -> Json:
             return {"terms": {"_id" if field == ID else field: list(terms)}}
         case Phrase(field, terms):
             return {"match_phrase": {field: " ".join(terms)}}
+        case Wildcard(field, pieces):
+            literals = (re.sub(r"([*?\\])", r"\\\1", piece) for piece in pieces)
+            return {"wildcard": {field: "*".join(literals)}}
         case AnyOf(()):
             return {"match_none": {}}
         case AnyOf(parts):

@@ -11,9 +11,9 @@ import tantivy
 from tantivy import Occur
 
 from corpus.engines.base import ID, Engine, Entry, Layout, Place, Reply, Request
-from corpus.errors import UnavailableError
+from corpus.errors import QueryError, UnavailableError
 from corpus.files import write_whole
-from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
+from corpus.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard
 
 _HEAP_BYTES = 128_000_000
 
@@ -64,7 +64,7 @@ class EmbeddedEngine(Engine):
         ]
         counts = [_count(searcher, self._compile(counted)) for counted in request.counts]
         if request.narrowing:
-            query = self._compile(AllOf((request.query, request.narrowing)))
+            query = self._compile(request.narrowed)
         total = _count(searcher, query)
         return Reply(total, self._hits(searcher, query, request, total), tallies, counts)
 
@@ -102,6 +102,9 @@ class EmbeddedEngine(Engine):
                 return tantivy.Query.term_set_query(self._schema, field, terms)
             case Phrase(field, terms):
                 return tantivy.Query.phrase_query(self._schema, field, list(terms))
+            case Wildcard(field, pieces):
+                literals = ("".join(f"\\x{{{ord(c):x}}}" for c in piece) for piece in pieces)
+                return _regex_query(self._schema, field, "(?s:.*)".join(literals))
             case AnyOf(parts):
                 return tantivy.Query.boolean_query(
                     [(Occur.Should, self._compile(p)) for p in parts]
@@ -174,6 +177,13 @@ def _schema(layout: Layout) -> tantivy.Schema:
     for field in layout.ordered_fields:
         builder.add_text_field(field, tokenizer_name="whitespace")
     return builder.build()
+
+
+def _regex_query(schema: tantivy.Schema, field: str, pattern: str) -> tantivy.Query:
+    try:
+        return tantivy.Query.regex_query(schema, field, pattern)
+    except ValueError:  # its automaton has a limit on size
+        raise QueryError("This pattern is too costly. Shorten it.") from None
 
 
 def _count(searcher: tantivy.Searcher, query: tantivy.Query) -> int:

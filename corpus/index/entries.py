@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from corpus.dictionary.renderings import DOUBTFUL_PAIR, Occurrence, Rendering, View
 from corpus.engines.base import Entry
 from corpus.index import fields
+from corpus.index.attributes import token_terms
 from corpus.index.fields import RenderingTerm
 from corpus.languages import Language, Languages
 from corpus.languages.typed_pinyin import pinyin_key
@@ -21,6 +22,8 @@ def entry(stored: StoredPair, languages: Languages, *, is_repeat: bool) -> Entry
     }
     for side in SIDES:
         terms.update(_side_terms(View(stored.pair, side, languages), languages[1 - side]))
+        terms[fields.TOKENS[side]] = token_terms(stored.pair.sides[side], languages[side])
+        terms[fields.SIZES[side]] = _size(stored, side)
     # The id's bits shuffle equally good examples, so that a page draws on many documents.
     return Entry(stored.id, _flaws(stored.pair) << 56 | int(stored.id[:14], 16), terms)
 
@@ -64,6 +67,12 @@ def _side_terms(view: View, target: Language) -> Iterator[tuple[str, Sequence[st
         linked = (view.is_rendered(unit.token) for unit in units)
         kept = zip(text, linked, strict=True)
         yield fields.LINKED_TEXT[side], [term if keep else fields.GAP for term, keep in kept]
+
+
+def _size(stored: StoredPair, side: int) -> list[str]:
+    words = sum(token.is_word for token in stored.pair.sides[side].tokens)
+    powers = (1 << bit for bit in range(words.bit_length()))
+    return [f"{fields.prefix(stored.document.id)}{power}" for power in powers if words & power]
 
 
 def _endings(view: View) -> list[str]:

@@ -6,7 +6,7 @@ from corpus.dictionary.renderings import Rendering
 from corpus.engines.base import Layout
 from corpus.query import AllOf, Terms
 
-VERSION = 2
+VERSION = 3
 """Raise it when entries change. An index of another version is rebuilt from the store."""
 
 WORDS = "words0", "words1"
@@ -22,11 +22,16 @@ TEXT = "text0", "text1"
 """The units in order."""
 LINKED_TEXT = "linked_text0", "linked_text1"
 """The same with a GAP for each unit that is not linked, where a match can lie inside a word."""
+TOKENS = "tokens0", "tokens1"
+"""attribute→value, for every token's form, lemma, part of speech and grammar tags."""
+SIZES = "sizes0", "sizes1"
+"""document→power of two. A pair's add up to its number of words, so a tally gives a document's."""
 DOCUMENT = "document"
 MARKS = "marks"
 
 LAYOUT = Layout(
-    (*WORDS, *RENDERINGS, *FORMS, *ENDINGS, *SOUNDS, DOCUMENT, MARKS), (*TEXT, *LINKED_TEXT)
+    (*WORDS, *RENDERINGS, *FORMS, *ENDINGS, *SOUNDS, *TOKENS, *SIZES, DOCUMENT, MARKS),
+    (*TEXT, *LINKED_TEXT),
 )
 
 REPEAT = "repeat"

@@ -37,7 +37,7 @@ def lift(
                 uses.append((Use.of(view.here, match.tokens, scope.language), match.translation))
                 owners.append((best_tier(shown, listed), pair_id) if match in shown else None)
     leaders: Leaders = {tier: [] for tier in Tier}
-    if not uses or not (context.words or context.exact):
+    if not uses or not (context.words or context.traits):
         return leaders
     counts = {key: translation.count for key, translation in listed.items()}
     fits = fit(scope.corpus.store, (scope.language, scope.target), context, uses, counts)

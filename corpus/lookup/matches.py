@@ -7,9 +7,10 @@ from corpus.dictionary.renderings import Rendering, View
 from corpus.dictionary.translations import Listed
 from corpus.index.fields import clip
 from corpus.shapes import Hit, Passage, Source, WordLink
-from corpus.types import Link, Span, StoredPair, Tier
+from corpus.types import Link, Side, Span, StoredPair, Tier
 
 TIERS = tuple(Tier)
+_SHOWS_STRESS = frozenset("ёЁ\u0301")
 
 
 class Match(NamedTuple):
@@ -28,6 +29,29 @@ class Match(NamedTuple):
         translation = listed.get(self.translation or "")
         is_strong = self.rendering and self.rendering.is_strong
         return translation.tier if translation and is_strong else Tier.POSSIBLE
+
+
+class Found(NamedTuple):
+    """A hit, before it is put into words."""
+
+    stored: StoredPair
+    view: View
+    matches: Sequence[Match]
+    tier: Tier
+
+    @property
+    def spans(self) -> tuple[list[Span], list[Span]]:
+        """Of the matches, and of their translations."""
+        rendered = (s for match in self.matches if match.rendering for s in match.rendering.spans)
+        return _merged(match.span for match in self.matches), _merged(rendered)
+
+
+def run_match(view: View, span: Span, tokens: range, is_whole: bool) -> Match:
+    rendering = view.render(tokens)
+    if rendering and not is_whole:
+        rendering = rendering._replace(is_strong=False)  # it translates a longer word
+    key = translation_key(view, rendering)
+    return Match(span, tokens, is_whole, bool(rendering), rendering, key)
 
 
 def translation_key(view: View, rendering: Rendering | None) -> str | None:
@@ -55,33 +79,46 @@ def find_runs(view: View, pattern: Sequence[Collection[str]]) -> Iterator[tuple[
 
 
 def make_hit(
-    stored: StoredPair, view: View, matches: Sequence[Match], tier: Tier, *, pinyin: bool
+    found: Found, *, pinyin: bool, stress: bool, also: Sequence[Sequence[Span]] = ((), ())
 ) -> Hit:
-    here = _merged(match.span for match in matches)
-    there = _merged(s for match in matches if match.rendering for s in match.rendering.spans)
+    """`also` holds, for side 0 and side 1, the other words that the query names."""
+    stored, view, matches, tier = found
+    here, there = found.spans
     tokens = [number for match in matches for number in match.tokens]
     passages = (
         Passage(
             language.tag,
             side.text,
             core,
-            _without(_merged(attached), core),
+            _without(_merged(attached), _merged([*core, *named])),
             language.read_aloud(side) if pinyin else [],
+            _stresses(side) if stress else [],
+            _without(_merged(named), core),
         )
-        for language, side, core, attached in (
-            (view.language, view.here, here, view.attached_here(tokens)),
-            (view.other_language, view.there, there, view.linked_there(tokens)),
+        for language, side, core, attached, named in (
+            (view.language, view.here, here, view.attached_here(tokens), also[view.side]),
+            (view.other_language, view.there, there, view.linked_there(tokens), also[view.other]),
         )
     )
+    about = stored.document.metadata
     return Hit(
         stored.id,
         tier,
-        Source(stored.document.id, stored.document.metadata.title),
+        Source(stored.document.id, about.title, about.author, about.translator, about.year),
         stored.position,
         next(passages),
         next(passages),
         [_word_link(view, link) for link in stored.pair.links],
     )
+
+
+def _stresses(side: Side) -> list[int]:
+    """Less those that the text shows already."""
+    return [
+        token.start + token.stress
+        for token in side.tokens
+        if token.stress and _SHOWS_STRESS.isdisjoint(side.form(token))
+    ]
 
 
 def _word_link(view: View, link: Link) -> WordLink:

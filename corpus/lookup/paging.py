@@ -1,12 +1,14 @@
 """Cursors. One holds the place of a page's last hit, so any worker can serve the next page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from corpus.engines.base import Place
+from corpus.engines.base import Engine, Place, Request
 from corpus.errors import QueryError
 
 _CURSOR = re.compile(r"([0-9]{1,2})-([0-7][0-9a-f]{15})")
+_BATCH = 1000
 
 
 def parse_cursor(cursor: str) -> Place | None:
@@ -15,6 +17,15 @@ def parse_cursor(cursor: str) -> Place | None:
     if found := _CURSOR.fullmatch(cursor):
         return Place(int(found[1]), int(found[2], 16))
     raise QueryError("This cursor is not the `next` of any page. Start again without it.")
+
+
+def batches(engine: Engine, request: Request) -> Iterator[list[tuple[Place, str]]]:
+    """All the hits after the request's place, however many."""
+    while hits := engine.search(replace(request, limit=_BATCH)).hits:
+        yield hits
+        if len(hits) < _BATCH:
+            return
+        request = replace(request, after=hits[-1][0])
 
 
 def next_cursor(places: Sequence[Place], limit: int) -> str | None:

@@ -14,20 +14,22 @@ from corpus.shapes import Results, Search
 _MOST_HOMOPHONES = 20
 
 
-def look_up_pinyin(
+def read_pinyin(
     corpus: Corpus, languages: Languages, search: Search, as_typed: Callable[[Search], Results]
-) -> Results | None:
-    """The commonest of the words, or the one picked. None if the query is not meant as pinyin."""
-    typed = parse_pinyin(search.q)
+) -> tuple[Search, list[str]]:
+    """A search for the commonest of the words or the one picked, and the words.
+
+    If the query is not meant as pinyin, the search as it was, and no words.
+    """
+    typed = parse_pinyin(search.q) if search.mode == "simple" else None
     sides = possible_sides(search.q, search.side, languages)
     side = next((side for side in sides if has_pinyin(languages[side])), None)
     if typed is None or side is None:
-        return None
+        return search, []
     words = list(Vocabulary(corpus, side).read_as(typed))[:_MOST_HOMOPHONES]
     # Beside a language in Latin letters, "men" is first of all its word. So is "AI" anywhere.
     is_ambiguous = search.q.isupper() or (len(sides) > 1 and not languages[1 - side].script)
     if not words or (is_ambiguous and as_typed(Search(search.q, side=search.side, limit=0)).total):
-        return None
+        return search, []
     word = search.headword if search.headword in words else words[0]
-    results = as_typed(replace(search, q=word, side=languages[side].tag, headword=""))
-    return replace(results, headwords=words, read_as=word)
+    return replace(search, q=word, side=languages[side].tag, headword=""), words

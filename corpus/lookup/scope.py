@@ -1,14 +1,16 @@
 """What every kind of search starts from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from corpus.corpus import Corpus
 from corpus.dictionary.renderings import View
 from corpus.dictionary.translations import Listed, in_order, list_translations
 from corpus.index.fields import RenderingTerm
 from corpus.languages import Language, Languages
-from corpus.shapes import Search, Translation
+from corpus.lookup.conditions import Conditions
+from corpus.lookup.matches import Found, make_hit
+from corpus.shapes import Hit, Search, Translation
 from corpus.types import Pair
 
 
@@ -20,6 +22,7 @@ class Scope:
     languages: Languages
     side: int
     search: Search
+    conditions: Conditions = field(default_factory=Conditions)
 
     @property
     def language(self) -> Language:
@@ -35,6 +38,25 @@ class Scope:
 
     def view(self, pair: Pair) -> View:
         return View(pair, self.side, self.languages)
+
+    def wants(self, translation: str | None) -> bool:
+        """Whether matches with this folded translation are shown."""
+        return self.wanted_translation in (None, translation) and self.conditions.lists(translation)
+
+    def hit(self, found: Found) -> Hit:
+        also = self.conditions.named_words(found.view, found.matches)
+        return make_hit(found, pinyin=self.search.pinyin, stress=self.search.stress, also=also)
+
+    def recounted(
+        self, listed: Mapping[str, Listed], terms: Mapping[RenderingTerm, int]
+    ) -> dict[str, Listed]:
+        """The translations that the conditions leave, with new counts and the same tiers."""
+        left = {}
+        for key, whole in listed.items():
+            kept = {term: terms[term] for term in whole.terms if term in terms}
+            if kept and self.conditions.lists(key):
+                left[key] = replace(whole, terms=kept, count=sum(kept.values()))
+        return left
 
     def translations(self, terms: Mapping[RenderingTerm, int]) -> dict[str, Listed]:
         return list_translations(terms, self.target)

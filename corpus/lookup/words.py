@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from corpus.dictionary.renderings import View, as_written
 from corpus.dictionary.translations import Listed
@@ -9,12 +10,13 @@ from corpus.engines.base import ID, Reply, Request, Tally
 from corpus.index import fields
 from corpus.index.fields import RenderingTerm
 from corpus.lookup import context
+from corpus.lookup.conditions import Pattern
 from corpus.lookup.headwords import Attested
-from corpus.lookup.matches import Match, best_tier, find_runs, make_hit, translation_key
-from corpus.lookup.paging import next_cursor, parse_cursor
+from corpus.lookup.matches import Found, Match, best_tier, find_runs, translation_key
+from corpus.lookup.paging import batches, next_cursor, parse_cursor
 from corpus.lookup.scope import Scope, shown
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
-from corpus.shapes import Hit, Results
+from corpus.shapes import Results
 from corpus.types import Side, Tier, Token
 
 _ATTEMPTS = 3
@@ -31,42 +33,70 @@ class WordLookup:
         self._characters = tuple(fields.unit_term(unit.key) for unit in units)
         self._picked = fields.clip(language.fold(scope.search.headword.strip()))
         asked = [self._picked] if self._picked else []
-        headwords = list(dict.fromkeys([*self._candidates, as_written(self._form), *asked]))
-        prefixes = tuple(map(fields.prefix, headwords))
+        self._asked = list(dict.fromkeys([*self._candidates, as_written(self._form), *asked]))
+        prefixes = tuple(map(fields.prefix, self._asked))
         tallies = Tally(fields.FORMS[side], prefixes), Tally(fields.RENDERINGS[side], prefixes)
-        self._survey = Request(self._anywhere(headwords), tallies=tallies)
-        self._tallies = scope.corpus.engine.search(self._survey).tallies
+        self._survey = Request(self._anywhere(self._asked), tallies=tallies)
+
+    @cached_property
+    def _tallies(self) -> list[dict[str, int]]:
+        """Over the whole corpus, so that no condition changes a headword or a tier."""
+        return self._scope.corpus.engine.search(self._survey).tallies
 
     @property
     def is_headword(self) -> bool:
-        return any(self._tallies)
+        terms = [term for h in self._asked for term in (h, fields.inside(h))]
+        return bool(self._scope.corpus.engine.search(Request(self._words(terms))).total)
+
+    def pattern(self) -> Pattern:
+        """The word as a part of a larger query, which needs no tally of its translations."""
+        scope, forms = self._scope, replace(self._survey, tallies=self._survey.tallies[:1])
+        terms = {} if self._characters else scope.corpus.engine.search(forms).tallies[0]
+        headwords = self._headwords(Attested(terms, scope.language))
+        candidates = self._anywhere(headwords)
+        return Pattern(scope.side, candidates, True, lambda view: self._matches(view, headwords))
 
     def results(self) -> Results:
         # The page is asked for in terms of the tallies, so it is good only if they still hold.
         for _ in range(_ATTEMPTS):
-            attested = Attested(self._tallies[0], self._scope.language)
-            headwords = self._headwords(attested)
-            terms = ((RenderingTerm.parse(term), n) for term, n in self._tallies[1].items())
-            listed = self._scope.translations({t: n for t, n in terms if t.headword in headwords})
+            attested, headwords, listed = self._entry()
             leaders, sampled = self._fit_context(headwords, listed)
-            reply = self._page(headwords, listed, leaders)
-            if reply.tallies == self._tallies:
+            reply, counted = self._page(headwords, listed, leaders)
+            if self._scope.conditions or reply.tallies == self._tallies:
                 break
             self._tallies = reply.tallies
         limit = self._scope.search.limit
         lemmas = attested.lemmas(self._candidates, self._form)
+        in_hits = Attested(reply.tallies[0], self._scope.language)
+        found = self._found([pair_id for _, pair_id in reply.hits[:limit]], headwords, listed)
         return Results(
             total=reply.total,
             exact=True,
             next=next_cursor([place for place, _ in reply.hits], limit),
             side=self._scope.language.tag,
             headwords=list(lemmas.values()) or [self._token.lemma],
-            parts_of_speech=attested.parts_of_speech(headwords),
-            forms=attested.forms(headwords),
-            translations=shown(listed),
-            hits=self._hits([pair_id for _, pair_id in reply.hits[:limit]], headwords, listed),
+            parts_of_speech=in_hits.parts_of_speech(headwords),
+            forms=in_hits.forms(headwords),
+            translations=shown(counted),
+            hits=list(map(self._scope.hit, found)),
             sampled=sampled,
         )
+
+    def every_hit(self) -> Iterator[Found]:
+        _, headwords, listed = self._entry()
+        for batch in batches(self._scope.corpus.engine, self._request(headwords, listed, {})):
+            yield from self._found([pair_id for _, pair_id in batch], headwords, listed)
+
+    def index_query(self) -> Query:
+        _, headwords, listed = self._entry()
+        return self._request(headwords, listed, {}).narrowed
+
+    def _entry(self) -> tuple[Attested, frozenset[str], dict[str, Listed]]:
+        attested = Attested(self._tallies[0], self._scope.language)
+        headwords = self._headwords(attested)
+        terms = ((RenderingTerm.parse(term), n) for term, n in self._tallies[1].items())
+        listed = self._scope.translations({t: n for t, n in terms if t.headword in headwords})
+        return attested, headwords, listed
 
     def _headwords(self, attested: Attested) -> frozenset[str]:
         picked = [self._picked] if self._picked else attested.meant(self._candidates, self._form)
@@ -78,7 +108,8 @@ class WordLookup:
         scope = self._scope
         if not scope.search.context.strip():
             return {}, False
-        linked = AllOf((self._words(map(fields.rendered, headwords)), fields.ORIGINALS))
+        rendered = self._words(map(fields.rendered, headwords))
+        linked = AllOf((rendered, fields.ORIGINALS, *scope.conditions.queries))
         reply = scope.corpus.engine.search(Request(linked, limit=context.EXAMPLES))
         stored = scope.corpus.store.pairs([pair_id for _, pair_id in reply.hits])
         views = ((each.id, scope.view(each.pair)) for each in stored)
@@ -91,33 +122,64 @@ class WordLookup:
 
     def _page(
         self, headwords: frozenset[str], listed: Mapping[str, Listed], leaders: context.Leaders
-    ) -> Reply:
-        scope, wanted = self._scope, self._scope.wanted_translation
-        offered = [t for t in listed.values() if wanted in (None, t.key)]
+    ) -> tuple[Reply, Mapping[str, Listed]]:
+        """With the translations as that same state of the index counts them."""
+        scope, request = self._scope, self._request(headwords, listed, leaders)
         overlapping = [t for t in listed.values() if t.has_several_headwords]
-        sure = (term for t in offered if t.tier == Tier.SURE for term in t.terms if term.is_strong)
+        within = (request.query,) if scope.conditions else ()
         request = replace(
-            self._survey,
+            request,
+            tallies=self._survey.tallies,
+            after=parse_cursor(scope.search.cursor),
+            limit=scope.search.limit + 1,
+            counts=[AllOf((self._rendered_as(t.terms), *within)) for t in overlapping],
+        )
+        reply = scope.corpus.engine.search(request)
+        if scope.conditions:
+            terms = {RenderingTerm.parse(term): n for term, n in reply.tallies[1].items()}
+            listed = scope.recounted(listed, terms)
+        for translation, count in zip(overlapping, reply.counts, strict=True):
+            if translation.key in listed:
+                listed[translation.key].count = count
+        return reply, listed
+
+    def _request(
+        self, headwords: frozenset[str], listed: Mapping[str, Listed], leaders: context.Leaders
+    ) -> Request:
+        scope, query = self._scope, self._survey.query
+        offered = [t for t in listed.values() if scope.wants(t.key)]
+        sure = (term for t in offered if t.tier == Tier.SURE for term in t.terms if term.is_strong)
+        if scope.conditions:
+            on_links = self._on_links(headwords, listed)
+            query = AllOf((self._anywhere(headwords), *scope.conditions.queries, *on_links))
+        return Request(
+            query,
             narrowing=(
                 self._rendered_as(term for t in offered for term in t.terms)
-                if wanted
+                if scope.wanted_translation
                 else self._anywhere(headwords)
             ),
             bands=list(self._bands(headwords, self._rendered_as(sure), leaders)),
-            after=parse_cursor(scope.search.cursor),
-            limit=scope.search.limit + 1,
-            counts=[self._rendered_as(translation.terms) for translation in overlapping],
         )
-        reply = scope.corpus.engine.search(request)
-        for translation, count in zip(overlapping, reply.counts, strict=True):
-            translation.count = count
-        return reply
+
+    def _on_links(self, headwords: frozenset[str], listed: Mapping[str, Listed]) -> list[Query]:
+        link = self._scope.conditions.link
+        if link is None:
+            return []
+        query = self._linked(headwords)
+        if link.names is not None:
+            named = (t for t in listed.values() if link.names(t.key))
+            query = self._rendered_as(term for t in named for term in t.terms)
+        return [AllOf(exceptions=(query,)) if link.is_negated else query]
+
+    def _linked(self, headwords: frozenset[str]) -> Query:
+        return self._words(map(fields.rendered, headwords), fields.LINKED_TEXT)
 
     def _bands(
         self, headwords: frozenset[str], sure: Query, leaders: context.Leaders
     ) -> Iterator[Query]:
         """Tier by tier: what fits the context, whole words, matches inside words, repeats."""
-        linked = self._words(map(fields.rendered, headwords), fields.LINKED_TEXT)
+        linked = self._linked(headwords)
         whole = [(self._words(headwords),)] if self._characters else []
         for tier, its_hits in zip(Tier, ((sure,), (linked,), ()), strict=True):
             yield from (Terms(ID, (pair_id,)) for pair_id in leaders.get(tier, ()))
@@ -138,16 +200,14 @@ class WordLookup:
     def _rendered_as(self, terms: Iterable[RenderingTerm]) -> Query:
         return Terms(fields.RENDERINGS[self._scope.side], tuple(map(str, terms)))
 
-    def _hits(
+    def _found(
         self, ids: Sequence[str], headwords: frozenset[str], listed: Mapping[str, Listed]
-    ) -> list[Hit]:
-        scope, wanted, hits = self._scope, self._scope.wanted_translation, []
+    ) -> Iterator[Found]:
+        scope = self._scope
         for stored in scope.corpus.store.pairs(ids):
             view = scope.view(stored.pair)
-            matches = [m for m in self._matches(view, headwords) if wanted in (None, m.translation)]
-            tier = best_tier(matches, listed)
-            hits.append(make_hit(stored, view, matches, tier, pinyin=scope.search.pinyin))
-        return hits
+            matches = [m for m in self._matches(view, headwords) if scope.wants(m.translation)]
+            yield Found(stored, view, matches, best_tier(matches, listed))
 
     def _occurrences(self, view: View, headwords: frozenset[str]) -> Iterator[Match]:
         for _, span, token, is_whole, rendering in view.occurrences(headwords):

@@ -1,4 +1,4 @@
-"""Commands that change or copy what a corpus holds."""
+"""Commands that change or list what a corpus holds."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -15,8 +15,6 @@ from diglot.cli.options import PATH, encoding_option, langs_option, model_option
 if TYPE_CHECKING:
     from indexer.pipeline import Report
     from indexer.sources import Skipped
-
-_EXPORTS = "tmx", "tsv", "pharaoh", "jsonl"
 
 
 @click.command()
@@ -100,30 +98,10 @@ def remove(diglot: Diglot, document: str) -> None:
 
 
 @click.command()
-@click.argument("output", required=False, type=PATH)
-@click.option("--format", "format_name", type=click.Choice(_EXPORTS, case_sensitive=False))
-@click.option("--document", "names", multiple=True, help="Only this one, by id or title.")
-@with_corpus
-def export(
-    diglot: Diglot, output: Path | None, format_name: str | None, names: tuple[str, ...]
-) -> None:
-    """Write the pairs to OUTPUT, or to standard output. The format is OUTPUT's ending, or TSV."""
-    format_name = format_name or (output.suffix[1:].lower() if output else "") or "tsv"
-    if format_name not in _EXPORTS:
-        raise click.UsageError(f"Choose a --format: {', '.join(_EXPORTS)}.")
-    chunks = diglot.export(format_name, *names)
-    if output is None:
-        write(chunks)
-        return
-    with click.open_file(str(output), "wb", atomic=True) as file:
-        file.writelines(chunk.encode() for chunk in chunks)
-
-
-@click.command()
 @with_corpus
 def reindex(diglot: Diglot) -> None:
     """Rebuild the search index from the store: in Elasticsearch, if DIGLOT_SEARCH_URL is set."""
     click.echo(f"Indexed {counted(diglot.reindex(), 'pair')}.")
 
 
-COMMANDS = add, list_documents, remove, export, reindex
+COMMANDS = add, list_documents, remove, reindex

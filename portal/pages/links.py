@@ -1,27 +1,42 @@
 """Addresses, for templates. A page holds a hundred, so they skip `url_for`'s routing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from urllib.parse import urlencode
 
 from flask import Blueprint, request, url_for
 
 from corpus.lookup.sentences import MAX_PASTED
+from corpus.shapes import FILTERS
 from portal import preferences
 
 blueprint = Blueprint("links", __name__)
 
+_NAMING_MATCHES = "q", "mode", "side", "headword"
+_NAMING_A_SEARCH = *_NAMING_MATCHES, "translation", *FILTERS
+
 
 @blueprint.app_context_processor
-def link_makers() -> dict[str, Callable[..., str] | int]:
+def link_makers() -> dict[str, object]:
     """`search_url` starts afresh. `here` changes some of this page's parameters."""
     kept = {name: value for name, value in request.args.items() if name not in preferences.NAMES}
+    searched = {name: value for name, value in kept.items() if name in _NAMING_A_SEARCH}
     return {
         "search_url": partial(_url, url_for("search.page"), {}),
         # With no path, so that no mistyped address is echoed in a link.
         "here": partial(_url, "", kept),
+        "pair_url": partial(_pair_url, url_for("reader.at_pair", pair_id="0")[:-1], kept),
+        # Another view of the same search.
+        "view_url": lambda view, **changes: _url(url_for(view), searched, **changes),
+        "searched": searched,
         "max_pasted": MAX_PASTED,
     }
+
+
+def _pair_url(path: str, kept: Mapping[str, str], pair_id: str) -> str:
+    """With the query, so that the reader marks its words."""
+    query = {name: kept[name] for name in _NAMING_MATCHES if name in kept}
+    return f"{_url(path + pair_id, query).rstrip('?')}#here"
 
 
 def _url(path: str, kept: Mapping[str, str], /, **changes: object) -> str:

@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from corpus.concordance.lines import centres
 from corpus.languages import language
 from corpus.shapes import Hit, Passage
 from corpus.types import Span
@@ -17,7 +19,7 @@ Piece = tuple[str, str, str]
 
 class Run(NamedTuple):
     kind: str
-    """core, attached, trimmed, or empty."""
+    """core, also, attached, trimmed, or empty."""
     pieces: list[Piece]
 
 
@@ -27,6 +29,8 @@ class Column(NamedTuple):
     """match or translation."""
     runs: list[Run]
     is_trimmed: bool
+    centre: int | None
+    """Which run a line is centred on."""
 
 
 class Example(NamedTuple):
@@ -35,25 +39,32 @@ class Example(NamedTuple):
     is_trimmed: bool
 
 
-def example(hit: Hit, preferences: Preferences) -> Example:
+def example(hit: Hit, preferences: Preferences, *, trim: bool = True) -> Example:
     # A side with no highlight is kept where its partner's is, as a share of the length.
     focus = hit.match.spans[0][0] / len(hit.match.text) if hit.match.spans else 0.0
     here, there = [link.match for link in hit.links], [link.translation for link in hit.links]
-    match = _column(hit.match, "match", here, focus, preferences)
-    translation = _column(hit.translation, "translation", there, focus, preferences)
+    column = partial(_column, focus=focus if trim else None, preferences=preferences)
+    first, its_translation = centres(hit)
+    match = column(hit.match, "match", here, first)
+    translation = column(hit.translation, "translation", there, its_translation)
     columns = (translation, match) if preferences.swap else (match, translation)
     return Example(hit, columns, match.is_trimmed or translation.is_trimmed)
 
 
 def _column(
-    passage: Passage, role: str, linked: Sequence[Span], focus: float, preferences: Preferences
+    passage: Passage,
+    role: str,
+    linked: Sequence[Span],
+    centre: Span | None,
+    *,
+    focus: float | None,
+    preferences: Preferences,
 ) -> Column:
-    text, centre = passage.text, int(focus * len(passage.text))
-    highlights = [*passage.spans, *passage.attached] or [(centre, centre)]
-    trimmed = trimmed_parts(text, highlights, spaced=language(passage.lang).spaced)
+    text, trimmed = passage.text, [] if focus is None else _trimmed(passage, focus)
     kinds = (
         dict.fromkeys(trimmed, "trimmed")
         | dict.fromkeys(passage.attached, "attached")
+        | dict.fromkeys(passage.also, "also")
         | dict.fromkeys(passage.spans, "core")
     )
     pinyin = dict(passage.pinyin) if preferences.pinyin else {}
@@ -65,11 +76,28 @@ def _column(
     runs = [Run(kinds.get(span, ""), []) for span in pairwise(run_edges)]
     word_at = {start: (end, links) for (start, end), links in words.items()}
     word_end, links = 0, ""
+    letters = _stressed(passage) if preferences.stress else text
     for start, end in pairwise(edges):
         word_end, links = word_at.get(start, (word_end, links))
-        piece = text[start:end], links if start < word_end else "", pinyin.get((start, end), "")
+        shown = "".join(letters[start:end])
+        piece = shown, links if start < word_end else "", pinyin.get((start, end), "")
         runs[bisect_right(run_edges, start) - 1].pieces.append(piece)
-    return Column(passage.lang, role, runs, bool(trimmed))
+    middle = run_edges.index(centre[0]) if centre else None
+    return Column(passage.lang, role, runs, bool(trimmed), middle)
+
+
+def _trimmed(passage: Passage, focus: float) -> list[Span]:
+    place = int(focus * len(passage.text))
+    highlights = [*passage.spans, *passage.attached, *passage.also] or [(place, place)]
+    return trimmed_parts(passage.text, highlights, spaced=language(passage.lang).spaced)
+
+
+def _stressed(passage: Passage) -> Sequence[str]:
+    """One item for each code point of the text, so that spans still fit."""
+    letters = list(passage.text)
+    for end in passage.stress:
+        letters[end - 1] += "\N{COMBINING ACUTE ACCENT}"
+    return letters
 
 
 def _edges(text: str, spans: Iterable[Span]) -> list[int]:

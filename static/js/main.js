@@ -1,5 +1,6 @@
 // Scripts only add to pages that work without them.
 
+import { offerCopy } from "./copying.js";
 import { lightPartners } from "./partners.js";
 import { listStarred, offerStar } from "./starred.js";
 import { offerSuggestions } from "./suggestions.js";
@@ -7,6 +8,7 @@ import { offerSuggestions } from "./suggestions.js";
 const box = document.querySelector("#q");
 offerSuggestions(box, document.querySelector("#suggestions"));
 document.querySelectorAll(".pair").forEach(lightPartners);
+document.querySelectorAll(".copy").forEach(offerCopy);
 document.querySelectorAll(".star").forEach(offerStar);
 document.querySelectorAll("#starred").forEach(listStarred);
 

@@ -1,0 +1,1 @@
+"""Views of a search beyond its list of hits."""

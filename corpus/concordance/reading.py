@@ -1,0 +1,66 @@
+"""A stretch of a document, for reading side by side."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from corpus.corpus import Corpus
+from corpus.dictionary.renderings import View
+from corpus.errors import NotFoundError, QueryError
+from corpus.lookup.matches import Found, make_hit
+from corpus.lookup.planning import plan
+from corpus.shapes import Hit, Parameters, Search, Short
+from corpus.types import Document, StoredPair, Tier
+
+PAGE = 40
+_LEAD_IN = 10
+
+
+class Opening(Parameters, frozen=True):
+    pair: Annotated[Short, Meta(description="Opens its document at the pair with this id.")] = ""
+    document: Annotated[Short, Meta(description="Or this document, by id or title.")] = ""
+    start: Annotated[int, Meta(ge=0, lt=2**30, description="The first place in `document`.")] = 0
+    pinyin: Annotated[bool, Meta(description="Give the readings of Chinese characters.")] = False
+    stress: Annotated[bool, Meta(description="Give the stresses of Russian words.")] = False
+
+
+class Reading(Struct, frozen=True):
+    document: Document
+    previous: Annotated[int | None, Meta(description="The `start` of the page before.")]
+    next: int | None
+    pairs: Annotated[
+        list[Hit], Meta(description="`match` is the first side. A lone sentence has an empty one.")
+    ]
+    paragraphs: Annotated[list[int], Meta(description="The places that start a paragraph.")]
+
+
+def read(corpus: Corpus, opening: Opening, marking: Search | None = None) -> Reading:
+    """A search's matches are marked in the pair that was opened, and its side comes first."""
+    languages, (document, start) = corpus.languages(), _place(corpus, opening)
+    stretch = list(corpus.store.pairs_of(document, start, start + PAGE + 1))
+    planned = plan(corpus, marking) if marking else None
+
+    def shown(stored: StoredPair) -> Hit:
+        view = View(stored.pair, planned.scope.side if planned else 0, languages)
+        is_opened = stored.id == opening.pair
+        matches = list(planned.lookup.pattern().find(view)) if planned and is_opened else []
+        found = Found(stored, view, matches, Tier.UNLINKED)
+        return make_hit(found, pinyin=opening.pinyin, stress=opening.stress)
+
+    return Reading(
+        document,
+        max(0, start - PAGE) if start else None,
+        stretch[PAGE].position if len(stretch) > PAGE else None,
+        [shown(stored) for stored in stretch[:PAGE]],
+        [stored.position for stored in stretch[:PAGE] if stored.pair.starts_paragraph],
+    )
+
+
+def _place(corpus: Corpus, opening: Opening) -> tuple[Document, int]:
+    if opening.pair:
+        for stored in corpus.store.pairs([opening.pair]):
+            return stored.document, max(0, stored.position - _LEAD_IN)
+        raise NotFoundError("The corpus holds no such pair. Its document may have been removed.")
+    if not opening.document:
+        raise QueryError("Name a pair or a document to read.")
+    return corpus.store.document(opening.document), opening.start

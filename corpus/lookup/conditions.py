@@ -1,0 +1,120 @@
+"""What a pair must have, beside a match, to be a hit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from corpus.dictionary.renderings import View
+from corpus.languages import Languages
+from corpus.lookup.matches import Match
+from corpus.query import Query
+from corpus.types import Span
+
+
+class Pattern(NamedTuple):
+    """Something to find on one side of a pair."""
+
+    side: int
+    candidates: Query
+    is_exact: bool
+    """Whether every candidate has a match, so that the index can answer alone."""
+    find: Callable[[View], Iterable[Match]]
+
+
+class Ruler:
+    """Measures in words, so punctuation does not count."""
+
+    def __init__(self, view: View) -> None:
+        self._words_before = [0, *accumulate(token.is_word for token in view.here.tokens)]
+
+    def distance(self, match: Match, span: Span, tokens: range) -> int:
+        """1 for a neighbour, and 0 for what overlaps the match."""
+        if span[0] < match.span[1] and match.span[0] < span[1]:
+            return 0
+        first, second = (match.tokens, tokens) if match.span < span else (tokens, match.tokens)
+        return 1 + max(0, self._words_before[second.start] - self._words_before[first.stop])
+
+
+class Companion(NamedTuple):
+    """Another word that the query names."""
+
+    pattern: Pattern
+    distance: int | None = None
+    """At most so many words from a match, where a neighbour is at 1. None for anywhere."""
+
+    def beside(self, view: View, matches: Sequence[Match]) -> list[tuple[Match, list[Span]]]:
+        """The matches that it accompanies, each with the places where it does."""
+        if self.pattern.side != view.side:
+            view = View(view.pair, view.other, _languages(view))
+        found = list(self.pattern.find(view))
+        if self.distance is None:
+            spans = [each.span for each in found]
+            return [(match, spans) for match in matches] if spans else []
+        ruler, most = Ruler(view), self.distance
+        close = (
+            (match, [f.span for f in found if 0 < ruler.distance(match, f.span, f.tokens) <= most])
+            for match in matches
+        )
+        return [(match, spans) for match, spans in close if spans]
+
+
+class LinkTest(NamedTuple):
+    """Some match is translated in one of the named ways. Or, if it is negated, none is."""
+
+    names: Callable[[str], bool] | None
+    """Takes a folded translation. None stands for any link at all."""
+    is_negated: bool
+
+    def holds(self, matches: Iterable[Match]) -> bool:
+        return any(map(self._fits, matches)) != self.is_negated
+
+    def _fits(self, match: Match) -> bool:
+        if self.names is None:
+            return match.is_linked
+        return match.translation is not None and self.names(match.translation)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    documents: Query | None = None
+    companions: tuple[Companion, ...] = ()
+    link: LinkTest | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.documents or self.companions or self.link)
+
+    @property
+    def queries(self) -> tuple[Query, ...]:
+        """What the index can check, the links apart."""
+        candidates = tuple(companion.pattern.candidates for companion in self.companions)
+        return (self.documents, *candidates) if self.documents else candidates
+
+    @property
+    def unchecked(self) -> list[Companion]:
+        """What is left for Python."""
+        return [c for c in self.companions if c.distance or not c.pattern.is_exact]
+
+    def accompanied(self, view: View, matches: Sequence[Match]) -> Sequence[Match]:
+        for companion in self.unchecked:
+            matches = matches and [match for match, _ in companion.beside(view, matches)]
+        return matches
+
+    def lists(self, translation: str | None) -> bool:
+        """A query for some translations shows no others, though they share a pair."""
+        if self.link is None or self.link.is_negated or self.link.names is None:
+            return True
+        return translation is not None and self.link.names(translation)
+
+    def named_words(self, view: View, matches: Sequence[Match]) -> tuple[list[Span], list[Span]]:
+        """Where the companions stand, on side 0 and side 1."""
+        named: tuple[list[Span], list[Span]] = [], []
+        for companion in self.companions:
+            beside = companion.beside(view, matches)
+            named[companion.pattern.side].extend({s for _, spans in beside for s in spans})
+        return named
+
+
+def _languages(view: View) -> Languages:
+    both = view.language, view.other_language
+    return both[view.side], both[view.other]

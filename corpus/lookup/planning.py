@@ -1,0 +1,138 @@
+"""Chooses how a search is answered: by the index alone, wherever it can be."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple, Protocol
+
+from msgspec import structs
+
+from corpus.corpus import Corpus
+from corpus.engines.base import Request
+from corpus.errors import QueryError
+from corpus.languages import Language, Languages
+from corpus.lookup import syntax
+from corpus.lookup.conditions import Companion, Conditions, LinkTest, Pattern
+from corpus.lookup.filters import document_filter
+from corpus.lookup.matches import Found
+from corpus.lookup.phrases import phrase_pattern
+from corpus.lookup.pinyin_input import read_pinyin
+from corpus.lookup.scan import Scan
+from corpus.lookup.scope import Scope
+from corpus.lookup.sides import possible_sides
+from corpus.lookup.syntax.tree import Has, Linked, Part, Text, Value
+from corpus.lookup.tokens import token_pattern
+from corpus.lookup.values import matcher
+from corpus.lookup.words import WordLookup
+from corpus.query import Query
+from corpus.shapes import Results, Search
+
+
+class Lookup(Protocol):
+    def results(self) -> Results: ...
+
+    def every_hit(self) -> Iterator[Found]:
+        """With no cap, in flat memory."""
+
+    def index_query(self) -> Query | None:
+        """One that finds exactly the hits, if there is one."""
+
+    def pattern(self) -> Pattern:
+        """Its matches, whatever the conditions."""
+
+
+class Plan(NamedTuple):
+    scope: Scope
+    lookup: Lookup
+    is_plain: bool
+    homophones: list[str]
+    """If the query was read as pinyin."""
+
+
+def plan(corpus: Corpus, search: Search) -> Plan:
+    languages = corpus.languages()
+    search, homophones = read_pinyin(
+        corpus, languages, search, lambda typed: _plan(corpus, languages, typed).lookup.results()
+    )
+    return _plan(corpus, languages, search)._replace(homophones=homophones)
+
+
+def _plan(corpus: Corpus, languages: Languages, search: Search) -> Plan:
+    asked = syntax.parse(search.q, search.mode)
+    sides = possible_sides(asked.head.words, search.side, languages)
+    # Chosen by the query alone, so that no filter or page moves the search to the other side.
+    bare = [Scope(corpus, languages, side, Search(search.q)) for side in sides]
+    first = max(bare, key=lambda s: _candidates(s, asked.head)) if len(bare) > 1 else bare[0]
+    conditions = Conditions(
+        document_filter(corpus, search),
+        tuple(_companion(first, part) for part in asked.others),
+        _link_test(asked.linked, first.target) if asked.linked else None,
+    )
+    scope = replace(first, search=search, conditions=conditions)
+    lookup = _lookup(scope, asked.head)
+    if conditions.unchecked and isinstance(lookup, WordLookup):
+        lookup = Scan(scope, lookup.pattern(), asked.head.words)
+    return Plan(scope, lookup, asked.is_plain, [])
+
+
+def _candidates(scope: Scope, part: Part) -> int:
+    return scope.corpus.engine.search(Request(_lookup(scope, part).pattern().candidates)).total
+
+
+def _lookup(scope: Scope, part: Part) -> Lookup:
+    language, node = scope.language, part.node
+    if isinstance(node, Text):
+        return _text_lookup(scope, node.text)
+    lemma = node.value.literal if isinstance(node, Has) and node.attribute == "lemma" else None
+    if lemma and lemma.isalpha() and language.spaced:
+        return _text_lookup(
+            replace(scope, search=structs.replace(scope.search, headword=lemma)), lemma
+        )
+    return Scan(scope, token_pattern(part, scope.side, language), scope.search.q)
+
+
+def _text_lookup(scope: Scope, text: str) -> Lookup:
+    query = scope.language.analyse(text)
+    words = [token for token in query.tokens if token.is_word]
+    if not words:
+        raise QueryError("The query holds no word to look up.")
+    if len(words) == 1:
+        lookup = WordLookup(scope, query, words[0])
+        # A Chinese word that the segmenter never set apart may still be in the text.
+        if scope.language.spaced or lookup.is_headword:
+            return lookup
+    headword = scope.language.cite(query, words) if len(words) > 1 else words[0].lemma
+    return Scan(scope, phrase_pattern(scope, query), headword)
+
+
+def _companion(head: Scope, part: Part) -> Companion:
+    """Where its letters do not tell its side, a word that need not be near is on the other."""
+    sides = possible_sides(part.words, part.side, head.languages)
+    side = head.side if part.distance else 1 - head.side
+    if side not in sides and part.distance:
+        raise QueryError("Only words of one language can be near each other. Use & for ~.")
+    scope = replace(head, side=side if side in sides else sides[0])
+    return Companion(_lookup(scope, part).pattern(), part.distance)
+
+
+def _link_test(linked: Linked, target: Language) -> LinkTest:
+    if linked.translations is None:
+        return LinkTest(None, linked.is_negated)
+    tests = [_translation_test(value, target) for value in linked.translations]
+    return LinkTest(lambda key: any(test(key) for test in tests), linked.is_negated)
+
+
+def _translation_test(value: Value, target: Language) -> Callable[[str], bool]:
+    """A translation is listed in its dictionary form, and may be asked for in any."""
+    if value.literal is None:
+        return matcher(value, target.fold)
+    query = target.analyse(value.literal)
+    words = [token for token in query.tokens if token.is_word]
+    keys = {target.fold(value.literal)}
+    if len(words) > 1:
+        keys.add(target.fold(target.cite(query, words)))
+    elif words:
+        lemmas = target.headwords(query, words[0])
+        # As in a lookup, whoever types дорога does not mean дорогой.
+        form = target.fold(query.form(words[0]))
+        keys.update([form] if lemmas.get(form) else lemmas)
+    return keys.__contains__

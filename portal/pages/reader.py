@@ -1,0 +1,36 @@
+"""A document with its translation beside it. /pair/ID is a pair's stable address."""
+
+from flask import Blueprint, render_template, request
+
+from corpus.concordance.reading import Opening, read
+from corpus.languages.typed_pinyin import has_pinyin
+from corpus.shapes import Search
+from portal.pages.passages import example
+from portal.preferences import current_preferences
+from portal.site import current_corpus
+
+blueprint = Blueprint("reader", __name__)
+
+
+@blueprint.get("/read/<document_id>")
+def page(document_id: str) -> str:
+    return _render(document=document_id, start=request.args.get("start"))
+
+
+@blueprint.get("/pair/<pair_id>")
+def at_pair(pair_id: str) -> str:
+    return _render(pair=pair_id)
+
+
+def _render(**place: str | None) -> str:
+    corpus, preferences = current_corpus(), current_preferences()
+    opening = Opening.parse({**place, "pinyin": preferences.pinyin, "stress": True})
+    marking = Search.parse(request.args) if request.args.get("q") else None
+    reading = read(corpus, opening, marking)
+    return render_template(
+        "reader.html",
+        opening=opening,
+        reading=reading,
+        examples=[example(hit, preferences, trim=False) for hit in reading.pairs],
+        has_pinyin=any(map(has_pinyin, corpus.languages())),
+    )
