@@ -72,7 +72,11 @@ def vectors_of(store: Store, language: Language, words: Sequence[str]) -> Vector
             matrix[number] = np.frombuffer(stored[word], np.int8)
         else:
             matrix[number] = _from_characters("" if language.spaced else word)
-    return np.asarray(matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9))
+    return unit(matrix)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
 
 
 def _from_characters(characters: Collection[str]) -> Vectors:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from corpus.context.senses import Use, fit
+from corpus.context.senses import fit
+from corpus.context.uses import Use
 from corpus.dictionary.renderings import View
 from corpus.dictionary.translations import Listed
 from corpus.lookup.matches import Match, best_tier
@@ -37,7 +38,7 @@ def lift(
                 uses.append((Use.of(view.here, match.tokens, scope.language), match.translation))
                 owners.append((best_tier(shown, listed), pair_id) if match in shown else None)
     leaders: Leaders = {tier: [] for tier in Tier}
-    if not uses or not (context.words or context.traits):
+    if not uses or not (context.words or any(context.traits)):
         return leaders
     counts = {key: translation.count for key, translation in listed.items()}
     fits = fit(scope.corpus.store, (scope.language, scope.target), context, uses, counts)
