@@ -4,6 +4,7 @@ from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
 from corpus.errors import DiglotError, EmptyCorpusError, NotFoundError, UnavailableError
+from corpus.lookup.syntax.tree import QuerySyntaxError
 from portal.api.replies import Problem, json_reply
 
 _JSON_PATHS = "/api/", "/healthz"
@@ -12,6 +13,7 @@ _RETRY_SECONDS = "5"
 
 def install(app: Flask) -> None:
     app.register_error_handler(DiglotError, _explain)
+    app.register_error_handler(QuerySyntaxError, _point_at)
     app.register_error_handler(HTTPException, _explain_http)
 
 
@@ -25,6 +27,12 @@ def _explain(error: DiglotError) -> Response:
     else:
         response.headers["Retry-After"] = _RETRY_SECONDS
     return response
+
+
+def _point_at(error: QuerySyntaxError) -> Response:
+    if request.path.startswith(_JSON_PATHS):
+        return json_reply(Problem(str(error), error.position), 400)
+    return make_response(render_template("syntax.html", error=error), 400)
 
 
 def _explain_http(error: HTTPException) -> Response:

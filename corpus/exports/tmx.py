@@ -22,13 +22,17 @@ def write_tmx(langs: Langs, pairs: Iterable[tuple[Document, Pair]]) -> Iterator[
     )
     for document, pair in pairs:
         if pair.is_paired:
-            title = escape(_FORBIDDEN.sub(" ", document.metadata.title))
+            title = xml_text(document.metadata.title)
             variants = "".join(
                 f"  <tuv xml:lang={quoteattr(lang)}><seg>{_segment(side.text)}</seg></tuv>\n"
                 for lang, side in zip(langs, pair.sides, strict=True)
             )
             yield f'<tu>\n  <prop type="x-document">{title}</prop>\n{variants}</tu>\n'
     yield "</body>\n</tmx>\n"
+
+
+def xml_text(text: str) -> str:
+    return escape(_FORBIDDEN.sub(" ", text))
 
 
 def _segment(text: str) -> str:

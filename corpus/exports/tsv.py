@@ -11,10 +11,10 @@ _NEEDS_QUOTES = re.compile(r'["\t\r\n]')
 
 
 def write_tsv(langs: Langs, pairs: Iterable[tuple[Document, Pair]]) -> Iterator[str]:
-    yield _line([*langs, "doc"])
+    yield tsv_line([*langs, "doc"])
     for document, pair in pairs:
         if pair.is_paired:
-            yield _line([*(side.text for side in pair.sides), document.metadata.title])
+            yield tsv_line([*(side.text for side in pair.sides), document.metadata.title])
 
 
 def guard_formula(cell: str) -> str:
@@ -25,7 +25,7 @@ def restore_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _line(cells: list[str]) -> str:
+def tsv_line(cells: list[str]) -> str:
     if any("\n" in cell or "\r" in cell for cell in cells):
         # With tabs as well as line breaks, one row could not be told from two.
         cells = [cell.replace("\t", " ") for cell in cells]

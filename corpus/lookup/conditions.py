@@ -1,8 +1,8 @@
 """What a pair must have, beside a match, to be a hit."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 
 from corpus.dictionary.renderings import View
@@ -26,14 +26,20 @@ class Ruler:
     """Measures in words, so punctuation does not count."""
 
     def __init__(self, view: View) -> None:
-        self._words_before = [0, *accumulate(token.is_word for token in view.here.tokens)]
+        self._words = [n for n, token in enumerate(view.here.tokens) if token.is_word]
+
+    def words_around(self, tokens: range, most: int) -> list[int]:
+        """The numbers of the words that are at most so far from these tokens."""
+        first, last = bisect_left(self._words, tokens.start), bisect_left(self._words, tokens.stop)
+        return self._words[max(0, first - most) : first] + self._words[last : last + most]
 
     def distance(self, match: Match, span: Span, tokens: range) -> int:
         """1 for a neighbour, and 0 for what overlaps the match."""
         if span[0] < match.span[1] and match.span[0] < span[1]:
             return 0
         first, second = (match.tokens, tokens) if match.span < span else (tokens, match.tokens)
-        return 1 + max(0, self._words_before[second.start] - self._words_before[first.stop])
+        between = bisect_left(self._words, second.start) - bisect_left(self._words, first.stop)
+        return 1 + max(0, between)
 
 
 class Companion(NamedTuple):

@@ -1,34 +1,68 @@
-"""The command that copies out of a corpus."""
+"""The command that copies pairs or the dictionary out of a corpus."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
+from corpus.types import Tier
 from diglot.api import Diglot
 from diglot.cli.console import write
 from diglot.cli.options import PATH, with_corpus
 
-_EXPORTS = "tmx", "tsv", "pharaoh", "jsonl"
+_OF_PAIRS = "tmx", "tsv", "pharaoh", "jsonl"
+_OF_THE_DICTIONARY = "tsv", "tbx"
 
 
 @click.command()
 @click.argument("output", required=False, type=PATH)
-@click.option("--format", "format_name", type=click.Choice(_EXPORTS, case_sensitive=False))
+@click.option(
+    "--format", "format_name", type=click.Choice([*_OF_PAIRS, "tbx"], case_sensitive=False)
+)
 @click.option("--document", "names", multiple=True, help="Only this one, by id or title.")
+@click.option("--dictionary", is_flag=True, help="Write the dictionary instead. TBX implies it.")
+@click.option("--side", metavar="TAG", help="The headwords' language.  [default: the first]")
+@click.option("--sure", is_flag=True, help="Leave out the possible translations.")
 @with_corpus
 def export(
-    diglot: Diglot, output: Path | None, format_name: str | None, names: tuple[str, ...]
+    diglot: Diglot,
+    output: Path | None,
+    format_name: str | None,
+    names: tuple[str, ...],
+    dictionary: bool,
+    side: str | None,
+    sure: bool,
 ) -> None:
     """Write the pairs to OUTPUT, or to standard output. The format is OUTPUT's ending, or TSV."""
     format_name = format_name or (output.suffix[1:].lower() if output else "") or "tsv"
-    if format_name not in _EXPORTS:
-        raise click.UsageError(f"Choose a --format: {', '.join(_EXPORTS)}.")
-    chunks = diglot.export(format_name, *names)
+    dictionary = dictionary or format_name == "tbx"
+    if format_name not in (formats := _OF_THE_DICTIONARY if dictionary else _OF_PAIRS):
+        raise click.UsageError(f"Choose a --format: {', '.join(formats)}.")
+    if dictionary:
+        chunks = _dictionary(diglot, format_name, names, side or "", sure_only=sure)
+    elif side or sure:
+        raise click.UsageError("--side and --sure go with --dictionary.")
+    else:
+        chunks = diglot.export(format_name, *names)
     if output is None:
         write(chunks)
         return
     with click.open_file(str(output), "wb", atomic=True) as file:
         file.writelines(chunk.encode() for chunk in chunks)
+
+
+def _dictionary(
+    diglot: Diglot, format_name: str, names: Sequence[str], tag: str, *, sure_only: bool
+) -> Iterator[str]:
+    from corpus.exports.dictionary import FORMATS, definitions
+    from corpus.lookup.sides import possible_sides
+
+    corpus = diglot.corpus
+    langs, side = corpus.langs(), possible_sides("", tag, corpus.languages())[0]
+    documents = [corpus.store.document(name) for name in names] or corpus.store.documents()
+    entries = definitions(corpus, side, documents)
+    kept = (each for each in entries if not sure_only or each.translation.tier == Tier.SURE)
+    return FORMATS[format_name]((langs[side], langs[1 - side]), kept)
 
 
 COMMANDS = (export,)

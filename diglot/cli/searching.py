@@ -2,19 +2,24 @@
 
 import sys
 from collections.abc import Callable
+from itertools import accumulate, takewhile
+from pathlib import Path
 from typing import Any
+from unicodedata import combining, east_asian_width
 
 import click
 import msgspec
 from msgspec import inspect
 
-from corpus.shapes import Passage, Results, Search
+from corpus.concordance.lines import centres
+from corpus.shapes import Hit, Neighbour, Passage, Results, Search
 from corpus.types import Tier
 from diglot.api import Diglot
-from diglot.cli.console import counted, one_line, write
-from diglot.cli.options import with_corpus
+from diglot.cli.console import counted, note, one_line, progress_bar, write
+from diglot.cli.options import PATH, with_corpus
 
 _POSSIBLE_SHOWN = 15
+_MARGIN = 34
 
 
 def _api_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -33,20 +38,51 @@ def _api_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print what the API would send.")
+@click.option("--export", "output", type=PATH, help="Write all hits to this .csv, .xlsx or .tmx.")
+@click.option(
+    "--view",
+    type=click.Choice(["hits", "lines", "frequencies", "collocations", "comparison"]),
+    default="hits",
+    show_default=True,
+)
+@click.option("--window", help="For collocations: words on each side.")
+@click.option("--by", help="For a comparison: translator, document, author or genre.")
+@click.option("--first", help="For a comparison: one of the two.")
+@click.option("--second", help="The other.")
 @_api_options
 @with_corpus
-def search(diglot: Diglot, query: tuple[str, ...], as_json: bool, **parameters: Any) -> None:
-    """Look up a word or phrase in either language."""
-    results = diglot.search(" ".join(query), **parameters)
+def search(
+    diglot: Diglot,
+    query: tuple[str, ...],
+    as_json: bool,
+    output: Path | None,
+    view: str,
+    **parameters: Any,
+) -> None:
+    """Look up a word, a phrase or a query in either language. Quote a query for the shell."""
+    q = " ".join(query)
+    if output or view not in ("hits", "lines"):
+        from diglot.cli import views
+
+        diglot.corpus.langs()
+        diglot.corpus.index.catch_up(progress_bar)
+        if output:
+            views.export(diglot.corpus, {"q": q, **parameters}, output)
+        else:
+            views.show(diglot.corpus, {"q": q, **parameters}, view, as_json=as_json)
+        return
+    results = diglot.search(q, **parameters)
     if as_json:
         write([msgspec.json.encode(results).decode(), "\n"])
     else:
-        _print(results)
+        _print(results, _print_lines if view == "lines" else _print_pair)
 
 
-def _print(results: Results) -> None:
+def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:
     found = ("" if results.exact else "at least ") + counted(results.total, "pair")
     click.echo(f"{click.style(one_line(', '.join(results.headwords)), bold=True)}: {found}")
+    if not results.exact:
+        note("Only the best pairs were checked or sorted. --export writes them all.")
     for tier, most in (Tier.SURE, None), (Tier.POSSIBLE, _POSSIBLE_SHOWN):
         listed = [f"{t.text} {t.count}" for t in results.translations if t.tier == tier]
         if listed:
@@ -55,9 +91,31 @@ def _print(results: Results) -> None:
     for hit in results.hits:
         tier_name = "no link found" if hit.tier == Tier.UNLINKED else hit.tier
         click.echo("\n" + click.style(f"{tier_name} · {one_line(hit.document.title)}", dim=True))
-        click.echo(f"  {_highlighted(hit.match)}\n  {_highlighted(hit.translation)}")
+        print_hit(hit)
     if results.next:
         click.echo(f"\nNext page: --cursor {results.next}")
+
+
+def _print_pair(hit: Hit) -> None:
+    def beside(pairs: list[Neighbour]) -> list[str]:
+        return [click.style(one_line(f"{n.match} | {n.translation}"), dim=True) for n in pairs]
+
+    pair = _highlighted(hit.match), _highlighted(hit.translation)
+    click.echo("\n".join(f"  {line}" for line in (*beside(hit.before), *pair, *beside(hit.after))))
+
+
+def _print_lines(hit: Hit) -> None:
+    for passage, centre in zip((hit.match, hit.translation), centres(hit), strict=True):
+        text, (start, end) = one_line(passage.text), centre or (0, 0)
+        before, after = _fitting(text[:start][::-1])[::-1], _fitting(text[end:]).rstrip()
+        click.echo(f"{before}[{text[start:end]}]{after}" if centre else before + after)
+
+
+def _fitting(text: str) -> str:
+    """Cut or padded to the margin's columns, of which a Chinese character takes two."""
+    widths = accumulate(1 + (east_asian_width(c) in "WF") - bool(combining(c)) for c in text)
+    kept = [0, *takewhile(lambda width: width <= _MARGIN, widths)]
+    return text[: len(kept) - 1] + " " * (_MARGIN - kept[-1])
 
 
 def _highlighted(passage: Passage) -> str:

@@ -1,5 +1,5 @@
 """The JSON API."""
 
-from portal.api import lookup, openapi
+from portal.api import concordance, lookup, openapi
 
-BLUEPRINTS = lookup.blueprint, openapi.blueprint
+BLUEPRINTS = lookup.blueprint, concordance.blueprint, openapi.blueprint

@@ -8,7 +8,8 @@ import msgspec
 from flask import Blueprint, current_app, request
 from werkzeug.routing import Rule
 
-from portal.api.replies import PREFIX, Problem, Signature, typed
+from corpus.exports.hits import MEDIA_TYPES
+from portal.api.replies import PREFIX, Download, Problem, Signature, typed
 
 Json = dict[str, Any]
 
@@ -70,6 +71,8 @@ def _in_query(parameters: type) -> list[Json]:
 
 
 def _response(description: str, body: Any, schemas: Json) -> Json:
+    if body is Download:
+        return {"description": description, "content": {kind: {} for kind in MEDIA_TYPES.values()}}
     place = "#/components/schemas/{name}"
     (schema,), used = msgspec.json.schema_components([body], ref_template=place)
     schemas.update(used)

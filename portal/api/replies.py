@@ -1,8 +1,10 @@
 """JSON replies, and views whose types are their documentation."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import Any, NamedTuple, get_type_hints
+from typing import Annotated, Any, NamedTuple, get_type_hints
+from urllib.parse import quote
 
 import msgspec
 from flask import Response, request
@@ -12,8 +14,19 @@ from corpus.shapes import Parameters
 PREFIX = "/api/v1"
 
 
-class Problem(msgspec.Struct, frozen=True):
+class Problem(msgspec.Struct, frozen=True, omit_defaults=True):
     message: str
+    position: Annotated[
+        int | None, msgspec.Meta(description="Of a syntax error: code points into `q`.")
+    ] = None
+
+
+class Download(NamedTuple):
+    name: str
+    """Any text. Only its letters and digits are used."""
+    ending: str
+    media_type: str
+    chunks: Iterator[bytes]
 
 
 class Signature(NamedTuple):
@@ -25,6 +38,13 @@ def json_reply(body: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(body), status, mimetype="application/json")
 
 
+def file_reply(download: Download) -> Response:
+    name = quote("-".join(["diglot", *re.findall(r"\w+", download.name)])[:60])
+    names = f"filename=diglot.{download.ending}; filename*=UTF-8''{name}.{download.ending}"
+    headers = {"Content-Disposition": f"attachment; {names}"}
+    return Response(download.chunks, headers=headers, mimetype=download.media_type)
+
+
 def typed(view: Callable[..., object]) -> Callable[..., Response]:
     """Parses the URL's parameters into the view's `asked`, and encodes what it returns."""
     hints = get_type_hints(view)
@@ -33,7 +53,8 @@ def typed(view: Callable[..., object]) -> Callable[..., Response]:
     @wraps(view)
     def answer(**path: object) -> Response:
         kind = signature.parameters
-        return json_reply(view(kind.parse(request.args), **path) if kind else view(**path))
+        body = view(kind.parse(request.args), **path) if kind else view(**path)
+        return file_reply(body) if isinstance(body, Download) else json_reply(body)
 
     vars(answer)["signature"] = signature
     return answer

@@ -1,5 +1,7 @@
 """The pages. Views gather what is shown, and the templates make all the HTML."""
 
-from portal.pages import home, links, reader, search, sentence, starred
+from portal.pages import concordance, home, links, reader, search, sentence, starred
 
-BLUEPRINTS = [part.blueprint for part in (links, home, search, sentence, starred, reader)]
+BLUEPRINTS = [
+    part.blueprint for part in (links, home, search, sentence, starred, reader, concordance)
+]

@@ -67,7 +67,7 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
     return Entry(
         headword,
         is_merged,
-        pinyin_of(headword, language),
+        pinyin_of(headword, language) if results.is_plain else "",
         target.tag,
         any(map(has_pinyin, languages)),
         [sense(translation) for translation in sure],
@@ -81,6 +81,8 @@ def _headword(search: Search, results: Results, language: Language) -> tuple[str
     """стали is headed so until the reader picks стать or сталь."""
     if results.read_as:
         return results.read_as, False
+    if not results.is_plain:
+        return search.q, True
     wanted = language.fold(search.headword.strip() or search.q)
     named = [h for h in results.headwords if language.fold(h) == wanted]
     if named or len(results.headwords) == 1:

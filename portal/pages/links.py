@@ -20,14 +20,14 @@ _NAMING_A_SEARCH = *_NAMING_MATCHES, "translation", *FILTERS
 def link_makers() -> dict[str, object]:
     """`search_url` starts afresh. `here` changes some of this page's parameters."""
     kept = {name: value for name, value in request.args.items() if name not in preferences.NAMES}
-    searched = {name: value for name, value in kept.items() if name in _NAMING_A_SEARCH}
+    searched = {name: value for name, value in kept.items() if value and name in _NAMING_A_SEARCH}
     return {
         "search_url": partial(_url, url_for("search.page"), {}),
         # With no path, so that no mistyped address is echoed in a link.
         "here": partial(_url, "", kept),
         "pair_url": partial(_pair_url, url_for("reader.at_pair", pair_id="0")[:-1], kept),
         # Another view of the same search.
-        "view_url": lambda view, **changes: _url(url_for(view), searched, **changes),
+        "view_url": lambda endpoint, **changes: _url(url_for(endpoint), searched, **changes),
         "searched": searched,
         "max_pasted": MAX_PASTED,
     }

@@ -5,8 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from corpus.lookup import Search, look_up
 from corpus.lookup.corrections import did_you_mean
+from corpus.lookup.scan import MAX_CANDIDATES
 from corpus.lookup.sentences import Pasted, split_pasted
-from corpus.shapes import MAX_QUERY, Typed
+from corpus.lookup.syntax import is_cql
+from corpus.shapes import FILTERS, MAX_QUERY, Typed
 from portal.pages.entries import entry
 from portal.pages.passages import example
 from portal.preferences import current_preferences
@@ -15,6 +17,7 @@ from portal.site import current_corpus
 blueprint = Blueprint("search", __name__)
 
 _SENTENCE_WORDS = 3
+_LINES = 40
 
 
 @blueprint.get("/search")
@@ -22,12 +25,16 @@ def page() -> ResponseReturnValue:
     text = request.args.get("q", "").strip()
     if not text:
         return redirect(url_for("home.page"))
-    if len(text) > MAX_QUERY:
+    if len(text) > MAX_QUERY and not is_cql(text, request.args.get("mode", "")):
         return _word_by_word(text)
     corpus, preferences = current_corpus(), current_preferences()
-    search = Search.parse(request.args.to_dict() | {"q": text, "pinyin": preferences.pinyin})
+    as_lines = request.args.get("view") == "lines"
+    # Stresses are always fetched, to tell whether there are any to offer.
+    fixed = {"q": text, "pinyin": preferences.pinyin, "stress": True}
+    search = Search.parse({"limit": _LINES if as_lines else None} | request.args.to_dict() | fixed)
     results = look_up(corpus, search)
-    if not (results.total or results.translations):
+    is_filtered = any(getattr(search, name) for name in FILTERS)
+    if results.is_plain and not (results.total or results.translations or is_filtered):
         return _nothing_found(Typed(text, search.side))
     context = request.args.get("context", "").strip()
     return render_template(
@@ -35,7 +42,9 @@ def page() -> ResponseReturnValue:
         search=search,
         results=results,
         entry=entry(corpus, search, results, unabridged="all" in request.args),
-        examples=[example(hit, preferences) for hit in results.hits],
+        as_lines=as_lines,
+        max_candidates=MAX_CANDIDATES,
+        examples=[example(hit, preferences, trim=not as_lines) for hit in results.hits],
         context=context
         and split_pasted(corpus, Pasted.parse({"q": context, "side": results.side})),
     )

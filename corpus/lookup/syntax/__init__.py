@@ -8,8 +8,12 @@ from corpus.lookup.syntax.tree import Asked
 _CLEARLY_CQL = re.compile(r"""\[[\s!(]*(?:\w+\s*!?=\s*["']|(?:word|lemma|pos|tag)\s*!?=)|\[\]\{""")
 
 
+def is_cql(q: str, mode: str) -> bool:
+    return mode == "cql" or bool(_CLEARLY_CQL.search(q))
+
+
 def parse(q: str, mode: str) -> Asked:
-    if mode == "cql" or _CLEARLY_CQL.search(q):
+    if is_cql(q, mode):
         from corpus.lookup.syntax.cql import parse_cql  # the grammar takes a moment to load
 
         return parse_cql(q)

@@ -1,0 +1,74 @@
+"""A workbook with the words highlighted. It is put together on disk, and then streamed."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
+from corpus.exports.rows import Row
+from corpus.types import Span
+
+ROWS_A_SHEET = 1_000_000
+_LONGEST_CELL = 32_000
+_CHUNK_BYTES = 1 << 16
+
+
+def write_xlsx(rows: Iterator[Row]) -> Iterator[bytes]:
+    """The first row is the header."""
+    with TemporaryDirectory(prefix="diglot-") as folder:
+        path = Path(folder, "hits.xlsx")
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        with Workbook(path, options) as workbook:
+            sheets = _Sheets(workbook, next(rows))
+            for row in rows:
+                sheets.add(row)
+        with path.open("rb") as file:
+            yield from iter(partial(file.read, _CHUNK_BYTES), b"")
+
+
+class _Sheets:
+    def __init__(self, workbook: Any, header: Row) -> None:
+        self._workbook, self._header = workbook, header
+        self._bold = workbook.add_format({"bold": True})
+        self._wrapped = workbook.add_format({"text_wrap": True, "valign": "top"})
+        marked = {"bold": True, "font_color": "#8C2B1E", "text_wrap": True, "valign": "top"}
+        self._marked = workbook.add_format(marked)
+        self._start_sheet()
+
+    def add(self, row: Row) -> None:
+        if self._row == ROWS_A_SHEET:
+            self._start_sheet()
+        self._row += 1
+        for column, cell in enumerate(row.cells):
+            if isinstance(cell, int):
+                self._sheet.write_number(self._row, column, cell, self._wrapped)
+            elif cell:
+                spans = row.highlights[column] if column < len(row.highlights) else ()
+                self._write_text(column, cell[:_LONGEST_CELL], spans)
+
+    def _start_sheet(self) -> None:
+        self._sheet, self._row = self._workbook.add_worksheet(), 0
+        self._sheet.set_column(0, 1, 60)
+        self._sheet.set_column(2, len(self._header.cells) - 1, 18)
+        self._sheet.freeze_panes(1, 0)
+        self._sheet.write_row(0, 0, self._header.cells, self._bold)
+
+    def _write_text(self, column: int, text: str, spans: Sequence[Span]) -> None:
+        """Never as a formula, a number or a link."""
+        edges = {0, len(text)}.union(*spans)
+        if text.startswith("<r>"):
+            edges |= {1, 2}  # in one piece, XlsxWriter would take it for its own markup
+        pieces: list[object] = []
+        for start, end in pairwise(sorted(edge for edge in edges if edge <= len(text))):
+            is_marked = any(first <= start < last for first, last in spans)
+            pieces += [self._marked, text[start:end]] if is_marked else [text[start:end]]
+        if len(pieces) > 2:
+            self._sheet.write_rich_string(self._row, column, *pieces, self._wrapped)
+        else:
+            self._sheet.write_string(
+                self._row, column, text, self._marked if spans else self._wrapped
+            )

@@ -1,0 +1,72 @@
+"""What `diglot search` gives instead of a page of hits: tables, or a file."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from corpus.concordance.collocations import Collocating, Collocations, collocations
+from corpus.concordance.comparison import Comparing, Comparison, compare
+from corpus.concordance.frequencies import Frequencies, frequencies
+from corpus.corpus import Corpus
+from corpus.exports.hits import MEDIA_TYPES, Exporting, export_hits
+from corpus.shapes import Form, Search
+from diglot.cli.console import note, one_line, write
+
+Table = Iterator[Sequence[object]]
+
+_CAPPED = "Only the best pairs were counted."
+
+
+def export(corpus: Corpus, parameters: Mapping[str, object], output: Path) -> None:
+    if (ending := output.suffix[1:].lower()) not in MEDIA_TYPES:
+        raise click.UsageError(f"The file's ending must be one of {', '.join(MEDIA_TYPES)}.")
+    chunks = export_hits(corpus, Exporting.parse({**parameters, "format": ending}))
+    with click.open_file(str(output), "wb", atomic=True) as file:
+        file.writelines(chunks)
+
+
+def show(corpus: Corpus, parameters: Mapping[str, object], view: str, *, as_json: bool) -> None:
+    kind, answer, table = _VIEWS[view]
+    answered = answer(corpus, kind.parse(parameters))
+    if as_json:
+        write([msgspec.json.encode(answered).decode(), "\n"])
+    else:
+        write("\t".join(one_line(str(cell)) for cell in row) + "\n" for row in table(answered))
+
+
+def _frequencies(found: Frequencies) -> Table:
+    if not found.exact:
+        note(_CAPPED)
+    yield "by", "name", "pairs", "words", "per million"
+    for by, rates in {"all": [found.overall], **found.by}.items():
+        yield from ((by, r.name, r.count, r.words, r.per_million) for r in rates)
+
+
+def _collocations(found: Collocations) -> Table:
+    if not found.exact:
+        note(_CAPPED)
+    yield "word", "pairs", "logDice", "its translations", "the query's translations"
+    for each in found.collocations:
+        translations = map(_listed, (each.translations, each.match_translations))
+        yield each.text, each.count, each.score, *translations
+
+
+def _comparison(found: Comparison) -> Table:
+    if not all(column.results.exact for column in found.columns):
+        note(_CAPPED)
+    yield "translation", "tier", *(column.name for column in found.columns)
+    yield from ((each.text, each.tier, *each.counts) for each in found.translations)
+
+
+def _listed(forms: Sequence[Form]) -> str:
+    return ", ".join(f"{form.text} {form.count}" for form in forms)
+
+
+_VIEWS: dict[str, tuple[type[Search], Callable[[Corpus, Any], object], Callable[[Any], Table]]] = {
+    "frequencies": (Search, frequencies, _frequencies),
+    "collocations": (Collocating, collocations, _collocations),
+    "comparison": (Comparing, compare, _comparison),
+}

@@ -1,0 +1,77 @@
+"""The views of a search beside its examples, the form that builds one, and the help."""
+
+from collections.abc import Mapping
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from corpus.concordance.collocations import MAX_WINDOW, Collocating, collocations
+from corpus.concordance.comparison import Comparing, compare
+from corpus.concordance.form import QueryForm
+from corpus.concordance.frequencies import frequencies
+from corpus.concordance.samples import samples
+from corpus.lookup.scan import MAX_CANDIDATES, MAX_SECONDS
+from corpus.lookup.syntax.cql import PARTS_OF_SPEECH
+from corpus.lookup.syntax.tree import MAX_GAP
+from corpus.shapes import FILTERS, Search
+from portal.pages.passages import example
+from portal.preferences import current_preferences
+from portal.site import current_corpus
+
+blueprint = Blueprint("concordance", __name__)
+
+
+@blueprint.get("/frequency")
+def frequency() -> str:
+    search = Search.parse(request.args)
+    counted = frequencies(current_corpus(), search)
+    return render_template("frequency.html", search=search, frequencies=counted)
+
+
+@blueprint.get("/collocations")
+def collocates() -> str:
+    search = Collocating.parse(request.args)
+    found = collocations(current_corpus(), search)
+    return render_template("collocations.html", search=search, found=found, max_window=MAX_WINDOW)
+
+
+@blueprint.get("/compare")
+def comparison() -> str:
+    corpus, preferences = current_corpus(), current_preferences()
+    by = "translator" if len(filter_choices()["translator"]) > 1 else "document"
+    shown = {"pinyin": preferences.pinyin, "stress": preferences.stress}
+    search = Comparing.parse({"by": by, **request.args.to_dict(), **shown})
+    compared = compare(corpus, search)
+    examples = [[example(h, preferences) for h in c.results.hits] for c in compared.columns]
+    return render_template("compare.html", search=search, comparison=compared, examples=examples)
+
+
+@blueprint.get("/advanced")
+def form() -> ResponseReturnValue:
+    current_corpus().langs()
+    filled = QueryForm.parse(request.args)
+    if not filled.word.strip():
+        return render_template("advanced.html", max_gap=MAX_GAP)
+    filters = {name: request.args.get(name) or None for name in FILTERS}
+    return redirect(url_for("search.page", q=filled.query(), **filters))  # type: ignore[arg-type]
+
+
+@blueprint.get("/help")
+def help_page() -> str:
+    return render_template(
+        "help.html",
+        samples=samples(current_corpus()),
+        parts_of_speech=PARTS_OF_SPEECH,
+        limits={"pairs": MAX_CANDIDATES, "seconds": MAX_SECONDS, "gap": MAX_GAP},
+    )
+
+
+@blueprint.app_template_global()
+def filter_choices() -> Mapping[str, Mapping[str, str]]:
+    """For each filter, the values that the corpus has, and their names."""
+    documents = current_corpus().store.documents()
+    choices = {"document": {document.id: document.metadata.title for document in documents}}
+    for name in FILTERS[1:]:
+        values = {getattr(document.metadata, name) for document in documents} - {"", None}
+        choices[name] = {str(value): str(value) for value in sorted(values)}
+    return choices
