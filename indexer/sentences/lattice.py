@@ -18,8 +18,9 @@ _PAIRED, _LEFT_GAP, _RIGHT_GAP = 0, 1, 2
 _NEVER = -1e30
 _EVEN_ODDS = 0.45
 """Roughly half the F1 score: a bead that is less likely than this is expected to lower it."""
-_ALONE_ODDS = 0.6
-"""Low enough that sentences which are likely to be alone are not swept into one unlikely pair."""
+_LEAST_CHANCE = 0.05
+_ALONE_ODDS = 0.9
+"""The same for a one-sided bead, which counts in precision only."""
 
 
 class Values(NamedTuple):
@@ -149,7 +150,7 @@ def _choose(candidates: Ints, pairs: Floats, left: Floats, right: Floats) -> Int
             while n >= 0 and candidates[n, 0] == i and candidates[n, 1] == j:
                 gain = pairs[n] + best[candidates[n, 2], candidates[n, 3]]
                 # An all but impossible pair must not win merely by being one bead and not several.
-                if gain > best[i, j] and pairs[n] + _EVEN_ODDS > 0.02:
+                if gain > best[i, j] and pairs[n] + _EVEN_ODDS > _LEAST_CHANCE:
                     best[i, j], choices[i, j] = gain, n
                 n -= 1
     return choices

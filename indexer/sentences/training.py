@@ -20,9 +20,9 @@ from indexer.sentences.model import SHIPPED, Model, Scorer, find_evidence, log_h
 
 Item = TypeVar("Item")
 
-_HIDDEN, _HIDDEN_ALONE = 16, 4
+_HIDDEN_WORDS, _HIDDEN, _HIDDEN_ALONE = 16, 32, 12
 _WORD_EPOCHS, _BEAD_EPOCHS = 8, 10
-_RUNS = 4
+_RUNS = 6
 """So few beads make one run noisy, so several are averaged."""
 _MARGIN = 1.0
 """How far the gold beads must beat the others."""
@@ -73,7 +73,9 @@ def _fit_words(
         for left, right in example.beads:
             together[np.ix_(left, right)] = True
         lessons += [_word_lesson(ahead, back, together), _word_lesson(back, ahead, together.T)]
-    words = Scorer.untrained(torch.cat([lesson.features[::10] for lesson in lessons]), _HIDDEN)
+    words = Scorer.untrained(
+        torch.cat([lesson.features[::10] for lesson in lessons]), _HIDDEN_WORDS
+    )
 
     def loss(lesson: _WordLesson) -> Tensor:
         homes = log_homes(words, lesson.features, lesson.is_slot)
