@@ -1,1 +1,8 @@
 """The multilingual encoder, run only as deep as it is needed and as fast as the machine can."""
+
+import os
+
+# torch's CPU kernels are compiled and kept for each tensor shape, and nearly every batch has a new
+# one. At their default sizes the two caches grow by gigabytes, and are slower than small ones.
+os.environ.setdefault("LRU_CACHE_CAPACITY", "8")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
