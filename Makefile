@@ -16,10 +16,10 @@ demo: install
 		--title "The lighthouse (model-written)"
 	$(BIN)/diglot serve --corpus demo-corpus --port $(PORT)
 
-test: .venv/.indexer,statistical,dev
+test: .venv/.indexer,statistical,stress,dev
 	$(BIN)/pytest
 
-lint: .venv/.indexer,statistical,dev
+lint: .venv/.indexer,statistical,stress,dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

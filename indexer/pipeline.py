@@ -18,6 +18,7 @@ from indexer.sources import Skipped, Source
 from indexer.words.aligner import WordAligner
 from indexer.words.linker import Unlinked, link_pairs
 from indexer.words.models import Aligner, load_aligner
+from indexer.words.stress import with_stress
 from indexer.words.word_vectors import new_word_vectors
 
 
@@ -102,6 +103,7 @@ class Pipeline:
                 before, done = material.steps(draft.done), batch[-1][1]
                 unlinked = [item for item, _ in batch]
                 linked = link_pairs(unlinked, self.aligner, material.languages)
+                linked = [with_stress(pair, material.languages) for pair in linked]
                 store = self._corpus.store
                 draft.add_word_vectors(
                     new_word_vectors(linked, material.languages, self.aligner, store)

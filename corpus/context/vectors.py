@@ -17,6 +17,8 @@ Vectors = NDArray[np.float32]
 
 SHIPPED = Path(__file__).with_name("general-words.npz")
 _LONGEST = 40
+_STEPS = 10
+"""Finer steps would hardly move a cosine, and would double the shipped file."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,9 @@ class General:
 
 
 def reduce(meanings: Vectors, centre: Vectors, axes: Vectors) -> NDArray[np.int8]:
-    """Only the direction counts, so each vector fills the range of a byte. Zero stays zero."""
+    """Only the direction counts, so each vector has its own scale. Zero stays zero."""
     reduced = (meanings - centre) @ axes * meanings.any(axis=1, keepdims=True)
-    scale = 127 / np.abs(reduced).max(axis=1, keepdims=True).clip(1e-9)
+    scale = _STEPS / np.abs(reduced).max(axis=1, keepdims=True).clip(1e-9)
     return np.asarray(np.rint(reduced * scale), np.int8)
 
 

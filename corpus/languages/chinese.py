@@ -29,7 +29,9 @@ _POS = {
 }  # fmt: skip
 
 # What jieba's guess at a foreign name takes from the sentence around it.
-_NAME = regex.compile("([对同和跟与给把被让使叫请为像向朝从在是看问见到]?)(.+?)([说道问的是在也就]*)")
+_NAME = regex.compile(
+    "([对同和跟与给把被让使叫请为像向朝从在是看问见到]?)(.+?)([说道问的是在也就]*)"
+)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Makes the vectors that context lookup reads.
 
 `python -m indexer.words.word_vectors` writes the shipped general vocabulary again. Run it whenever
-the shipped link model changes.
+the shipped link model changes. It needs the wordfreq package.
 """
 
 from collections.abc import Iterable
@@ -13,13 +13,12 @@ from corpus.context import vectors
 from corpus.languages import Languages, language
 from corpus.store import Store
 from corpus.types import SIDES, Pair
-from indexer.encoder.hardware import Hardware
-from indexer.words.aligner import WordAligner, find_model
+from indexer.words.aligner import WordAligner
 from indexer.words.models import Aligner
 
 _WIDTH = 128
 _RUSSIAN = regex.compile("[а-яё]{2,}")
-_CHARACTER = regex.compile(r"\p{Han}")
+_CHINESE = regex.compile(r"\p{Han}+")
 
 
 def new_word_vectors(
@@ -45,16 +44,18 @@ def new_word_vectors(
 
 
 def write_general_vocabulary() -> None:
-    """The Russian lemmas and the Chinese characters that the encoder has whole."""
+    """The lemmas of the commonest Russian and Chinese words, by the lists of wordfreq."""
+    from wordfreq import top_n_list
+
     from corpus.languages.russian import is_known
 
-    _, weights, pretrained = find_model(None)
     ru, zh = language("ru"), language("zh")
-    pieces = pretrained.tokenizer.get_vocab()
-    forms = (piece for piece in pieces if _RUSSIAN.fullmatch(piece.lower()) and is_known(piece))
-    lemmas = {ru.fold(r.lemma) for form in forms for r in ru.readings(form) if r.weight > 0.1}
-    words = sorted(lemmas | {zh.fold(piece) for piece in pieces if _CHARACTER.fullmatch(piece)})
-    aligner = WordAligner(weights, pretrained, Hardware.detect())
+    forms = filter(is_known, filter(_RUSSIAN.fullmatch, top_n_list("ru", 200_000, "large")))
+    readings = (reading for form in forms for reading in ru.readings(form))
+    lemmas = {ru.fold(r.lemma) for r in readings if r.weight > 0.1 and r.pos != "PROPN"}
+    chinese = map(zh.fold, filter(_CHINESE.fullmatch, top_n_list("zh", 25_000, "large")))
+    words = sorted(lemmas.union(chinese))
+    aligner = WordAligner.load()
     meanings = aligner.meanings.matrix(words)
     centre = meanings.mean(axis=0).astype(np.float16)
     spreads, directions = np.linalg.eigh(np.cov(meanings.T))

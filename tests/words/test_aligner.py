@@ -89,7 +89,9 @@ def test_running_out_of_memory_halves_the_batch():
 
 def test_multilingual_bert_works():
     bare = WordAligner.load("google-bert/bert-base-multilingual-cased")
-    (links,) = bare.align([(["I", "live", "in", "a", "big", "city"], ["Я", "живу", "в", "большом", "городе"])])
+    (links,) = bare.align(
+        [(["I", "live", "in", "a", "big", "city"], ["Я", "живу", "в", "большом", "городе"])]
+    )
     assert {(0, 0), (1, 1), (4, 3), (5, 4)} <= set(scores(links))
     assert bare.signature == "google-bert/bert-base-multilingual-cased+bare"
 

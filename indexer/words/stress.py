@@ -1,0 +1,54 @@
+"""Russian stress for learners, if the optional silero-stress package is installed."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+
+import regex
+import torch
+from msgspec.structs import replace
+
+from corpus.languages import Language, Languages
+from corpus.types import Pair, Side
+
+_VOWEL = regex.compile("[аеёиоуыэюя]", regex.IGNORECASE)
+_MARKED_VOWEL = regex.compile(rf"(\+?)({_VOWEL.pattern})", regex.IGNORECASE)
+_PLAIN_WORD = regex.compile("[а-яё]+", regex.IGNORECASE)
+
+
+@cache
+def _accentor() -> Callable[..., str] | None:
+    if not find_spec("silero_stress"):
+        return None
+    threads = torch.get_num_threads()
+    from silero_stress import load_accentor
+
+    accentor: Callable[..., str] = load_accentor()
+    torch.set_num_threads(threads)  # it takes all but one away
+    return accentor
+
+
+def with_stress(pair: Pair, languages: Languages) -> Pair:
+    return replace(pair, sides=tuple(map(_stressed, pair.sides, languages)))
+
+
+def _stressed(side: Side, language: Language) -> Side:
+    """The model reads the whole sentence, which tells за́мок from замо́к."""
+    accentor = _accentor() if language.tag.split("-")[0] == "ru" else None
+    if accentor is None or not side.text:
+        return side
+    marked = accentor(side.text.replace("+", " "), stress_single_vowel=False)
+    vowels = [found.end() for found in _VOWEL.finditer(side.text)]
+    marks = _MARKED_VOWEL.findall(marked)
+    if len(marks) != len(vowels):
+        return side
+    # A stressed ё needs no mark, and е printed for ё would be misread with one.
+    stressed = {
+        end for end, (mark, vowel) in zip(vowels, marks, strict=True) if mark and vowel not in "ёЁ"
+    }
+    tokens = []
+    for token in side.tokens:
+        ends = stressed.intersection(range(token.start + 1, token.end + 1))
+        is_known = len(ends) == 1 and _PLAIN_WORD.fullmatch(side.form(token))
+        tokens.append(replace(token, stress=min(ends) - token.start) if is_known else token)
+    return Side(side.text, tuple(tokens))
