@@ -69,6 +69,7 @@ def _judge(link: Link, sides: Sequence[Side], by_end: list[dict[int, list[Link]]
         if word.pos == "PRON" and partner.pos == "VERB" and rivals:
             return None  # the translator added it: люблю, 我爱
         if rivals and is_content(partner) and (not is_content(word) or word.pos == "DET"):
+            link = replace(link, similarity=0.0)  # it goes with that word only here
             return attached(link, side, LinkTag.GRAMMATICAL, _WORD_TAGS.get(word.pos, ""))
         is_extra = rivals and is_content(word) and len(by_end[side][link.end(side)]) == 1
         if is_extra and link.parts == (None, None):

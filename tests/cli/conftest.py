@@ -7,7 +7,7 @@ from indexer import pipeline
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, aligner):
-    """Runs a command in this process, on a corpus of the test's own, sparing the model's loading."""
+    """Runs a command in this process, on the test's own corpus, with the model loaded already."""
     load = pipeline.load_aligner
     monkeypatch.setattr(pipeline, "load_aligner", lambda model: load(model) if model else aligner)
     monkeypatch.setenv("DIGLOT_CORPUS", str(tmp_path / "corpus"))

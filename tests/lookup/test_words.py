@@ -99,9 +99,9 @@ def test_a_match_inside_a_word_comes_after_whole_words(cases):
     assert [t.text for t in results.translations] == ["книга"]
 
 
-def test_the_wrapping_of_a_word_is_only_attached(cases):
-    (hit,) = search(cases, "рука").hits
-    assert marked(hit.translation, "attached") == ["里"]
+def test_a_particle_is_only_attached(cases):
+    (hit,) = search(cases, "открыть").hits
+    assert (marked(hit.translation), marked(hit.translation, "attached")) == (["打开"], ["了"])
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_each_sense_is_a_sure_translation(sample, q, senses):
 
 
 def test_a_name_is_only_a_possible_translation_of_a_pronoun(sample):
-    assert sure(search(sample, "她")) == ["она"] or sure(search(sample, "她")) == ["она", "её"]
+    assert sure(search(sample, "她")) == ["она"]
     assert sure(search(sample, "она")) == ["她"]
 
 

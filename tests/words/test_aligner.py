@@ -59,7 +59,7 @@ def test_a_probability_does_not_depend_on_the_batch(aligner, sample_words):
 
 
 def test_a_pair_far_past_the_encoders_window_is_linked_to_its_end(aligner, sample_words):
-    left, right = ([word for pair in sample_words[:130] for word in pair[s]] for s in (0, 1))
+    left, right = ([word for pair in sample_words[:150] for word in pair[s]] for s in (0, 1))
     assert min(len(left), len(right)) > 900
     (links,) = aligner.align([([*left, "маяк"], [*right, "灯塔"])])
     assert (len(left), len(right)) in scores(links)

@@ -39,7 +39,7 @@ def test_example(aligner, russian, chinese, words, partners, facts):
         assert {(zh, ru)[side][k.end(1 - side)] for k in own} == set(partners)
         for k in own:
             role = "attached" if k.is_attached(side) else "core" if k.role == Role.CORE else "head"
-            unit = "one unit" if k.phrases[1 - side] else ""
+            unit = "one unit" if any(k.phrases) else ""
             assert set(facts) <= {role, k.tier, k.tag, k.word_tag, unit}
 
 
