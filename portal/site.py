@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import time
 from contextlib import suppress
 from threading import Lock, Thread
@@ -13,6 +14,8 @@ from corpus.errors import DiglotError
 from corpus.settings import Settings
 
 _SECONDS_BETWEEN_CHECKS = 2.0
+_SECONDS_A_TURN = 0.0005
+"""A lookup gives up the interpreter at each call to the store, and waits so long behind a scan."""
 _log = logging.getLogger(__name__)
 
 
@@ -55,6 +58,7 @@ class Site:
 
 def install(app: Flask) -> None:
     site = app.extensions["site"] = Site(app.config["SETTINGS"])
+    sys.setswitchinterval(_SECONDS_A_TURN)
     site.warm()
     app.before_request(site.heal)
 

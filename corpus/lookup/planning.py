@@ -84,9 +84,8 @@ def _lookup(scope: Scope, part: Part) -> Lookup:
         return _text_lookup(scope, node.text)
     lemma = node.value.literal if isinstance(node, Has) and node.attribute == "lemma" else None
     if lemma and lemma.isalpha() and language.spaced:
-        return _text_lookup(
-            replace(scope, search=structs.replace(scope.search, headword=lemma)), lemma
-        )
+        picked = structs.replace(scope.search, headword=scope.search.headword or lemma)
+        return _text_lookup(replace(scope, search=picked), lemma)
     return Scan(scope, token_pattern(part, scope.side, language), scope.search.q)
 
 

@@ -107,13 +107,14 @@ class Scan:
 
     def _check(self, candidates: Sequence[tuple[Place, str]]) -> list[_Checked]:
         scope, deadline = self._scope, time.thread_time() + MAX_SECONDS
+        earliest = time.monotonic() + MAX_SECONDS  # this clock is the cheaper to read
         places = {pair_id: place for place, pair_id in candidates}
         checked = []
         for stored in scope.corpus.store.pairs(list(places)):
             view = scope.view(stored.pair)
             if matches := scope.conditions.accompanied(view, list(self._pattern.find(view))):
                 checked.append(_Checked(places[stored.id], stored, view, matches))
-            if time.thread_time() > deadline:
+            if time.monotonic() > earliest and time.thread_time() > deadline:
                 raise QueryError(
                     f"The query was stopped after {MAX_SECONDS} seconds. "
                     "Name a word in it, or shorten its gaps."

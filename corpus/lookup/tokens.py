@@ -3,7 +3,7 @@
 So a step of the pattern is taken from all places at once, and nothing ever backtracks.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial, reduce
 from operator import and_, or_
 from typing import assert_never
@@ -78,6 +78,7 @@ def _may_be_punctuation(node: Node) -> bool:
 class _Finder:
     def __init__(self, node: Node, language: Language, *, skips_punctuation: bool) -> None:
         self._node, self._language, self._skips_punctuation = node, language, skips_punctuation
+        self._tests = set(_tests_in(node))
         self._verdicts = cache(self._verdict)
 
     def find(self, view: View) -> Iterator[Match]:
@@ -88,7 +89,7 @@ class _Finder:
             numbers = [number for number in numbers if tokens[number].pos != "PUNCT"]
             side = Side(side.text, tuple([tokens[number] for number in numbers]))
         # Walked backwards from everywhere, the pattern ends where its matches start.
-        passing = cache(partial(self._passing, side=side))
+        passing = {test: self._passing(test, side) for test in self._tests}
         starts = _walk(self._node, (2 << len(numbers)) - 1, passing, backwards=True)
         while starts:
             start = (starts & -starts).bit_length() - 1
@@ -120,7 +121,17 @@ class _Finder:
         return cache(lambda stored: "1" if any(map(matches, keys(stored))) else "0")
 
 
-def _walk(node: Node, places: int, passing: Callable[[Test], int], backwards: bool = False) -> int:
+def _tests_in(node: Node) -> Iterator[Test]:
+    if isinstance(node, Row | Choice):
+        for each in node.nodes:
+            yield from _tests_in(each)
+    elif isinstance(node, Repeat):
+        yield from _tests_in(node.node)
+    elif not isinstance(node, Text):
+        yield node
+
+
+def _walk(node: Node, places: int, passing: Mapping[Test, int], backwards: bool = False) -> int:
     if not places:
         return 0
     match node:
@@ -137,4 +148,4 @@ def _walk(node: Node, places: int, passing: Callable[[Test], int], backwards: bo
                 reached |= places if times >= least else 0
             return reached
     assert not isinstance(node, Text)
-    return places >> 1 & passing(node) if backwards else (places & passing(node)) << 1
+    return places >> 1 & passing[node] if backwards else (places & passing[node]) << 1

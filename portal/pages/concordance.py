@@ -1,6 +1,7 @@
 """The views of a search beside its examples, the form that builds one, and the help."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,6 +11,8 @@ from corpus.concordance.comparison import Comparing, compare
 from corpus.concordance.form import QueryForm
 from corpus.concordance.frequencies import frequencies
 from corpus.concordance.samples import samples
+from corpus.corpus import Corpus
+from corpus.lookup.caching import state_of
 from corpus.lookup.scan import MAX_CANDIDATES, MAX_SECONDS
 from corpus.lookup.syntax.cql import PARTS_OF_SPEECH
 from corpus.lookup.syntax.tree import MAX_GAP
@@ -69,7 +72,13 @@ def help_page() -> str:
 @blueprint.app_template_global()
 def filter_choices() -> Mapping[str, Mapping[str, str]]:
     """For each filter, the values that the corpus has, and their names."""
-    documents = current_corpus().store.documents()
+    corpus = current_corpus()
+    return _filter_choices(corpus, state_of(corpus))
+
+
+@lru_cache(4)
+def _filter_choices(corpus: Corpus, _state: str) -> Mapping[str, Mapping[str, str]]:
+    documents = corpus.store.documents()
     choices = {"document": {document.id: document.metadata.title for document in documents}}
     for name in FILTERS[1:]:
         values = {getattr(document.metadata, name) for document in documents} - {"", None}

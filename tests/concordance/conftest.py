@@ -1,0 +1,36 @@
+"""A seeded corpus of three described documents, on each engine."""
+
+from dataclasses import replace
+
+import pytest
+
+from corpus.corpus import Corpus
+from corpus.settings import Settings
+from tests.synthetic import publish, random_pairs
+
+DOCUMENTS = {
+    "first": {"author": "Чехов", "translator": "汝龙", "genre": "fiction", "year": 1890},
+    "second": {"author": "Чехов", "translator": "Ли", "genre": "drama", "year": 1901},
+    "third": {"translator": "Ли", "genre": "fiction", "original": "zh"},
+}
+
+
+@pytest.fixture(scope="package")
+def embedded(tmp_path_factory):
+    corpus = Corpus(Settings(tmp_path_factory.mktemp("described")))
+    for seed, (title, about) in enumerate(DOCUMENTS.items(), start=10):
+        publish(corpus, random_pairs(seed, 70), title, **about)
+    corpus.index.catch_up()
+    return corpus
+
+
+@pytest.fixture(scope="package")
+def seeded(embedded, search_url):
+    corpus = Corpus(replace(embedded.settings, search_url=search_url))
+    corpus.index.catch_up()
+    return corpus
+
+
+@pytest.fixture(scope="package")
+def pairs(embedded):
+    return [s for document in embedded.store.documents() for s in embedded.store.pairs_of(document)]

@@ -1,0 +1,106 @@
+"""A translator, in Chromium and against a real server."""
+
+import csv
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from lxml import html
+from msgspec.structs import replace
+from playwright.sync_api import expect
+
+from corpus.corpus import Corpus
+from corpus.settings import Settings
+from tests.synthetic import pair_of, publish
+
+
+def test_from_the_form_to_the_reader_and_a_download(open_page):
+    page = open_page(permissions=["clipboard-read", "clipboard-write"])
+    page.goto("/")
+    page.get_by_role("link", name="Detailed").click()
+    page.get_by_label("Word or phrase").fill("ключ")
+    page.get_by_label("The word is").select_option("not_as")
+    page.get_by_label("Translation", exact=True).fill("钥匙")
+    page.get_by_role("button", name="Find examples").click()
+    expect(page.locator("#q")).to_have_value("ключ !-> 钥匙")
+    expect(page.locator(".sense").first).to_contain_text("扳手")
+    assert "钥匙" not in page.locator(".translation mark").all_inner_texts()
+    total = int(page.locator("#examples").inner_text().split()[0])
+
+    page.get_by_role("link", name="Lines").click()
+    page.get_by_role("link", name="By the words before").click()
+    expect(page.locator(".choices [aria-current]")).to_have_text("By the words before")
+    page.wait_for_load_state()
+    boxes = [centre.bounding_box() for centre in page.locator(".centre").all()]
+    middles = [box["x"] + box["width"] / 2 for box in boxes]
+    assert max(middles) - min(middles) < 2
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert download.value.suggested_filename == "diglot-ключ-钥匙.csv"
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        assert len(list(csv.DictReader(file))) == total
+
+    page.locator(".line cite a").first.click()
+    expect(page.locator("#here mark").first).to_contain_text("люч")
+    expect(page.locator("#here")).to_be_in_viewport()
+    page.locator("#here").get_by_role("button", name="Copy").click()
+    expect(page.locator("#here .copy")).to_have_text("Copied")
+    *sides, source, link = page.evaluate("navigator.clipboard.readText()").split("\n")
+    assert sides == page.locator("#here .pair p").all_inner_texts()
+    assert source == f"— {page.locator('h1').inner_text()}"
+    page.goto(link)
+    expect(page.locator("#here .pair p").first).to_have_text(sides[0])
+
+
+@pytest.mark.parametrize(
+    ("path", "scheme", "width"),
+    [
+        ("/search?q=ключ&view=lines&document=everyday&lang=ru", "dark", 340),
+        ("/search?q=ключ ~ дверь&around=1", "light", 1280),
+        ("/frequency?q=ключ&lang=ru", "light", 340),
+        ("/collocations?q=ключ&lang=ru", "dark", 340),
+        ("/compare?q=ключ&lang=zh", "light", 340),
+        ("/read/everyday", "dark", 1280),
+        ("/advanced?lang=ru", "light", 340),
+        ("/help", "dark", 340),
+    ],
+)
+def test_views_are_accessible_and_fit(open_page, path, scheme, width):
+    page = open_page(color_scheme=scheme, viewport={"width": width, "height": 800})
+    page.goto(path)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    found = Axe().run(page).response["violations"]
+    assert not [(v["id"], v["nodes"][0]["html"]) for v in found]
+
+
+def test_the_examples_in_the_help_find_something(client):
+    queries = html.fromstring(client.get("/help").text).xpath("//dt/a/code/text()")
+    assert len(queries) == 13
+    totals = {q: client.get("/api/v1/search", query_string={"q": q}).json["total"] for q in queries}
+    assert not [q for q in queries if not totals[q] and not q.endswith("?")]
+
+
+def test_a_syntax_error_is_pointed_at(client):
+    asked = {"q": '[lemma="дом"] <b>'}
+    page = client.get("/search", query_string=asked)
+    assert (page.status_code, html.fromstring(page.text).xpath("//mark/text()")) == (400, ["<"])
+    for path in "search", "export", "frequencies", "collocations", "comparison":
+        reply = client.get(f"/api/v1/{path}", query_string=asked)
+        assert (reply.status_code, reply.json["position"]) == (400, 14)
+    assert client.get("/pair/gone").status_code == 404
+
+
+def test_stress_is_offered_only_where_it_is_known(client_of, tmp_path):
+    corpus, pair = Corpus(Settings(tmp_path)), pair_of("Большая рука.", "大手。")
+    russian = pair.sides[0]
+    tokens = (replace(t, stress=at) for t, at in zip(russian.tokens, (6, 4, 0), strict=True))
+    stressed = replace(pair, sides=(replace(russian, tokens=tuple(tokens)), pair.sides[1]))
+    publish(corpus, [stressed, pair_of("Дом.", "家。")])
+    corpus.index.catch_up()
+    client = client_of(corpus)
+    assert "stress" not in client.get("/search?q=дом").text
+    assert "Show stress" in client.get("/search?q=рука").text
+    assert html.fromstring(client.get("/search?q=рука&stress=1").text).xpath("//mark/text()") == [
+        "рука\u0301"
+    ]
+    match = client.get("/api/v1/search?q=рука&stress=true").json["hits"][0]["match"]
+    assert (match["text"], match["spans"], match["stress"]) == ("Большая рука.", [[8, 12]], [6, 12])
