@@ -17,7 +17,7 @@ _UNSEEN = 3
 _LEAST_ALIKE, _SYNONYMOUS = 45, 87
 _LEAST_ALIKE_IF_ONCE, _BEHIND_IF_ONCE = 70, 10
 _SENSE_PAIRS, _SENSE_SHARE = 3, 0.075
-_ORDER_WEIGHT = 0.06
+_ORDER_WEIGHT = 0.045
 
 
 @dataclass
@@ -87,4 +87,4 @@ def _worth(translation: Listed) -> float:
     if translation.tier != Tier.SURE:
         return translation.count + translation.similarity / 1000
     is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
-    return math.log(translation.count) + _ORDER_WEIGHT * translation.similarity - is_figure
+    return math.log(translation.strong or 1) + _ORDER_WEIGHT * translation.similarity - is_figure
