@@ -25,6 +25,8 @@ class Candidate(NamedTuple):
     left: int
     right: int
     probability: float
+    likeness: float
+    """A hint of the words' similarity out of context, which comes for free."""
 
 
 def find_model(model: str | None) -> tuple[str, Weights, Pretrained]:
@@ -83,7 +85,10 @@ class WordAligner:
                 probabilities = self._network.both_ways(grid).sigmoid()
         is_link = (probabilities >= THRESHOLD) & grid.is_cell[:, 0]
         links: list[list[Candidate]] = [[] for _ in pairs]
-        found = zip(is_link.nonzero().tolist(), probabilities[is_link].tolist(), strict=True)
-        for (number, left, right), probability in found:
-            links[number].append(Candidate(left, right, probability))
+        scores = torch.stack([probabilities[is_link], grid.likeness[is_link]], dim=1).tolist()
+        for (number, i, j), (chance, likeness) in zip(
+            is_link.nonzero().tolist(), scores, strict=True
+        ):
+            is_unknown = pairs[number][0].unknown[i] or pairs[number][1].unknown[j]
+            links[number].append(Candidate(i, j, chance, 0.0 if is_unknown else likeness))
         return links

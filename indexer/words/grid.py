@@ -91,6 +91,11 @@ class Grid:
         """The smaller of the two softmaxes, in the deepest layer."""
         return self.symmetric[:, self.rows.word_vectors.shape[1] - 1]
 
+    @property
+    def likeness(self) -> Tensor:
+        """The words' cosine before any context."""
+        return self.symmetric[:, self.rows.word_vectors.shape[1]]
+
     def transposed(self) -> "Grid":
         planes = self.symmetric, self.by_column, self.by_row, self.is_cell
         return Grid(self.columns, self.rows, *(plane.mT for plane in planes))

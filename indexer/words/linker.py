@@ -91,6 +91,6 @@ def _links(item: Unlinked, candidates: Sequence[Candidate]) -> Sequence[Link]:
     left, right = (side.tokens for side in item.pair.sides)
     return [
         Link(i, j, round(probability, 3), 0.0)
-        for i, j, probability in candidates
+        for i, j, probability, _ in candidates
         if left[i].is_word == right[j].is_word or probability >= _WORD_WITH_MARK
     ]

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from corpus.languages import Languages, languages
 from corpus.progress import Progress, silent
-from corpus.types import SURE_PROBABILITY, Langs, Link, Pair
+from corpus.types import SURE_PROBABILITY, SURE_SIMILARITY, Langs, Link, Pair
 from indexer.batches import by_tokens
 from indexer.words.aligner import WordAligner
 from indexer.words.gold import TokenPair
 from indexer.words.linker import Unlinked, link_pairs
 from indexer.words.models import Aligner
+
+_PLAINLY_ALIKE = 0.15
 
 
 def link_tokenised(
@@ -44,14 +46,21 @@ def _model_links(
 ) -> Iterator[list[Link]]:
     words = [([*map(both[0].plain, p.left)], [*map(both[1].plain, p.right)]) for p in batch]
     found = aligner.align(words)
-    # Similarity only decides the tier of a link that is confident already.
-    confident = dict.fromkeys(
-        (left[link.left], right[link.right])
+    # Similarity only decides the tier of a confident link, and is seldom in doubt there.
+    doubtful = [
+        {
+            link: (left[link.left], right[link.right])
+            for link in links
+            if link.probability >= SURE_PROBABILITY and link.likeness < _PLAINLY_ALIKE
+        }
         for (left, right), links in zip(words, found, strict=True)
-        for link in links
-        if link.probability >= SURE_PROBABILITY
-    )
-    aligner.meanings.prepare(word for ends in confident for word in ends)
-    similarities = {ends: aligner.meanings.similarity(*ends) for ends in confident}
-    for (left, right), links in zip(words, found, strict=True):
-        yield [Link(i, j, p, similarities.get((left[i], right[j]), 0.0)) for i, j, p in links]
+    ]
+    meanings = aligner.meanings
+    meanings.prepare(word for links in doubtful for ends in links.values() for word in ends)
+    for links, unsure in zip(found, doubtful, strict=True):
+        yield [
+            Link(
+                *link[:3], meanings.similarity(*unsure[link]) if link in unsure else SURE_SIMILARITY
+            )
+            for link in links
+        ]

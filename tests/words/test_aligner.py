@@ -22,7 +22,7 @@ def sample_words():
 
 
 def scores(links):
-    return {(left, right): probability for left, right, probability in links}
+    return {(left, right): probability for left, right, probability, _ in links}
 
 
 def agreement(first, second):
