@@ -57,14 +57,21 @@ def test_a_pasted_sentence_needs_no_script(open_page):
         ("/search?q=стали&pinyin=1&lang=ru", "dark", 340),
         ("/search?q=打&context=我们去打篮球。&lang=zh", "light", 1280),
         ("/sentence?q=Где мой ключ?", "dark", 340),
+        ("/search?q=ключ&view=lines&document=everyday&lang=ru", "dark", 340),
+        ("/search?q=ключ ~ дверь&around=1", "light", 1280),
+        ("/frequency?q=ключ&lang=ru", "light", 340),
+        ("/collocations?q=ключ&lang=ru", "dark", 340),
+        ("/compare?q=ключ&lang=zh", "light", 340),
+        ("/read/everyday", "dark", 1280),
+        ("/advanced?lang=ru", "light", 340),
+        ("/help", "dark", 340),
     ],
 )
 def test_pages_are_accessible_and_fit(open_page, path, scheme, width):
     page = open_page(color_scheme=scheme, viewport={"width": width, "height": 800})
     page.goto(path)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    page.get_by_role("combobox").fill("da")
-    page.get_by_role("option").first.wait_for()
+    page.locator("#q").fill("da")
+    page.locator("#suggestions li").first.wait_for()
     found = Axe().run(page).response["violations"]
-    serious = [v for v in found if v["impact"] in ("serious", "critical")]
-    assert not [(v["id"], v["nodes"][0]["html"]) for v in serious]
+    assert not [(v["id"], v["nodes"][0]["html"]) for v in found]

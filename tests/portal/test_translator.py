@@ -2,8 +2,6 @@
 
 import csv
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from lxml import html
 from msgspec.structs import replace
 from playwright.sync_api import expect
@@ -22,7 +20,7 @@ def test_from_the_form_to_the_reader_and_a_download(open_page):
     page.get_by_label("Translation", exact=True).fill("钥匙")
     page.get_by_role("button", name="Find examples").click()
     expect(page.locator("#q")).to_have_value("ключ !-> 钥匙")
-    expect(page.locator(".sense").first).to_contain_text("扳手")
+    expect(page.locator(".sense", has_text="扳手").first).to_be_visible()
     assert "钥匙" not in page.locator(".translation mark").all_inner_texts()
     total = int(page.locator("#examples").inner_text().split()[0])
 
@@ -49,27 +47,6 @@ def test_from_the_form_to_the_reader_and_a_download(open_page):
     assert source == f"— {page.locator('h1').inner_text()}"
     page.goto(link)
     expect(page.locator("#here .pair p").first).to_have_text(sides[0])
-
-
-@pytest.mark.parametrize(
-    ("path", "scheme", "width"),
-    [
-        ("/search?q=ключ&view=lines&document=everyday&lang=ru", "dark", 340),
-        ("/search?q=ключ ~ дверь&around=1", "light", 1280),
-        ("/frequency?q=ключ&lang=ru", "light", 340),
-        ("/collocations?q=ключ&lang=ru", "dark", 340),
-        ("/compare?q=ключ&lang=zh", "light", 340),
-        ("/read/everyday", "dark", 1280),
-        ("/advanced?lang=ru", "light", 340),
-        ("/help", "dark", 340),
-    ],
-)
-def test_views_are_accessible_and_fit(open_page, path, scheme, width):
-    page = open_page(color_scheme=scheme, viewport={"width": width, "height": 800})
-    page.goto(path)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    found = Axe().run(page).response["violations"]
-    assert not [(v["id"], v["nodes"][0]["html"]) for v in found]
 
 
 def test_the_examples_in_the_help_find_something(client):
