@@ -56,7 +56,7 @@ def run_awesome(python: str, folder: Path, name: str, pairs: Sequence[TokenPair]
             *("--model_name_or_path", folder, "--data_file", text, "--output_file", output),
             *("--align_layer", layer, "--softmax_threshold", threshold, "--num_workers", "0"),
         ],
-        capture_output=True,
+        stdout=subprocess.PIPE,
         text=True,
         check=True,
     )

@@ -11,7 +11,9 @@ MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 def test_every_setting_is_documented():
     packages = "corpus", "diglot", "indexer", "portal"
     sources = (path for package in packages for path in (ROOT / package).rglob("*.py"))
-    names = {name for path in sources for name in re.findall(r"DIGLOT_[A-Z_]+", path.read_text("utf-8"))}
+    names = {
+        name for path in sources for name in re.findall(r"DIGLOT_[A-Z_]+", path.read_text("utf-8"))
+    }
     assert "DIGLOT_CORPUS" in names
     assert {name for name in names if f"`{name}`" not in MANUAL} == set()
 

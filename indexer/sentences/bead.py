@@ -9,8 +9,6 @@ from corpus.languages import Language
 from corpus.types import Side, Token
 from indexer.encoder.encoding import Encoding
 
-MAX_TOKENS = 2000
-"""On either side of a pair."""
 MAX_SENTENCES = 8
 """On either side of a pair."""
 

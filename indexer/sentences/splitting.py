@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import regex
 
 from corpus.languages import Language
-from indexer.sentences.bead import MAX_SENTENCES, MAX_TOKENS
+from corpus.types import MAX_TOKENS
+from indexer.sentences.bead import MAX_SENTENCES
 from indexer.sentences.layout import Kind, paragraphs
 
 __all__ = ["Kind", "Sentence", "presplit", "split_text"]

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpus.languages import Language
-from corpus.types import Side
+from corpus.types import MAX_TOKENS, Side
 from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding
 from indexer.sentences.arrays import Ints
-from indexer.sentences.bead import MAX_TOKENS
 from indexer.sentences.splitting import Kind, Sentence
 
 

@@ -81,7 +81,10 @@ class WordAligner:
             probabilities = grid.agreement**0.398
         else:
             hardware = self.encoder.hardware
-            with torch.autocast(hardware.device.type, torch.bfloat16, enabled=hardware.halves):
+            # On a processor this small a network is faster in float32.
+            with torch.autocast(
+                "cuda", torch.bfloat16, enabled=hardware.is_gpu and hardware.halves
+            ):
                 probabilities = self._network.both_ways(grid).sigmoid()
         is_link = (probabilities >= THRESHOLD) & grid.is_cell[:, 0]
         links: list[list[Candidate]] = [[] for _ in pairs]
