@@ -42,7 +42,8 @@ def score_entries(diglot: Diglot, glosses: dict[str, set[str]]) -> str:
 
 def without_every_tenth(whole: Diglot, rest: Diglot) -> list[Pair]:
     """Copies the other pairs, links and all, and returns those left out."""
-    store, numbers, left_out = whole.corpus.store, count(), []
+    store, numbers = whole.corpus.store, count()
+    left_out: list[Pair] = []
     with store.database.reading() as connection:
         vectors = {row.word: row.vector for row in connection.execute(select(word_vectors))}
     for document in whole.documents():

@@ -67,7 +67,7 @@ def vectors_of(store: Store, language: Language, words: Sequence[str]) -> Vector
     known = general()
     rows = np.array([known.rows.get(word, -1) for word in words], np.intp)
     matrix = known.vectors[rows].astype(np.float32)
-    rare = {words[number]: number for number in np.flatnonzero(rows < 0)}
+    rare = {words[number]: number for number in np.flatnonzero(rows < 0).tolist()}
     stored = store.word_vectors(rare)
     for word, number in rare.items():
         if word in stored:

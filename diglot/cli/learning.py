@@ -70,7 +70,7 @@ def train(
     fresh: bool,
     output: Path | None,
 ) -> None:
-    """Adapt the aligner to the corpus and to GOLD pairs. The result is kept only if it is better."""
+    """Adapt the aligner to the corpus and to GOLD pairs. The result is kept only if better."""
     from indexer.words.gold import read_gold
 
     if not gold and not held_out:

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.languages import language
+from corpus.types import MAX_TOKENS
 from indexer.sentences import Kind, presplit, split_text
-from indexer.sentences.bead import MAX_SENTENCES, MAX_TOKENS
+from indexer.sentences.bead import MAX_SENTENCES
 from tests.support import SAMPLE
 
 
