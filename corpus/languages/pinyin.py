@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from pypinyin import Style, lazy_pinyin
 
@@ -21,10 +22,15 @@ _BEFORE_OBTAIN = frozenset("获取赢难心所不只博求夺自应一了")
 """After these, 得 is dé. After any other first character it is de: 觉得, 变得."""
 
 
+def _blanks(unknown: str) -> Any:
+    """pypinyin takes a list here, though its annotations allow only a string."""
+    return [""] * len(unknown)
+
+
 @lru_cache(CACHED_WORDS)
 def of_word(word: str) -> tuple[str, ...]:
     """One syllable a character, empty where the reading is unknown."""
-    read = lazy_pinyin(word, Style.TONE, errors=lambda unknown: [""] * len(unknown))
+    read = lazy_pinyin(word, Style.TONE, errors=_blanks)
     if word in _ALONE:
         read = [_ALONE[word]]
     elif len(word) > 1 and word[1] == "得" and word[0] not in _BEFORE_OBTAIN:
