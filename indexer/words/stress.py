@@ -20,11 +20,13 @@ _PLAIN_WORD = regex.compile("[а-яё]+", regex.IGNORECASE)
 def _accentor() -> Callable[..., str] | None:
     if not find_spec("silero_stress"):
         return None
+    # Loading it turns off gradients and all threads but one, for the whole process.
     threads = torch.get_num_threads()
-    from silero_stress import load_accentor
+    with torch.no_grad():
+        from silero_stress import load_accentor
 
-    accentor: Callable[..., str] = load_accentor()
-    torch.set_num_threads(threads)  # it takes all but one away
+        accentor: Callable[..., str] = load_accentor()
+    torch.set_num_threads(threads)
     return accentor
 
 
@@ -37,7 +39,8 @@ def _stressed(side: Side, language: Language) -> Side:
     accentor = _accentor() if language.tag.split("-")[0] == "ru" else None
     if accentor is None or not side.text:
         return side
-    marked = accentor(side.text.replace("+", " "), stress_single_vowel=False)
+    with torch.no_grad():
+        marked = accentor(side.text.replace("+", " "), stress_single_vowel=False)
     vowels = [found.end() for found in _VOWEL.finditer(side.text)]
     marks = _MARKED_VOWEL.findall(marked)
     if len(marks) != len(vowels):

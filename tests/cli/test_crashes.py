@@ -43,7 +43,7 @@ def assert_whole_or_absent(folder, pairs):
     diglot = Diglot(folder)
     sizes = [document.pairs for document in diglot.documents() if document.metadata.title == "big"]
     assert sizes in ([], [pairs])
-    expected = (1 + len(sizes) * 3) * sum("钥匙" in row for row in ROWS)
+    expected = (1 + len(sizes) * 3) * sum("钥匙" in row or "鑰匙" in row for row in ROWS)
     hits = diglot.search("钥匙").total and all_hits(diglot.corpus, "钥匙")
     assert sum("lighthouse" not in hit.document.title for hit in hits) == expected
     return bool(sizes)

@@ -46,7 +46,8 @@ def fetch(url):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_add_and_serve_work_once_installed(repository, tmp_path, origin):
+def test_add_and_serve_work_once_installed(repository, tmp_path, monkeypatch, origin):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     pip, quick = (sys.executable, "-m", "pip"), ("--no-deps", "--no-build-isolation")
     # Diglot gets an environment of its own, and borrows the libraries of this one.
     venv.create(tmp_path / "env", symlinks=True)

@@ -26,8 +26,8 @@ def table(content, kind):
         return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
     if kind == "xlsx":
         return (
-            CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-            .get_sheet_by_index(0)
+            CalamineWorkbook.from_filelike(io.BytesIO(content))
+            .get_sheet_by_index(0, load_merged_cells=False)
             .to_python()
         )
     units = etree.fromstring(content).iter("tu")

@@ -16,6 +16,7 @@ def test_the_sentence_tells_homographs_apart():
     assert shown("Я открыл замок ключом") == "Я откры́л замо́к ключо́м"
     assert shown("Старый замок стоит на горе") == "Ста́рый за́мок стои́т на горе́"
     assert torch.get_num_threads() == threads
+    assert torch.is_grad_enabled()
 
 
 def test_words_that_need_no_mark_get_none():
