@@ -61,6 +61,7 @@ def _by_encoder(
         for item, candidates in zip(batch, aligner.link(encodings), strict=True)
     ]
     meanings = aligner.meanings
+    meanings.begin_batch()
     meanings.prepare(word for draft in drafts for word in draft.words_needed())
     for draft in drafts:
         draft.choose_words(meanings)

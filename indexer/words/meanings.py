@@ -16,12 +16,14 @@ class Meanings:
         self._at_once = 1 << 15 if encoder.hardware.is_gpu else 1 << 10
         self._vectors: dict[str, NDArray[np.float32]] = {}
 
-    def prepare(self, phrases: Iterable[str]) -> None:
-        """Encode these in bulk. Only they are sure to be known until the next call."""
-        wanted = dict.fromkeys(phrases)
+    def begin_batch(self) -> None:
+        """Only here is anything forgotten, so a word that a batch has prepared stays known."""
         if len(self._vectors) > _REMEMBERED:
-            self._vectors = {p: self._vectors[p].copy() for p in wanted if p in self._vectors}
-        new = [phrase for phrase in wanted if phrase not in self._vectors]
+            self._vectors.clear()
+
+    def prepare(self, phrases: Iterable[str]) -> None:
+        """Encode these in bulk."""
+        new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._vectors]
         for start in range(0, len(new), self._at_once):
             batch = new[start : start + self._at_once]
             # The encoder has mostly read Russian printed without ё.

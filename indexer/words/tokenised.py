@@ -56,6 +56,7 @@ def _model_links(
         for (left, right), links in zip(words, found, strict=True)
     ]
     meanings = aligner.meanings
+    meanings.begin_batch()
     meanings.prepare(word for links in doubtful for ends in links.values() for word in ends)
     for links, unsure in zip(found, doubtful, strict=True):
         yield [

@@ -6,8 +6,9 @@ from corpus.languages import languages
 from corpus.types import Tier
 from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.sources import GoldLinks
+from indexer.words import meanings
 from indexer.words.aligner import WordAligner
-from indexer.words.gold import TokenPair
+from indexer.words.gold import TokenPair, pharaoh
 from indexer.words.tokenised import link_tokenised
 from tests.support import SAMPLE
 
@@ -71,6 +72,16 @@ def test_every_number_type_gives_the_same_links(aligner, sample_words, precision
     other = WordAligner.load(hardware=Hardware(torch.device("cpu"), precision))
     pairs = sample_words[:12]
     assert agreement(other.align(pairs), aligner.align(pairs)) > 0.98
+
+
+def test_links_do_not_depend_on_which_words_are_remembered(aligner, sample_words, monkeypatch):
+    no_links = GoldLinks(frozenset(), frozenset())
+    pairs = [TokenPair(tuple(a), tuple(b), no_links) for a, b in sample_words[:80]]
+    monkeypatch.setattr(aligner, "tokens_at_once", 400)
+    remembering = list(link_tokenised(pairs, aligner, ("ru", "zh"), attach=True))
+    monkeypatch.setattr(meanings, "_REMEMBERED", 0)
+    forgetting = list(link_tokenised(pairs, aligner, ("ru", "zh"), attach=True))
+    assert [pharaoh(links) for links in forgetting] == [pharaoh(links) for links in remembering]
 
 
 def test_running_out_of_memory_halves_the_batch():
