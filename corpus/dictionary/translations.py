@@ -17,6 +17,7 @@ _UNSEEN = 3
 _LEAST_ALIKE, _SYNONYMOUS = 45, 87
 _LEAST_ALIKE_IF_ONCE, _BEHIND_IF_ONCE = 70, 10
 _SENSE_PAIRS, _SENSE_SHARE = 3, 0.075
+_OUTSHINES, _WRAPPING_COST = 5, 2
 _ORDER_WEIGHT = 0.045
 
 
@@ -60,8 +61,9 @@ def list_translations(terms: Mapping[RenderingTerm, int], target: Language) -> d
         translation.similarity = max(translation.similarity, term.similarity)
     rendered = sum(terms.values())
     closest = max((term.similarity for term in terms), default=0)
-    for translation in listed.values():
-        if _is_sure(translation, rendered, closest):
+    sure = [t for t in listed.values() if _is_sure(t, rendered, closest)]
+    for translation in sure:
+        if not any(_outshines(other, translation, target) for other in sure):
             translation.tier = Tier.SURE
     return listed
 
@@ -80,6 +82,16 @@ def _is_sure(translation: Listed, rendered: int, closest: int) -> bool:
     is_a_sense = strong >= _SENSE_PAIRS and strong / (rendered + _UNSEEN) >= _SENSE_SHARE
     score = similarity + _SHARE_WEIGHT * math.log(share)
     return is_a_sense or score >= _SURE_SCORE or similarity >= _SYNONYMOUS
+
+
+def _outshines(better: Listed, other: Listed, target: Language) -> bool:
+    """Beside a far commoner 信, 写信 is that word in a wrapping, and "Letter" is a stray."""
+    if better.count < _OUTSHINES * other.count:
+        return False
+    if target.script and other.key.isalpha() and not target.script.search(other.key):
+        return True
+    is_inside = better.key in (other.key.split() if target.spaced else other.key)
+    return is_inside and other.similarity < better.similarity - _WRAPPING_COST
 
 
 def _worth(translation: Listed) -> float:

@@ -9,12 +9,12 @@ import rjieba
 from corpus.languages.base import CACHED_WORDS, Rest
 
 _NUMBER = "[一两二三四五六七八九十百千几这那每]"
-_CLASSIFIER = "[个只位名条张本件把辆座间杯种次句任层份]"
+_CLASSIFIER = "[个只位名条张本件把辆座间杯种次句任层份封]"
 _COUNT = regex.compile(f"{_NUMBER}+{_CLASSIFIER}?")
 _COUNTED_NUMBER = regex.compile(f".*[二三四五六七八九十两百千月每]{_CLASSIFIER}")
 _NOT_COUNTED = regex.compile("[些点下起样直切定般边旦向再会].?")
 """After 一 these make a word of their own."""
-_GRAMMAR_BEFORE = regex.compile("[个只位条句杯双用在把被对向从给很太最更地请]?")
+_GRAMMAR_BEFORE = regex.compile("[个只位条句杯本封双用在把被对向从给很太最更地请]?")
 _PLACE = "[里上下中内旁边][面边]?"
 _GRAMMAR_AFTER = regex.compile(f"(?:[的地得了着们在于给向道我你您他她它]|{_PLACE}){{0,2}}")
 _PARTICLES = frozenset("的地得了着过们之")

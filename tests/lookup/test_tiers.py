@@ -19,6 +19,8 @@ def entry(*found):
         (("泉水", 10, 55, True), "sure"),  # unlike, but a tenth of the pairs agree
         (("泉水", 3, 55, True), "possible"),
         (("匙", 1, 88, True), "sure"),  # a direct translation, however rare
+        (("拿钥匙", 10, 80, True), "possible"),  # the first one in a wrapping
+        (("Key", 2, 89, True), "possible"),
         (("锁", 1, 72, True), "possible"),
         (("锁", 30, 80, False), "possible"),  # no strong link
         (("玛莎", 60, 0, True), "possible"),  # a name for a pronoun, however common
