@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import select
 
 from corpus.store.schema import word_vectors
-from corpus.store.staging import drafting
+from corpus.store.staging import add_word_vectors, drafting
 from corpus.types import Pair, Tier
 from diglot import Diglot
 
@@ -51,7 +51,7 @@ def without_every_tenth(whole: Diglot, rest: Diglot) -> list[Pair]:
         for stored in store.pairs_of(document):
             (kept if next(numbers) % 10 else left_out).append(stored.pair)
         with drafting(rest.corpus.store.database, document.id, document.model) as draft:
-            draft.add_word_vectors(vectors)
+            add_word_vectors(rest.corpus.store.database, vectors)
             draft.stage(kept, (len(kept), len(kept)))
             draft.publish(document.metadata, whole.corpus.langs())
     return left_out

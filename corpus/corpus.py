@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from corpus.editing.curation import Curations
 from corpus.engines.base import Engine
 from corpus.errors import EmptyCorpusError
 from corpus.index.fields import LAYOUT
@@ -18,6 +19,7 @@ class Corpus:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.store = Store(Database(settings.folder))
+        self.curations = Curations(self.store.database)
 
     @cached_property
     def engine(self) -> Engine:

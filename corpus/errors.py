@@ -21,6 +21,19 @@ class NotFoundError(DiglotError):
     """The corpus holds no such document or pair."""
 
 
+class ForbiddenError(DiglotError):
+    """Someone else has to do this."""
+
+
+class ConflictError(DiglotError):
+    """What an editor was changing has changed in the meantime."""
+
+    def __init__(self, message: str, version: str = "") -> None:
+        super().__init__(message)
+        self.version = version
+        """If the edit can be made all the same, what to send as seen."""
+
+
 class UnavailableError(DiglotError):
     """The corpus or its search server cannot answer now."""
 

@@ -78,6 +78,7 @@ class Translation(Struct, frozen=True):
     text: str
     tier: Tier
     count: Annotated[int, Meta(description="Pairs: the total that `translation=` gives.")]
+    checked: Annotated[bool, Meta(description="An editor has ruled on it.")] = False
 
 
 class Form(Struct, frozen=True):
@@ -127,6 +128,7 @@ class Hit(Struct, frozen=True):
     links: Annotated[list[WordLink], Meta(description="Between all the words of the pair.")]
     before: list[Neighbour] = []
     after: list[Neighbour] = []
+    checked: Annotated[bool, Meta(description="An editor has set its links.")] = False
 
 
 class Results(Struct, frozen=True):
@@ -144,3 +146,4 @@ class Results(Struct, frozen=True):
     ] = False
     read_as: Annotated[str, Meta(description="The headword that pinyin was taken for.")] = ""
     is_plain: Annotated[bool, Meta(description="False if the query was read as syntax.")] = True
+    usage: Annotated[str, Meta(description="An editor's note on the headword.")] = ""

@@ -110,6 +110,10 @@ class Pair(Struct, array_like=True, frozen=True, gc=False):
     confidence: float = 1.0
     """How likely it is that the sides translate each other, from 0 to 1."""
     starts_paragraph: bool = False
+    links_edit: int = 0
+    """The number of the edit that gave it its links, if an editor did."""
+    is_hidden: bool = False
+    """An editor has kept it out of searches."""
 
     @property
     def is_paired(self) -> bool:

@@ -123,8 +123,20 @@ class Diglot:
     def realign(self) -> Iterator[Document]:
         """Link again the documents that another model linked, yielding each as it is done."""
         for document in self.pipeline.realign():
-            self.corpus.index.catch_up(self._progress)
+            self.update()
             yield document
+
+    def update(self) -> int:
+        """Link the pairs that editors changed, and say how many."""
+        from corpus.editing.pending import count_pending
+
+        self.corpus.langs()
+        if count := count_pending(self.corpus.store.database):
+            from indexer.updating import link_pending
+
+            count = link_pending(self.corpus, self.pipeline)
+        self.corpus.index.catch_up(self._progress)
+        return count
 
     def reindex(self) -> int:
         """Rebuild the search index from the store, and say how many pairs it holds."""

@@ -117,16 +117,18 @@ class Stored(Material):
     def pairs(self, encoder: Callable[[], Encoder], start: Done) -> Iterator[tuple[Unlinked, Done]]:
         for first in range(start[0], self.size[0], _READ_AT_ONCE):
             for stored in list(self._store.pairs_of(self._document, first, first + _READ_AT_ONCE)):
-                yield self._unlinked(stored.pair), (stored.position + 1,) * 2
+                yield unlinked(stored.pair, self.languages), (stored.position + 1,) * 2
 
     def steps(self, done: Done) -> int:
         return done[0]
 
-    def _unlinked(self, pair: Pair) -> Unlinked:
-        if gold := [link for link in pair.links if link.mark]:
-            return Unlinked(pair, gold=gold)
-        left, right = (self.languages[side].analyse(pair.sides[side].text) for side in SIDES)
-        return Unlinked(msgspec.structs.replace(pair, sides=(left, right), links=()))
+
+def unlinked(pair: Pair, languages: Languages) -> Unlinked:
+    """A stored pair, ready to be linked again."""
+    if gold := [link for link in pair.links if link.mark]:
+        return Unlinked(pair, gold=gold)
+    left, right = (languages[side].analyse(pair.sides[side].text) for side in SIDES)
+    return Unlinked(msgspec.structs.replace(pair, sides=(left, right), links=()))
 
 
 def material_of(source: Source) -> Material:

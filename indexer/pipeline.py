@@ -8,7 +8,7 @@ from functools import cached_property
 from corpus.corpus import Corpus
 from corpus.errors import InputError
 from corpus.progress import Progress, silent
-from corpus.store.staging import Draft, drafting
+from corpus.store.staging import Draft, add_word_vectors, drafting
 from corpus.types import Document
 from indexer.batches import by_tokens
 from indexer.drafting import Done, Material, Stored, material_of
@@ -89,10 +89,12 @@ class Pipeline:
                 continue
             content = store.content_hash(listed)
             with drafting(store.database, content, signature, listed.id) as draft:
-                if listed not in store.documents():  # another process has dealt with it
+                # Editors may have split its pairs, and another process may have dealt with it.
+                now = next((each for each in store.documents() if each.id == listed.id), None)
+                if not now or now.model != listed.model or store.content_hash(now) != content:
                     continue
-                self._fill(draft, Stored(store, listed, langs), listed.metadata.title)
-                draft.publish(listed.metadata, langs)
+                self._fill(draft, Stored(store, now, langs), now.metadata.title)
+                draft.publish(now.metadata, langs)
             yield store.document(listed.id)
 
     def _fill(self, draft: Draft, material: Material, title: str) -> None:
@@ -105,8 +107,9 @@ class Pipeline:
                 linked = link_pairs(unlinked, self.aligner, material.languages)
                 linked = [with_stress(pair, material.languages) for pair in linked]
                 store = self._corpus.store
-                draft.add_word_vectors(
-                    new_word_vectors(linked, material.languages, self.aligner, store)
+                add_word_vectors(
+                    store.database,
+                    new_word_vectors(linked, material.languages, self.aligner, store),
                 )
                 draft.stage(linked, done)
                 advance(material.steps(done) - before)

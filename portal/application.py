@@ -6,7 +6,8 @@ from flask import Flask
 from jinja2 import StrictUndefined
 
 from corpus.settings import Settings
-from portal import api, errors, headers, health, localisation, pages, preferences, site
+from portal import api, editing, errors, headers, health, localisation, pages, preferences, site
+from portal.accounts import access, views
 
 _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
@@ -17,7 +18,7 @@ def create_app(settings: Settings) -> Flask:
     app = Flask("portal", template_folder=ASSETS / "templates", static_folder=ASSETS / "static")
     app.config["SETTINGS"] = settings
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    for part in site, localisation, preferences, headers, errors:
+    for part in site, localisation, preferences, headers, errors, access, views, editing:
         part.install(app)
     for blueprint in *api.BLUEPRINTS, *pages.BLUEPRINTS, health.blueprint:
         app.register_blueprint(blueprint)

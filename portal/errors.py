@@ -3,7 +3,14 @@
 from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from corpus.errors import DiglotError, EmptyCorpusError, NotFoundError, UnavailableError
+from corpus.errors import (
+    ConflictError,
+    DiglotError,
+    EmptyCorpusError,
+    ForbiddenError,
+    NotFoundError,
+    UnavailableError,
+)
 from corpus.lookup.syntax.tree import QuerySyntaxError
 from portal.api.replies import Problem, json_reply
 
@@ -18,6 +25,10 @@ def install(app: Flask) -> None:
 
 
 def _explain(error: DiglotError) -> Response:
+    if isinstance(error, ConflictError):
+        return json_reply(Problem(str(error), seen=error.version), 409)
+    if isinstance(error, ForbiddenError):
+        return _reply(403, str(error))
     if not isinstance(error, UnavailableError):
         return _reply(404 if isinstance(error, NotFoundError) else 400, str(error))
     page = "empty.html" if isinstance(error, EmptyCorpusError) else "error.html"

@@ -5,6 +5,7 @@ from io import BytesIO
 from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
+from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
@@ -41,12 +42,23 @@ def _language_name(tag: str, interface: str) -> str:
     return name.capitalize() + (f" ({variety.removeprefix('x-')})" if variety else "")
 
 
+def catalogue(lang: str) -> Catalog:
+    """The readers' messages and the editors'."""
+    readers, editors = (
+        read_po(BytesIO((folder / f"{lang}.po").read_bytes()))
+        for folder in (CATALOGUES, CATALOGUES / "editing")
+    )
+    for message in editors:
+        if message.id:
+            readers[message.id] = message
+    return readers
+
+
 @cache
 def _compiled(lang: str) -> NullTranslations:
     if lang == "en":
         return NullTranslations()
     compiled = BytesIO()
-    with (CATALOGUES / f"{lang}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
+    write_mo(compiled, catalogue(lang))
     compiled.seek(0)
     return Translations(compiled)

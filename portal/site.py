@@ -10,7 +10,8 @@ from threading import Lock, Thread
 from flask import Flask, current_app
 
 from corpus.corpus import Corpus
-from corpus.errors import DiglotError
+from corpus.editing.demand import Demand
+from corpus.errors import DiglotError, UnavailableError
 from corpus.settings import Settings
 
 _SECONDS_BETWEEN_CHECKS = 2.0
@@ -23,6 +24,7 @@ class Site:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._corpora: dict[int, Corpus] = {}
+        self.demand = Demand()
         self._healing = Lock()
         self._next_check = 0.0
 
@@ -49,6 +51,8 @@ class Site:
         try:
             if self.corpus.store.langs():
                 self.corpus.index.catch_up(wait=False)
+                with suppress(UnavailableError):  # a read-only corpus keeps no counts
+                    self.demand.save(self.corpus.store.database)
         except (DiglotError, OSError) as error:
             _log.warning("The index cannot be brought up to date: %s", error)
         finally:

@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from corpus.corpus import Corpus
 from corpus.settings import Settings
+from tests.editors import small_corpus
 from tests.support import SAMPLE, add_files, add_rows, unavailable
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -77,6 +78,17 @@ def corpus_of(tmp_path, aligner):
         return corpus
 
     return make
+
+
+@pytest.fixture
+def small(tmp_path):
+    """Six pairs with known links, for editors to change."""
+    return small_corpus(Settings(tmp_path / "small"))
+
+
+@pytest.fixture
+def on_each_engine(tmp_path, search_url):
+    return small_corpus(Settings(tmp_path / "small", search_url=search_url))
 
 
 @pytest.fixture

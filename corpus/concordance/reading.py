@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from corpus.corpus import Corpus
 from corpus.dictionary.renderings import View
+from corpus.editing.redirects import pair_or_successor
 from corpus.errors import NotFoundError, QueryError
 from corpus.lookup.matches import Found, make_hit
 from corpus.lookup.planning import plan
@@ -58,7 +59,7 @@ def read(corpus: Corpus, opening: Opening, marking: Search | None = None) -> Rea
 
 def _place(corpus: Corpus, opening: Opening) -> tuple[Document, int]:
     if opening.pair:
-        for stored in corpus.store.pairs([opening.pair]):
+        if stored := pair_or_successor(corpus.store, opening.pair):
             return stored.document, max(0, stored.position - _LEAD_IN)
         raise NotFoundError("The corpus holds no such pair. Its document may have been removed.")
     if not opening.document:

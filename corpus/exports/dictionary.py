@@ -29,13 +29,17 @@ class Definition(NamedTuple):
 def definitions(corpus: Corpus, side: int, documents: Iterable[Document]) -> Iterator[Definition]:
     """In the order of the headwords, each with the translations that a lookup of it lists."""
     languages = corpus.languages()
+    curated = Scope(corpus, languages, side, Search("")).curated
     terms: dict[str, Counter[RenderingTerm]] = defaultdict(Counter)
     spellings: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for stored in (each for document in documents for each in corpus.store.pairs_of(document)):
+    pairs = (each for document in documents for each in corpus.store.pairs_of(document))
+    for stored in (each for each in pairs if not each.pair.is_hidden):
         view, renderings = View(stored.pair, side, languages), []
         for headword, _, number, is_whole, rendering in view.occurrences():
             if rendering and not headword.startswith(as_written("")):
-                renderings.append((headword, rendering))
+                # Variants become one here, so that a pair with two of them counts once.
+                text = curated.filed(headword, rendering.text) or rendering.text
+                renderings.append((headword, rendering._replace(text=text)))
                 if is_whole:
                     token = view.here.tokens[number]
                     spellings[clip(headword)][token.lemma, token.pos] += 1
@@ -43,7 +47,7 @@ def definitions(corpus: Corpus, side: int, documents: Iterable[Document]) -> Ite
             terms[term.headword][term] += 1
     for headword in sorted(terms):
         lemma, pos = next(iter(spellings[headword].most_common(1)), ((headword, "X"), 0))[0]
-        listed = Scope(corpus, languages, side, Search(lemma)).translations(terms[headword])
+        listed = curated.listing(terms[headword], [headword])
         yield from (Definition(lemma, pos, translation) for translation in shown(listed))
 
 

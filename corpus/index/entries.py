@@ -13,6 +13,8 @@ from corpus.languages.typed_pinyin import pinyin_key
 from corpus.types import SIDES, Pair, StoredPair
 
 _READABLE_WORDS = 5, 18
+DOUBTFUL_RANK = 64 << 56
+"""Pairs that may be wrongly paired rank from here on."""
 
 
 def entry(stored: StoredPair, languages: Languages, *, is_repeat: bool) -> Entry:

@@ -79,7 +79,7 @@ class Sync:
         langs = self._store.langs()
         if langs is None:
             return []
-        paired = [stored for stored in batch if stored.pair.is_paired]
+        paired = [stored for stored in batch if stored.pair.is_paired and not stored.pair.is_hidden]
         repeats = self._store.repeats([stored.id for stored in paired])
         both = languages(langs)
         return [entry(stored, both, is_repeat=stored.id in repeats) for stored in paired]

@@ -5,4 +5,4 @@ from corpus.corpus import Corpus
 
 def state_of(corpus: Corpus) -> str:
     """Part of every cache's key. Whatever can change an entry must change it."""
-    return corpus.engine.checkpoint() or ""
+    return f"{corpus.engine.checkpoint()} {corpus.curations.refreshed().version}"

@@ -11,7 +11,6 @@ from corpus.engines.base import Request, Tally
 from corpus.index import fields
 from corpus.index.fields import RenderingTerm
 from corpus.languages import Languages
-from corpus.languages.typed_pinyin import pinyin_of
 from corpus.lookup.caching import state_of
 from corpus.lookup.scope import Scope, shown
 from corpus.lookup.sides import possible_sides
@@ -58,6 +57,6 @@ def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: 
     tally = Tally(fields.RENDERINGS[side], (fields.prefix(headword),))
     (terms,) = corpus.engine.search(Request(linked, tallies=[tally])).tallies
     scope = Scope(corpus, languages, side, Search(lemma))
-    listed = shown(scope.translations({RenderingTerm.parse(t): n for t, n in terms.items()}))
+    listed = shown(scope.entry({RenderingTerm.parse(t): n for t, n in terms.items()}, headword))
     best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
-    return Gloss(lemma, language.tag, pinyin_of(lemma, language), tuple(best))
+    return Gloss(lemma, language.tag, corpus.curations.pinyin_of(lemma, language), tuple(best))

@@ -22,6 +22,10 @@ class Match(NamedTuple):
     rendering: Rendering | None
     translation: str | None
     """The folded translation that it counts towards, if any."""
+    headword: str = ""
+    """Set once that headword's verdicts have been applied."""
+    is_wrong: bool = False
+    """An editor has rejected what it is linked to."""
 
     def tier(self, listed: Mapping[str, Listed]) -> Tier:
         if not self.is_linked:
@@ -84,7 +88,7 @@ def make_hit(
     """`also` holds, for side 0 and side 1, the other words that the query names."""
     stored, view, matches, tier = found
     here, there = found.spans
-    tokens = [number for match in matches for number in match.tokens]
+    tokens = [number for match in matches if not match.is_wrong for number in match.tokens]
     passages = (
         Passage(
             language.tag,
@@ -109,6 +113,7 @@ def make_hit(
         next(passages),
         next(passages),
         [_word_link(view, link) for link in stored.pair.links],
+        checked=bool(stored.pair.links_edit),
     )
 
 

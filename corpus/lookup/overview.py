@@ -70,6 +70,6 @@ def _variety(word: Gloss, piece: int) -> float:
         pieces = {text[at : at + piece] for at in range(max(1, len(text) - piece + 1))}
         if seen and seen.isdisjoint(pieces):
             # A sense needs a few examples, and should not be lost beside the first.
-            variety += min(translation.count, 5) * (translation.count / first.count) ** 0.25
+            variety += min(translation.count, 5) * (translation.count / (first.count or 1)) ** 0.25
         seen |= pieces
     return variety

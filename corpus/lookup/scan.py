@@ -67,6 +67,7 @@ class Scan:
             translations=shown(listed),
             hits=[scope.hit(found) for _, found in rest[: search.limit]],
             sampled=0 < len(examples) < len(originals),
+            usage=scope.curated.usage([self._headword]),
         )
 
     def every_hit(self) -> Iterator[Found]:
@@ -103,7 +104,11 @@ class Scan:
 
     @cached_property
     def _listed(self) -> Mapping[str, Listed]:
-        return self._scope.translations(_terms(self._matching))
+        curated = self._scope.curated
+        listed = curated.listing(_terms(self._matching), [self._headword])
+        matches = (match for each in self._matching for match in each.matches if match.headword)
+        curated.set_tiers(listed, {(m.headword, m.translation or "") for m in matches})
+        return listed
 
     def _check(self, candidates: Sequence[tuple[Place, str]]) -> list[_Checked]:
         scope, deadline = self._scope, time.thread_time() + MAX_SECONDS
@@ -112,7 +117,9 @@ class Scan:
         checked = []
         for stored in scope.corpus.store.pairs(list(places)):
             view = scope.view(stored.pair)
-            if matches := scope.conditions.accompanied(view, list(self._pattern.find(view))):
+            found = self._pattern.find(view)
+            judged = [scope.curated.judged_as_found(view, m, self._headword) for m in found]
+            if matches := scope.conditions.accompanied(view, judged):
                 checked.append(_Checked(places[stored.id], stored, view, matches))
             if time.monotonic() > earliest and time.thread_time() > deadline:
                 raise QueryError(
@@ -129,13 +136,14 @@ class Scan:
         self, checked: Iterable[_Checked], leaders: context.Leaders
     ) -> list[tuple[Place, Found]]:
         ordered, wants = [], self._scope.wants
+        pinned = self._scope.curated.pinned([self._headword])
         for (is_repeat, rank), stored, view, every_match in checked:
             if matches := [match for match in every_match if wants(match.translation)]:
                 tier = best_tier(matches, self._listed)
                 is_inside = not any(match.is_whole for match in matches)
                 place = Place(_BANDS * TIERS.index(tier) + 1 + 2 * is_repeat + is_inside, rank)
-                if stored.id in leaders.get(tier, ()):
-                    place = Place(_BANDS * TIERS.index(tier), leaders[tier].index(stored.id))
+                if stored.id in (first := [*pinned, *leaders.get(tier, ())]):
+                    place = Place(_BANDS * TIERS.index(tier), first.index(stored.id))
                 ordered.append((place, Found(stored, view, matches, tier)))
         return sorted(ordered, key=lambda placed: placed[0])
 

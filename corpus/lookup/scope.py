@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from corpus.corpus import Corpus
 from corpus.dictionary.renderings import View
-from corpus.dictionary.translations import Listed, in_order, list_translations
-from corpus.index.fields import RenderingTerm
+from corpus.dictionary.translations import Listed, in_order
+from corpus.engines.base import Request
+from corpus.index.fields import RENDERINGS, RenderingTerm
 from corpus.languages import Language, Languages
 from corpus.lookup.conditions import Conditions
+from corpus.lookup.curated import Checked, Curated
 from corpus.lookup.matches import Found, make_hit
+from corpus.query import Terms
 from corpus.shapes import Hit, Search, Translation
 from corpus.types import Pair
 
@@ -36,6 +40,10 @@ class Scope:
     def wanted_translation(self) -> str | None:
         return self.target.fold(self.search.translation.strip()) or None
 
+    @cached_property
+    def curated(self) -> Curated:
+        return Curated(self.corpus.curations.refreshed(), self.language, self.target)
+
     def view(self, pair: Pair) -> View:
         return View(pair, self.side, self.languages)
 
@@ -58,9 +66,14 @@ class Scope:
                 left[key] = replace(whole, terms=kept, count=sum(kept.values()))
         return left
 
-    def translations(self, terms: Mapping[RenderingTerm, int]) -> dict[str, Listed]:
-        return list_translations(terms, self.target)
+    def entry(self, terms: Mapping[RenderingTerm, int], headword: str) -> dict[str, Listed]:
+        """One headword's translations over the whole corpus."""
+        listed = self.curated.listing(terms, [headword])
+        for merged in (each for each in listed.values() if each.has_several_headwords):
+            its_pairs = Terms(RENDERINGS[self.side], tuple(map(str, merged.terms)))
+            merged.count = self.corpus.engine.search(Request(its_pairs)).total
+        return listed
 
 
 def shown(listed: Mapping[str, Listed]) -> list[Translation]:
-    return [Translation(t.text, t.tier, t.count) for t in in_order(listed)]
+    return [Translation(t.text, t.tier, t.count, isinstance(t, Checked)) for t in in_order(listed)]

@@ -80,6 +80,7 @@ class WordLookup:
             translations=shown(counted),
             hits=list(map(self._scope.hit, found)),
             sampled=sampled,
+            usage=self._scope.curated.usage(headwords),
         )
 
     def every_hit(self) -> Iterator[Found]:
@@ -94,9 +95,11 @@ class WordLookup:
     def _entry(self) -> tuple[Attested, frozenset[str], dict[str, Listed]]:
         attested = Attested(self._tallies[0], self._scope.language)
         headwords = self._headwords(attested)
+        return attested, headwords, self._scope.curated.listing(self._terms(headwords), headwords)
+
+    def _terms(self, headwords: frozenset[str]) -> dict[RenderingTerm, int]:
         terms = ((RenderingTerm.parse(term), n) for term, n in self._tallies[1].items())
-        listed = self._scope.translations({t: n for t, n in terms if t.headword in headwords})
-        return attested, headwords, listed
+        return {term: n for term, n in terms if term.headword in headwords}
 
     def _headwords(self, attested: Attested) -> frozenset[str]:
         picked = [self._picked] if self._picked else attested.meant(self._candidates, self._form)
@@ -173,15 +176,23 @@ class WordLookup:
         return [AllOf(exceptions=(query,)) if link.is_negated else query]
 
     def _linked(self, headwords: frozenset[str]) -> Query:
-        return self._words(map(fields.rendered, headwords), fields.LINKED_TEXT)
+        linked = self._words(map(fields.rendered, headwords), fields.LINKED_TEXT)
+        curated = self._scope.curated
+        terms = self._terms(headwords) if curated.has_rulings(headwords) else {}
+        if wrong := curated.wrong(terms):
+            rest = AllOf((linked,), (self._rendered_as(wrong),))
+            return AnyOf((self._rendered_as(terms.keys() - wrong), rest))
+        return linked
 
     def _bands(
         self, headwords: frozenset[str], sure: Query, leaders: context.Leaders
     ) -> Iterator[Query]:
-        """Tier by tier: what fits the context, whole words, matches inside words, repeats."""
+        """In each tier: pins, what fits the context, whole words, inside words, repeats."""
         linked = self._linked(headwords)
         whole = [(self._words(headwords),)] if self._characters else []
+        pinned = tuple(self._scope.curated.pinned(headwords))
         for tier, its_hits in zip(Tier, ((sure,), (linked,), ()), strict=True):
+            yield from [AllOf((*its_hits, Terms(ID, pinned)))] if pinned else []
             yield from (Terms(ID, (pair_id,)) for pair_id in leaders.get(tier, ()))
             for originals in (fields.ORIGINALS,), ():
                 for extent in *whole, ():
@@ -210,9 +221,10 @@ class WordLookup:
             yield Found(stored, view, matches, best_tier(matches, listed))
 
     def _occurrences(self, view: View, headwords: frozenset[str]) -> Iterator[Match]:
-        for _, span, token, is_whole, rendering in view.occurrences(headwords):
+        for headword, span, token, is_whole, rendering in view.occurrences(headwords):
             key = translation_key(view, rendering)
-            yield Match(span, range(token, token + 1), is_whole, bool(rendering), rendering, key)
+            match = Match(span, range(token, token + 1), is_whole, bool(rendering), rendering, key)
+            yield self._scope.curated.judged(match, headword)
 
     def _matches(self, view: View, headwords: frozenset[str]) -> Iterator[Match]:
         spans = set()

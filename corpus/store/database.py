@@ -1,7 +1,7 @@
 """Connections, transactions, locks and migrations."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
 
 from corpus.errors import UnavailableError
 
-REVISION = "1"
+REVISION = "2"
 """The newest migration. Knowing it spares most starts the import of Alembic."""
 _WAIT_SECONDS = 60
 
@@ -38,6 +38,17 @@ class Database:
         self._migrate()
         return self._transaction("BEGIN IMMEDIATE")
 
+    def peek(self, sql: str) -> Sequence[Any]:
+        """The rows of one fixed statement, for what every request asks and a transaction slows."""
+        self._migrate()
+        try:
+            with closing(self._engine.raw_connection()) as connection:
+                cursor = connection.cursor()
+                cursor.execute(sql)
+                return cursor.fetchall()
+        except self._engine.dialect.loaded_dbapi.Error as error:
+            raise _unusable(error) from error
+
     def lock(self, name: str, *, wait: bool = True) -> AbstractContextManager[object]:
         """Held across processes, and freed when its holder dies. TimeoutError if not waited for."""
         (self._folder / "locks").mkdir(parents=True, exist_ok=True)
@@ -55,14 +66,20 @@ class Database:
         except (IntegrityError, ProgrammingError):
             raise
         except DBAPIError as error:
-            raise UnavailableError(f"The corpus's store cannot be used: {error.orig}.") from error
+            raise _unusable(error.orig) from error
 
     def _migrate(self) -> None:
         if self._is_current:
             return
         if not self.exists() or self._revision() != REVISION:
-            with self.lock("migration"):
-                self._upgrade()
+            try:
+                with self.lock("migration"):
+                    self._upgrade()
+            except OSError as error:
+                raise UnavailableError(
+                    f"The corpus's store must be made or upgraded, and {self._folder} cannot be "
+                    f"written to: {error.strerror}."
+                ) from error
         self._is_current = True
 
     def _revision(self) -> str | None:
@@ -86,6 +103,10 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE") as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+
+
+def _unusable(cause: object) -> UnavailableError:
+    return UnavailableError(f"The corpus's store cannot be used: {cause}.")
 
 
 def _prepare(connection: Any, _: object) -> None:

@@ -1,6 +1,17 @@
 """The tables as they are now. Each change needs a migration in migrations/versions."""
 
-from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import (
+    Boolean,
+    Column,
+    DateTime,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
 
 tables = MetaData()
 
@@ -68,6 +79,41 @@ changes = Table(
     Column("id", Integer, primary_key=True),
     Column("pair_id", String(20), nullable=False),
     sqlite_autoincrement=True,
+)
+
+accounts = Table(
+    "accounts",
+    tables,
+    Column("name", String(40), primary_key=True),
+    Column("role", String(20), nullable=False),
+    Column("password_hash", Text, nullable=False),
+    Column("stamp", String(32), nullable=False, unique=True),
+)
+
+# All of editors' work. Rows are never changed or deleted. See corpus.editing.log.
+edits = Table(
+    "edits",
+    tables,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("time", DateTime, nullable=False),
+    Column("author", String(40), nullable=False),
+    Column("kind", String(20), nullable=False, index=True),
+    Column("topic", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("value", Text),
+    Column("undoes", Integer),
+    Index("ix_edits_thing", "topic", "subject"),
+)
+
+# The edited pairs that `diglot update` has yet to link.
+pending = Table("pending", tables, Column("pair_id", String(20), primary_key=True))
+
+# How often each headword was looked up, to order the scoring queue.
+lookups = Table(
+    "lookups",
+    tables,
+    Column("topic", Text, primary_key=True),
+    Column("times", Integer, nullable=False),
 )
 
 published_imports = documents.join(imports, documents.c.import_id == imports.c.id)

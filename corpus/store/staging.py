@@ -8,6 +8,7 @@ from itertools import count
 import msgspec
 from sqlalchemy import Connection, delete, insert, select, update
 
+from corpus.editing.carrying import carry_over
 from corpus.errors import InputError
 from corpus.store.database import Database
 from corpus.store.packing import digest, pack
@@ -17,6 +18,7 @@ from corpus.store.schema import (
     documents,
     imports,
     pairs,
+    published_imports,
     published_pairs,
     settings,
     word_vectors,
@@ -41,16 +43,23 @@ class Draft:
             row = connection.execute(query).one()
             hashes = select(pairs.c.text_hash).where(pairs.c.import_id == row.id)
             self._seen = Counter(connection.scalars(hashes))
+            same = select(imports.c.id).select_from(published_imports)
+            self._relinked: int | None = connection.scalar(
+                same.where(documents.c.id == document_id, imports.c.content_hash == content_hash)
+            )
+            """In a realignment, the published import, whose edited pairs this one copies."""
         self._id: int = row.id
         self._position: int = row.pairs + row.unpaired
         self.done: tuple[int, int] = row.left_done, row.right_done
         """How far into each side the staged pairs reach."""
 
     def stage(self, batch: Sequence[Pair], done: tuple[int, int]) -> None:
-        rows = []
+        rows, kept_ids = [], self._kept_ids(len(batch))
         for position, pair in enumerate(batch, start=self._position):
             text_hash = digest(*(side.text for side in pair.sides))
-            pair_id = digest(self.document_id, text_hash, self._seen[text_hash])
+            pair_id = kept_ids.get(position) or digest(
+                self.document_id, text_hash, self._seen[text_hash]
+            )
             self._seen[text_hash] += 1
             names = {"id": pair_id, "text_hash": text_hash}
             rows.append(
@@ -70,12 +79,6 @@ class Draft:
         self._position += len(batch)
         self.done = done
 
-    def add_word_vectors(self, vectors: Mapping[str, bytes]) -> None:
-        with self._database.writing() as connection:
-            known = read_word_vectors(connection, vectors)
-            if rows := [{"word": w, "vector": v} for w, v in vectors.items() if w not in known]:
-                connection.execute(insert(word_vectors), rows)
-
     def publish(self, metadata: Metadata, langs: Langs) -> None:
         """Show the staged pairs, in place of any that the document had."""
         with self._database.writing() as connection:
@@ -93,7 +96,17 @@ class Draft:
                 insert(documents).values(id=self.document_id, import_id=self._id, **fields)
             )
             _log(connection, self._id)
+            carry_over(connection, self.document_id, self._relinked)
         _sweep(self._database, self.document_id)
+
+    def _kept_ids(self, size: int) -> dict[int, str]:
+        """By position. A corrected pair's id can no longer be made from its text."""
+        query = select(pairs.c.position, pairs.c.id).where(
+            pairs.c.import_id == self._relinked,
+            pairs.c.position.between(self._position, self._position + size),
+        )
+        with self._database.reading() as connection:
+            return {row.position: row.id for row in connection.execute(query)}
 
 
 @contextmanager
@@ -104,6 +117,13 @@ def drafting(
     document_id = replaces or _new_id(database, content_hash)
     with database.lock(f"document-{document_id}"):
         yield Draft(database, document_id, content_hash, model)
+
+
+def add_word_vectors(database: Database, vectors: Mapping[str, bytes]) -> None:
+    with database.writing() as connection:
+        known = read_word_vectors(connection, vectors)
+        if rows := [{"word": w, "vector": v} for w, v in vectors.items() if w not in known]:
+            connection.execute(insert(word_vectors), rows)
 
 
 def remove(database: Database, document_id: str) -> None:

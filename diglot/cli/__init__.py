@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from corpus.errors import DiglotError
-from diglot.cli import aligning, documents, exporting, learning, searching
+from diglot.cli import accounts, aligning, documents, editing, exporting, learning, searching
 from diglot.cli.options import CORPUS_HELP
 
 
@@ -39,6 +39,6 @@ def main(context: click.Context, corpus: str | None) -> None:
     context.obj = corpus
 
 
-for module in (aligning, documents, exporting, learning, searching):
+for module in (accounts, aligning, documents, editing, exporting, learning, searching):
     for command in module.COMMANDS:
         main.add_command(command)

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from corpus.tags import LinkTag, WordTag
 from corpus.types import SURE_SIMILARITY, Link, Side, Token
-from indexer.words.roles import LinkTag, WordTag, attached, is_content
+from indexer.words.roles import attached, is_content
 
 _ASPECT = frozenset("了着过")
 _COMPLEMENTS = frozenset("来去上下进出回起开到见住完好掉成走") | {

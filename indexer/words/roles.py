@@ -1,35 +1,12 @@
 """Core words apart from inserted ones, in any language that marks parts of speech."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 
 from msgspec.structs import replace
 
 from corpus.dictionary.renderings import FUNCTION_WORDS
+from corpus.tags import LinkTag, WordTag
 from corpus.types import SIDES, Link, Role, Side, Token
-
-
-class LinkTag(StrEnum):
-    SEMANTIC = "semantic"
-    FUNCTION = "function"
-    GRAMMATICAL = "grammatically-inferred"
-    CONTEXTUAL = "contextually-inferred"
-    DE_CLAUSE = "de-clause"
-    DE_MODIFIER = "de-modifier"
-    DE_POSSESSIVE = "de-possessive"
-
-
-class WordTag(StrEnum):
-    TENSE = "tense-or-passive-marker"
-    PREPOSITION = "omni-function-preposition"
-    DE_MODIFIER = "de-modifier-marker"
-    POSSESSIVE = "possessive-marker"
-    SENTENCE = "sentence-marker"
-    MEASURE = "measure-word"
-    DETERMINER = "determiner"
-    CLAUSE = "clause-marker"
-    COMPLEMENT = "complement"
-
 
 _ALIKE = 0.7
 _WORD_TAGS = {"ADP": WordTag.PREPOSITION, "SCONJ": WordTag.CLAUSE, "DET": WordTag.DETERMINER}

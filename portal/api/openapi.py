@@ -9,6 +9,7 @@ from flask import Blueprint, current_app, request
 from werkzeug.routing import Rule
 
 from corpus.exports.hits import MEDIA_TYPES
+from portal.accounts.access import role_for
 from portal.api.replies import PREFIX, Download, Problem, Signature, typed
 
 Json = dict[str, Any]
@@ -44,7 +45,10 @@ def _operation(rule: Rule, schemas: Json) -> Json:
         {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
         for name in sorted(rule.arguments)
     ]
+    body = signature.body and _response("Send X-CSRFToken too.", signature.body, schemas)
     return {
+        **({"requestBody": body} if body else {}),
+        **({"x-role": role} if (role := role_for(view)) else {}),
         "operationId": rule.endpoint.replace(".", "_"),
         "summary": view.__doc__,
         "parameters": in_path + (_in_query(signature.parameters) if signature.parameters else []),

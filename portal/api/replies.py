@@ -9,6 +9,7 @@ from urllib.parse import quote
 import msgspec
 from flask import Response, request
 
+from corpus.errors import InputError
 from corpus.shapes import Parameters
 
 PREFIX = "/api/v1"
@@ -19,6 +20,7 @@ class Problem(msgspec.Struct, frozen=True, omit_defaults=True):
     position: Annotated[
         int | None, msgspec.Meta(description="Of a syntax error: code points into `q`.")
     ] = None
+    seen: Annotated[str, msgspec.Meta(description="In a conflict, send this to overwrite.")] = ""
 
 
 class Download(NamedTuple):
@@ -32,6 +34,7 @@ class Download(NamedTuple):
 class Signature(NamedTuple):
     parameters: type[Parameters] | None
     reply: Any
+    body: Any
 
 
 def json_reply(body: object, status: int = 200) -> Response:
@@ -45,14 +48,24 @@ def file_reply(download: Download) -> Response:
     return Response(download.chunks, headers=headers, mimetype=download.media_type)
 
 
+def _sent(shape: Any) -> object:
+    try:
+        # Not strictly, since a form's numbers and switches come as text.
+        return msgspec.json.decode(request.get_data(), type=shape, strict=False)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"The request's JSON cannot be used. {error}.") from None
+
+
 def typed(view: Callable[..., object]) -> Callable[..., Response]:
-    """Parses the URL's parameters into the view's `asked`, and encodes what it returns."""
+    """Parses the URL's parameters into the view's `asked` and the body into its `sent`."""
     hints = get_type_hints(view)
-    signature = Signature(hints.get("asked"), hints["return"])
+    signature = Signature(hints.get("asked"), hints["return"], hints.get("sent"))
 
     @wraps(view)
     def answer(**path: object) -> Response:
         kind = signature.parameters
+        if signature.body:
+            path["sent"] = _sent(signature.body)
         body = view(kind.parse(request.args), **path) if kind else view(**path)
         return file_reply(body) if isinstance(body, Download) else json_reply(body)
 

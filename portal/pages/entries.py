@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from corpus.corpus import Corpus
 from corpus.languages import Language
-from corpus.languages.typed_pinyin import has_pinyin, pinyin_of
+from corpus.languages.typed_pinyin import has_pinyin
 from corpus.lookup.glosses import back_translations
 from corpus.lookup.sides import possible_sides
 from corpus.shapes import Results, Search, Translation
@@ -24,6 +24,7 @@ class Sense(NamedTuple):
     pinyin: str
     back: list[str]
     is_chosen: bool
+    is_checked: bool
 
 
 class Entry(NamedTuple):
@@ -50,9 +51,10 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
 
     def sense(translation: Translation, *, with_pinyin: bool = True) -> Sense:
         text, count = translation.text, translation.count
-        pinyin = pinyin_of(text, target) if with_pinyin else ""
+        pinyin = corpus.curations.pinyin_of(text, target) if with_pinyin else ""
         percent = max(1, round(100 * count / max(linked, 1)))
-        return Sense(text, count, percent, pinyin, back.get(text, []), target.fold(text) == chosen)
+        is_chosen, is_checked = target.fold(text) == chosen, translation.checked
+        return Sense(text, count, percent, pinyin, back.get(text, []), is_chosen, is_checked)
 
     sure = [t for t in results.translations if t.tier == Tier.SURE]
     possible = [t for t in results.translations if t.tier != Tier.SURE]
@@ -67,7 +69,7 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
     return Entry(
         headword,
         is_merged,
-        pinyin_of(headword, language) if results.is_plain else "",
+        corpus.curations.pinyin_of(headword, language) if results.is_plain else "",
         target.tag,
         any(map(has_pinyin, languages)),
         [sense(translation) for translation in sure],

@@ -10,6 +10,7 @@ from corpus.lookup.sentences import Pasted, split_pasted
 from corpus.lookup.syntax import is_cql
 from corpus.shapes import FILTERS, MAX_QUERY, Typed
 from portal.pages.entries import entry
+from portal.pages.panel import prepare_panel
 from portal.pages.passages import example
 from portal.preferences import current_preferences
 from portal.site import current_corpus
@@ -37,11 +38,13 @@ def page() -> ResponseReturnValue:
     if results.is_plain and not (results.total or results.translations or is_filtered):
         return _nothing_found(Typed(text, search.side))
     context = request.args.get("context", "").strip()
+    arranged = entry(corpus, search, results, unabridged="all" in request.args)
+    prepare_panel(corpus, results, arranged)
     return render_template(
         "search.html",
         search=search,
         results=results,
-        entry=entry(corpus, search, results, unabridged="all" in request.args),
+        entry=arranged,
         as_lines=as_lines,
         max_candidates=MAX_CANDIDATES,
         examples=[example(hit, preferences, trim=not as_lines) for hit in results.hits],

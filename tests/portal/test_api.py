@@ -37,7 +37,8 @@ def test_the_api_says_what_lookup_says(client, embedded_sample):
 
 def test_every_route_is_documented(client):
     routes = {r.rule for r in client.application.url_map.iter_rules() if r.rule.startswith("/api")}
-    assert set(client.get("/api/v1/openapi.json").json["paths"]) == routes
+    paths = client.get("/api/v1/openapi.json").json["paths"]
+    assert {path.replace("{", "<").replace("}", ">") for path in paths} == routes
 
 
 @pytest.mark.parametrize("text", ODD, ids=range(len(ODD)))

@@ -1,10 +1,9 @@
 import pytest
 from babel.messages.extract import extract_from_dir
-from babel.messages.pofile import read_po
 from lxml import html
 
 from portal.application import ASSETS
-from portal.localisation import CATALOGUES
+from portal.localisation import catalogue
 from portal.pages.trimming import trimmed_parts
 
 
@@ -51,8 +50,7 @@ def test_a_long_text_is_trimmed_around_its_highlight(spaced):
 @pytest.mark.parametrize("lang", ["ru", "zh"])
 def test_every_message_is_translated(client, lang):
     found = extract_from_dir(ASSETS / "templates", [("**.html", "jinja2")])
-    with (CATALOGUES / f"{lang}.po").open("rb") as source:
-        messages = [message for message in read_po(source) if message.id]
+    messages = [message for message in catalogue(lang) if message.id]
     assert {message.id for message in messages} == {message for _, _, message, *_ in found}
     assert all(all(m.string) if m.pluralizable else m.string for m in messages)
     assert "Look up" not in client.get("/", headers={"Accept-Language": f"{lang}-XX"}).text

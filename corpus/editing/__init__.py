@@ -1,0 +1,1 @@
+"""Editors' work: one log of edits, and all that is derived from it."""

@@ -1,0 +1,146 @@
+"""What editors have said about headwords. Lookups apply it, so the index never holds it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import StrEnum
+from threading import Lock
+
+from msgspec import Struct
+
+from corpus.editing.log import ENTRY_KINDS, Edit, Kind, Log, Thing, latest
+from corpus.index.fields import clip
+from corpus.languages import Language
+from corpus.languages.typed_pinyin import pinyin_of
+from corpus.store import Database
+
+
+class Verdict(StrEnum):
+    SURE = "sure"
+    POSSIBLE = "possible"
+    WRONG = "wrong"
+    VARIANT = "variant"
+
+
+BY_SCORE = Verdict.WRONG, Verdict.POSSIBLE, Verdict.SURE
+
+
+class Ruling(Struct, frozen=True, omit_defaults=True):
+    translation: str
+    verdict: Verdict
+    into: str = ""
+    """The translation that a variant is merged into."""
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    usage: str = ""
+    pinyin: str = ""
+
+
+class Score(Struct, frozen=True):
+    translation: str
+    score: int
+    is_double: bool
+    """Whether it counts only once a second editor agrees."""
+
+
+def key_of(language: Language, word: str) -> str:
+    return clip(language.fold(word.strip()))
+
+
+def topic_of(language: Language, headword: str) -> str:
+    return f"{language.tag} {key_of(language, headword)}"
+
+
+class Curation:
+    """One headword's. Translations are known by their folded keys."""
+
+    def __init__(self, history: Iterable[Edit] = ()) -> None:
+        self.edits = latest(history)
+        self.rulings: dict[str, Ruling] = {}
+        self.scores: dict[str, dict[str, Score]] = {}
+        """By translation and then by editor, the first to score first."""
+        self.note = Note()
+        self.pinned: list[str] = []
+        for edit in sorted(self.edits.values(), key=lambda edit: edit.id):
+            if edit.value:
+                self._take(edit)
+        for key, by_editor in self.scores.items():
+            first, *others = by_editor.values()
+            if [other.score for other in others] == [first.score] or not first.is_double:
+                self.rulings.setdefault(key, Ruling(first.translation, BY_SCORE[first.score]))
+
+    def version(self, kind: str, subject: str = "") -> int:
+        found = (e.id for t, e in self.edits.items() if (t.kind, t.subject) == (kind, subject))
+        return next(found, 0)
+
+    def is_disputed(self, key: str) -> bool:
+        return key not in self.rulings and len(self.scores.get(key, ())) > 1
+
+    def filed_under(self, translation: str, target: Language) -> str | None:
+        """The translation itself, or the one that it is merged into. None if that is wrong."""
+        for _ in range(len(self.rulings) + 1):  # an undo can close a ring of merges
+            ruling = self.rulings.get(key_of(target, translation))
+            if not ruling or ruling.verdict != Verdict.VARIANT:
+                return None if ruling and ruling.verdict == Verdict.WRONG else translation
+            translation = ruling.into
+        return translation
+
+    def _take(self, edit: Edit) -> None:
+        kind, _, subject = edit.thing
+        if kind == Kind.VERDICT:
+            self.rulings[subject] = edit.read(Ruling)
+        elif kind == Kind.NOTE:
+            self.note = edit.read(Note)
+        elif kind == Kind.PIN:
+            self.pinned.append(subject)
+        else:
+            editor, _, key = subject.partition(" ")
+            self.scores.setdefault(key, {})[editor] = edit.read(Score)
+
+
+def score_thing(topic: str, editor: str, key: str) -> Thing:
+    return Thing(Kind.SCORE, topic, f"{editor} {key}")
+
+
+_UNTOUCHED = Curation()
+_LAST_EDIT = "SELECT coalesce(max(id), 0) FROM edits"
+
+
+class Curations:
+    """Every headword's, as a copy in memory that reads only what the log has gained."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._reading = Lock()
+        self._read_up_to = 0
+        self.version = 0
+        """The last edit of any entry."""
+        self.by_topic: dict[str, Curation] = {}
+
+    def refreshed(self) -> "Curations":
+        ((last,),) = self._database.peek(_LAST_EDIT) if self._database.exists() else [(0,)]
+        if last > self._read_up_to:
+            with self._reading, self._database.reading() as connection:
+                log = Log(connection)
+                self._take(log.of_kinds(*ENTRY_KINDS, after=self._read_up_to))
+                self._read_up_to = log.last_number()
+        return self
+
+    def of(self, language: Language, headword: str) -> Curation:
+        if not self.by_topic:
+            return _UNTOUCHED
+        return self.by_topic.get(topic_of(language, headword), _UNTOUCHED)
+
+    def pinyin_of(self, word: str, language: Language) -> str:
+        return self.of(language, word).note.pinyin or pinyin_of(word, language)
+
+    def _take(self, gained: list[Edit]) -> None:
+        grouped = defaultdict(list)
+        for edit in gained:
+            grouped[edit.thing.topic].append(edit)
+        # A new dictionary, since other threads may be going through the old one.
+        self.by_topic = self.by_topic | {
+            topic: Curation([*self.by_topic.get(topic, _UNTOUCHED).edits.values(), *new])
+            for topic, new in grouped.items()
+        }
+        self.version = gained[-1].id if gained else self.version

@@ -1,0 +1,113 @@
+"""What to work on next: translations to score, and pairs that may be wrongly paired."""
+
+import math
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from corpus.corpus import Corpus
+from corpus.dictionary.renderings import as_written
+from corpus.editing.curation import key_of, topic_of
+from corpus.editing.demand import most_looked_up
+from corpus.editing.entries import is_open_to
+from corpus.engines.base import Place, Request
+from corpus.errors import QueryError
+from corpus.index.entries import DOUBTFUL_RANK
+from corpus.lookup import Search, look_up
+from corpus.lookup.vocabulary import Vocabulary
+from corpus.query import AllOf
+from corpus.shapes import Results, Translation
+from corpus.types import SIDES, StoredPair, Tier
+
+_HEADWORDS = 3000
+"""The commonest of each side that the queue goes through, besides those that are looked up."""
+_COMPARED = 12
+_TRANSLATIONS = 12
+_CONTENT_WORDS = "NOUN", "VERB", "ADJ", "ADV", "X"
+
+
+class Task(NamedTuple):
+    lang: str
+    headword: str
+    translation: str
+
+
+def next_task(corpus: Corpus, editor: str, skipped: Collection[str] = ()) -> Task | None:
+    """First what waits for a second score. `skipped` holds "headword translation"."""
+    for task in _half_scored(corpus, editor):
+        if f"{task.headword} {task.translation}" not in skipped:
+            return task
+    offers = islice(filter(None, _offers(corpus, editor, skipped)), _COMPARED)
+    return max((offer for group in offers for offer in group), default=(0, None))[1]
+
+
+def examples_of(corpus: Corpus, task: Task, most: int) -> Results | None:
+    """None for a headword that cannot be asked for, such as one that reads as query syntax."""
+    lang, word, translation = task
+    try:
+        return look_up(
+            corpus, Search(word, side=lang, headword=word, translation=translation, limit=most)
+        )
+    except QueryError:
+        return None
+
+
+def doubtful_pairs(corpus: Corpus, most: int) -> list[StoredPair]:
+    request = Request(AllOf(), after=Place(0, DOUBTFUL_RANK - 1), limit=20 * most)
+    stored = corpus.store.pairs([pair_id for _, pair_id in corpus.engine.search(request).hits])
+    return sorted(stored, key=lambda each: each.pair.confidence)[:most]
+
+
+def _half_scored(corpus: Corpus, editor: str) -> Iterator[Task]:
+    for topic, curation in corpus.curations.refreshed().by_topic.items():
+        lang, _, headword = topic.partition(" ")
+        for key, by_editor in curation.scores.items():
+            if lang in corpus.langs() and is_open_to(curation, key, editor):
+                yield Task(lang, headword, next(iter(by_editor.values())).translation)
+
+
+def _offers(
+    corpus: Corpus, editor: str, skipped: Collection[str]
+) -> Iterator[list[tuple[float, Task]]]:
+    """Headword by headword, the most wanted first: its open translations and their urgency."""
+    languages, state = corpus.languages(), corpus.engine.checkpoint()
+    sides = {languages[side].tag: side for side in SIDES}
+    demand = most_looked_up(corpus.store.database, _HEADWORDS)
+    for topic in dict.fromkeys([*demand, *_common_topics(corpus, state)]):
+        lang, _, headword = topic.partition(" ")
+        if lang not in sides:
+            continue
+        side, wanted = sides[lang], 1 + demand.get(topic, 0)
+        curation = corpus.curations.of(languages[side], headword)
+        yield [
+            (wanted * math.log1p(t.count) * _doubt(t), Task(lang, headword, t.text))
+            for t in _translations(corpus, state, lang, headword)
+            if is_open_to(curation, key_of(languages[1 - side], t.text), editor)
+            and f"{headword} {t.text}" not in skipped
+        ]
+
+
+def _doubt(translation: Translation) -> int:
+    return 1 if translation.tier == Tier.SURE else 3
+
+
+@lru_cache(2)
+def _common_topics(corpus: Corpus, _state: str | None) -> list[str]:
+    ranked = []
+    for side, language in enumerate(corpus.languages()):
+        for rank, headword in enumerate(Vocabulary(corpus, side).linked_headwords(_HEADWORDS)):
+            is_form = headword.startswith(as_written(""))
+            if not is_form and language.readings(headword)[0].pos in _CONTENT_WORDS:
+                ranked.append((rank, topic_of(language, headword)))
+    return [topic for _, topic in sorted(ranked)]
+
+
+@lru_cache(4 * _HEADWORDS)
+def _translations(
+    corpus: Corpus, _state: str | None, lang: str, headword: str
+) -> list[Translation]:
+    """Verdicts do not stale this, since they only close translations."""
+    results = examples_of(corpus, Task(lang, headword, ""), 0)
+    found = results.translations if results else []
+    return sorted(found, key=lambda translation: -translation.count)[:_TRANSLATIONS]

@@ -1,0 +1,96 @@
+"""Commands that say who may read and edit."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from corpus.editing.roles import AccountRole
+from diglot.api import Diglot
+from diglot.cli.options import with_corpus
+
+if TYPE_CHECKING:
+    from corpus.editing.accounts import Accounts
+
+_ROLE = click.Choice([role.value for role in AccountRole])
+
+
+@click.group()
+def user() -> None:
+    """Manage accounts. A password is asked for, or read from a pipe."""
+
+
+@user.command()
+@click.argument("name")
+@click.option("--role", type=_ROLE, help="[default: admin for the first account, then editor]")
+@with_corpus
+def add(diglot: Diglot, name: str, role: str | None) -> None:
+    """Make an account. The first one turns editing on."""
+    accounts = _accounts(diglot)
+    chosen = AccountRole(role or ("editor" if accounts.all() else "admin"))
+    accounts.add(name, chosen, _ask_password())
+    click.echo(f"Added {name} as {chosen}.")
+
+
+@user.command("list")
+@with_corpus
+def list_accounts(diglot: Diglot) -> None:
+    """List the accounts and their roles."""
+    for account in _accounts(diglot).all():
+        click.echo(f"{account.name}\t{account.role}")
+
+
+@user.command()
+@click.argument("name")
+@click.argument("role", type=_ROLE)
+@with_corpus
+def role(diglot: Diglot, name: str, role: str) -> None:
+    """Give an account another role."""
+    _accounts(diglot).set_role(name, AccountRole(role))
+
+
+@user.command()
+@click.argument("name")
+@with_corpus
+def password(diglot: Diglot, name: str) -> None:
+    """Give an account a new password, and sign it out."""
+    _accounts(diglot).set_password(name, _ask_password())
+
+
+@user.command()
+@click.argument("name")
+@with_corpus
+def remove(diglot: Diglot, name: str) -> None:
+    """Remove an account. Its edits stay."""
+    _accounts(diglot).remove(name)
+
+
+@click.command()
+@click.option("--private/--public", default=None, help="Whether reading needs an account.")
+@click.option("--double-scoring/--single-scoring", default=None, help="How many editors score.")
+@with_corpus
+def policy(diglot: Diglot, private: bool | None, double_scoring: bool | None) -> None:
+    """Show or change who may read the corpus, and how its translations are scored."""
+    from corpus.editing.policy import set_policy
+
+    now = set_policy(diglot.corpus.store.database, private=private, double_scoring=double_scoring)
+    access, scoring = (
+        "private" if now.private else "public",
+        "double" if now.double_scoring else "single",
+    )
+    click.echo(f"The corpus is {access}, with {scoring} scoring.")
+
+
+def _accounts(diglot: Diglot) -> "Accounts":
+    from corpus.editing.accounts import Accounts
+
+    return Accounts(diglot.corpus.store.database)
+
+
+def _ask_password() -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+
+
+COMMANDS = user, policy

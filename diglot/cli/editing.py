@@ -1,0 +1,46 @@
+"""Commands that take editors' work to the model."""
+
+import time
+
+import click
+
+from corpus.errors import UnavailableError
+from diglot.api import Diglot
+from diglot.cli.console import counted, note, write
+from diglot.cli.options import model_option, with_corpus
+
+_SECONDS_BETWEEN_LOOKS = 2
+
+
+@click.command()
+@click.option("--watch", is_flag=True, help="Keep doing so until stopped.")
+@model_option
+@with_corpus
+def update(diglot: Diglot, watch: bool) -> None:
+    """Link the pairs whose text editors have changed."""
+    _report(diglot.update())
+    while watch:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        try:
+            if count := diglot.update():
+                _report(count)
+        except UnavailableError as error:
+            note(str(error))
+
+
+@click.command()
+@with_corpus
+def gold(diglot: Diglot) -> None:
+    """Print the verified pairs, as `train` and `evaluate` read them."""
+    from corpus.editing.reviews import gold_lines
+
+    lines = list(gold_lines(diglot.corpus))
+    write(lines)
+    note(f"{counted(len(lines), 'verified pair')}.")
+
+
+def _report(count: int) -> None:
+    click.echo(f"Linked {counted(count, 'changed pair')}.")
+
+
+COMMANDS = update, gold

@@ -1,0 +1,122 @@
+"""One guard before every view: the role that it needs, a private corpus, and CSRF."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, NamedTuple, TypeVar
+
+from flask import Flask, Response, abort, current_app, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_limiter import Limiter
+from flask_limiter.util import get_remote_address
+from flask_login import LoginManager, current_user
+from flask_wtf import CSRFProtect
+
+from corpus.editing.accounts import Account, Accounts
+from corpus.editing.policy import read_policy
+from corpus.editing.roles import AccountRole
+from corpus.errors import ForbiddenError
+from portal.accounts.cookies import CorpusSessions, current_policy
+from portal.site import current_corpus
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+limiter = Limiter(get_remote_address, storage_uri="memory://")
+_csrf = CSRFProtect()
+_READS = "GET", "HEAD", "OPTIONS"
+_NEVER_PRIVATE = "health.health", "accounts.sign_in_page", "accounts.sign_in"
+_CONFIG = {
+    "MAX_CONTENT_LENGTH": 2_000_000,
+    "PERMANENT_SESSION_LIFETIME": timedelta(days=14),
+    "SESSION_COOKIE_NAME": "diglot",
+    "SESSION_COOKIE_SAMESITE": "Lax",
+    "SESSION_PROTECTION": None,
+    "WTF_CSRF_CHECK_DEFAULT": False,  # the guard checks, after the role
+    "WTF_CSRF_TIME_LIMIT": None,  # a grid may stay open for hours
+}
+
+
+class Login(NamedTuple):
+    """An account as Flask-Login wants it."""
+
+    account: Account
+    is_active: bool = True
+    is_authenticated: bool = True
+
+    def get_id(self) -> str:
+        return self.account.stamp
+
+
+def install(app: Flask) -> None:
+    app.config.update(_CONFIG)
+    app.session_interface = CorpusSessions()
+    LoginManager(app, add_context_processor=False).user_loader(_load)
+    _csrf.init_app(app)
+    app.before_request(_guard)
+    limiter.init_app(app)
+    app.after_request(_keep_from_caches)
+    app.jinja_env.globals.update(visitor=visitor, may=may, policy=current_policy)
+
+
+def needs(role: AccountRole | None) -> Callable[[View], View]:
+    """The least role for a view. A write that is open to visitors must say None."""
+
+    def mark(view: View) -> View:
+        vars(view)["role"] = role
+        return view
+
+    return mark
+
+
+def role_for(view: Callable[..., Any], default: AccountRole | None = None) -> AccountRole | None:
+    role: AccountRole | None = vars(view).get("role", default)
+    return role
+
+
+def current_accounts() -> Accounts:
+    return Accounts(current_corpus().store.database)
+
+
+def visitor() -> Account | None:
+    return getattr(current_user, "account", None) if current_policy().secret else None
+
+
+def signed_in() -> Account:
+    return visitor() or abort(401, "Sign in first.")
+
+
+def may(role: str) -> bool:
+    account = visitor()
+    return account is not None and account.has_role(role)
+
+
+def _load(stamp: str) -> Login | None:
+    account = current_accounts().stamped(stamp)
+    return Login(account) if account else None
+
+
+def _guard() -> ResponseReturnValue | None:
+    if request.endpoint in (None, "static"):
+        return None
+    policy = g.get("policy") or read_policy(current_corpus().store.database)
+    is_write = request.method not in _READS
+    view = current_app.view_functions[str(request.endpoint)]
+    role = role_for(view, AccountRole.ADMIN if is_write else None)
+    if not policy.secret and (role or is_write):
+        raise ForbiddenError("This corpus has no editors. `diglot user add` makes the first.")
+    if policy.private and request.endpoint not in _NEVER_PRIVATE:
+        role = role or AccountRole.READER
+    if role and not visitor() and not request.path.startswith("/api/"):
+        return redirect(
+            url_for("accounts.sign_in_page", next=request.script_root + request.full_path)
+        )
+    if role and not signed_in().has_role(role):
+        raise ForbiddenError(f"This needs the role of {role}.")
+    if is_write:
+        _csrf.protect()
+    return None
+
+
+def _keep_from_caches(response: Response) -> Response:
+    if visitor():
+        response.headers["Cache-Control"] = "private, no-cache"
+    return response

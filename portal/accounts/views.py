@@ -1,0 +1,121 @@
+"""Signing in and out, and an admin's settings."""
+
+import re
+from typing import Annotated
+
+from flask import Blueprint, Flask, abort, render_template, request, session, url_for
+from flask_login import login_user
+from msgspec import Meta, Struct
+
+from corpus.editing.accounts import SHORTEST_PASSWORD, normal_name
+from corpus.editing.policy import set_policy
+from corpus.editing.roles import AccountRole
+from corpus.errors import ForbiddenError, NotFoundError
+from corpus.shapes import Short
+from portal.accounts.access import Login, current_accounts, limiter, needs, signed_in
+from portal.accounts.cookies import current_policy
+from portal.api.replies import PREFIX, typed
+from portal.site import current_corpus
+
+blueprint = Blueprint("accounts", __name__)
+_OWN_PATH = re.compile(r"/(?![/\\])\S*")
+
+
+class Credentials(Struct, frozen=True):
+    name: Short
+    password: Annotated[str, Meta(max_length=1000)]
+
+
+class NewAccount(Credentials, frozen=True):
+    role: AccountRole
+
+
+class Member(Struct, frozen=True):
+    name: Short
+    role: AccountRole
+
+
+class Switches(Struct, frozen=True):
+    private: bool = False
+    double_scoring: bool = False
+
+
+def install(app: Flask) -> None:
+    app.register_blueprint(blueprint)
+
+
+@blueprint.get("/sign-in")
+def sign_in_page() -> str:
+    if not current_policy().secret:
+        raise NotFoundError("This corpus has no accounts. `diglot user add` makes the first.")
+    onward = request.args.get("next", "")
+    is_safe = _OWN_PATH.fullmatch(onward) and onward.isprintable()
+    return render_template(
+        "editing/sign_in.html", onward=onward if is_safe else url_for("home.page")
+    )
+
+
+@blueprint.get("/accounts")
+@needs(AccountRole.ADMIN)
+def page() -> str:
+    accounts = current_accounts().all()
+    return render_template("editing/accounts.html", accounts=accounts, shortest=SHORTEST_PASSWORD)
+
+
+def _name_tried() -> str:
+    sent = request.get_json(force=True, silent=True)
+    return ascii(normal_name(str(sent.get("name")))[:40]) if isinstance(sent, dict) else "?"
+
+
+def _has_failed(response: object) -> bool:
+    return getattr(response, "status_code", None) == 401
+
+
+@blueprint.post(f"{PREFIX}/session")
+@needs(None)
+@limiter.limit("30 per 10 minutes", deduct_when=_has_failed)
+@limiter.limit("5 per 5 minutes", key_func=_name_tried, deduct_when=_has_failed)
+@typed
+def sign_in(sent: Credentials) -> Member:
+    """Sign in. The cookie and the CSRF token come from /sign-in."""
+    account = current_accounts().authenticate(sent.name, sent.password)
+    if account is None:
+        abort(401, "The name or the password is wrong.")
+    login_user(Login(account))
+    return Member(account.name, account.role)
+
+
+@blueprint.post(f"{PREFIX}/session/end")
+@needs(AccountRole.READER)
+@typed
+def sign_out() -> None:
+    """Sign out, in every browser."""
+    current_accounts().sign_out(signed_in().name)
+    session.clear()
+
+
+@blueprint.post(f"{PREFIX}/accounts")
+@needs(AccountRole.ADMIN)
+@typed
+def add(sent: NewAccount) -> None:
+    """Make an account."""
+    current_accounts().add(sent.name, sent.role, sent.password)
+
+
+@blueprint.post(f"{PREFIX}/accounts/role")
+@needs(AccountRole.ADMIN)
+@typed
+def set_role(sent: Member) -> None:
+    """Give an account another role."""
+    if normal_name(sent.name) == signed_in().name:
+        raise ForbiddenError("Another admin must change your role.")
+    current_accounts().set_role(sent.name, sent.role)
+
+
+@blueprint.post(f"{PREFIX}/policy")
+@needs(AccountRole.ADMIN)
+@typed
+def policy(sent: Switches) -> None:
+    """Say whether reading needs an account, and whether two editors score each translation."""
+    database = current_corpus().store.database
+    set_policy(database, private=sent.private, double_scoring=sent.double_scoring)

@@ -1,0 +1,98 @@
+"""The editors' own pages: what waits, the scoring queue, progress and history."""
+
+from flask import Blueprint, Response, render_template, request
+
+from corpus.editing import history, reviews
+from corpus.editing.links import Agreement
+from corpus.editing.log import Log
+from corpus.editing.pending import count_pending
+from corpus.editing.progress import scoring
+from corpus.editing.queue import doubtful_pairs, examples_of, next_task
+from corpus.editing.reports import Report, open_reports
+from corpus.editing.roles import AccountRole
+from portal.accounts.access import needs, signed_in
+from portal.pages.passages import example
+from portal.preferences import current_preferences
+from portal.site import current_corpus
+
+blueprint = Blueprint("desk", __name__, url_prefix="/edit")
+_LISTED = 30
+_EXAMPLES = 4
+
+
+@blueprint.get("/")
+@needs(AccountRole.EDITOR)
+def page() -> str:
+    corpus = current_corpus()
+    langs = corpus.langs()
+    with corpus.store.database.reading() as connection:
+        log = Log(connection)
+        reports = [(edit, edit.read(Report)) for edit in open_reports(log)]
+        stranded = history.stranded(log)
+    reported = corpus.store.pairs([report.pair for _, report in reports[:_LISTED]])
+    return render_template(
+        "editing/desk.html",
+        langs=langs,
+        listed=_LISTED,
+        alignments=reviews.alignments(corpus),
+        reports=reports,
+        reported={stored.id: stored for stored in reported},
+        doubtful=doubtful_pairs(corpus, _LISTED),
+        stranded=stranded,
+        pending=count_pending(corpus.store.database),
+    )
+
+
+@blueprint.get("/queue")
+@needs(AccountRole.EDITOR)
+def queue() -> str:
+    corpus, preferences = current_corpus(), current_preferences()
+    skipped = request.args.getlist("skip")
+    task = next_task(corpus, signed_in().name, skipped)
+    results = examples_of(corpus, task, _EXAMPLES) if task else None
+    return render_template(
+        "editing/queue.html",
+        task=task,
+        results=results,
+        skipped=skipped[-_LISTED:],
+        examples=[example(hit, preferences) for hit in results.hits] if results else [],
+    )
+
+
+@blueprint.get("/progress")
+@needs(AccountRole.EDITOR)
+def progress() -> str:
+    corpus = current_corpus()
+    alignments = reviews.alignments(corpus)
+    with corpus.store.database.reading() as connection:
+        log = Log(connection)
+        agreements = [found for each in alignments if (found := reviews.agreement_on(log, each))]
+    return render_template(
+        "editing/progress.html",
+        scoring=scoring(corpus.curations.refreshed()),
+        statuses=[each.review.status for each in alignments],
+        agreement=sum(agreements, Agreement()) if agreements else None,
+    )
+
+
+@blueprint.get("/history")
+@needs(AccountRole.EDITOR)
+def past() -> str:
+    corpus = current_corpus()
+    filters = {name: request.args.get(name, "") for name in ("author", "topic", "subject")}
+    before = min(max(request.args.get("before", 0, type=int), 0), 2**31 - 1)
+    with corpus.store.database.reading() as connection:
+        records = history.history(Log(connection), signed_in().name, before, **filters)
+    return render_template(
+        "editing/history.html",
+        records=records,
+        has_more=len(records) == history.PAGE,
+        langs=corpus.langs(),
+    )
+
+
+@blueprint.get("/gold.txt")
+@needs(AccountRole.EDITOR)
+def gold() -> Response:
+    headers = {"Content-Disposition": "attachment; filename=gold.txt"}
+    return Response(reviews.gold_lines(current_corpus()), mimetype="text/plain", headers=headers)

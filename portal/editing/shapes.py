@@ -1,0 +1,23 @@
+"""What every write has in common."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from flask import Blueprint
+from msgspec import Meta, Struct
+
+from corpus.editing.roles import AccountRole
+from portal.accounts.access import needs
+from portal.api.replies import typed
+
+Number = Annotated[int, Meta(ge=0, lt=2**31)]
+Seen = Annotated[Number, Meta(description="The last edit of this that you saw, or 0 for none.")]
+Comment = Annotated[str, Meta(max_length=1000)]
+
+
+class Saved(Struct, frozen=True):
+    edit: Annotated[int, Meta(description="Its number, by which it can be undone.")]
+
+
+def editors_write(blueprint: Blueprint, path: str) -> Callable[[Callable[..., Saved]], Any]:
+    return lambda view: blueprint.post(path)(needs(AccountRole.EDITOR)(typed(view)))

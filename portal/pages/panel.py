@@ -1,0 +1,59 @@
+"""What a result page needs once the corpus has editors."""
+
+from typing import NamedTuple
+
+from flask import current_app, g
+
+from corpus.corpus import Corpus
+from corpus.editing.curation import Curation, key_of, topic_of
+from corpus.editing.log import Kind
+from corpus.editing.roles import AccountRole
+from corpus.languages import language
+from corpus.shapes import Results
+from portal.accounts.access import may
+from portal.accounts.cookies import current_policy
+from portal.pages.entries import Entry
+from portal.site import site_of
+
+
+class Row(NamedTuple):
+    text: str
+    pairs: int
+    verdict: str | None
+    into: str
+    seen: int
+
+
+class Panel(NamedTuple):
+    key: dict[str, str]
+    """What names the entry in a write."""
+    topic: str
+    curation: Curation
+    rows: list[Row]
+
+
+def prepare_panel(corpus: Corpus, results: Results, entry: Entry) -> None:
+    """In `g`, where the macros that print an example can reach it."""
+    if entry.is_merged or not current_policy().secret:
+        return
+    source = language(results.side)
+    topic, curation = topic_of(source, entry.headword), corpus.curations.of(source, entry.headword)
+    is_editor = may(AccountRole.EDITOR)
+    if not is_editor:
+        site_of(current_app).demand.count(topic)
+    rows = _rows(entry, curation) if is_editor else []
+    g.panel = Panel({"side": results.side, "headword": entry.headword}, topic, curation, rows)
+
+
+def _rows(entry: Entry, curation: Curation) -> list[Row]:
+    """Those on the page, then those that a verdict took off it."""
+    target = language(entry.target)
+    senses = *entry.sure, *entry.possible, *entry.rare
+    listed = {key_of(target, sense.text): (sense.text, sense.count) for sense in senses}
+    ruled = {key: (r.translation, 0) for key, r in curation.rulings.items() if key not in listed}
+    rows = []
+    for key, (text, count) in (listed | ruled).items():
+        ruling, seen = curation.rulings.get(key), curation.version(Kind.VERDICT, key)
+        verdict, into = (ruling.verdict, ruling.into) if ruling else (None, "")
+        rows.append(Row(text, count, verdict, into, seen))
+    return rows

@@ -1,0 +1,19 @@
+import { editLinks } from "./grid.js";
+import { offerQuickFix } from "./quick-fix.js";
+import { editSentences } from "./sentences.js";
+import { saySaved, sendFields } from "./writing.js";
+
+document.querySelectorAll("form.write").forEach(sendFields);
+document.querySelectorAll("form.sentence").forEach(editSentences);
+document.querySelectorAll(".quick-fix").forEach(offerQuickFix);
+document.querySelectorAll("#linking").forEach(editLinks);
+saySaved();
+
+// By the key's place, so that shortcuts work in a Russian layout too.
+document.addEventListener("keydown", (event) => {
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = /^(?:Key|Digit|Numpad)(\w)$/.exec(event.code)?.[1].toLowerCase();
+  if (key && !event.target.closest("input, textarea, select")) {
+    document.querySelector(`[aria-keyshortcuts="${key}"]`)?.click();
+  }
+});

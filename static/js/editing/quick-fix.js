@@ -1,0 +1,42 @@
+// Links a hit's word to other words, without leaving the results.
+
+import { fill } from "../text.js";
+import { overlaps, textOf } from "./spans.js";
+import { explain, onSubmit, send } from "./writing.js";
+
+const ENDS = ["left", "right"];
+
+export function offerQuickFix(button) {
+  const tools = button.parentElement;
+  button.addEventListener("click", async () => {
+    const open = tools.querySelector(".quick");
+    button.ariaExpanded = String(!open);
+    if (open) return open.remove();
+    const form = tools.querySelector("template").content.firstElementChild.cloneNode(true);
+    form.action = button.dataset.url;
+    tools.append(form);
+    const reply = await fetch(form.action);
+    if (reply.ok) offerWords(form, await reply.json(), JSON.parse(button.dataset.word));
+    else explain(form, reply.status, await reply.json());
+  });
+}
+
+function offerWords(form, sheet, { lang, span }) {
+  const side = sheet.sides.findIndex((each) => each.lang === lang);
+  const [here, there, target] = [ENDS[side], ENDS[1 - side], sheet.sides[1 - side]];
+  const linked = sheet.marks.filter((mark) => !mark.role && overlaps(mark[here], span));
+  const choices = target.tokens.map((token) => {
+    const choice = fill(document.createElement("button"), textOf(target, token), target.lang);
+    const old = linked.find((mark) => overlaps(mark[there], token));
+    Object.assign(choice, { type: "button", className: "quiet", ariaPressed: String(Boolean(old)) });
+    choice.span = old?.[there] ?? token;
+    choice.addEventListener("click", () => (choice.ariaPressed = String(choice.ariaPressed !== "true")));
+    return choice;
+  });
+  form.querySelector(".candidates").append(...choices);
+  onSubmit(form, ({ value: tier }) => {
+    const chosen = choices.filter((choice) => choice.ariaPressed === "true");
+    const marks = chosen.map((choice) => ({ [here]: span, [there]: choice.span, tier }));
+    send(form, { marks, only: { side, span }, seen: sheet.version });
+  });
+}

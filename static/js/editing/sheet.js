@@ -1,0 +1,52 @@
+// A pair's links while they are edited, held between atoms: tokens, or else single characters.
+
+import { overlaps, textOf } from "./spans.js";
+
+export class Sheet {
+  #marks = new Map();
+
+  constructor({ sides, marks }) {
+    this.sides = sides;
+    this.atoms = sides.map((side) => side.tokens.map((span) => (side.spaced ? [span] : characters(span))));
+    for (const { left, right, ...mark } of marks) {
+      const [row, column] = [left, right].map((span, side) => ({
+        atoms: this.atoms[side].flat().filter((atom) => overlaps(atom, span)),
+      }));
+      this.set(row, column, mark);
+    }
+  }
+
+  /** A side's rows or columns. A token with a link to only a part of it is always split. */
+  units(side, isSplit) {
+    const partners = (atom) =>
+      this.marks.filter((m) => (side ? m.right : m.left) === atom).map((m) => (side ? m.left : m.right)).sort().join();
+    return this.atoms[side].flatMap((atoms, token) => {
+      const isUneven = atoms.length > 1 && new Set(atoms.map(partners)).size > 1;
+      return (isSplit || isUneven ? atoms.map((atom) => [atom]) : [atoms]).map((own) => ({
+        token,
+        atoms: own,
+        isFirst: own[0] === atoms[0],
+        text: textOf(this.sides[side], [own[0][0], own.at(-1)[1]]),
+      }));
+    });
+  }
+
+  get marks() {
+    return [...this.#marks.values()];
+  }
+
+  get(row, column) {
+    return this.#marks.get(`${row.atoms[0]} ${column.atoms[0]}`);
+  }
+
+  set(row, column, mark) {
+    for (const left of row.atoms) {
+      for (const right of column.atoms) {
+        if (mark) this.#marks.set(`${left} ${right}`, { ...mark, left, right });
+        else this.#marks.delete(`${left} ${right}`);
+      }
+    }
+  }
+}
+
+const characters = ([start, end]) => Array.from({ length: end - start }, (_, n) => [start + n, start + n + 1]);

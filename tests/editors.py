@@ -1,0 +1,79 @@
+"""A small corpus for editors to work on, made without the model, and clients that sign in."""
+
+import re
+
+from corpus.corpus import Corpus
+from corpus.editing.accounts import Account, Accounts
+from corpus.editing.roles import AccountRole
+from corpus.editing.rows import Piece, version_of
+from corpus.types import Link
+from tests.support import all_hits, search
+from tests.synthetic import pair_of, publish
+
+PASSWORD = "a long test password"
+FIRST, SECOND = (Account(name, AccountRole.EDITOR) for name in ("editor1", "editor2"))
+REVIEWER = Account("reviewer", AccountRole.REVIEWER)
+
+
+def linked(russian, chinese, *cells, similarity=0.9):
+    return pair_of(russian, chinese, *(Link(i, j, 0.99, similarity) for i, j in cells))
+
+
+PAIRS = [
+    linked("Новый дом.", "新 房子。", (0, 0), (1, 1)),
+    linked("Старый дом.", "旧 房子。", (0, 0), (1, 1)),
+    linked("Дом и дом.", "房子 和 房屋。", (0, 0), (2, 2)),
+    linked("Мой дом.", "我 的 房屋。", (0, 0), (1, 2)),
+    linked("Дом далеко.", "家 很 远。", (0, 2), similarity=0.3),
+    linked("Я пью чяй. Ты спишь.", "我 喝 茶。你 睡觉。", (1, 1), (2, 2), (5, 5)),
+]
+
+
+def small_corpus(settings):
+    corpus = Corpus(settings)
+    publish(corpus, PAIRS)
+    corpus.index.catch_up()
+    return corpus
+
+
+def add_accounts(corpus, *accounts):
+    for account in accounts:
+        Accounts(corpus.store.database).add(account.name, account.role, PASSWORD)
+
+
+def entry(corpus, q, **parameters):
+    """Its translations, once it is shown that each count is that of the examples it opens."""
+    found = search(corpus, q, **parameters).translations
+    for each in found:
+        assert len(all_hits(corpus, q, 2, translation=each.text, **parameters)) == each.count
+    return {each.text: (each.tier, each.count) for each in found}
+
+
+def stored_pairs(corpus):
+    return [each for d in corpus.store.documents() for each in corpus.store.pairs_of(d)]
+
+
+def texts_of(corpus):
+    return [tuple(side.text for side in each.pair.sides) for each in stored_pairs(corpus)]
+
+
+def seen(corpus, *ids):
+    return version_of([Piece(each.id, each.pair) for each in corpus.store.pairs(ids)])
+
+
+def links_of(corpus, pair_id):
+    pair = corpus.store.pairs([pair_id])[0].pair
+    return [
+        tuple(side.form(side.tokens[link.end(n)]) for n, side in enumerate(pair.sides))
+        for link in pair.links
+    ]
+
+
+def with_token(client):
+    page = client.get("/sign-in").text
+    client.environ_base["HTTP_X_CSRFTOKEN"] = re.search('"writing" content="(.+?)"', page)[1]
+    return client
+
+
+def sign_in(client, name, password=PASSWORD):
+    return with_token(client).post("/api/v1/session", json={"name": name, "password": password})

@@ -1,0 +1,164 @@
+"""Two editors and a reviewer in Chromium, and a server that is killed."""
+
+import subprocess
+import sys
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from corpus.editing.accounts import Account
+from corpus.editing.policy import set_policy
+from corpus.editing.roles import AccountRole
+from tests.editors import (
+    FIRST,
+    PASSWORD,
+    SECOND,
+    add_accounts,
+    entry,
+    links_of,
+    stored_pairs,
+    texts_of,
+)
+from tests.support import search
+
+ADMIN = Account("reviewer", AccountRole.ADMIN)
+KILLED_ONCE_SAVED = """
+import os, signal, sys
+from corpus.corpus import Corpus
+from corpus.editing.pairs import PairEditor
+from corpus.index.sync import Sync
+from corpus.settings import Settings
+Sync.catch_up = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
+PairEditor(Corpus(Settings.from_environment(sys.argv[1])), "editor1").hide(sys.argv[2], True)
+"""
+
+
+@pytest.fixture
+def team(small, serving, browser):
+    """The pages of two editors, a reviewer and a visitor."""
+    add_accounts(small, FIRST, SECOND, ADMIN)
+    set_policy(small.store.database, double_scoring=True)
+    problems = []
+    with serving(small.settings.folder) as url:
+        pages = [browser.new_page(base_url=url, locale="en") for _ in range(4)]
+        for page in pages:
+            page.on("pageerror", lambda error: problems.append(error))
+            page.on("console", lambda said: "Policy" in said.text and problems.append(said.text))
+        for page, account in zip(pages, (FIRST, SECOND, ADMIN), strict=False):
+            page.goto("/edit/")
+            page.get_by_label("Name").fill(account.name)
+            page.get_by_label("Password").fill(PASSWORD)
+            press(page, "Sign in")
+        yield pages
+        for page in pages:
+            page.close()
+    assert not problems
+
+
+def press(page, name, within=None):
+    with page.expect_navigation():
+        (within or page).get_by_role("button", name=name, exact=True).click()
+
+
+def key(page, name):
+    with page.expect_navigation():
+        page.keyboard.press(name)
+
+
+def assert_accessible(page):
+    found = Axe().run(page).response["violations"]
+    assert not [(each["id"], each["nodes"][0]["html"]) for each in found]
+
+
+def test_from_a_wrong_highlight_to_gold(team, small):
+    first, second, reviewer, visitor = team
+    pair_id = stored_pairs(small)[4].id
+    for page in visitor, first:
+        page.goto("/search?q=дом")
+    hit = visitor.locator(".hit", has_text="далеко")
+    expect(hit.locator("mark")).to_have_text(["Дом", "远"])
+    hit.get_by_role("link", name="Report").click()
+    visitor.get_by_label("What is wrong?").fill("远 means far")
+    press(visitor, "Send")
+
+    hit = first.locator(".hit", has_text="далеко")
+    hit.get_by_role("button", name="Quick fix").click()
+    for word in "远", "家":
+        hit.get_by_role("button", name=word).click()
+    first.get_by_text("Edit this entry").click()
+    assert_accessible(first)
+    press(first, "Sure", hit)
+    first.get_by_text("Edit this entry").click()
+    row = first.locator("#curate li", has_text="房屋")
+    row.get_by_label("Variant of").fill("房子")
+    press(first, "Merge", row)
+    first.get_by_label("Usage note").fill("家 is a home.")
+    press(first, "Save")
+    visitor.goto("/search?q=дом")
+    expect(visitor.locator(".sense b")).to_have_text(["房子", "家"])
+    expect(visitor.locator(".usage")).to_contain_text("家 is a home.")
+    expect(visitor.locator(".hit", has_text="далеко").locator("mark")).to_have_text(["Дом", "家"])
+
+    second.goto("/edit/")
+    expect(second.locator("main")).to_contain_text("远 means far")
+    assert_accessible(second)
+    press(second, "Close")
+    expect(second.locator("main")).not_to_contain_text("远 means far")
+    for page in first, second:
+        page.goto(f"/edit/links/{pair_id}")
+    second.get_by_role("grid").focus()
+    for name in "ArrowDown", "ArrowRight", "ArrowRight", "s", "ArrowLeft", "p", "a":
+        second.keyboard.press(name)
+    second.get_by_label("Word tag").select_option("complement")
+    key(second, "Control+Enter")
+    assert links_of(small, pair_id) == [("Дом", "家"), ("далеко", "很"), ("далеко", "远")]
+    first.locator("tbody td").last.click()
+    first.get_by_role("button", name="Save").click()
+    expect(first.get_by_role("alert")).to_contain_text("editor2 changed this")
+    assert_accessible(first)
+
+    first.on("dialog", lambda dialog: dialog.accept())
+    first.reload()
+    first.get_by_label("Comment").fill("很 is not in the Russian")
+    press(first, "Dispute")
+    reviewer.goto(f"/edit/links/{pair_id}")
+    press(reviewer, "Verify")
+    assert reviewer.request.get("/edit/gold.txt").text().endswith("||| 0-0 1p1 1-2\n")
+
+    for page, score in (first, "2"), (second, "0"):
+        page.goto("/edit/queue")
+        key(page, score)
+    assert_accessible(second)
+    reviewer.goto("/edit/progress")
+    expect(reviewer.locator("main")).to_contain_text("editor1: 2 · editor2: 0")
+    assert_accessible(reviewer)
+    press(reviewer, "Possible")
+    expect(reviewer.get_by_role("button", name="Possible")).to_have_count(0)
+
+    first.goto(f"/pair/{stored_pairs(small)[5].id}")
+    first.get_by_role("link", name="Edit the sentences").click()
+    row = first.locator("#here")
+    row.locator("textarea").first.fill("Я пью чай. Ты спишь.")
+    for box, cut in zip(row.locator("textarea").all(), (10, 6), strict=True):
+        box.evaluate("(box, at) => { box.focus(); box.setSelectionRange(at, at); }", cut)
+    press(first, "Split", row)
+    assert texts_of(small)[5:] == [("Я пью чай.", "我 喝 茶。"), ("Ты спишь.", "你 睡觉。")]
+    assert_accessible(first)
+    press(first, "Merge with the next", row)
+    assert texts_of(small)[5:] == [("Я пью чай. Ты спишь.", "我 喝 茶。你 睡觉。")]
+    first.goto("/edit/history")
+    press(first, "Undo", first.locator(".rows li").first)
+    assert len(texts_of(small)) == 7
+    assert_accessible(first)
+    reviewer.goto("/accounts")
+    assert_accessible(reviewer)
+    press(reviewer, "Sign out")
+    assert reviewer.request.get(f"/api/v1/pairs/{pair_id}/links").status == 401
+
+
+def test_an_edit_outlives_a_kill_before_the_index_has_it(small):
+    command = [sys.executable, "-c", KILLED_ONCE_SAVED, small.settings.folder]
+    assert subprocess.run([*command, stored_pairs(small)[4].id]).returncode == -9
+    small.index.catch_up()
+    assert (search(small, "дом").total, "远" in entry(small, "дом")) == (4, False)
