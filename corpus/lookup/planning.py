@@ -59,6 +59,9 @@ def plan(corpus: Corpus, search: Search) -> Plan:
 def _plan(corpus: Corpus, languages: Languages, search: Search) -> Plan:
     asked = syntax.parse(search.q, search.mode)
     sides = possible_sides(asked.head.words, search.side, languages)
+    if len(sides) > 1:  # a Latin name is on the side of the words that it must be near
+        near = " ".join(part.words for part in asked.others if part.distance)
+        sides = possible_sides(near, "", languages)
     # Chosen by the query alone, so that no filter or page moves the search to the other side.
     bare = [Scope(corpus, languages, side, Search(search.q)) for side in sides]
     first = max(bare, key=lambda s: _candidates(s, asked.head)) if len(bare) > 1 else bare[0]

@@ -103,3 +103,10 @@ def test_a_bad_year_is_explained(embedded, year):
 )
 def test_the_form_writes_the_syntax(filled, q):
     assert QueryForm.parse(filled).query() == q
+
+
+def test_a_latin_name_is_on_the_side_of_the_word_that_it_is_near(tmp_path):
+    corpus = Corpus(Settings(tmp_path))
+    publish(corpus, [pair_of("NHS не ответила.", "NHS没有回答。"), pair_of("Служба.", "NHS。")])
+    corpus.index.catch_up()
+    assert [search(corpus, q).side for q in ("NHS ~3 не", "NHS ~3 回答")] == ["ru", "zh"]
