@@ -13,7 +13,7 @@ MODELS = "statistical", "statistical-lemmas", "statistical-core"
 
 _Ends = set[tuple[int, int]]
 _Words = Sequence[Sequence[str]]
-_AGREED, _GROWN = 0.95, 0.5
+_AGREED, _GROWN = 0.99, 0.5
 """Stand-ins for probabilities: of a link found both ways, and of one beside such a link."""
 _INSERTED_BELOW = 0.25
 _FEWEST_USES = 10
