@@ -69,7 +69,13 @@ def list_translations(terms: Mapping[RenderingTerm, int], target: Language) -> d
 
 
 def in_order(listed: Mapping[str, Listed]) -> list[Listed]:
-    return sorted(listed.values(), key=lambda t: (t.tier != Tier.SURE, -t.fit, -_worth(t), t.key))
+    """By tier, then by fit to the context if there is one. The main one leads, then by count."""
+    sure = (translation for translation in listed.values() if translation.tier == Tier.SURE)
+    main = max(sure, key=lambda t: (_worth(t), t.key), default=None)
+    return sorted(
+        listed.values(),
+        key=lambda t: (t.tier != Tier.SURE, -t.fit, t is not main, -t.count, -t.similarity, t.key),
+    )
 
 
 def _is_sure(translation: Listed, rendered: int, closest: int) -> bool:
@@ -95,8 +101,6 @@ def _outshines(better: Listed, other: Listed, target: Language) -> bool:
 
 
 def _worth(translation: Listed) -> float:
-    """By count. Among sure ones, the closer word may pass one that is a little commoner."""
-    if translation.tier != Tier.SURE:
-        return translation.count + translation.similarity / 1000
+    """The closer word may pass one that is a little commoner."""
     is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
     return math.log(translation.strong or 1) + _ORDER_WEIGHT * translation.similarity - is_figure

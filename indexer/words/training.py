@@ -15,7 +15,6 @@ from corpus.errors import InputError
 from corpus.files import write_whole
 from corpus.progress import Progress
 from corpus.store.packing import digest
-from corpus.types import SURE_PROBABILITY
 from indexer.encoder.hardware import Hardware
 from indexer.encoder.pretrained import load_pretrained
 from indexer.sources import GoldLinks
@@ -32,7 +31,6 @@ SAVE_SECONDS = 30.0
 _FEWEST_HELD_OUT = 10
 _MOST_FROZEN = 3000
 _LOOSE_POSSIBLE = 0.7, 0.15
-_IGNORED = 1.0, 0.0
 
 
 @dataclass(frozen=True)
@@ -123,7 +121,7 @@ def _stages(lessons: Lessons, aligner: WordAligner, progress: Progress) -> list[
     possible = _LOOSE_POSSIBLE if lessons.loose_possible else (1.0, 1.0)
     own = _self_labelled(_usable(lessons.unlabelled, lessons), aligner, progress)
     stages = [
-        Stage("Self-training", own, 1, 2e-4, 1e-4, _IGNORED),
+        Stage("Self-training", own, 1, 2e-4, 1e-4),
         Stage("Training on gold", gold, 3, 1.5e-3, 3e-4, possible),
     ]
     if not aligner.is_trained:
@@ -147,13 +145,12 @@ def _usable(pairs: Iterable[TokenPair], lessons: Lessons) -> list[TokenPair]:
 def _self_labelled(
     pairs: Sequence[TokenPair], aligner: WordAligner, progress: Progress
 ) -> list[TokenPair]:
-    """The model's confident links become lessons. Its doubtful ones count neither way."""
+    """All the model's links become lessons. Taking only the confident ones would cost recall."""
     labelled = []
     linked = link_tokenised(pairs, aligner, progress=progress) if pairs else ()
     for pair, links in zip(pairs, linked, strict=True):
         found = frozenset((link.left, link.right) for link in links)
-        sure = frozenset((k.left, k.right) for k in links if k.probability >= SURE_PROBABILITY)
-        labelled.append(replace(pair, links=GoldLinks(sure, found - sure)))
+        labelled.append(replace(pair, links=GoldLinks(found, frozenset())))
     return labelled
 
 
