@@ -19,6 +19,11 @@ MAX_TOKENS = 2000
 """On one side of a pair."""
 
 
+def primary(tag: str) -> str:
+    """A tag's language, less any region or variety: ru for ru-x-simple."""
+    return tag.split("-")[0]
+
+
 class Tier(StrEnum):
     """Best first."""
 

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from corpus.corpus import Corpus
 from corpus.errors import InputError
+from corpus.languages import Languages
 from corpus.progress import Progress, silent
 from corpus.store.staging import Draft, add_word_vectors, drafting
-from corpus.types import Document
+from corpus.types import Document, Pair
 from indexer.batches import by_tokens
 from indexer.drafting import Done, Material, Stored, material_of
 from indexer.encoder.encoder import Encoder
@@ -97,21 +98,20 @@ class Pipeline:
                 draft.publish(now.metadata, langs)
             yield store.document(listed.id)
 
+    def link(self, batch: Sequence[Unlinked], languages: Languages) -> list[Pair]:
+        """All that the models add to pairs. Vectors for their new words go into the store."""
+        store, aligner = self._corpus.store, self.aligner
+        linked = [with_stress(pair, languages) for pair in link_pairs(batch, aligner, languages)]
+        add_word_vectors(store.database, new_word_vectors(linked, languages, aligner, store))
+        return linked
+
     def _fill(self, draft: Draft, material: Material, title: str) -> None:
         left_to_do = material.steps(material.size) - material.steps(draft.done)
         pairs = material.pairs(self.encoder, draft.done)
         with self._progress(title, left_to_do, material.unit) as advance:
             for batch in by_tokens(pairs, _tokens, self.aligner.tokens_at_once):
                 before, done = material.steps(draft.done), batch[-1][1]
-                unlinked = [item for item, _ in batch]
-                linked = link_pairs(unlinked, self.aligner, material.languages)
-                linked = [with_stress(pair, material.languages) for pair in linked]
-                store = self._corpus.store
-                add_word_vectors(
-                    store.database,
-                    new_word_vectors(linked, material.languages, self.aligner, store),
-                )
-                draft.stage(linked, done)
+                draft.stage(self.link([item for item, _ in batch], material.languages), done)
                 advance(material.steps(done) - before)
 
 

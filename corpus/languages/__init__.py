@@ -3,7 +3,7 @@
 from functools import cache
 
 from corpus.languages.base import Language
-from corpus.types import Langs
+from corpus.types import Langs, primary
 
 __all__ = ["Language", "Languages", "language", "languages"]
 
@@ -12,7 +12,7 @@ Languages = tuple[Language, Language]
 
 @cache
 def language(tag: str) -> Language:
-    match tag.split("-", maxsplit=1)[0]:
+    match primary(tag):
         case "ru":
             from corpus.languages.russian import Russian
 

@@ -4,11 +4,12 @@ import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from corpus.languages.base import Language, Reading
+from corpus.types import primary
 
 
 class Generic(Language):
     def _word_readings(self, word: str) -> tuple[Reading, ...]:
-        code = self.tag.split("-")[0]
+        code = primary(self.tag)
         if code not in SUPPORTED_LANGUAGES:
             return super()._word_readings(word)
         # Letter case can change the lemma (Essen, essen), and a query may come in any case.

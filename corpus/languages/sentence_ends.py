@@ -7,7 +7,7 @@ import razdel
 import regex
 import sentencex
 
-from corpus.types import Span
+from corpus.types import Span, primary
 
 _CLOSERS = "”’」』）)】》〕»"
 _NOTE_MARK = r"[①-⑳]|[〔\[]\d{1,3}[〕\]]"
@@ -47,7 +47,7 @@ _TITLE = regex.compile(r"《[^《》]{1,40}》")
 
 
 def split_generic(paragraph: str, tag: str) -> list[Span]:
-    found = sentencex.get_sentence_boundaries(tag.split("-")[0], paragraph)
+    found = sentencex.get_sentence_boundaries(primary(tag), paragraph)
     ends = (sentence["end_index"] for sentence in found)
     return _between(paragraph, (end for end in ends if not _SPEAKER.match(paragraph, end)))
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from corpus.languages.base import Language
+from corpus.types import primary
 
 _MARKS = "\u0304\u0301\u030c\u0300"
 """Of tones 1 to 4."""
@@ -50,7 +51,7 @@ class TypedPinyin(NamedTuple):
 
 
 def has_pinyin(language: Language) -> bool:
-    return language.tag.split("-")[0] == "zh"
+    return primary(language.tag) == "zh"
 
 
 @lru_cache(4096)

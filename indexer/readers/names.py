@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpus.types import Langs
+from corpus.types import Langs, primary
 from indexer.readers.files import File
-from indexer.readers.tags import language_named, primary
+from indexer.readers.tags import language_named
 
 _SEPARATORS = " ._-()"
 _SEPARATOR = re.compile(f"[{re.escape(_SEPARATORS)}]")

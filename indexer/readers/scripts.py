@@ -7,7 +7,7 @@ import regex
 from babel import localedata
 from babel.core import get_global
 
-from indexer.readers.tags import primary
+from corpus.types import primary
 
 _COMPOUND = {
     "Hans": ["Hani"],

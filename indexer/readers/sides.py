@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from corpus.errors import InputError
-from corpus.types import Langs
+from corpus.types import Langs, primary
 from indexer.readers import scripts
 from indexer.readers.files import NotDocumentError
-from indexer.readers.tags import ALSO_HEADINGS, primary, short_tag, side_tags
+from indexer.readers.tags import ALSO_HEADINGS, short_tag, side_tags
 from indexer.readers.units import Label
 
 Claims = tuple[str | None, str | None]

@@ -8,7 +8,7 @@ from babel import Locale, localedata
 from babel.core import get_global
 
 from corpus.errors import InputError
-from corpus.types import Langs
+from corpus.types import Langs, primary
 
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z]{3,4})?(-[a-z]{2}|-\d{3})?(-[a-z\d]{5,8})*(-x(-[a-z\d]+)+)?")
 _MAIN_LOCALES = ("en", "ru", "zh", "zh_Hant", "de", "fr", "es")
@@ -41,10 +41,6 @@ def normal_tag(code: str) -> str | None:
     language, dash, rest = tag.partition("-")
     alias: str = get_global("language_aliases").get(language, language)
     return alias.split("_")[0] + dash + rest
-
-
-def primary(tag: str) -> str:
-    return tag.split("-")[0]
 
 
 def short_tag(tag: str) -> str:

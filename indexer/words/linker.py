@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from corpus.languages import Languages
-from corpus.types import SIDES, Link, Pair, Side
+from corpus.types import SIDES, Link, Pair, Side, primary
 from indexer.encoder.encoding import Encoding
 from indexer.words.aligner import Candidate, WordAligner
 from indexer.words.cores import Cores
@@ -76,7 +76,7 @@ def _finish(
 ) -> Pair:
     if item.gold is None:
         links = assign_roles(sides, links)
-        chinese = [side for side in SIDES if languages[side].tag.split("-")[0] == "zh"]
+        chinese = [side for side in SIDES if primary(languages[side].tag) == "zh"]
         if len(chinese) == 1:
             links = apply_guideline(sides, links, chinese[0])
     return replace(item.pair, sides=tuple(sides), links=tuple(links))

@@ -9,7 +9,7 @@ import torch
 from msgspec.structs import replace
 
 from corpus.languages import Language, Languages
-from corpus.types import Pair, Side
+from corpus.types import Pair, Side, primary
 
 _VOWEL = regex.compile("[аеёиоуыэюя]", regex.IGNORECASE)
 _MARKED_VOWEL = regex.compile(rf"(\+?)({_VOWEL.pattern})", regex.IGNORECASE)
@@ -36,7 +36,7 @@ def with_stress(pair: Pair, languages: Languages) -> Pair:
 
 def _stressed(side: Side, language: Language) -> Side:
     """The model reads the whole sentence, which tells за́мок from замо́к."""
-    accentor = _accentor() if language.tag.split("-")[0] == "ru" else None
+    accentor = _accentor() if primary(language.tag) == "ru" else None
     if accentor is None or not side.text:
         return side
     with torch.no_grad():
