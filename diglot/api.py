@@ -61,6 +61,8 @@ class Diglot:
         paired: bool = False,
         encoding: str | None = None,
         links: Path | None = None,
+        comparable: bool = False,
+        dictionary: Path | None = None,
         metadata: Metadata | None = None,
         replace: bool = False,
         on_report: "Callable[[Report | Skipped], None]" = lambda _: None,
@@ -77,6 +79,8 @@ class Diglot:
             encoding=encoding,
             paired=paired,
             links=links,
+            comparable=comparable,
+            dictionary=dictionary,
         )
         reports: list[Report | Skipped] = []
         for source in sources:

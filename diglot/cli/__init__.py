@@ -1,12 +1,13 @@
 """The command line. Results go to standard output; progress and messages to standard error."""
 
+from importlib import import_module
 from importlib.util import find_spec
+from pkgutil import iter_modules
 from typing import Any
 
 import click
 
 from corpus.errors import DiglotError
-from diglot.cli import accounts, aligning, documents, editing, exporting, learning, searching
 from diglot.cli.options import CORPUS_HELP
 
 
@@ -39,6 +40,6 @@ def main(context: click.Context, corpus: str | None) -> None:
     context.obj = corpus
 
 
-for module in (accounts, aligning, documents, editing, exporting, learning, searching):
-    for command in module.COMMANDS:
+for module in iter_modules(__path__, f"{__name__}."):
+    for command in getattr(import_module(module.name), "COMMANDS", ()):
         main.add_command(command)

@@ -25,6 +25,8 @@ def read(
     encoding: str | None = None,
     paired: bool = False,
     links: Path | None = None,
+    comparable: bool = False,
+    dictionary: Path | None = None,
 ) -> Iterator[Source | Skipped]:
     """The documents in a file, a folder, an archive, a manifest, or a text and its translation.
 
