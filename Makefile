@@ -1,13 +1,14 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+SERVERS := opensearch,postgresql
 
 .PHONY: install install-portal demo test lint lock
 
-install: .venv/.indexer
+install: .venv/.indexer,$(SERVERS)
 
 # Serves a corpus that was indexed elsewhere. No torch.
-install-portal: .venv/.portal
+install-portal: .venv/.$(SERVERS)
 
 demo: install
 	$(BIN)/diglot add --corpus demo-corpus diglot/sample/everyday.tsv \
@@ -16,10 +17,10 @@ demo: install
 		--title "The lighthouse (model-written)"
 	$(BIN)/diglot serve --corpus demo-corpus --port $(PORT)
 
-test: .venv/.indexer,statistical,stress,dev
+test: .venv/.indexer,$(SERVERS),statistical,stress,dev
 	$(BIN)/pytest
 
-lint: .venv/.indexer,statistical,stress,dev
+lint: .venv/.indexer,$(SERVERS),statistical,stress,dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -32,10 +33,6 @@ lock:
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
-
-.venv/.portal: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
-	touch $@
 
 .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"

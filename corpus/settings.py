@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corpus.errors import InputError
+
 DEFAULT_FOLDER = "diglot-corpus"
 
 
@@ -13,15 +15,28 @@ class Settings:
     search_url: str | None = field(default=None, repr=False)
     search_api_key: str | None = field(default=None, repr=False)
     search_ca_file: str | None = None
+    search_shards: int = 1
+    timeout: int = 10
+    """Seconds that a reader waits for a server."""
 
     @classmethod
     def from_environment(cls, folder: Path | str | None = None) -> "Settings":
-        def read(name: str) -> str | None:
-            return os.environ.get(name) or None
-
         return cls(
-            Path(folder or read("DIGLOT_CORPUS") or DEFAULT_FOLDER).expanduser().absolute(),
-            search_url=read("DIGLOT_SEARCH_URL"),
-            search_api_key=read("DIGLOT_SEARCH_API_KEY"),
-            search_ca_file=read("DIGLOT_SEARCH_CA_FILE"),
+            Path(folder or _text("DIGLOT_CORPUS") or DEFAULT_FOLDER).expanduser().absolute(),
+            search_url=_text("DIGLOT_SEARCH_URL"),
+            search_api_key=_text("DIGLOT_SEARCH_API_KEY"),
+            search_ca_file=_text("DIGLOT_SEARCH_CA_FILE"),
+            search_shards=_number("DIGLOT_SEARCH_SHARDS", cls.search_shards, range(1, 1025)),
+            timeout=_number("DIGLOT_TIMEOUT", cls.timeout, range(2, 601)),
         )
+
+
+def _text(name: str) -> str | None:
+    return os.environ.get(name, "").strip() or None
+
+
+def _number(name: str, default: int, allowed: range) -> int:
+    text = _text(name) or str(default)
+    if not text.isdecimal() or int(text) not in allowed:
+        raise InputError(f"{name} must be a whole number from {allowed[0]} to {allowed[-1]}.")
+    return int(text)

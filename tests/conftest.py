@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from corpus.corpus import Corpus
 from corpus.settings import Settings
+from tests.deployment.proxy import Proxy
 from tests.editors import small_corpus
 from tests.support import SAMPLE, add_files, add_rows, unavailable
 
@@ -37,10 +38,17 @@ def server_url():
     )
 
 
-@pytest.fixture(scope="session", params=["embedded", "server"])
+@pytest.fixture(scope="session")
+def official_url(server_url):
+    """The same server, as Elasticsearch's own client accepts it."""
+    with Proxy(server_url, as_elasticsearch=True) as proxy:
+        yield proxy.url
+
+
+@pytest.fixture(scope="session", params=["embedded", "server", "official"])
 def search_url(request):
-    """Runs a test on each engine."""
-    return request.getfixturevalue("server_url") if request.param == "server" else None
+    """Runs a test on each engine, and on the server through each client."""
+    return None if request.param == "embedded" else request.getfixturevalue(f"{request.param}_url")
 
 
 @pytest.fixture(scope="session")
