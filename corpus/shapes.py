@@ -66,8 +66,8 @@ class Search(Parameters, frozen=True):
     year: Annotated[Short, Meta(description="Only these years: 1967, 1950..1999 or 2000..")] = ""
     original: Annotated[Short, Meta(description="Only what was written in this language.")] = ""
     sort: Annotated[
-        Literal["best", "left", "right"],
-        Meta(description="The hits' order: best, or by the words to the left or right."),
+        Literal["best", "easy", "left", "right"],
+        Meta(description="The hits' order: best, easy, or by the words to the left or right."),
     ] = "best"
     around: Annotated[
         int, Meta(ge=0, le=MAX_AROUND, description="Pairs to give before and after each hit.")
@@ -79,6 +79,7 @@ class Translation(Struct, frozen=True):
     tier: Tier
     count: Annotated[int, Meta(description="Pairs: the total that `translation=` gives.")]
     checked: Annotated[bool, Meta(description="An editor has ruled on it.")] = False
+    level: Annotated[str, Meta(description="In the corpus's level list, if it is there.")] = ""
 
 
 class Form(Struct, frozen=True):
@@ -144,6 +145,9 @@ class Results(Struct, frozen=True):
     sampled: Annotated[
         bool, Meta(description="True if the context was compared with only the best examples.")
     ] = False
-    read_as: Annotated[str, Meta(description="The headword that pinyin was taken for.")] = ""
+    read_as: Annotated[str, Meta(description="What pinyin or Wylie was taken for.")] = ""
     is_plain: Annotated[bool, Meta(description="False if the query was read as syntax.")] = True
     usage: Annotated[str, Meta(description="An editor's note on the headword.")] = ""
+    levels: Annotated[
+        dict[str, str], Meta(description="Of the headwords that the corpus's level list has.")
+    ] = {}

@@ -9,6 +9,7 @@ _CHOICES = {
     "lang": tuple(INTERFACES),
     "pinyin": ("0", "1"),
     "stress": ("0", "1"),
+    "easy": ("0", "1"),
     "swap": ("0", "1"),
     "theme": ("auto", "light", "dark"),
 }
@@ -20,6 +21,8 @@ class Preferences(NamedTuple):
     lang: str
     pinyin: bool
     stress: bool
+    easy: bool
+    """Whether easier examples come first, where there is a level list."""
     swap: bool
     """Whether the translation stands in the first column."""
     theme: str
@@ -36,6 +39,7 @@ def current_preferences() -> Preferences:
             _chosen("lang") or _browser_language(),
             _chosen("pinyin") == "1",
             _chosen("stress") == "1",
+            _chosen("easy") == "1",
             _chosen("swap") == "1",
             _chosen("theme") or "auto",
         )

@@ -1,6 +1,8 @@
-"""Hits in the order of the words beside the match, which no index keeps."""
+"""Hits in an order that no index keeps, such as that of the words beside the match."""
 
+from collections.abc import Callable
 from itertools import islice
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,11 +16,11 @@ from corpus.shapes import Results
 _WORDS_COMPARED = 5
 
 
-def sorted_results(planned: Plan) -> Results:
+def sorted_results(planned: Plan, order: Callable[[Found], Any]) -> Results:
     """Only the best hits are sorted. If there are more, the results are not exact."""
     search, results = planned.scope.search, planned.lookup.results()
     best = islice(planned.lookup.every_hit(), min(results.total, MAX_CANDIDATES))
-    ordered = sorted(best, key=lambda found: _context(found, leftwards=search.sort == "left"))
+    ordered = sorted(best, key=order)
     after = parse_cursor(search.cursor)
     start = after.rank + 1 if after else 0
     page = ordered[start : start + search.limit + 1]
@@ -30,7 +32,7 @@ def sorted_results(planned: Plan) -> Results:
     )
 
 
-def _context(found: Found, *, leftwards: bool) -> list[str]:
+def context_order(found: Found, *, leftwards: bool) -> list[str]:
     """The words beside the first match, nearest first, with what is left of a word it cuts."""
     side, fold = found.view.here, found.view.language.fold
     start, end = min((match.span for match in found.matches), default=(0, 0))

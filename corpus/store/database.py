@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
 
 from corpus.errors import UnavailableError
 
-REVISION = "2"
+REVISION = "3"
 """The newest migration. Knowing it spares most starts the import of Alembic."""
 _WAIT_SECONDS = 60
 

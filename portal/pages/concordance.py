@@ -17,6 +17,7 @@ from corpus.lookup.scan import MAX_CANDIDATES, MAX_SECONDS
 from corpus.lookup.syntax.cql import PARTS_OF_SPEECH
 from corpus.lookup.syntax.tree import MAX_GAP
 from corpus.shapes import FILTERS, Search
+from corpus.types import primary
 from portal.pages.passages import example
 from portal.preferences import current_preferences
 from portal.site import current_corpus
@@ -64,6 +65,7 @@ def help_page() -> str:
     return render_template(
         "help.html",
         samples=samples(current_corpus()),
+        languages=list(map(primary, current_corpus().store.langs() or ())),
         parts_of_speech=PARTS_OF_SPEECH,
         limits={"pairs": MAX_CANDIDATES, "seconds": MAX_SECONDS, "gap": MAX_GAP},
     )

@@ -25,6 +25,7 @@ class Sense(NamedTuple):
     back: list[str]
     is_chosen: bool
     is_checked: bool
+    level: str
 
 
 class Entry(NamedTuple):
@@ -54,7 +55,8 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
         pinyin = corpus.curations.pinyin_of(text, target) if with_pinyin else ""
         percent = max(1, round(100 * count / max(linked, 1)))
         is_chosen, is_checked = target.fold(text) == chosen, translation.checked
-        return Sense(text, count, percent, pinyin, back.get(text, []), is_chosen, is_checked)
+        its_back, level = back.get(text, []), translation.level
+        return Sense(text, count, percent, pinyin, its_back, is_chosen, is_checked, level)
 
     sure = [t for t in results.translations if t.tier == Tier.SURE]
     possible = [t for t in results.translations if t.tier != Tier.SURE]

@@ -3,6 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from corpus.levels import levels_of
 from corpus.lookup import Search, look_up
 from corpus.lookup.corrections import did_you_mean
 from corpus.lookup.scan import MAX_CANDIDATES
@@ -32,7 +33,12 @@ def page() -> ResponseReturnValue:
     as_lines = request.args.get("view") == "lines"
     # Stresses are always fetched, to tell whether there are any to offer.
     fixed = {"q": text, "pinyin": preferences.pinyin, "stress": True}
-    search = Search.parse({"limit": _LINES if as_lines else None} | request.args.to_dict() | fixed)
+    has_levels = any(map(levels_of(corpus.store.database).covers, corpus.langs()))
+    usual = {
+        "limit": _LINES if as_lines else None,
+        "sort": "easy" if has_levels and preferences.easy else None,
+    }
+    search = Search.parse(usual | request.args.to_dict() | fixed)
     results = look_up(corpus, search)
     is_filtered = any(getattr(search, name) for name in FILTERS)
     if results.is_plain and not (results.total or results.translations or is_filtered):
@@ -46,6 +52,7 @@ def page() -> ResponseReturnValue:
         results=results,
         entry=arranged,
         as_lines=as_lines,
+        has_levels=has_levels,
         max_candidates=MAX_CANDIDATES,
         examples=[example(hit, preferences, trim=not as_lines) for hit in results.hits],
         context=context

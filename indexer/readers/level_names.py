@@ -1,0 +1,46 @@
+"""Levels as people write them."""
+
+import re
+import unicodedata
+
+from corpus.levels import Level
+
+# Russian lists type A1 in Cyrillic, and Chinese ones write 三级.
+_SPELLINGS = str.maketrans("авс一二三四五六七八九–—~至", "abc123456789----")
+_CEFR = re.compile(r"(?:cefr)?([abc])([12])(?:\.\d|\+)?(?:-[abc][12])?")
+_NUMBER = re.compile(
+    r"(?:(?P<new>n|new|newest|新|hsk3\.0)|(?P<old>o|old|旧|hsk2\.0))?-?(?P<hsk>hsk)?-?"
+    r"第?(?P<step>[1-9])(?:-9)?级?"
+)
+_OLD = " (2.0)"
+_ADVANCED = 7
+
+
+def parse_level(cell: str, *, is_hsk: bool = False, old_hsk: bool = False) -> Level | None:
+    """The lowest in a cell. Of n4,o3 the level in HSK 3.0, unless `old_hsk` asks for HSK 2.0's."""
+    text = re.sub(r"[\s_:\[\]\"']", "", unicodedata.normalize("NFKC", cell).casefold())
+    found = [_one(piece, is_hsk) for piece in re.split("[,;/|、]", text) if piece]
+    levels = [level for level in found if level]
+    if not levels or len(levels) < len(found):
+        return None
+    return min(levels, key=lambda level: (is_old(level) != old_hsk, level))
+
+
+def is_old(level: Level) -> bool:
+    return level.name.endswith(_OLD)
+
+
+def _one(text: str, is_hsk: bool) -> Level | None:
+    text = re.sub("level|уровень", "", text).translate(_SPELLINGS)
+    if cefr := _CEFR.fullmatch(text):
+        letter, half = cefr.groups()
+        return Level(2 * "abc".index(letter) + int(half), letter.upper() + half)
+    number = _NUMBER.fullmatch(text)
+    if not number:
+        return None
+    step = int(number["step"])
+    if not (is_hsk or number["new"] or number["old"] or number["hsk"]):
+        return Level(step, str(step))
+    if number["old"]:
+        return Level(step, f"HSK {step}{_OLD}")
+    return Level(_ADVANCED, "HSK 7–9") if step >= _ADVANCED else Level(step, f"HSK {step}")

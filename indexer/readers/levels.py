@@ -1,0 +1,200 @@
+"""A list of words and their levels. docs/levels.md describes what is read."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from corpus.errors import InputError
+from corpus.languages import language
+from corpus.levels import Level, LevelList
+from indexer.readers import scripts
+from indexer.readers.archives import files_at
+from indexer.readers.decoding import lines
+from indexer.readers.files import File
+from indexer.readers.formats.delimited import read_table
+from indexer.readers.formats.tables import Record
+from indexer.readers.formats.workbooks import read_sheets
+from indexer.readers.kinds import Kind, kind_of
+from indexer.readers.level_names import is_old, parse_level
+from indexer.sources import Skipped
+
+MAX_ROWS = 500_000
+_SAMPLE_ROWS = 2000
+_LEVEL_HEADING = re.compile("level|cefr|hsk|уровень|等级|级别", re.I)
+_WORD_HEADING = re.compile("(?:head)?words?|lemmas?|слов[оа]|лемма|[单生]?词[语汇]?", re.I)
+_REMARK = re.compile(r"[(（\[][^)）\]]*[)）\]]|(?<=\D)[\d¹²³]+$")
+_VARIANTS = re.compile("[,;/|，｜、]")
+_LOOSE_SEPARATOR = re.compile(r"[\t;]|,(?!o\d)|\s+(?=(?:HSK ?|[^\W\d])?\d\S*$)(?<!HSK )", re.I)
+
+
+class Reading(NamedTuple):
+    lang: str
+    listed: LevelList
+    skipped: list[Skipped]
+
+
+class _Sheet(NamedTuple):
+    name: str
+    title: str
+    """It may be the level of all its words: HSK 1."""
+    records: list[Record]
+
+    def columns(self) -> list[list[str]]:
+        """The filled cells of some rows from all through it."""
+        rows = [cells for _, cells in self.records[:: 1 + len(self.records) // _SAMPLE_ROWS]]
+        width = max(map(len, rows), default=0)
+        return [[row[n] for row in rows if n < len(row) and row[n]] for n in range(width)]
+
+
+class _Row(NamedTuple):
+    place: str
+    word: str
+    level: str
+
+
+def read_levels(
+    paths: Sequence[Path],
+    langs: Sequence[str] = (),
+    *,
+    encoding: str | None = None,
+    old_hsk: bool = False,
+) -> Reading:
+    """One list from all the files. It is in one of `langs`, or with none, as its script says."""
+    sheets = [s for path in paths for file in files_at(path, encoding) for s in _sheets(file)]
+    rows: dict[str, list[_Row]] = {}
+    skipped = []
+    for sheet in sheets:
+        try:
+            lang, found = _rows(sheet, langs)
+            rows.setdefault(lang, []).extend(found)
+        except InputError as error:
+            skipped.append(Skipped(sheet.name, str(error)))
+    source = ", ".join(path.name for path in paths)
+    if not rows:
+        raise InputError(
+            f"{skipped[0].place}: {skipped[0].reason}" if skipped else f"{source}: empty."
+        )
+    if len(rows) > 1:
+        raise InputError(
+            f"{source}: there are lists for {' and '.join(rows)}. Name one with --lang."
+        )
+    ((lang, found),) = rows.items()
+    words = _words(found, lang, skipped, old_hsk=old_hsk)
+    return Reading(lang, LevelList(source, words), skipped)
+
+
+def _words(
+    rows: list[_Row], lang: str, skipped: list[Skipped], *, old_hsk: bool
+) -> dict[str, Level]:
+    """A word that is listed twice is learnt at the lower level."""
+    parse = cache(partial(parse_level, is_hsk=lang == "zh", old_hsk=old_hsk))
+    fold, words = language(lang).fold, dict[str, Level]()
+    for place, cell, named in rows:
+        level = parse(named)
+        variants = [" ".join(each.split()) for each in _VARIANTS.split(_REMARK.sub("", cell))]
+        if not level or not any(variants):
+            problem = f"{named[:40]!r} is not a level" if named else "it has no level"
+            skipped.append(Skipped(place, problem if any(variants) else "it has no word"))
+        elif is_old(level) or not old_hsk:
+            for key in map(fold, filter(None, variants)):
+                words[key] = min(level, words.get(key, level), key=lambda lv: (is_old(lv), lv))
+    if not words:
+        raise InputError("The list marks no level as HSK 2.0's, such as o3. Leave out --old-hsk.")
+    return dict(sorted(words.items()))
+
+
+def _sheets(file: File) -> Iterator[_Sheet]:
+    kind = kind_of(file)
+    if kind == Kind.WORKBOOK:
+        for sheet in read_sheets(file):
+            yield _sheet(sheet.name, sheet.name.rpartition(", sheet ")[2], sheet.records())
+    elif kind in (Kind.TABLE, Kind.PLAIN):
+        table = read_table(file)
+        yield _sheet(str(file), file.name.stem, table.records() if table else _loose(file))
+    else:
+        raise InputError(f"{file}: a level list must be a table. Save it as CSV, TSV or XLSX.")
+
+
+def _loose(file: File) -> Iterator[Record]:
+    """Lines such as "дом A1", or words alone."""
+    for number, line in enumerate(map(str.strip, lines(file)), 1):
+        cells = [line] if parse_level(line) else _LOOSE_SEPARATOR.split(line[:1000])
+        yield Record(file.line(number), [cell.strip('"') for cell in cells])
+
+
+def _sheet(name: str, title: str, records: Iterator[Record]) -> _Sheet:
+    stripped = (Record(place, [cell.strip() for cell in cells]) for place, cells in records)
+    filled = list(islice((record for record in stripped if any(record.cells)), MAX_ROWS + 1))
+    if len(filled) > MAX_ROWS:
+        raise InputError(f"{name}: it is longer than the limit of {MAX_ROWS:,} rows.")
+    return _Sheet(name, title, filled)
+
+
+def _rows(sheet: _Sheet, langs: Sequence[str]) -> tuple[str, list[_Row]]:
+    """A row's level is in its column, or else in a heading above it, or else in the title."""
+    columns = sheet.columns()
+    level_at = _level_column(columns) if len(columns) > 1 else -1
+    lang, word_at = _word_column(columns, level_at, langs)
+    heading, rows = sheet.title if parse_level(sheet.title) else "", list[_Row]()
+    # A merged cell gives its level to the first of its rows only.
+    is_grouped = level_at < 0 or 2 * len(columns[level_at]) < len(columns[word_at])
+    for place, cells in sheet.records:
+        word, named = (dict(enumerate(cells)).get(at, "") for at in (word_at, level_at))
+        first, *others = filter(None, cells)
+        heading = named if is_grouped and parse_level(named) else heading
+        if is_grouped and not others and parse_level(first):
+            heading = first
+        elif parse_level(named or heading) and (named or not _is_heading(word, rows)):
+            rows.append(_Row(place, word, named or heading))
+        elif rows:  # what stands above the first word is a title or a header
+            rows.append(_Row(place, word, named))
+    if not rows:
+        raise InputError("it has no column of levels, such as A1, B2, HSK 3 or 3.")
+    return lang, rows
+
+
+def _is_heading(word: str, rows: list[_Row]) -> bool:
+    return not rows and bool(_WORD_HEADING.fullmatch(word))
+
+
+def _level_column(columns: list[list[str]]) -> int:
+    """-1 if there is none. A column that numbers the rows is not one."""
+
+    def fitness(cells: list[str]) -> tuple[bool, int, bool]:
+        counts = Counter(cells)
+        levels = {cell: n for cell, n in counts.items() if parse_level(cell)}
+        is_named = any(_LEVEL_HEADING.search(cell) for cell in cells[:5] if cell not in levels)
+        has_letters = not all(map(str.isdigit, levels))
+        is_numbering = len(levels) > 2 and len(counts) == len(cells) and not has_letters
+        fits = 2 * sum(levels.values()) >= max(len(cells) - 2, 1) and (is_named or not is_numbering)
+        return fits, is_named + 2 * has_letters, not is_numbering
+
+    scores = [fitness(cells) for cells in columns]
+    return scores.index(max(scores)) if scores and max(scores)[0] else -1
+
+
+def _word_column(columns: list[list[str]], level_at: int, langs: Sequence[str]) -> tuple[str, int]:
+    """The first in a language of the corpus, unless a heading or the scale points to another."""
+    is_hsk = level_at >= 0 and any(re.search(r"hsk|级|^[no]\d", c, re.I) for c in columns[level_at])
+    found = []
+    for at, cells in enumerate(columns):
+        words = [cell for cell in cells if scripts.has_letters(cell) and not parse_level(cell)]
+        # Under its title and header, a column of words has different ones.
+        sample = "\n".join(words[len(words) // 2 :])
+        if at == level_at or not words or 4 * len(set(words)) < len(cells):
+            continue
+        guess = scripts.guess(sample)
+        fitting = [lang for lang in langs or filter(None, [guess]) if scripts.fits(lang, sample)]
+        is_named = any(map(_WORD_HEADING.fullmatch, cells[:5]))
+        found += [(is_hsk and fitting != ["zh"], not is_named, at, fitting)] if fitting else []
+    if not found:
+        wanted = f"in {' or '.join(langs)}" if langs else "in a known language. Name it with --lang"
+        raise InputError(f"it has no column of words {wanted}.")
+    *_, at, fitting = min(found)
+    if len(fitting) > 1:
+        raise InputError(f"its words may be in {' or '.join(fitting)}. Say which with --lang.")
+    return fitting[0], at
