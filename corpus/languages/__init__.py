@@ -21,6 +21,10 @@ def language(tag: str) -> Language:
             from corpus.languages.chinese import Chinese
 
             return Chinese(tag)
+        case "bo" if "-latn" not in tag:
+            from corpus.languages.tibetan import Tibetan
+
+            return Tibetan(tag)
         case _:
             from corpus.languages.generic import Generic
 

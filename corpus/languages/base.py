@@ -35,7 +35,7 @@ class Reading(NamedTuple):
 
 
 class Unit(NamedTuple):
-    """The step by which phrases are matched: a word's lemma, or one Chinese character."""
+    """The step by which phrases are matched: a lemma, a Chinese character or a Tibetan syllable."""
 
     key: str
     start: int
@@ -114,6 +114,13 @@ class Language:
             for number, token in enumerate(side.tokens)
             if token.is_word
         ]
+
+    def unit_choices(self, query: Side) -> list[set[str]]:
+        """For each unit of a query, the keys that match it."""
+        units = self.units(query)
+        if self.spaced:
+            return [set(self.headwords(query, query.tokens[unit.token])) for unit in units]
+        return [{unit.key} for unit in units]
 
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
         """Neighbouring words as a dictionary would print them."""

@@ -9,7 +9,7 @@ import sentencex
 
 from corpus.types import Span, primary
 
-_CLOSERS = "”’」』）)】》〕»"
+CLOSERS = "”’」』）)】》〕»"
 _NOTE_MARK = r"[①-⑳]|[〔\[]\d{1,3}[〕\]]"
 
 # A capital and a full stop after one of these words is a label, and not someone's initial.
@@ -29,9 +29,9 @@ _SPEAKER = regex.compile(rf"[\s,]*[-–—]+\s*(?:\p{{Ll}}|(?:{_SAID})л(?:[аи
 _DASH_AFTER_END = regex.compile(r"(?<=\p{Ll}{2}[.!?…]+[»\"”]?)(?=\s*[-–—]{1,2}\s+[«\"]?\p{Lu})")
 
 _CHINESE_END = regex.compile(
-    rf"""(?: [。！？｡] | [!?](?![A-Za-z0-9=]) | (?<=\p{{Han}})[.．](?=\s|$|[{_CLOSERS}])
+    rf"""(?: [。！？｡] | [!?](?![A-Za-z0-9=]) | (?<=\p{{Han}})[.．](?=\s|$|[{CLOSERS}])
            | (?:…+|\.{{3,}})(?=\s*[”」』]) )
-         (?: \s*(?:[。！？!?…{_CLOSERS}]|{_NOTE_MARK}) )*""",
+         (?: \s*(?:[。！？!?…{CLOSERS}]|{_NOTE_MARK}) )*""",
     regex.VERBOSE,
 )
 _SAYING = "说說道问問答喊叫嚷想吼骂罵嘟哝囔咕叹嘆"
@@ -49,14 +49,14 @@ _TITLE = regex.compile(r"《[^《》]{1,40}》")
 def split_generic(paragraph: str, tag: str) -> list[Span]:
     found = sentencex.get_sentence_boundaries(primary(tag), paragraph)
     ends = (sentence["end_index"] for sentence in found)
-    return _between(paragraph, (end for end in ends if not _SPEAKER.match(paragraph, end)))
+    return between(paragraph, (end for end in ends if not _SPEAKER.match(paragraph, end)))
 
 
 def split_russian(paragraph: str) -> list[Span]:
     ends = {sentence.stop for sentence in razdel.sentenize(paragraph)}
     for rule in (_LABEL_END, _DASH_AFTER_END):
         ends.update(found.end() for found in rule.finditer(paragraph))
-    return _between(paragraph, (end for end in ends if not _SPEAKER.match(paragraph, end)))
+    return between(paragraph, (end for end in ends if not _SPEAKER.match(paragraph, end)))
 
 
 def split_chinese(paragraph: str) -> list[Span]:
@@ -68,15 +68,15 @@ def split_chinese(paragraph: str) -> list[Span]:
         quotes, counted = quotes + paragraph.count('"', counted, end), end
         if quotes % 2 and paragraph.startswith('"', end):
             end += 1
-        closed = paragraph[end - 1] in f'{_CLOSERS}"'
+        closed = paragraph[end - 1] in f'{CLOSERS}"'
         if found.start() not in in_title and not (
             closed and _CHINESE_SPEAKER.match(paragraph, end)
         ):
             ends.append(end)
-    return _between(paragraph, ends)
+    return between(paragraph, ends)
 
 
-def _between(paragraph: str, ends: Iterable[int]) -> list[Span]:
+def between(paragraph: str, ends: Iterable[int]) -> list[Span]:
     """Trimmed spans that cover the paragraph. Bare punctuation stays with its neighbour."""
     spans: list[Span] = []
     has_words = False

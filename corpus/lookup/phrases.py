@@ -15,12 +15,7 @@ _MOST_SPELLINGS = 32
 
 def phrase_pattern(scope: Scope, query: Side) -> Pattern:
     language, field = scope.language, fields.TEXT[scope.side]
-    pattern = [
-        {fields.clip(headword) for headword in language.headwords(query, query.tokens[unit.token])}
-        if language.spaced
-        else {fields.clip(unit.key)}
-        for unit in language.units(query)
-    ]
+    pattern = [set(map(fields.clip, keys)) for keys in language.unit_choices(query)]
     choices = [tuple(sorted(map(fields.unit_term, keys))) for keys in pattern]
     candidates: Query = AllOf(tuple(Terms(field, terms) for terms in choices))
     if is_exact := math.prod(map(len, choices)) <= _MOST_SPELLINGS:

@@ -1,0 +1,151 @@
+"""Tibetan: words of one to four syllables, searchable syllable by syllable."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from corpus.languages.base import Language, Part, Reading, Rest, Unit
+from corpus.languages.tibetan_ends import split_tibetan
+from corpus.languages.tibetan_grammar import (
+    GRAMMAR_WORDS,
+    NOMINALISERS,
+    PARTICLE_TAGS,
+    PARTS_OF_SPEECH,
+    PLURALS,
+)
+from corpus.languages.tibetan_script import (
+    LETTER,
+    RUN,
+    SHADS,
+    SYLLABLE,
+    TSHEG,
+    TSHEGS,
+    normalise,
+    syllable_key,
+    with_particle,
+    without_particle,
+)
+from corpus.languages.tibetan_words import segment
+from corpus.types import Side, Span, Token
+
+_NO_TSHEGS = str.maketrans(TSHEGS, " " * len(TSHEGS))
+_BETWEEN_SYLLABLES = regex.compile(rf"(?<=\p{{Tibetan}})[{TSHEG}\s]+(?=\p{{Tibetan}})")
+_BREAK = "|"
+"""The unit for punctuation, which a phrase does not cross unless the query has some too."""
+_LONGEST_PHRASE = 6
+"""In syllables."""
+
+
+class Tibetan(Language):
+    """A token leaves out its final tsheg, and a lemma also the particle of its last syllable."""
+
+    spaced = False
+    script = LETTER
+
+    def split(self, paragraph: str) -> list[Span]:
+        return split_tibetan(paragraph)
+
+    def analyse(self, text: str) -> Side:
+        tokens: list[Token] = []
+        done = 0
+        for run in RUN.finditer(text):
+            tokens += self._other_tokens(text, done, run.start())
+            tokens += self._word_tokens(list(SYLLABLE.finditer(text, *run.span())))
+            done = run.end()
+        return Side(text, (*tokens, *self._other_tokens(text, done, len(text))))
+
+    def headwords(self, query: Side, token: Token) -> dict[str, float]:
+        """Out of context a final ས or ར may be misread, so the form stands beside its lemma."""
+        form = self.fold(query.form(token))
+        if token.lemma in NOMINALISERS:  # whoever types པར wants a picture, and not every པ
+            return {form: 1.0}
+        return {form: 0.0} | {self.fold(token.lemma): 1.0}
+
+    def plain(self, form: str) -> str:
+        return normalise(form)
+
+    def words(self, side: Side) -> list[str]:
+        """With their tshegs, since the encoder has only read running text."""
+        return [
+            self.plain(side.form(token)) + TSHEG * side.text.startswith(tuple(TSHEGS), token.end)
+            for token in side.tokens
+        ]
+
+    def units(self, side: Side) -> list[Unit]:
+        units: list[Unit] = []
+        for number, token in enumerate(side.tokens):
+            if syllables := _syllables(side, token):
+                units += [Unit(syllable_key(s[0]), *s.span(), number) for s in syllables]
+            elif token.is_word:
+                units.append(Unit(self.fold(token.lemma), token.start, token.end, number))
+            # Text that came tokenised may have a tsheg as a token.
+            elif units and units[-1].key != _BREAK and token.lemma.strip(TSHEGS):
+                units.append(Unit(_BREAK, token.start, token.end, number))
+        return units[:-1] if units and units[-1].key == _BREAK else units
+
+    def unit_choices(self, query: Side) -> list[set[str]]:
+        """A word may have ས or ར joined to it. One syllable with them is often another word."""
+        units = self.units(query)
+        choices = [{unit.key} for unit in units]
+        if len(units) > 1 and units[-1].end == (last := query.tokens[units[-1].token]).end:
+            stem = syllable_key(last.lemma.rpartition(TSHEG)[2])
+            choices[-1].update(filter(None, (stem, *(with_particle(stem, p) for p in "སར"))))
+        return choices
+
+    def cite(self, side: Side, tokens: Sequence[Token]) -> str:
+        inner = (self.spelling(side.form(token)) for token in tokens[:-1])
+        return TSHEG.join(filter(None, (*inner, tokens[-1].lemma)))
+
+    def can_be_phrase(self, tokens: Sequence[Token]) -> bool:
+        first, last = tokens[0].lemma, tokens[-1].lemma
+        return (
+            all(token.is_word for token in tokens)
+            and GRAMMAR_WORDS.isdisjoint((first, last))
+            and first != last
+            and sum(token.lemma.count(TSHEG) + 1 for token in tokens) <= _LONGEST_PHRASE
+        )
+
+    def parts(self, side: Side, token: Token) -> list[Part]:
+        """A word less its nominaliser or plural: བཤད in བཤད་པ."""
+        stem, _, ending = token.lemma.rpartition(TSHEG)
+        if not stem or token.pos != "X" or not (ending in NOMINALISERS or ending in PLURALS):
+            return []
+        return [Part((token.start, _syllables(side, token)[-2].end()), stem, Rest.GRAMMAR)]
+
+    def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
+        syllables = zip(token.lemma.split(TSHEG), _syllables(side, token), strict=False)
+        touched = [s for s, at in syllables if at.start() < part[1] and part[0] < at.end()]
+        return TSHEG.join(touched) or super().lemma_of_part(side, token, part)
+
+    def _fold(self, text: str) -> str:
+        return self._spelling(text).casefold()
+
+    def _spelling(self, form: str) -> str:
+        spelled = _BETWEEN_SYLLABLES.sub(TSHEG, self.plain(form).lower())
+        return spelled.strip(f"{TSHEG}{SHADS} ") or spelled
+
+    def _word_tokens(self, found: Sequence[regex.Match[str]]) -> Iterator[Token]:
+        for numbers, lemma, particle in segment([self.spelling(each[0]) for each in found]):
+            start, end = found[numbers[0]].start(), found[numbers[-1]].end()
+            yield Token(start, end, *_reading(lemma, particle)[:3])
+
+    def _other_tokens(self, text: str, start: int, end: int) -> Iterator[Token]:
+        for first, last in self._token_spans(text[start:end].translate(_NO_TSHEGS)):
+            lemma, pos, *_ = self.readings(text[start + first : start + last])[0]
+            yield Token(start + first, start + last, lemma, pos)
+
+    def _word_readings(self, word: str) -> tuple[Reading, ...]:
+        if not LETTER.match(word):
+            return (Reading(word, "X"),)
+        *head, last = self.spelling(word).split(TSHEG)
+        stem = syllable_key(last)
+        particle = without_particle(last)[1] if stem != last else ""
+        return (_reading(TSHEG.join((*head, stem)), particle),)
+
+
+def _reading(lemma: str, particle: str) -> Reading:
+    return Reading(lemma, PARTS_OF_SPEECH.get(lemma, "X"), PARTICLE_TAGS.get(particle[:2], ""))
+
+
+def _syllables(side: Side, token: Token) -> list[regex.Match[str]]:
+    return list(SYLLABLE.finditer(side.text, token.start, token.end))
