@@ -10,6 +10,7 @@ from corpus.index.sync import Sync
 from corpus.languages import Languages, languages
 from corpus.settings import Settings
 from corpus.store import Database, Store
+from corpus.store.model import TrainedModel
 from corpus.types import Langs
 
 
@@ -18,7 +19,9 @@ class Corpus:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.store = Store(Database(settings.folder))
+        # Machines that share a store each keep their own embedded index.
+        self.store = Store(Database(settings, local_locks=() if settings.search_url else ["index"]))
+        self.trained_model = TrainedModel(settings, self.store.database)
         self.curations = Curations(self.store.database)
 
     @cached_property

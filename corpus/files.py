@@ -1,15 +1,25 @@
 """Files that a crash never leaves half written."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 from uuid import uuid4
 
 
 def write_whole(path: Path, content: bytes) -> None:
+    with whole_file(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """It takes its name only once it is complete."""
     draft = path.with_name(f".{path.name}.{uuid4().hex}")
     try:
-        with draft.open("wb") as file:
-            file.write(content)
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

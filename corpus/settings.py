@@ -18,6 +18,15 @@ class Settings:
     search_shards: int = 1
     timeout: int = 10
     """Seconds that a reader waits for a server."""
+    database_url: str | None = field(default=None, repr=False)
+    proxies: int = 0
+    """How many reverse proxies stand before the portal, and may say who the client is."""
+    request_log: str | None = None
+
+    @property
+    def model_file(self) -> Path:
+        """Where `diglot train` writes."""
+        return self.folder / "model.safetensors"
 
     @classmethod
     def from_environment(cls, folder: Path | str | None = None) -> "Settings":
@@ -28,6 +37,9 @@ class Settings:
             search_ca_file=_text("DIGLOT_SEARCH_CA_FILE"),
             search_shards=_number("DIGLOT_SEARCH_SHARDS", cls.search_shards, range(1, 1025)),
             timeout=_number("DIGLOT_TIMEOUT", cls.timeout, range(2, 601)),
+            database_url=_text("DIGLOT_DATABASE_URL"),
+            proxies=_number("DIGLOT_PROXIES", cls.proxies, range(10)),
+            request_log=_text("DIGLOT_REQUEST_LOG"),
         )
 
 

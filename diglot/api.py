@@ -1,12 +1,14 @@
 """The Python API. The command line is a thin layer over it."""
 
 import dataclasses
+import logging
 import os
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from corpus.errors import UnavailableError
 from corpus.progress import Progress, silent
 from corpus.settings import Settings
 from corpus.types import Document, Langs, Metadata
@@ -14,8 +16,11 @@ from corpus.types import Document, Langs, Metadata
 if TYPE_CHECKING:
     from corpus.corpus import Corpus
     from corpus.lookup import Results
+    from corpus.store.backups import Backups
     from indexer.pipeline import Pipeline, Report
     from indexer.sources import Skipped
+
+_log = logging.getLogger(__name__)
 
 
 class Diglot:
@@ -30,6 +35,8 @@ class Diglot:
     ) -> None:
         self.settings = Settings.from_environment(folder)
         self._model, self._progress = model, progress
+        self._pipeline: tuple[object, Pipeline] | None = None
+        self._warning = ""
 
     @cached_property
     def corpus(self) -> "Corpus":
@@ -40,19 +47,34 @@ class Diglot:
     @property
     def trained_model(self) -> Path:
         """Where `diglot train` leaves the corpus's own model."""
-        return self.settings.folder / "model.safetensors"
+        return self.settings.model_file
 
     @property
     def model(self) -> str | None:
         """The one asked for, else the corpus's own, else None for the one that Diglot ships."""
-        own = str(self.trained_model) if self.trained_model.exists() else None
-        return self._model or os.environ.get("DIGLOT_MODEL") or own
+        model = self._model or os.environ.get("DIGLOT_MODEL") or self.corpus.trained_model.path()
+        return str(model) if model else None
 
-    @cached_property
+    @property
     def pipeline(self) -> "Pipeline":
+        """A process that lives long takes up a model that another has trained."""
         from indexer.pipeline import Pipeline
 
-        return Pipeline(self.corpus, self.model, self._progress)
+        model = self.model
+        version = model, model == str(self.trained_model) and Path(model).stat().st_mtime_ns
+        if not self._pipeline or self._pipeline[0] != version:
+            self._pipeline = version, Pipeline(self.corpus, model, self._progress)
+        return self._pipeline[1]
+
+    def adopt_model(self, path: Path | None) -> None:
+        """Make a trained file the model of all the corpus's indexers. None is the shipped one."""
+        if path:
+            from indexer.words.weights import Weights
+
+            Weights.read(path)
+        content = path.read_bytes() if path else None
+        with self.corpus.store.database.writing() as connection:
+            self.corpus.trained_model.keep(connection, content)
 
     def add(
         self,
@@ -83,6 +105,7 @@ class Diglot:
             dictionary=dictionary,
         )
         reports: list[Report | Skipped] = []
+        is_indexed = True
         for source in sources:
             if isinstance(source, Skipped):
                 reports.append(source)
@@ -91,7 +114,9 @@ class Diglot:
                 source = dataclasses.replace(source, metadata=described)
                 reports.append(self.pipeline.add(source, replace=replace))
             on_report(reports[-1])
-            self.corpus.index.catch_up(self._progress)
+            is_indexed = is_indexed and self._index()  # a server that hangs is waited for once
+        if not is_indexed:
+            self._index()
         return reports
 
     def search(self, q: str, **parameters: object) -> "Results":
@@ -112,7 +137,7 @@ class Diglot:
 
         document = self.corpus.store.document(name)
         remove(self.corpus.store.database, document.id)
-        self.corpus.index.catch_up(self._progress)
+        self._index()
         return document
 
     def export(self, format_name: str, *names: str) -> Iterator[str]:
@@ -139,10 +164,42 @@ class Diglot:
             from indexer.updating import link_pending
 
             count = link_pending(self.corpus, self.pipeline)
-        self.corpus.index.catch_up(self._progress)
+        self._index()
         return count
 
     def reindex(self) -> int:
         """Rebuild the search index from the store, and say how many pairs it holds."""
         self.corpus.langs()
         return self.corpus.index.rebuild(self._progress)
+
+    def backup(self, path: Path | str) -> None:
+        """Write one state of the whole corpus to a file that only its owner can read."""
+        self._backups().write(Path(path))
+
+    def restore(self, path: Path | str, *, force: bool = False) -> None:
+        """Fill the corpus from a backup. Unless forced, it has to be empty."""
+        self._backups().restore(Path(path), overwrite=force)
+        if self.corpus.store.langs():
+            self._index(anew=True)
+
+    def _backups(self) -> "Backups":
+        from corpus.store.backups import Backups
+
+        return Backups(self.settings, self.corpus.store.database, self._progress)
+
+    def _index(self, *, anew: bool = False) -> bool:
+        """What is stored is safe, so a search server that is away stops no work."""
+        index, warning = self.corpus.index, ""
+        try:
+            (index.rebuild if anew else index.catch_up)(self._progress)
+        except UnavailableError as error:
+            if not self.settings.search_url:
+                raise
+            warning = (
+                f"{error}\nThe work is stored and will be indexed later: by a running portal once "
+                "the server is back, or by the next command."
+            )
+            if warning != self._warning:
+                _log.warning("%s", warning)
+        self._warning = warning
+        return not warning

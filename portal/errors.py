@@ -47,6 +47,8 @@ def _point_at(error: QuerySyntaxError) -> Response:
 
 
 def _explain_http(error: HTTPException) -> Response:
+    if isinstance(cause := getattr(error, "original_exception", None), DiglotError):
+        return _explain(cause)  # raised after the view, as when an attempt is counted
     response = _reply(error.code or 500, error.description or error.name)
     response.headers.extend(h for h in error.get_headers() if h[0] != "Content-Type")
     return response

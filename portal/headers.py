@@ -1,6 +1,7 @@
-"""The headers that every reply carries."""
+"""The headers that every reply carries, and those of proxies that are believed."""
 
 from flask import Flask, Response
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -10,6 +11,8 @@ _POLICY = (
 
 def install(app: Flask) -> None:
     app.after_request(_protect)
+    if proxies := app.config["SETTINGS"].proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=1)  # type: ignore[method-assign]
 
 
 def _protect(response: Response) -> Response:

@@ -1,7 +1,9 @@
 """For load balancers and container health checks."""
 
-from flask import Blueprint
+from flask import Blueprint, Response
 
+from corpus.engines.base import ID, Request
+from corpus.query import Terms
 from portal.site import current_corpus
 
 blueprint = Blueprint("health", __name__)
@@ -13,4 +15,15 @@ def health() -> dict[str, str]:
     corpus = current_corpus()
     if corpus.store.langs() is None:
         return {"status": "empty"}
-    return {"status": "ok" if corpus.engine.checkpoint() else "indexing"}
+    if corpus.engine.checkpoint() is None:
+        return {"status": "indexing"}
+    corpus.engine.search(
+        Request(Terms(ID, ("",)))
+    )  # a cluster knows an index that has lost a shard
+    return {"status": "ok"}
+
+
+@blueprint.after_request
+def _keep_from_caches(response: Response) -> Response:
+    response.headers["Cache-Control"] = "no-store"
+    return response

@@ -17,7 +17,6 @@ from portal.site import site_of
 _OPTIONS = {
     # Browsers open connections that they may never use, and each would hold up a plain worker.
     "worker_class": "gthread",
-    "threads": 4,
     "limit_request_line": 8190,  # gunicorn's most; a pasted sentence travels in the URL
     "graceful_timeout": 5,
     "loglevel": "warning",
@@ -38,7 +37,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         return self._app
 
 
-def serve(settings: Settings, host: str, port: int, workers: int) -> None:
+def serve(settings: Settings, host: str, port: int, workers: int, threads: int = 4) -> None:
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     _check_free(host, port, address)
     app = create_app(settings)
@@ -49,8 +48,9 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     def announce(_: object) -> None:
         print(f"Diglot is at http://{address}/ (Ctrl+C stops it)", file=sys.stderr, flush=True)
 
-    hooks = {"when_ready": announce, "post_worker_init": lambda _: site_of(app).heal()}
-    _Server(app, {**_OPTIONS, **hooks, "bind": address, "workers": workers}).run()
+    hooks = {"when_ready": announce, "post_worker_init": lambda _: site_of(app).keep_healing()}
+    sizes = {"workers": workers, "threads": threads}
+    _Server(app, {**_OPTIONS, **hooks, **sizes, "bind": address}).run()
 
 
 def _check_free(host: str, port: int, address: str) -> None:

@@ -13,6 +13,7 @@ from corpus.corpus import Corpus
 from corpus.editing.demand import Demand
 from corpus.errors import DiglotError, UnavailableError
 from corpus.settings import Settings
+from portal import request_log
 
 _SECONDS_BETWEEN_CHECKS = 2.0
 _SECONDS_A_TURN = 0.0005
@@ -27,6 +28,7 @@ class Site:
         self.demand = Demand()
         self._healing = Lock()
         self._next_check = 0.0
+        self._trouble = ""
 
     @property
     def corpus(self) -> Corpus:
@@ -47,14 +49,27 @@ class Site:
         if time.monotonic() >= self._next_check and self._healing.acquire(blocking=False):
             Thread(target=self._catch_up, name="index", daemon=True).start()
 
+    def keep_healing(self) -> None:
+        """For as long as the process lives, and with no visitor to ask for it."""
+
+        def watch() -> None:
+            while True:
+                self.heal()
+                time.sleep(_SECONDS_BETWEEN_CHECKS / 2)
+
+        Thread(target=watch, name="watch", daemon=True).start()
+
     def _catch_up(self) -> None:
         try:
             if self.corpus.store.langs():
                 self.corpus.index.catch_up(wait=False)
                 with suppress(UnavailableError):  # a read-only corpus keeps no counts
                     self.demand.save(self.corpus.store.database)
+            self._trouble = ""
         except (DiglotError, OSError) as error:
-            _log.warning("The index cannot be brought up to date: %s", error)
+            if str(error) != self._trouble:  # once for each outage
+                _log.warning("The index cannot be brought up to date: %s", error)
+            self._trouble = str(error)
         finally:
             self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
             self._healing.release()
@@ -64,6 +79,8 @@ def install(app: Flask) -> None:
     site = app.extensions["site"] = Site(app.config["SETTINGS"])
     sys.setswitchinterval(_SECONDS_A_TURN)
     site.warm()
+    if destination := app.config["SETTINGS"].request_log:
+        request_log.install(app, destination)
     app.before_request(site.heal)
 
 

@@ -5,6 +5,8 @@ import shutil
 import socket
 from dataclasses import replace
 from itertools import count
+from urllib.parse import urlsplit
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -51,6 +53,44 @@ def search_url(request):
     return None if request.param == "embedded" else request.getfixturevalue(f"{request.param}_url")
 
 
+@pytest.fixture
+def new_database():
+    """Makes an empty PostgreSQL database, and gives its address."""
+    server = os.environ.get("DIGLOT_TEST_DATABASE_URL") or unavailable(
+        "set DIGLOT_TEST_DATABASE_URL to a PostgreSQL user who may create databases"
+    )
+    import psycopg
+
+    names = []
+    with psycopg.connect(server, autocommit=True) as connection:
+
+        def make(options=""):
+            names.append(f"diglot_test_{uuid4().hex}")
+            connection.execute(f"CREATE DATABASE {names[-1]} {options}")
+            return urlsplit(server)._replace(path=f"/{names[-1]}").geturl()
+
+        yield make
+        for name in names:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """Runs a test on each store."""
+    return request.getfixturevalue("new_database")() if request.param == "postgresql" else None
+
+
+@pytest.fixture(params=["sqlite-embedded", "sqlite-server", "postgresql-official"])
+def each_setup(request, tmp_path):
+    """The settings of an empty corpus, on each store, engine and client."""
+    store, engine = request.param.split("-")
+    return Settings(
+        tmp_path / "corpus",
+        search_url=None if engine == "embedded" else request.getfixturevalue(f"{engine}_url"),
+        database_url=None if store == "sqlite" else request.getfixturevalue("new_database")(),
+    )
+
+
 @pytest.fixture(scope="session")
 def embedded_sample(tmp_path_factory, aligner):
     """The bundled sample, through the real pipeline. Tests only read it."""
@@ -95,8 +135,8 @@ def small(tmp_path):
 
 
 @pytest.fixture
-def on_each_engine(tmp_path, search_url):
-    return small_corpus(Settings(tmp_path / "small", search_url=search_url))
+def on_each_engine(each_setup):
+    return small_corpus(each_setup)
 
 
 @pytest.fixture

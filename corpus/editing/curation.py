@@ -103,7 +103,9 @@ def score_thing(topic: str, editor: str, key: str) -> Thing:
 
 
 _UNTOUCHED = Curation()
-_LAST_EDIT = "SELECT coalesce(max(id), 0) FROM edits"
+_STATE = (
+    "SELECT coalesce(max(id), 0), (SELECT value FROM settings WHERE name = 'restore') FROM edits"
+)
 
 
 class Curations:
@@ -113,17 +115,21 @@ class Curations:
         self._database = database
         self._reading = Lock()
         self._read_up_to = 0
+        self._restore: str | None = None
         self.version = 0
         """The last edit of any entry."""
         self.by_topic: dict[str, Curation] = {}
 
     def refreshed(self) -> "Curations":
-        ((last,),) = self._database.peek(_LAST_EDIT) if self._database.exists() else [(0,)]
-        if last > self._read_up_to:
+        ((last, restore),) = self._database.peek(_STATE) if self._database.exists() else [(0, None)]
+        if last > self._read_up_to or restore != self._restore:
             with self._reading, self._database.reading() as connection:
+                if restore != self._restore:  # the log is another one now
+                    self._read_up_to, self.version, self.by_topic = 0, 0, {}
                 log = Log(connection)
                 self._take(log.of_kinds(*ENTRY_KINDS, after=self._read_up_to))
                 self._read_up_to = log.last_number()
+                self._restore = restore
         return self
 
     def of(self, language: Language, headword: str) -> Curation:

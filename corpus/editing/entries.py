@@ -17,6 +17,7 @@ from corpus.editing.policy import read_policy
 from corpus.editing.roles import AccountRole
 from corpus.editing.rows import find_pair
 from corpus.errors import ConflictError, ForbiddenError, InputError
+from corpus.index.fields import clip
 from corpus.lookup.sides import possible_sides
 
 
@@ -55,7 +56,7 @@ class EntryEditor:
             value = None
             if is_pinned:  # the text lets the pin be reviewed if the pair goes
                 value = {"text": " ".join(find_pair(connection, pair_id).piece.texts)}
-            thing = self._thing(Kind.PIN, pair_id)
+            thing = self._thing(Kind.PIN, clip(pair_id))
             return Log(connection).change(self._editor.name, thing, value, seen)
 
     def score(self, translation: str, score: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from threading import Thread
 
 from msgspec.structs import replace
 from sqlalchemy import select, update
@@ -79,9 +80,15 @@ class PairEditor:
                 set_pending(connection, new, is_pending=True)
             thing = Thing(kind, document, ids[0])
             number = log.append(self._author, thing, Replacement(old, new), undoes)
-        with suppress(UnavailableError):  # it is saved, and the index will heal
-            self._corpus.index.catch_up(wait=False)
+        # It is saved, so the editor waits neither for a slow server nor for a long backlog.
+        indexing = Thread(target=self._index, name="index", daemon=True)
+        indexing.start()
+        indexing.join(self._corpus.settings.timeout / 2)
         return number
+
+    def _index(self) -> None:
+        with suppress(UnavailableError):  # the index will heal
+            self._corpus.index.catch_up(wait=False)
 
     def _stop_imports(self, log: Log, document: str) -> None:
         """A realignment copies pairs by position, so none may be under way or be resumed."""

@@ -1,80 +1,98 @@
-"""Connections, transactions, locks and migrations."""
+"""Connections, transactions, locks and migrations, on SQLite or PostgreSQL."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
-from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy import Connection, inspect, text
+from sqlalchemy.exc import DBAPIError
 
-from corpus.errors import UnavailableError
+from corpus.errors import InputError, UnavailableError
+from corpus.settings import Settings
+from corpus.store.backend import Backend
+from corpus.store.sqlite import SQLite, folder_lock
 
-REVISION = "3"
+REVISION = "4"
 """The newest migration. Knowing it spares most starts the import of Alembic."""
-_WAIT_SECONDS = 60
 
 
 class Database:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._path = folder / "store.sqlite"
-        url = URL.create("sqlite", database=str(self._path))
-        self._engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS})
-        event.listen(self._engine, "connect", _prepare)
+    def __init__(self, settings: Settings, local_locks: Collection[str] = ()) -> None:
+        """`local_locks` guard what lies in the folder, so other machines need not wait for them."""
+        self._folder, self._local_locks = settings.folder, local_locks
+        self.backend = _backend(settings)
         self._is_current = False
 
     def exists(self) -> bool:
-        return self._path.exists()
+        return self.backend.exists()
 
     def reading(self) -> AbstractContextManager[Connection]:
         """A transaction that sees one state of the store, and holds nobody up."""
         self._migrate()
-        return self._transaction("BEGIN")
+        return self._transaction(writes=False)
 
     def writing(self) -> AbstractContextManager[Connection]:
         """Writers take turns, so the change log's numbers are in the order of their commits."""
         self._migrate()
-        return self._transaction("BEGIN IMMEDIATE")
+        return self._transaction(writes=True)
 
     def peek(self, sql: str) -> Sequence[Any]:
         """The rows of one fixed statement, for what every request asks and a transaction slows."""
         self._migrate()
-        try:
-            with closing(self._engine.raw_connection()) as connection:
-                cursor = connection.cursor()
-                cursor.execute(sql)
-                return cursor.fetchall()
-        except self._engine.dialect.loaded_dbapi.Error as error:
-            raise _unusable(error) from error
-
-    def lock(self, name: str, *, wait: bool = True) -> AbstractContextManager[object]:
-        """Held across processes, and freed when its holder dies. TimeoutError if not waited for."""
-        (self._folder / "locks").mkdir(parents=True, exist_ok=True)
-        return FileLock(self._folder / "locks" / name, blocking=wait)
-
-    def close(self) -> None:
-        self._engine.dispose()
+        with self._explained(), self.backend.connect() as connection:
+            cursor = connection.connection.cursor()
+            cursor.execute(sql)
+            return cursor.fetchall()
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
-        try:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
+    def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:
+        """Held across processes, and freed when its holder dies. TimeoutError if not waited for."""
+        if name in self._local_locks:
+            lock = folder_lock(self._folder, name, wait=wait)
+        else:
+            lock = self.backend.lock(name, wait=wait)
+        with self._explained(), lock:
+            yield
+
+    @contextmanager
+    def at_revision(self, revision: str) -> Iterator[Connection]:
+        """A writer's transaction on the store, upgraded so far and no further."""
+        with self.lock("migration"):
+            if int(self._revision() or 0) > int(REVISION):
+                raise UnavailableError(
+                    "A newer Diglot made this corpus. Upgrade Diglot to open it."
+                )
+            self.backend.prepare()
+            with self._transaction(writes=True) as connection:
+                _upgrade(connection, revision)
                 yield connection
-        except (IntegrityError, ProgrammingError):
+
+    def close(self) -> None:
+        self.backend.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, *, writes: bool) -> Iterator[Connection]:
+        with self._explained(), self.backend.connect() as connection, connection.begin():
+            self.backend.begin(connection, writes=writes)
+            yield connection
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, self.backend.engine.dialect.loaded_dbapi.Error) as error:
+            if message := self.backend.explain(getattr(error, "orig", error)):
+                raise UnavailableError(message) from error
             raise
-        except DBAPIError as error:
-            raise _unusable(error.orig) from error
 
     def _migrate(self) -> None:
         if self._is_current:
             return
         if not self.exists() or self._revision() != REVISION:
             try:
-                with self.lock("migration"):
-                    self._upgrade()
+                with self.at_revision(REVISION):
+                    pass
             except OSError as error:
                 raise UnavailableError(
                     f"The corpus's store must be made or upgraded, and {self._folder} cannot be "
@@ -83,32 +101,34 @@ class Database:
         self._is_current = True
 
     def _revision(self) -> str | None:
-        with self._transaction("BEGIN") as connection:
+        with self._transaction(writes=False) as connection:
             if not inspect(connection).has_table("alembic_version"):
                 return None
             revision: str = connection.scalar(text("SELECT version_num FROM alembic_version"))
-            return revision
-
-    def _upgrade(self) -> None:
-        from alembic import command
-        from alembic.config import Config
-
-        if int(self._revision() or 0) > int(REVISION):
-            raise UnavailableError("A newer Diglot made this corpus. Upgrade Diglot to open it.")
-        with self._transaction("PRAGMA journal_mode = WAL"):
-            pass
-        config = Config()
-        scripts = str(Path(__file__).with_name("migrations"))
-        config.set_main_option("script_location", scripts.replace("%", "%%"))
-        with self._transaction("BEGIN IMMEDIATE") as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+        if not revision.isdecimal():
+            raise UnavailableError("Another program uses this database. Give Diglot its own.")
+        return revision
 
 
-def _unusable(cause: object) -> UnavailableError:
-    return UnavailableError(f"The corpus's store cannot be used: {cause}.")
+def _backend(settings: Settings) -> Backend:
+    if not settings.database_url:
+        return SQLite(settings.folder)
+    try:
+        from corpus.store.postgresql import PostgreSQL
+    except ImportError as error:
+        raise InputError(
+            "DIGLOT_DATABASE_URL needs PostgreSQL's driver. Run "
+            '`pip install ".[postgresql]"` in Diglot\'s folder, or `pip install "psycopg[binary]"`.'
+        ) from error
+    return PostgreSQL(settings.database_url, settings.timeout)
 
 
-def _prepare(connection: Any, _: object) -> None:
-    connection.isolation_level = None  # transactions are begun by name
-    connection.execute("PRAGMA synchronous = FULL")
+def _upgrade(connection: Connection, revision: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    scripts = str(Path(__file__).with_name("migrations"))
+    config.set_main_option("script_location", scripts.replace("%", "%%"))
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)

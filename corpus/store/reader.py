@@ -89,12 +89,18 @@ class Store:
         self, document: Document, start: int = 0, stop: int | None = None
     ) -> Iterator[StoredPair]:
         """In reading order, streamed from one state of the store."""
-        query = _PAIRS.where(documents.c.id == document.id, pairs.c.position >= start)
-        if stop is not None:
+        # Not a join, after which PostgreSQL would sort the whole document.
+        its_import = select(documents.c.import_id).where(documents.c.id == document.id)
+        query = select(pairs).where(
+            pairs.c.import_id == its_import.scalar_subquery(), pairs.c.position >= start
+        )
+        if stop is None:
+            query = query.execution_options(yield_per=500)
+        else:
             query = query.where(pairs.c.position < stop)
         with self.database.reading() as connection:
             rows = connection.execute(query.order_by(pairs.c.position))
-            for batch in rows.yield_per(500).partitions():
+            for batch in rows.partitions(500):
                 yield from _stored(connection, batch)
 
     def repeats(self, ids: Collection[str]) -> set[str]:

@@ -116,5 +116,22 @@ lookups = Table(
     Column("times", Integer, nullable=False),
 )
 
+# Rate limits: how often something was tried, until a time in seconds since 1970.
+attempts = Table(
+    "attempts",
+    tables,
+    Column("key", String(20), primary_key=True),
+    Column("times", Integer, nullable=False),
+    Column("expires", Integer, nullable=False, index=True),
+)
+
+# In a shared store, the corpus's trained model, if it has one. See corpus.store.model.
+models = Table(
+    "models",
+    tables,
+    Column("digest", String(20), primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
 published_imports = documents.join(imports, documents.c.import_id == imports.c.id)
 published_pairs = pairs.join(documents, documents.c.import_id == pairs.c.import_id)

@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import Connection, delete, insert, select, update
 
 from corpus.editing.carrying import carry_over
-from corpus.errors import InputError
+from corpus.errors import InputError, UnavailableError
 from corpus.store.database import Database
 from corpus.store.packing import digest, pack
 from corpus.store.reader import read_langs, read_word_vectors
@@ -48,6 +48,7 @@ class Draft:
                 same.where(documents.c.id == document_id, imports.c.content_hash == content_hash)
             )
             """In a realignment, the published import, whose edited pairs this one copies."""
+        self._key = key
         self._id: int = row.id
         self._position: int = row.pairs + row.unpaired
         self.done: tuple[int, int] = row.left_done, row.right_done
@@ -73,6 +74,7 @@ class Draft:
             right_done=done[1],
         )  # fmt: skip
         with self._database.writing() as connection:
+            self._check(connection)
             if rows:
                 connection.execute(insert(pairs), rows)
             connection.execute(progress)
@@ -82,6 +84,7 @@ class Draft:
     def publish(self, metadata: Metadata, langs: Langs) -> None:
         """Show the staged pairs, in place of any that the document had."""
         with self._database.writing() as connection:
+            self._check(connection)
             _withdraw(connection, self.document_id)
             corpus_langs = read_langs(connection)
             if corpus_langs is None:
@@ -98,6 +101,13 @@ class Draft:
             _log(connection, self._id)
             carry_over(connection, self.document_id, self._relinked)
         _sweep(self._database, self.document_id)
+
+    def _check(self, connection: Connection) -> None:
+        """A restore pays no heed to the document's lock, and a database's restart frees it."""
+        staged = select(imports.c.pairs + imports.c.unpaired).select_from(imports)
+        ours = staged.filter_by(id=self._id, is_open=True, **self._key)
+        if connection.scalar(ours) != self._position:
+            raise UnavailableError("The corpus changed under this import. Run the command again.")
 
     def _kept_ids(self, size: int) -> dict[int, str]:
         """By position. A corrected pair's id can no longer be made from its text."""

@@ -18,14 +18,19 @@ _SECONDS_BETWEEN_LOOKS = 2
 @with_corpus
 def update(diglot: Diglot, watch: bool) -> None:
     """Link the pairs whose text editors have changed."""
-    _report(diglot.update())
+    if not watch:
+        _report(diglot.update())
+    trouble: str | None = None
     while watch:
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
         try:
-            if count := diglot.update():
+            if (count := diglot.update()) or trouble is None:
                 _report(count)
+            trouble = ""
         except UnavailableError as error:
-            note(str(error))
+            if str(error) != trouble:
+                note(str(error))
+            trouble = str(error)
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
 @click.command()

@@ -92,9 +92,27 @@ def train(
     )
     if not verdict.is_better:
         click.echo("The new model is no better, so it was not kept.")
-    else:
-        how = f"diglot realign --model {output}" if output else "diglot realign"
-        click.echo(f"Kept the new model as {destination}. `{how}` applies it to the corpus.")
+        return
+    where = f"as {destination}"
+    if diglot.settings.database_url and not output:
+        diglot.adopt_model(destination)
+        where = "in the database, for every indexer"
+    how = f"diglot realign --model {output}" if output else "diglot realign"
+    click.echo(f"Kept the new model {where}. `{how}` applies it to the corpus.")
+
+
+@click.command("model")
+@click.argument("file", type=PATH, required=False)
+@click.option("--shipped", is_flag=True, help="Go back to the model that Diglot ships.")
+@with_corpus
+def choose_model(diglot: Diglot, file: Path | None, shipped: bool) -> None:
+    """Say which model the corpus's indexers use, or make it FILE from `train --output`."""
+    if file and shipped:
+        raise click.UsageError("Give either FILE or --shipped.")
+    if file or shipped:
+        diglot.adopt_model(file)
+    path = diglot.corpus.trained_model.path()
+    click.echo(f"The corpus uses {f'its own model, {path}' if path else 'the shipped model'}.")
 
 
 @click.command()
@@ -110,4 +128,4 @@ def realign(diglot: Diglot) -> None:
         click.echo("The current model linked every document already.")
 
 
-COMMANDS = evaluate, train, realign
+COMMANDS = evaluate, train, choose_model, realign

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import Any
@@ -129,16 +130,20 @@ def _highlighted(passage: Passage) -> str:
     return text
 
 
+_setting = partial(click.option, show_default=True, show_envvar=True)
+
+
 @click.command()
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
-@click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--workers", type=click.IntRange(1), default=2, show_default=True)
+@_setting("--port", envvar="DIGLOT_PORT", type=click.IntRange(1, 65535), default=8000)
+@_setting("--host", envvar="DIGLOT_HOST", default="127.0.0.1")
+@_setting("--workers", envvar="DIGLOT_WORKERS", type=click.IntRange(1), default=2)
+@_setting("--threads", envvar="DIGLOT_THREADS", type=click.IntRange(1), default=4)
 @with_corpus
-def serve(diglot: Diglot, host: str, port: int, workers: int) -> None:
+def serve(diglot: Diglot, host: str, port: int, workers: int, threads: int) -> None:
     """Serve the portal with gunicorn."""
     from portal.server import serve as run
 
-    run(diglot.settings, host, port, workers)
+    run(diglot.settings, host, port, workers, threads)
 
 
 COMMANDS = search, serve

@@ -15,12 +15,13 @@ from corpus.editing.accounts import Account, Accounts
 from corpus.editing.policy import read_policy
 from corpus.editing.roles import AccountRole
 from corpus.errors import ForbiddenError
+from portal.accounts import attempts
 from portal.accounts.cookies import CorpusSessions, current_policy
 from portal.site import current_corpus
 
 View = TypeVar("View", bound=Callable[..., Any])
 
-limiter = Limiter(get_remote_address, storage_uri="memory://")
+limiter = Limiter(get_remote_address, storage_uri=attempts.URI)
 _csrf = CSRFProtect()
 _READS = "GET", "HEAD", "OPTIONS"
 _NEVER_PRIVATE = "health.health", "accounts.sign_in_page", "accounts.sign_in"

@@ -1,5 +1,3 @@
-import sqlite3
-
 import pytest
 from click.testing import CliRunner
 
@@ -12,9 +10,11 @@ from corpus.editing.links import Linking, Mark
 from corpus.editing.log import Log
 from corpus.editing.pairs import PairEditor
 from corpus.editing.pending import count_pending
+from corpus.store import schema
 from corpus.store.staging import drafting, remove
 from diglot.cli import main
 from indexer import pipeline
+from tests.deployment.processes import environment_of
 from tests.editors import (
     FIRST,
     PAIRS,
@@ -49,7 +49,7 @@ def run(small, aligner, monkeypatch):
     monkeypatch.setattr(pipeline, "load_aligner", lambda _: aligner)
 
     def invoke(*words, **options):
-        result = CliRunner().invoke(
+        result = CliRunner(env=environment_of(small.settings)).invoke(
             main, ["--corpus", str(small.settings.folder), *words], **options
         )
         assert not result.exit_code, result.output
@@ -117,11 +117,11 @@ def test_update_realign_and_gold_with_the_model(edited, run, tmp_path):
 
 def test_a_store_of_revision_1_upgrades_whole(small, run):
     before = stored_pairs(small), entry(small, "дом")
-    small.store.database.close()
-    with sqlite3.connect(small.settings.folder / "store.sqlite") as connection:
-        for table in "accounts", "edits", "pending", "lookups":
-            connection.execute(f"DROP TABLE {table}")
-        connection.execute("UPDATE alembic_version SET version_num = '1'")
+    first = {"settings", "imports", "documents", "pairs", "word_vectors", "changes"}
+    with small.store.database.writing() as connection:
+        later = [table for table in schema.tables.sorted_tables if table.name not in first]
+        schema.tables.drop_all(connection, later)
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '1'")
     opened = Corpus(small.settings)
     assert (stored_pairs(opened), entry(opened, "дом")) == before
     for name in "Admin", "editor1":

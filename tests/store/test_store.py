@@ -1,5 +1,4 @@
 import shutil
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,13 +21,13 @@ TEA, BOOK = pair_of("Чай.", "茶。"), pair_of("Книга.", "书。")
 
 
 @pytest.fixture
-def corpus(tmp_path, search_url):
-    return Corpus(Settings(tmp_path / "corpus", search_url=search_url))
+def corpus(each_setup):
+    return Corpus(each_setup)
 
 
 @pytest.fixture
-def embedded(tmp_path):
-    return Corpus(Settings(tmp_path / "100% a?b"))
+def embedded(tmp_path, database_url):
+    return Corpus(Settings(tmp_path / "100% a?b", database_url=database_url))
 
 
 def rows(corpus, table):
@@ -45,8 +44,8 @@ def test_migrations_lead_to_the_schema(embedded):
 
 def test_a_corpus_from_a_newer_release_is_left_alone(embedded):
     publish(embedded, [TEA])
-    with sqlite3.connect(embedded.settings.folder / "store.sqlite") as connection:
-        connection.execute("UPDATE alembic_version SET version_num = '999'")
+    with embedded.store.database.writing() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '999'")
     with pytest.raises(UnavailableError, match="Upgrade Diglot"):
         Corpus(embedded.settings).langs()
 

@@ -1,0 +1,31 @@
+"""What the store needs of a database, beyond SQL."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from sqlalchemy import Connection, Engine, Table
+
+WAIT_SECONDS = 60
+"""How long a writer waits for its turn."""
+
+
+class Backend(Protocol):
+    engine: Engine
+
+    def exists(self) -> bool: ...
+
+    def prepare(self) -> None:
+        """Called before the tables are made or upgraded."""
+
+    def connect(self) -> Connection: ...
+
+    def begin(self, connection: Connection, *, writes: bool) -> None: ...
+
+    def lock(self, name: str, *, wait: bool) -> AbstractContextManager[object]: ...
+
+    def after_loading(self, connection: Connection, tables: Sequence[Table]) -> None:
+        """Called once these tables have been filled with rows that came with their ids."""
+
+    def explain(self, error: BaseException) -> str | None:
+        """What users are told of the driver's error. None if it is a fault in Diglot."""

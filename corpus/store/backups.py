@@ -1,0 +1,137 @@
+"""The whole store to one file and back, from and to either database."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from sqlalchemy import Connection, MetaData, Table, delete, func, insert, select
+
+from corpus.errors import InputError
+from corpus.files import whole_file
+from corpus.progress import Advance, Progress, silent
+from corpus.settings import Settings
+from corpus.store import archive, lists, schema  # noqa: F401 (lists adds a table to the schema)
+from corpus.store.database import REVISION, Database
+from corpus.store.model import TrainedModel
+
+_ROWS_AT_ONCE = 1000
+_Source = Callable[[Table], Iterable[list[dict[str, Any]]]]
+
+
+class Backups:
+    def __init__(self, settings: Settings, database: Database, progress: Progress = silent) -> None:
+        self._folder, self._database, self._progress = settings.folder, database, progress
+        self._model = TrainedModel(settings, database)
+
+    def write(self, path: Path) -> None:
+        """One state of the store, while editors and imports go on."""
+        if path.exists() and not (path.is_file() and archive.is_backup(path)):
+            raise InputError(f"{path} exists, and is not a backup. Give another file's name.")
+        if not path.parent.is_dir():
+            raise InputError(f"There is no folder {path.parent}.")
+        if self._is_empty():  # a mistyped folder must not cost the last good backup
+            raise InputError("The corpus is empty, so there is nothing to back up.")
+        with (
+            self._database.reading() as connection,
+            whole_file(path, mode=0o600) as file,
+            archive.writing(file, int(REVISION)) as writer,
+        ):
+            total = connection.scalar(select(func.sum(schema.imports.c.pairs))) or 0
+            with self._progress("Backing up", int(total), "pairs") as advance:
+                for table in _tables():
+                    counted = advance if table is schema.pairs else lambda _: None
+                    writer.add_table(table, _read(connection, table, counted))
+            if model := self._model.read(connection):
+                writer.add_model(model)
+
+    def restore(self, path: Path, *, overwrite: bool = False) -> None:
+        """In one transaction, so that the corpus is either as it was or as the backup has it."""
+        if not overwrite and not self._is_empty():
+            raise InputError(
+                "There is a corpus here already. Restore to another folder or database, "
+                "or add --force to replace all that this one holds."
+            )
+        with (
+            archive.reading(path, int(REVISION)) as reader,
+            self._upgraded(reader) as source,
+            self._database.writing() as connection,
+            self._progress("Restoring", reader.manifest.tables["pairs"].rows, "pairs") as advance,
+        ):
+            own_id = connection.scalar(select(schema.settings.c.value).filter_by(name="id"))
+            last_change = _last_change(connection)
+            for table in reversed(_tables()):
+                connection.execute(delete(table))
+            for table in _tables():
+                for batch in source(table):
+                    connection.execute(insert(table), batch)
+                    advance(len(batch) if table is schema.pairs else 0)
+            _mark(connection, str(own_id), last_change)
+            self._database.backend.after_loading(connection, _tables())
+            self._model.keep(connection, reader.model())
+
+    def _is_empty(self) -> bool:
+        if self._model.path():
+            return False
+        if not self._database.exists():
+            return True
+        kept = (t for t in _tables() if t not in (schema.settings, schema.changes))
+        with self._database.reading() as connection:
+            return not any(connection.execute(select(table).limit(1)).first() for table in kept)
+
+    @contextmanager
+    def _upgraded(self, reader: archive.Reader) -> Iterator[_Source]:
+        """An older backup goes through the migrations, in a store of its own."""
+        if reader.manifest.revision == int(REVISION):
+            yield reader.batches
+            return
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with (
+            TemporaryDirectory(prefix=".restore-", dir=self._folder) as folder,
+            closing(Database(Settings(Path(folder)))) as old,
+        ):
+            with old.at_revision(str(reader.manifest.revision)) as connection:
+                tables = MetaData()
+                tables.reflect(connection, only=list(reader.manifest.tables))
+                for table in tables.sorted_tables:
+                    connection.execute(delete(table))
+                    for batch in reader.batches(table):
+                        connection.execute(insert(table), batch)
+            with old.reading() as connection:
+                yield lambda table: (
+                    [dict(zip(table.c.keys(), row, strict=True)) for row in batch]
+                    for batch in _read(connection, table, lambda _: None)
+                )
+
+
+def _tables() -> list[Table]:
+    """The model travels as a file, since only a shared store has it in a row."""
+    return [table for table in schema.tables.sorted_tables if table is not schema.models]
+
+
+def _read(connection: Connection, table: Table, advance: Advance) -> Iterator[archive.Rows]:
+    query = select(table).execution_options(yield_per=_ROWS_AT_ONCE)
+    for batch in connection.execute(query).partitions():
+        yield [tuple(row) for row in batch]
+        advance(len(batch))
+
+
+def _last_change(connection: Connection) -> int:
+    return connection.scalar(select(func.max(schema.changes.c.id))) or 0
+
+
+def _mark(connection: Connection, own_id: str, last_change: int) -> None:
+    """Keep what was made from another state of the store from passing for current.
+
+    The id stays this store's own, so a restored copy never takes over its original's index on a
+    server. The log goes on past any place that an index has reached, and portals that are running
+    see by the token that their copies of the edits are void.
+    """
+    settings, token = schema.settings, secrets.token_hex(10)
+    connection.execute(delete(settings).where(settings.c.name.in_(["id", "restore"])))
+    rows = [{"name": "id", "value": own_id}, {"name": "restore", "value": token}]
+    connection.execute(insert(settings), rows)
+    number = max(last_change, _last_change(connection)) + 1
+    connection.execute(insert(schema.changes).values(id=number, pair_id=token))

@@ -1,0 +1,54 @@
+"""The store as a file in the corpus's folder."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Table, create_engine, event
+
+from corpus.store.backend import WAIT_SECONDS
+
+
+class SQLite:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._path = folder / "store.sqlite"
+        url = URL.create("sqlite", database=str(self._path))
+        self.engine = create_engine(url, connect_args={"timeout": WAIT_SECONDS})
+        event.listen(self.engine, "connect", _set_up)
+
+    def exists(self) -> bool:
+        return self._path.exists()
+
+    def prepare(self) -> None:
+        with self.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+    def connect(self) -> Connection:
+        return self.engine.connect()
+
+    def begin(self, connection: Connection, *, writes: bool) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    def lock(self, name: str, *, wait: bool) -> AbstractContextManager[object]:
+        return folder_lock(self._folder, name, wait=wait)
+
+    def after_loading(self, connection: Connection, tables: Sequence[Table]) -> None:
+        """SQLite numbers on from the highest id by itself."""
+
+    def explain(self, error: BaseException) -> str | None:
+        is_ours = isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError)
+        return None if is_ours else f"The corpus's store cannot be used: {error}."
+
+
+def folder_lock(folder: Path, name: str, *, wait: bool) -> AbstractContextManager[object]:
+    (folder / "locks").mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / "locks" / name, blocking=wait)
+
+
+def _set_up(connection: Any, _: object) -> None:
+    connection.isolation_level = None  # transactions are begun by name
+    connection.execute("PRAGMA synchronous = FULL")

@@ -1,0 +1,60 @@
+"""Flask-Limiter's counters, in the store, so that all workers and machines count together."""
+
+import time
+from typing import Any
+
+from limits.storage import Storage
+from sqlalchemy import Column, delete, insert, select, update
+
+from corpus.errors import UnavailableError
+from corpus.store.packing import digest
+from corpus.store.schema import attempts
+from portal.site import current_corpus
+
+URI = "diglot://"
+
+
+class Attempts(Storage):
+    """Keys hold addresses and typed names, so only their hashes are kept."""
+
+    STORAGE_SCHEME = ["diglot"]  # noqa: RUF012
+
+    @property
+    def base_exceptions(self) -> type[Exception]:
+        return UnavailableError
+
+    def incr(self, key: str, expiry: int, amount: int = 1) -> int:
+        now, row = int(time.time()), {"key": digest(key)}
+        raised = update(attempts).filter_by(**row).values(times=attempts.c.times + amount)
+        with current_corpus().store.database.writing() as connection:
+            connection.execute(delete(attempts).where(attempts.c.expires <= now))
+            if not connection.execute(raised).rowcount:
+                connection.execute(
+                    insert(attempts).values(times=amount, expires=now + expiry, **row)
+                )
+            return connection.scalar(select(attempts.c.times).filter_by(**row)) or 0
+
+    def get(self, key: str) -> int:
+        return _current(attempts.c.times, key)
+
+    def get_expiry(self, key: str) -> float:
+        return _current(attempts.c.expires, key) or time.time()
+
+    def check(self) -> bool:
+        return current_corpus().store.database.exists()
+
+    def reset(self) -> int:
+        with current_corpus().store.database.writing() as connection:
+            return connection.execute(delete(attempts)).rowcount
+
+    def clear(self, key: str) -> None:
+        with current_corpus().store.database.writing() as connection:
+            connection.execute(delete(attempts).filter_by(key=digest(key)))
+
+
+def _current(column: Column[Any], key: str) -> int:
+    query = select(column).where(
+        attempts.c.key == digest(key), attempts.c.expires > int(time.time())
+    )
+    with current_corpus().store.database.reading() as connection:
+        return connection.scalar(query) or 0

@@ -1,0 +1,66 @@
+"""A line of JSON for each request. Bodies, cookies and headers are never in it."""
+
+import json
+import logging
+import sys
+import time
+from datetime import UTC, datetime
+from logging.handlers import WatchedFileHandler
+
+from flask import Flask, Response, g, request, request_started
+
+from corpus.errors import InputError
+from corpus.shapes import Search
+
+_LOGGED = frozenset(Search.__struct_fields__)
+"""Any other parameter might be a password that was sent to the wrong place."""
+
+
+def install(app: Flask, destination: str) -> None:
+    handler = _handler(destination)
+
+    def log(response: Response) -> Response:
+        start, line = g.get("start", time.monotonic()), _describe(response)
+
+        def write() -> None:
+            line["ms"] = round(1000 * (time.monotonic() - start))
+            handler.handle(logging.makeLogRecord({"msg": _printable(line)}))
+
+        if response.direct_passthrough:  # a static file, of whose end the server tells nobody
+            write()
+        else:
+            response.call_on_close(write)
+        return response
+
+    request_started.connect(_start_clock, app)
+    app.after_request(log)
+
+
+def _handler(destination: str) -> logging.Handler:
+    if destination == "-":
+        return logging.StreamHandler(sys.stdout)
+    try:
+        return WatchedFileHandler(destination, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot log requests to {destination}: {error.strerror}.") from error
+
+
+def _start_clock(_: Flask) -> None:
+    g.start = time.monotonic()
+
+
+def _describe(response: Response) -> dict[str, object]:
+    return {
+        "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "client": request.remote_addr,
+        "method": request.method,
+        "path": request.path,
+        "query": {name: value for name, value in request.args.items() if name in _LOGGED},
+        "status": response.status_code,
+    }
+
+
+def _printable(line: dict[str, object]) -> str:
+    """Words stay readable, and nothing can break the line or command a terminal."""
+    text = json.dumps(line, ensure_ascii=False)
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
