@@ -18,7 +18,7 @@ def health() -> dict[str, str]:
     if corpus.engine.checkpoint() is None:
         return {"status": "indexing"}
     corpus.engine.search(
-        Request(Terms(ID, ("",)))
+        Request(Terms(ID, ("none",)))
     )  # a cluster knows an index that has lost a shard
     return {"status": "ok"}
 
