@@ -7,11 +7,10 @@ import regex
 from corpus.languages.base import Language, Part, Reading, Rest, Unit
 from corpus.languages.tibetan_ends import split_tibetan
 from corpus.languages.tibetan_grammar import (
-    GRAMMAR_WORDS,
     NOMINALISERS,
     PARTICLE_TAGS,
-    PARTS_OF_SPEECH,
     PLURALS,
+    part_of_speech,
 )
 from corpus.languages.tibetan_script import (
     LETTER,
@@ -97,11 +96,11 @@ class Tibetan(Language):
         return TSHEG.join(filter(None, (*inner, tokens[-1].lemma)))
 
     def can_be_phrase(self, tokens: Sequence[Token]) -> bool:
-        first, last = tokens[0].lemma, tokens[-1].lemma
+        first, last = tokens[0], tokens[-1]
         return (
             all(token.is_word for token in tokens)
-            and GRAMMAR_WORDS.isdisjoint((first, last))
-            and first != last
+            and {first.pos, last.pos} <= {"X", "NUM", "PRON"}
+            and first.lemma != last.lemma
             and sum(token.lemma.count(TSHEG) + 1 for token in tokens) <= _LONGEST_PHRASE
         )
 
@@ -125,9 +124,12 @@ class Tibetan(Language):
         return spelled.strip(f"{TSHEG}{SHADS} ") or spelled
 
     def _word_tokens(self, found: Sequence[regex.Match[str]]) -> Iterator[Token]:
-        for numbers, lemma, particle in segment([self.spelling(each[0]) for each in found]):
-            start, end = found[numbers[0]].start(), found[numbers[-1]].end()
-            yield Token(start, end, *_reading(lemma, particle)[:3])
+        syllables = [self.spelling(each[0]) for each in found]
+        for numbers, lemma, particle in segment(syllables):
+            first, last = numbers[0], numbers[-1]
+            before = syllables[first - 1] if first else ""
+            pos = part_of_speech(lemma, before, is_last=numbers.stop == len(found))
+            yield Token(found[first].start(), found[last].end(), lemma, pos, _tag(particle))
 
     def _other_tokens(self, text: str, start: int, end: int) -> Iterator[Token]:
         for first, last in self._token_spans(text[start:end].translate(_NO_TSHEGS)):
@@ -140,11 +142,12 @@ class Tibetan(Language):
         *head, last = self.spelling(word).split(TSHEG)
         stem = syllable_key(last)
         particle = without_particle(last)[1] if stem != last else ""
-        return (_reading(TSHEG.join((*head, stem)), particle),)
+        lemma = TSHEG.join((*head, stem))
+        return (Reading(lemma, part_of_speech(lemma), _tag(particle)),)
 
 
-def _reading(lemma: str, particle: str) -> Reading:
-    return Reading(lemma, PARTS_OF_SPEECH.get(lemma, "X"), PARTICLE_TAGS.get(particle[:2], ""))
+def _tag(particle: str) -> str:
+    return PARTICLE_TAGS.get(particle[:2], "")
 
 
 def _syllables(side: Side, token: Token) -> list[regex.Match[str]]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from corpus.tags import LinkTag, WordTag
 from corpus.types import SURE_SIMILARITY, Link, Side, Token
-from indexer.words.roles import attached, is_content
+from indexer.words.roles import attached, is_content, moved, place
 
 _ASPECT = frozenset("了着过")
 _COMPLEMENTS = frozenset("来去上下进出回起开到见住完好掉成走") | {
@@ -50,7 +50,7 @@ class _Guideline:
             if len(token.lemma) <= 2:
                 any(rule(number, token) for rule in rules)
         self._russian_prepositions()
-        return sorted((link for links in self._links for link in links), key=_ends)
+        return sorted((link for links in self._links for link in links), key=place)
 
     def _structural_particle(self, number: int, token: Token) -> bool:
         if token.lemma not in ("的", "地", "得") or not number:
@@ -154,9 +154,9 @@ class _Guideline:
             following = range(number + 1, min(number + 4, len(self._others)))
             nouns = [n for n in following if self._others[n].pos in ("NOUN", "PROPN", "PRON")]
             if head := next((cores[n] for n in (*verbs, *nouns[:1]) if n in cores), None):
-                moved = replace(_moved(head, self._ru, number), similarity=0.0)
+                link = replace(moved(head, self._ru, number), similarity=0.0)
                 tags = LinkTag.GRAMMATICAL, WordTag.PREPOSITION
-                self._links[head.end(self._zh)].append(attached(moved, self._ru, *tags))
+                self._links[head.end(self._zh)].append(attached(link, self._ru, *tags))
 
     def _cores(self, number: int) -> list[Link]:
         return [link for link in self._links[number] if not link.role]
@@ -192,14 +192,5 @@ class _Guideline:
         """Link a token to its head's translation, in place of any links of its own."""
         best = sorted(self._cores(head), key=lambda link: link.similarity)[-1:]
         self._links[number] = [
-            attached(_moved(link, self._zh, number), self._zh, tag, word_tag) for link in best
+            attached(moved(link, self._zh, number), self._zh, tag, word_tag) for link in best
         ]
-
-
-def _ends(link: Link) -> tuple[int, int]:
-    return link.left, link.right
-
-
-def _moved(link: Link, side: int, token: int) -> Link:
-    left, right = (link.left, token) if side else (token, link.right)
-    return Link(left, right, link.probability, link.similarity)

@@ -13,6 +13,7 @@ from indexer.words.cores import Cores
 from indexer.words.guideline import apply_guideline
 from indexer.words.models import Aligner
 from indexer.words.roles import assign_roles
+from indexer.words.tibetan_particles import attach_particles
 
 _WORD_WITH_MARK = 0.8
 """A copula may be a dash, but a word seldom translates a mark: such a link must be this likely."""
@@ -79,6 +80,9 @@ def _finish(
         chinese = [side for side in SIDES if primary(languages[side].tag) == "zh"]
         if len(chinese) == 1:
             links = apply_guideline(sides, links, chinese[0])
+        for side in SIDES:
+            if primary(languages[side].tag) == "bo":
+                links = attach_particles(sides, links, side)
     return replace(item.pair, sides=tuple(sides), links=tuple(links))
 
 

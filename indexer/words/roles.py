@@ -20,6 +20,15 @@ def attached(link: Link, side: int, tag: LinkTag, word_tag: str) -> Link:
     return replace(link, role=Role(side + 1), tag=tag.value, word_tag=str(word_tag))
 
 
+def moved(link: Link, side: int, token: int) -> Link:
+    left, right = (link.left, token) if side else (token, link.right)
+    return Link(left, right, link.probability, link.similarity)
+
+
+def place(link: Link) -> tuple[int, int]:
+    return link.left, link.right
+
+
 def assign_roles(sides: Sequence[Side], links: Sequence[Link]) -> list[Link]:
     by_end: list[dict[int, list[Link]]] = [{}, {}]
     for link in links:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from corpus.languages.tibetan_grammar import (
@@ -11,6 +12,7 @@ from corpus.languages.tibetan_grammar import (
     NOMINALISERS,
     PARTS_OF_SPEECH,
     PRONOUNS,
+    fits_after,
     word_set,
 )
 from corpus.languages.tibetan_script import TSHEG, without_particle
@@ -21,14 +23,14 @@ Syllables = tuple[str, ...]
 _LIGHT_VERBS = word_set("བྱེད བྱས མེད མིན དགོས ཐུབ བྱུང ཟེར")
 _FREE = GRAMMAR_WORDS | _LIGHT_VERBS | DEMONSTRATIVES | PRONOUNS | {"ཡང", "མི", "ནང", "ཐོག", "རྒྱུ"}
 """Never part of a word that no list has."""
-_ALSO_STEMS = NOMINALISERS | {"ལས", "དག", "ཚོ", "རམ", "ངམ", "ཤིང"}
+_ALSO_STEMS = NOMINALISERS | {"ལས", "དག", "ཚོ"}
 """Grammar words that other words may end with."""
-_ALSO_ONSETS = _ALSO_STEMS | {"ན", "ལ", "རུ", "ཡི", "སུ", "ནམ", "ཞིང", "བཞིན"}
+_ALSO_ONSETS = _ALSO_STEMS | {"ན", "ལ", "རུ", "ཡི", "སུ", "ནམ", "དམ", "ཤིང", "ཞིང", "བཞིན"}
 _AFTER_VERBS = word_set("རྒྱུ དགོས ཐུབ")
 _FIXED = word_set("""
     འོན་ཀྱང དཔེར་ན ཤིན་ཏུ མཉམ་དུ རྒྱུན་དུ རྟག་ཏུ ཡང་ན གལ་ཏེ སླར་ཡང ལྷན་དུ མྱུར་དུ ཆེད་དུ ཀུན་ཏུ རབ་ཏུ ཡོངས་སུ
     ཆབས་ཅིག ལྷན་ཅིག སྐད་ཅིག དང་པོ དང་ཐོག དང་ལེན དུ་མ དུ་བ ནམ་ཡང གཏན་ནས ལ་ལ
-    ཚོང་ཞིང ས་ཞིང ཡོད་ཚད ཡིན་ནའང རང་བཞིན དེ་བཞིན སྔར་བཞིན ཁ་པར
+    ས་ཞིང ཡོད་ཚད ཡིན་ནའང རང་བཞིན དེ་བཞིན སྔར་བཞིན ཁ་པར
 """)
 """Words that begin or end like a particle."""
 _FORMS = word_set("ངས ཁོས ཁོར མོས མིས མིར དེས དེར འདིས འདིར ཚོས པས བས ལོར རྒྱུར")
@@ -146,11 +148,12 @@ def _is_word(word: Syllables, listed: Mapping[Syllables, float]) -> bool:
 
 
 def _is_phrase(word: Syllables, listed: Mapping[Syllables, float]) -> bool:
-    first, *inner, last = word
+    *inner, last = (now if fits_after(now, before) else "" for before, now in pairwise(word))
     stems = (stem for stem, particle in map(without_particle, word[:-1]) if particle)
     return (
-        first in GRAMMAR_WORDS - _ALSO_ONSETS
+        word[0] in GRAMMAR_WORDS - _ALSO_ONSETS
         or last in GRAMMAR_WORDS - _ALSO_STEMS | _AFTER_VERBS
+        or (word[0] == "ལ" and word[1:] in listed and len(word) > 2)
         or not (GRAMMAR_WORDS - NOMINALISERS).isdisjoint(inner)
         or not _LIGHT_VERBS.isdisjoint(word[2:])
         or (len(word) > 2 and not NOMINALISERS.isdisjoint(stems))

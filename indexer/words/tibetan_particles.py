@@ -1,0 +1,37 @@
+"""A Tibetan particle goes along with the word before it, unless it has a word of its own."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from corpus.languages.tibetan_grammar import ARTICLES, LIGHT_VERBS, PLURALS
+from corpus.tags import LinkTag, WordTag
+from corpus.types import Link, Side, Token
+from indexer.words.roles import attached, moved, place
+
+
+def attach_particles(sides: Sequence[Side], links: Sequence[Link], tibetan: int) -> list[Link]:
+    tokens, other = sides[tibetan].tokens, 1 - tibetan
+    by_token: list[list[Link]] = [[] for _ in tokens]
+    for link in links:
+        by_token[link.end(tibetan)].append(link)
+    head: list[Link] = []
+    for number, token in enumerate(tokens):
+        cores = [link for link in by_token[number] if not link.role]
+        word_tag, shared = _word_tag(token), {link.end(other) for link in head}
+        has_own_word = any(k.end(other) not in shared or k.phrases[tibetan] for k in cores)
+        if word_tag is None or has_own_word:
+            head = cores if token.is_word and word_tag is None else []
+        elif head:
+            best = max(head, key=lambda link: link.similarity)
+            link = replace(moved(best, tibetan, number), similarity=0.0)
+            by_token[number] = [attached(link, tibetan, LinkTag.GRAMMATICAL, word_tag)]
+    return sorted((link for its_links in by_token for link in its_links), key=place)
+
+
+def _word_tag(token: Token) -> WordTag | None:
+    if token.pos == "ADP":
+        return WordTag.POSSESSIVE if token.lemma.endswith("\u0f72") else WordTag.PREPOSITION
+    if token.lemma in PLURALS or token.lemma in ARTICLES:
+        return WordTag.DETERMINER
+    return WordTag.COMPLEMENT if token.lemma in LIGHT_VERBS else None
