@@ -49,6 +49,7 @@ class Rest(Enum):
     COUNTING = auto()  # 一 in 一天
     GRAMMAR = auto()  # 里 in 手里
     WORD = auto()  # 喝 in 喝茶
+    VERB_ENDING = auto()  # པ in བཤད་པ, "say", but not in ཚོགས་པ, "party"
 
 
 class Part(NamedTuple):
@@ -66,6 +67,8 @@ class Language:
     """Whether spaces stand between words. Without them, a query can match inside a word."""
     script: regex.Pattern[str] | None = None
     """Matches a letter of the language's own script, where that is known."""
+    false_likeness = 0.0
+    """How much more alike than most languages' the encoder finds its words and unrelated ones."""
 
     def __init__(self, tag: str) -> None:
         self.tag = tag
@@ -129,6 +132,10 @@ class Language:
     def can_be_phrase(self, tokens: Sequence[Token]) -> bool:
         """Whether a dictionary could list these neighbours together."""
         return all(token.is_word for token in tokens) and tokens[-1].pos not in ("ADP", "CCONJ")
+
+    def can_be_word(self, tokens: Sequence[Token]) -> bool:
+        """Whether a possible phrase may well be one word that was cut up."""
+        return False
 
     def parts(self, side: Side, token: Token) -> list[Part]:
         """Pieces of a token that may be the real translation of a word."""

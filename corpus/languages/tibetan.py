@@ -7,6 +7,7 @@ import regex
 from corpus.languages.base import Language, Part, Reading, Rest, Unit
 from corpus.languages.tibetan_ends import split_tibetan
 from corpus.languages.tibetan_grammar import (
+    NEGATIONS,
     NOMINALISERS,
     PARTICLE_TAGS,
     PLURALS,
@@ -24,13 +25,14 @@ from corpus.languages.tibetan_script import (
     with_particle,
     without_particle,
 )
-from corpus.languages.tibetan_words import segment
+from corpus.languages.tibetan_words import LONGEST_WORD, segment
 from corpus.types import Side, Span, Token
 
 _NO_TSHEGS = str.maketrans(TSHEGS, " " * len(TSHEGS))
 _BETWEEN_SYLLABLES = regex.compile(rf"(?<=\p{{Tibetan}})[{TSHEG}\s]+(?=\p{{Tibetan}})")
 _BREAK = "|"
 """The unit for punctuation, which a phrase does not cross unless the query has some too."""
+_CONTENT = "X", "NUM", "PRON"
 _LONGEST_PHRASE = 6
 """In syllables."""
 
@@ -40,6 +42,7 @@ class Tibetan(Language):
 
     spaced = False
     script = LETTER
+    false_likeness = 0.035
 
     def split(self, paragraph: str) -> list[Span]:
         return split_tibetan(paragraph)
@@ -55,10 +58,7 @@ class Tibetan(Language):
 
     def headwords(self, query: Side, token: Token) -> dict[str, float]:
         """Out of context a final ས or ར may be misread, so the form stands beside its lemma."""
-        form = self.fold(query.form(token))
-        if token.lemma in NOMINALISERS:  # whoever types པར wants a picture, and not every པ
-            return {form: 1.0}
-        return {form: 0.0} | {self.fold(token.lemma): 1.0}
+        return {self.fold(query.form(token)): 0.0} | {self.fold(token.lemma): 1.0}
 
     def plain(self, form: str) -> str:
         return normalise(form)
@@ -92,24 +92,37 @@ class Tibetan(Language):
         return choices
 
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
-        inner = (self.spelling(side.form(token)) for token in tokens[:-1])
-        return TSHEG.join(filter(None, (*inner, tokens[-1].lemma)))
+        inner = (self.plain(side.form(token)) for token in tokens[:-1])
+        return _BETWEEN_SYLLABLES.sub(TSHEG, " ".join((*inner, tokens[-1].lemma)))
 
     def can_be_phrase(self, tokens: Sequence[Token]) -> bool:
         first, last = tokens[0], tokens[-1]
         return (
             all(token.is_word for token in tokens)
-            and {first.pos, last.pos} <= {"X", "NUM", "PRON"}
+            and first.pos in _CONTENT
+            and (last.pos in _CONTENT or (last.pos == "AUX" and tokens[-2].lemma in NEGATIONS))
             and first.lemma != last.lemma
-            and sum(token.lemma.count(TSHEG) + 1 for token in tokens) <= _LONGEST_PHRASE
+            and _length(tokens) <= _LONGEST_PHRASE
+        )
+
+    def can_be_word(self, tokens: Sequence[Token]) -> bool:
+        """The segmenter leaves loose syllables of a word that it does not know."""
+        return (
+            all(LETTER.match(token.lemma) for token in tokens)
+            and any(TSHEG not in token.lemma for token in tokens)
+            and not any(token.grammar for token in tokens[:-1])
+            and _length(tokens) <= LONGEST_WORD
         )
 
     def parts(self, side: Side, token: Token) -> list[Part]:
-        """A word less its nominaliser or plural: བཤད in བཤད་པ."""
+        """A verb less its nominaliser, or a noun less its plural: བཤད in བཤད་པ."""
         stem, _, ending = token.lemma.rpartition(TSHEG)
-        if not stem or token.pos != "X" or not (ending in NOMINALISERS or ending in PLURALS):
+        # After a longer stem, པ mostly names a person.
+        is_grammar = ending in PLURALS or (ending in NOMINALISERS and TSHEG not in stem)
+        if not stem or not is_grammar or token.pos != "X":
             return []
-        return [Part((token.start, _syllables(side, token)[-2].end()), stem, Rest.GRAMMAR)]
+        rest = Rest.GRAMMAR if ending in PLURALS else Rest.VERB_ENDING
+        return [Part((token.start, _syllables(side, token)[-2].end()), stem, rest)]
 
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
         syllables = zip(token.lemma.split(TSHEG), _syllables(side, token), strict=False)
@@ -128,6 +141,8 @@ class Tibetan(Language):
         for numbers, lemma, particle in segment(syllables):
             first, last = numbers[0], numbers[-1]
             before = syllables[first - 1] if first else ""
+            if not before and syllables[0] == "པར" and not last:
+                lemma, particle = "པར", ""  # a picture, as it follows no verb
             pos = part_of_speech(lemma, before, is_last=numbers.stop == len(found))
             yield Token(found[first].start(), found[last].end(), lemma, pos, _tag(particle))
 
@@ -148,6 +163,10 @@ class Tibetan(Language):
 
 def _tag(particle: str) -> str:
     return PARTICLE_TAGS.get(particle[:2], "")
+
+
+def _length(tokens: Sequence[Token]) -> int:
+    return sum(token.lemma.count(TSHEG) + 1 for token in tokens)
 
 
 def _syllables(side: Side, token: Token) -> list[regex.Match[str]]:

@@ -8,6 +8,7 @@ def word_set(text: str) -> frozenset[str]:
 CASES = word_set("གི ཀྱི གྱི ཡི གིས ཀྱིས གྱིས ཡིས ལ ན ཏུ དུ རུ སུ ནས ལས")
 CONJUNCTIONS = word_set("དང ཅིང ཞིང ཤིང གམ ངམ དམ ནམ བམ མམ རམ སམ ཏམ")
 CONNECTIVES = word_set("ཏེ སྟེ ཀྱང མོད")
+NEGATIONS = word_set("མ མི")
 PLURALS = word_set("རྣམས ཚོ དག")
 NOMINALISERS = word_set("པ བ")
 LIGHT_VERBS = word_set("བྱེད བྱས བྱ བྱོས བྱེད་པ བྱས་པ")
@@ -51,7 +52,7 @@ SENTENCE_ENDS = AUXILIARIES | word_set("མེད མིན གོ ངོ དོ
 
 _FOLLOWS = {
     "སུ": "ས", "ཤིང": "ས", "ཤིག": "ས", "ཏུ": "གབནརལ", "ཏེ": "ནརལས", "ཞིང": "ངནམརལའ",
-    "རུ": "འ", "ཡི": "འ", "དུ": "ངདནམརལ",
+    "རུ": "འ", "ཡི": "འ", "དུ": "ངདནམརལ", "ཅིང": "གདབ",
 } | {f"{letter}མ": letter for letter in "གངདནབམརས"}  # fmt: skip
 """Particles that are also stems, and the letters that they come after. འ is any vowel."""
 _FULL_STOPS = word_set("གོ ངོ དོ ནོ བོ མོ རོ ལོ སོ")

@@ -11,6 +11,7 @@ from corpus.errors import QueryError
 from corpus.index.fields import SHORTEST_CORRECTED
 from corpus.languages import Language, Languages
 from corpus.languages.typed_pinyin import TypedPinyin, has_pinyin, parse_pinyin, pinyin_of
+from corpus.languages.wylie import from_wylie, has_wylie
 from corpus.lookup import look_up
 from corpus.lookup.sides import possible_sides
 from corpus.lookup.vocabulary import Vocabulary, commonest_first
@@ -59,6 +60,9 @@ def _guesses(corpus: Corpus, languages: Languages, side: int, text: str) -> list
         pinyin = parse_pinyin(text) or parse_pinyin(pinyin_of(text, language))
         toneless = pinyin and TypedPinyin(pinyin.key, {}, frozenset())
         return list(vocabulary.read_as(toneless)) if toneless else []
+    if has_wylie(language) and (spellings := from_wylie(text)):
+        tibetan = _near_spellings(vocabulary, language, language.fold(spellings[-1]))
+        return [*tibetan, *_near_spellings(vocabulary, language, language.fold(text))]
     words = text.split()
     return [
         " ".join([*words[:number], spelling, *words[number + 1 :]])

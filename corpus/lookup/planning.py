@@ -23,6 +23,7 @@ from corpus.lookup.syntax.tree import Has, Linked, Part, Text, Value
 from corpus.lookup.tokens import token_pattern
 from corpus.lookup.values import matcher
 from corpus.lookup.words import WordLookup
+from corpus.lookup.wylie_input import read_wylie
 from corpus.query import Query
 from corpus.shapes import Results, Search
 
@@ -45,14 +46,17 @@ class Plan(NamedTuple):
     lookup: Lookup
     is_plain: bool
     homophones: list[str]
-    """If the query was read as pinyin."""
+    """If the query was read as pinyin or Wylie."""
 
 
 def plan(corpus: Corpus, search: Search) -> Plan:
     languages = corpus.languages()
-    search, homophones = read_pinyin(
-        corpus, languages, search, lambda typed: _plan(corpus, languages, typed).lookup.results()
-    )
+
+    def as_typed(typed: Search) -> Results:
+        return _plan(corpus, languages, typed).lookup.results()
+
+    wylie = read_wylie(languages, search, as_typed)
+    search, homophones = wylie or read_pinyin(corpus, languages, search, as_typed)
     return _plan(corpus, languages, search)._replace(homophones=homophones)
 
 

@@ -15,6 +15,8 @@ _MAIN_LOCALES = ("en", "ru", "zh", "zh_Hant", "de", "fr", "es")
 _OTHER_NAMES = {
     "汉文": "zh", "漢文": "zh", "cn": "zh", "chn": "zh", "кит": "zh",
     "рус": "ru", "англ": "en", "jp": "ja", "ua": "uk",
+    "བོད་ཡིག": "bo", "བོད་སྐད": "bo", "རྒྱ་ཡིག": "zh", "རྒྱ་སྐད": "zh",
+    "དབྱིན་ཡིག": "en", "དབྱིན་སྐད": "en",
 }  # fmt: skip
 ALSO_HEADINGS = {"id", "no", "nr", "to", "ts", "lb"}
 """Codes of languages that more often head a column of something else."""
@@ -76,7 +78,7 @@ def _is_known(tag: str) -> bool:
 
 def _name_key(name: str) -> str:
     # 俄语 and 俄文 are one name.
-    return re.sub("[语語]$", "文", name.strip().casefold().replace("ё", "е"))
+    return re.sub("[语語]$", "文", name.strip().casefold().replace("ё", "е").rstrip("་།"))
 
 
 @cache

@@ -14,7 +14,7 @@ __all__ = ["Kind", "Sentence", "presplit", "split_text"]
 
 _LONGEST = MAX_TOKENS // MAX_SENTENCES
 """Tokens in a sentence."""
-_CUTS = ("。.!?！？…།", ";；", ":：", ",，、")
+_CUTS = ("。.!?！？…།༎༔", ";；", ":：", ",，、")
 """Where to cut an endless sentence, best first."""
 _LINE_END = regex.compile(r"\r\n?|\n")
 

@@ -18,11 +18,12 @@ from indexer.words.meanings import Meanings
 _TRANSLATION_WEIGHT = 20
 """How many nats of a lemma's likelihood one unit of similarity is worth."""
 # How much more alike than the plain word a part of it, or a phrase, must be to stand for it.
-_PART_MARGINS = {Rest.COUNTING: -0.08, Rest.GRAMMAR: -0.02, Rest.WORD: 0.1}
+_PART_MARGINS = {Rest.COUNTING: -0.08, Rest.GRAMMAR: -0.02, Rest.WORD: 0.1, Rest.VERB_ENDING: -0.05}
 _SHARED_MARGIN = 0.05
 """For a part of a word that translates several: 茶 in 喝茶, for чай in пить чай."""
 _LEAST_ALIKE_PIECE = 0.7
 _PHRASE_MARGIN = 0.02
+_PIECE_PROBABILITY = 0.9
 _LONGEST_PHRASE = 5
 
 
@@ -61,14 +62,14 @@ class Cores:
         best: dict[tuple[int, int], tuple[int, float, list[int]]] = {}
         for side, anchor, numbers, text in self._phrases:
             similarity = meanings.similarity(self._lemma(1 - side, anchor), text)
-            is_unit = self._is_unit(1 - side, anchor, numbers)
+            is_unit = self._is_unit(1 - side, anchor, numbers) or self._is_word(side, numbers)
             if is_unit or similarity > self._bar(side, anchor, meanings):
                 found = len(numbers) * is_unit, similarity, numbers
                 best[side, anchor] = max(best.get((side, anchor), found), found)
         for (side, _), (_, similarity, numbers) in best.items():
             for number in numbers:
                 phrases = list(self.links[number].phrases)
-                phrases[side] = similarity
+                phrases[side] = self._comparable(similarity)
                 self.links[number] = replace(self.links[number], phrases=tuple(phrases))
 
     def _bar(self, side: int, anchor: int, meanings: Meanings) -> float:
@@ -87,6 +88,15 @@ class Cores:
         if token.pos == "PROPN" and not self._languages[1 - side].spaced:
             return all(self.links[number].probability >= STRONG_PROBABILITY for number in numbers)
         return token.grammar == "i" and len(token.lemma) > 3
+
+    def _is_word(self, side: int, numbers: Sequence[int]) -> bool:
+        """Pieces that surely render one word, and nothing else, are a word themselves."""
+        links = [self.links[number] for number in numbers]
+        run = [self.sides[side].tokens[link.end(side)] for link in links]
+        return self._languages[side].can_be_word(run) and all(
+            link.probability >= _PIECE_PROBABILITY and len(self._ends[side][link.end(side)]) == 1
+            for link in links
+        )
 
     def _partners(self, side: int, token: int) -> list[int]:
         return [self.links[number].end(1 - side) for number in self._ends[side][token]]
@@ -131,7 +141,10 @@ class Cores:
         parts: list[Span | None] = [None, None]
         for side in SIDES:
             best = meanings.similarity(*words)
+            partner = self.sides[1 - side].tokens[link.end(1 - side)]
             for part in self._parts[side][link.end(side)]:
+                if part.rest == Rest.VERB_ENDING and partner.pos != "VERB":
+                    continue
                 margin = _PART_MARGINS[part.rest]
                 if self._is_shared(side, link):
                     margin = min(margin, _SHARED_MARGIN)
@@ -139,7 +152,13 @@ class Cores:
                 is_plausible = part.rest != Rest.WORD or similarity >= _LEAST_ALIKE_PIECE
                 if is_plausible and similarity - margin > best:
                     best, parts[side], words[side] = similarity - margin, part.span, part.lemma
-        return replace(link, parts=tuple(parts), similarity=meanings.similarity(*words))
+        similarity = self._comparable(meanings.similarity(*words))
+        return replace(link, parts=tuple(parts), similarity=similarity)
+
+    def _comparable(self, similarity: float) -> float:
+        """On the scale that the tiers are set for."""
+        excess = max(language.false_likeness for language in self._languages)
+        return round(similarity - excess, 3) if similarity else 0.0
 
     def _possible_phrases(self, side: int) -> Iterator[tuple[int, int, list[int], str]]:
         """Runs of neighbours on this side that are all linked to one anchor on the other."""

@@ -1,10 +1,11 @@
 """A Tibetan particle goes along with the word before it, unless it has a word of its own."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
-from corpus.languages.tibetan_grammar import ARTICLES, LIGHT_VERBS, PLURALS
+from corpus.languages.tibetan_grammar import ARTICLES, LIGHT_VERBS, NEGATIONS, PLURALS
 from corpus.tags import LinkTag, WordTag
 from corpus.types import Link, Side, Token
 from indexer.words.roles import attached, moved, place
@@ -15,6 +16,9 @@ def attach_particles(sides: Sequence[Side], links: Sequence[Link], tibetan: int)
     by_token: list[list[Link]] = [[] for _ in tokens]
     for link in links:
         by_token[link.end(tibetan)].append(link)
+    for number, token in enumerate(tokens[:-1]):
+        if token.lemma in NEGATIONS:
+            _join_negation(by_token[number], by_token[number + 1], tibetan)
     head: list[Link] = []
     for number, token in enumerate(tokens):
         cores = [link for link in by_token[number] if not link.role]
@@ -27,6 +31,16 @@ def attach_particles(sides: Sequence[Side], links: Sequence[Link], tibetan: int)
             link = replace(moved(best, tibetan, number), similarity=0.0)
             by_token[number] = [attached(link, tibetan, LinkTag.GRAMMATICAL, word_tag)]
     return sorted((link for its_links in by_token for link in its_links), key=place)
+
+
+def _join_negation(negation: list[Link], verb: list[Link], tibetan: int) -> None:
+    """མི་ཐུབ is 无法, but ཐུབ by itself is not."""
+    for (n, first), (m, second) in product(enumerate(negation), enumerate(verb)):
+        if first.end(1 - tibetan) == second.end(1 - tibetan) and not (first.role or second.role):
+            together = second.phrases[tibetan] or max(first.similarity, second.similarity)
+            phrases = (None, together) if tibetan else (together, None)
+            negation[n] = replace(first, phrases=phrases)
+            verb[m] = replace(second, phrases=phrases, similarity=0.0)
 
 
 def _word_tag(token: Token) -> WordTag | None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from corpus.languages.tibetan_grammar import (
     DEMONSTRATIVES,
     GRAMMAR_WORDS,
+    LIGHT_VERBS,
     NOMINALISERS,
     PARTS_OF_SPEECH,
     PRONOUNS,
@@ -20,8 +21,8 @@ from corpus.languages.tibetan_words import LONGEST_WORD
 
 Syllables = tuple[str, ...]
 
-_LIGHT_VERBS = word_set("བྱེད བྱས མེད མིན དགོས ཐུབ བྱུང ཟེར")
-_FREE = GRAMMAR_WORDS | _LIGHT_VERBS | DEMONSTRATIVES | PRONOUNS | {"ཡང", "མི", "ནང", "ཐོག", "རྒྱུ"}
+_HELPING_VERBS = word_set("བྱེད བྱས མེད མིན དགོས ཐུབ བྱུང ཟེར")
+_FREE = GRAMMAR_WORDS | _HELPING_VERBS | DEMONSTRATIVES | PRONOUNS | {"ཡང", "མི", "ནང", "ཐོག", "རྒྱུ"}
 """Never part of a word that no list has."""
 _ALSO_STEMS = NOMINALISERS | {"ལས", "དག", "ཚོ"}
 """Grammar words that other words may end with."""
@@ -155,7 +156,8 @@ def _is_phrase(word: Syllables, listed: Mapping[Syllables, float]) -> bool:
         or last in GRAMMAR_WORDS - _ALSO_STEMS | _AFTER_VERBS
         or (word[0] == "ལ" and word[1:] in listed and len(word) > 2)
         or not (GRAMMAR_WORDS - NOMINALISERS).isdisjoint(inner)
-        or not _LIGHT_VERBS.isdisjoint(word[2:])
+        or not _HELPING_VERBS.isdisjoint(word[2:])
+        or (word[0] in LIGHT_VERBS - {"བྱ"} and word[1] in _FREE - NOMINALISERS)
         or (len(word) > 2 and not NOMINALISERS.isdisjoint(stems))
         or any(s.endswith("འི") and s[:-2] in _FREE for s in word[:-1])
         or (len(word) == LONGEST_WORD and word[:2] in listed and word[2:] in listed)

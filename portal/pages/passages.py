@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from corpus.concordance.lines import centres
 from corpus.languages import language
+from corpus.languages.tibetan_script import TSHEG, TSHEGS
+from corpus.languages.wylie import has_wylie
 from corpus.shapes import Hit, Passage
 from corpus.types import Span
 from portal.pages.trimming import trimmed_parts
@@ -61,15 +63,16 @@ def _column(
     preferences: Preferences,
 ) -> Column:
     text, trimmed = passage.text, [] if focus is None else _trimmed(passage, focus)
-    kinds = (
-        dict.fromkeys(trimmed, "trimmed")
-        | dict.fromkeys(passage.attached, "attached")
+    marks = (
+        dict.fromkeys(passage.attached, "attached")
         | dict.fromkeys(passage.also, "also")
         | dict.fromkeys(passage.spans, "core")
     )
+    kinds = dict.fromkeys(trimmed, "trimmed")
+    kinds.update(zip(_with_tshegs(text, list(marks)), marks.values(), strict=True))
     pinyin = dict(passage.pinyin) if preferences.pinyin else {}
     words: dict[Span, str] = {}
-    for number, span in enumerate(linked):
+    for number, span in enumerate(_with_tshegs(text, linked)):
         words[span] = f"{words[span]} {number}" if span in words else str(number)
     run_edges = _edges(text, kinds)
     edges = _edges(text, [*kinds, *words, *pinyin])
@@ -89,7 +92,18 @@ def _column(
 def _trimmed(passage: Passage, focus: float) -> list[Span]:
     place = int(focus * len(passage.text))
     highlights = [*passage.spans, *passage.attached, *passage.also] or [(place, place)]
+    if has_wylie(language(passage.lang)):
+        return trimmed_parts(passage.text, highlights, spaced=True, space=TSHEG)
     return trimmed_parts(passage.text, highlights, spaced=language(passage.lang).spaced)
+
+
+def _with_tshegs(text: str, spans: Sequence[Span]) -> list[Span]:
+    """A Tibetan word is shown with its last dot, unless that is marked by itself."""
+    starts = {start for start, _ in spans}
+    return [
+        (start, end + (text.startswith(tuple(TSHEGS), end) and end not in starts))
+        for start, end in spans
+    ]
 
 
 def _stressed(passage: Passage) -> Sequence[str]:

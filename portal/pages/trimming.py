@@ -8,7 +8,10 @@ _MARGIN = {True: 75, False: 24}
 """Characters kept on each side of a highlight, with spaces between words and without."""
 
 
-def trimmed_parts(text: str, highlights: Sequence[Span], *, spaced: bool) -> list[Span]:
+def trimmed_parts(
+    text: str, highlights: Sequence[Span], *, spaced: bool, space: str = " "
+) -> list[Span]:
+    """A `space` that can be seen, such as the Tibetan tsheg, stays with what it follows."""
     margin = _MARGIN[spaced]
     if len(text) <= 3 * margin:
         return []
@@ -16,8 +19,9 @@ def trimmed_parts(text: str, highlights: Sequence[Span], *, spaced: bool) -> lis
     for start, end in [*sorted(highlights), (len(text) + margin, 0)]:
         first, last = shown_to, start - margin
         if spaced:
-            first = first and text.find(" ", first) + 1
-            last = last if last == len(text) else text.rfind(" ", 0, max(last, 0))
+            first = first and text.find(space, first) + 1
+            if last != len(text):
+                last = text.rfind(space, 0, max(last, 0)) + len(space.strip())
         if first >= shown_to and last - first >= margin // 2:
             parts.append((first, last))
         shown_to = max(shown_to, end + margin)
