@@ -35,7 +35,7 @@ def read_wylie(
             return text
         hits = {each: as_typed(Search(each, side=side, limit=0)).total for each in spellings}
         best = max(hits, key=hits.__getitem__)
-        return best if hits[best] > literal else text if literal else None
+        return best if hits[best] >= max(literal, 1) else text if literal else None
 
     pieces = _OPERATOR.split(search.q.strip())
     parts = enumerate(pieces[: 2 * _MOST_PARTS : 2])
