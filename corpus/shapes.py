@@ -72,6 +72,10 @@ class Search(Parameters, frozen=True):
     around: Annotated[
         int, Meta(ge=0, le=MAX_AROUND, description="Pairs to give before and after each hit.")
     ] = 0
+    change: Annotated[
+        Literal["", "kept", "replaced", "dropped"],
+        Meta(description="In one language: only where the word was kept, replaced or dropped."),
+    ] = ""
 
 
 class Translation(Struct, frozen=True):
@@ -80,6 +84,7 @@ class Translation(Struct, frozen=True):
     count: Annotated[int, Meta(description="Pairs: the total that `translation=` gives.")]
     checked: Annotated[bool, Meta(description="An editor has ruled on it.")] = False
     level: Annotated[str, Meta(description="In the corpus's level list, if it is there.")] = ""
+    kept: Annotated[bool, Meta(description="In one language: it is the headword itself.")] = False
 
 
 class Form(Struct, frozen=True):
@@ -132,6 +137,14 @@ class Hit(Struct, frozen=True):
     checked: Annotated[bool, Meta(description="An editor has set its links.")] = False
 
 
+class Changes(Struct, frozen=True):
+    """Pairs: the totals that `change=` gives. A pair that has the word twice may count twice."""
+
+    kept: int
+    replaced: int
+    dropped: Annotated[int, Meta(description="No link found. On the simple side: added.")]
+
+
 class Results(Struct, frozen=True):
     total: Annotated[int, Meta(description="Pairs.")]
     exact: Annotated[bool, Meta(description="False if only the best candidates were checked.")]
@@ -151,3 +164,4 @@ class Results(Struct, frozen=True):
     levels: Annotated[
         dict[str, str], Meta(description="Of the headwords that the corpus's level list has.")
     ] = {}
+    changes: Annotated[Changes | None, Meta(description="For a word, in one language.")] = None

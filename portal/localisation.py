@@ -12,9 +12,11 @@ from babel.support import NullTranslations, Translations
 from flask import Flask
 from flask_babel import Babel, Domain
 
+from corpus.lookup.sides import is_simple
 from portal.preferences import current_preferences
 
 CATALOGUES = Path(__file__).with_name("locales")
+_SIMPLE = {"en": "Simple {}", "ru": "Простой {}", "zh": "简易{}"}
 
 
 class _Messages(Domain):  # type: ignore[misc]
@@ -39,6 +41,8 @@ def _language_name(tag: str, interface: str) -> str:
         name = Locale.parse(code).get_language_name(interface) or code
     except (UnknownLocaleError, ValueError):
         return tag
+    if is_simple(tag):
+        return _SIMPLE[interface].format(name)
     return name.capitalize() + (f" ({variety.removeprefix('x-')})" if variety else "")
 
 

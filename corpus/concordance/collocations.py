@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from corpus.corpus import Corpus
 from corpus.engines.base import Request
 from corpus.index import attributes, fields
+from corpus.lookup.changes import plan_search
 from corpus.lookup.conditions import Ruler
 from corpus.lookup.matches import Found, Match
-from corpus.lookup.planning import plan
 from corpus.lookup.scan import MAX_CANDIDATES
 from corpus.lookup.scope import Scope
 from corpus.lookup.syntax import is_cql
@@ -56,7 +56,7 @@ class _Meeting(NamedTuple):
 
 
 def collocations(corpus: Corpus, search: Collocating) -> Collocations:
-    planned = plan(corpus, replace(search, limit=0, cursor="", context=""))
+    planned = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
     scope, results = planned.scope, planned.lookup.results()
     hits = list(islice(planned.lookup.every_hit(), min(results.total, MAX_CANDIDATES)))
     meetings: dict[str, list[_Meeting]] = defaultdict(list)

@@ -13,8 +13,9 @@ from corpus.corpus import Corpus
 from corpus.engines.base import Request, Tally
 from corpus.index import fields
 from corpus.lookup.caching import state_of
+from corpus.lookup.changes import plan_search
 from corpus.lookup.filters import filtered
-from corpus.lookup.planning import Plan, plan
+from corpus.lookup.planning import Plan
 from corpus.query import AllOf
 from corpus.shapes import Search
 from corpus.types import Document
@@ -40,7 +41,7 @@ class Frequencies(Struct, frozen=True):
 
 
 def frequencies(corpus: Corpus, search: Search) -> Frequencies:
-    planned = plan(corpus, replace(search, limit=0, cursor="", context=""))
+    planned = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
     pairs, exact = _pairs_by_document(planned)
     words = _words_by_document(corpus, state_of(corpus), planned.scope.side)
     documents = filtered(corpus.store.documents(), search)

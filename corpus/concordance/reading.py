@@ -8,8 +8,8 @@ from corpus.corpus import Corpus
 from corpus.dictionary.renderings import View
 from corpus.editing.redirects import pair_or_successor
 from corpus.errors import NotFoundError, QueryError
+from corpus.lookup.changes import plan_search
 from corpus.lookup.matches import Found, make_hit
-from corpus.lookup.planning import plan
 from corpus.shapes import Hit, Parameters, Search, Short
 from corpus.types import Document, StoredPair, Tier
 
@@ -39,7 +39,7 @@ def read(corpus: Corpus, opening: Opening, marking: Search | None = None) -> Rea
     """A search's matches are marked in the pair that was opened, and its side comes first."""
     languages, (document, start) = corpus.languages(), _place(corpus, opening)
     stretch = list(corpus.store.pairs_of(document, start, start + PAGE + 1))
-    planned = plan(corpus, marking) if marking else None
+    planned = plan_search(corpus, marking) if marking else None
 
     def shown(stored: StoredPair) -> Hit:
         view = View(stored.pair, planned.scope.side if planned else 0, languages)

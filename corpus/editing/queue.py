@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from corpus.corpus import Corpus
@@ -15,10 +15,12 @@ from corpus.engines.base import Place, Request
 from corpus.errors import QueryError
 from corpus.index.entries import DOUBTFUL_RANK
 from corpus.lookup import Search, look_up
+from corpus.lookup.sides import original_side
 from corpus.lookup.vocabulary import Vocabulary
 from corpus.query import AllOf
 from corpus.shapes import Results, Translation
 from corpus.types import SIDES, StoredPair, Tier
+from corpus.wordlist.keeping import keeper_of
 
 _HEADWORDS = 3000
 """The commonest of each side that the queue goes through, besides those that are looked up."""
@@ -35,9 +37,14 @@ class Task(NamedTuple):
 
 def next_task(corpus: Corpus, editor: str, skipped: Collection[str] = ()) -> Task | None:
     """First what waits for a second score. `skipped` holds "headword translation"."""
-    for task in _half_scored(corpus, editor):
-        if f"{task.headword} {task.translation}" not in skipped:
-            return task
+    waiting = _half_scored(corpus, editor)
+    if is_one_language := original_side(corpus.langs()) is not None:
+        fold = corpus.languages()[0].fold
+        different = (task for task in waiting if task.headword != fold(task.translation))
+        waiting = chain(different, _substitutions(corpus, editor))
+    task = next((t for t in waiting if f"{t.headword} {t.translation}" not in skipped), None)
+    if task or is_one_language:
+        return task
     offers = islice(filter(None, _offers(corpus, editor, skipped)), _COMPARED)
     return max((offer for group in offers for offer in group), default=(0, None))[1]
 
@@ -65,6 +72,17 @@ def _half_scored(corpus: Corpus, editor: str) -> Iterator[Task]:
         for key, by_editor in curation.scores.items():
             if lang in corpus.langs() and is_open_to(curation, key, editor):
                 yield Task(lang, headword, next(iter(by_editor.values())).translation)
+
+
+def _substitutions(corpus: Corpus, editor: str) -> Iterator[Task]:
+    """The word list, which has the likeliest synonyms first."""
+    keeper, curations = keeper_of(corpus), corpus.curations
+    original, simple = (corpus.languages()[side] for side in (keeper.original, 1 - keeper.original))
+    for row in keeper.at_hand().substitutions:
+        word, replacement = key_of(original, row.word), key_of(simple, row.replacement)
+        is_settled = word in curations.of(simple, replacement).rulings
+        if not is_settled and is_open_to(curations.of(original, word), replacement, editor):
+            yield Task(original.tag, word, row.replacement)
 
 
 def _offers(

@@ -13,7 +13,7 @@ _COLUMNS = (
 
 
 class Row(NamedTuple):
-    cells: Sequence[str | int | None]
+    cells: Sequence[str | float | None]
     highlights: Sequence[Sequence[Span]] = ()
     """For the first cells."""
 

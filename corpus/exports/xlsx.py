@@ -17,13 +17,13 @@ _LONGEST_CELL = 32_000
 _CHUNK_BYTES = 1 << 16
 
 
-def write_xlsx(rows: Iterator[Row]) -> Iterator[bytes]:
+def write_xlsx(rows: Iterator[Row], wide: tuple[int, int] = (0, 1)) -> Iterator[bytes]:
     """The first row is the header."""
     with TemporaryDirectory(prefix="diglot-") as folder:
         path = Path(folder, "hits.xlsx")
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         with Workbook(path, options) as workbook:
-            sheets = _Sheets(workbook, next(rows))
+            sheets = _Sheets(workbook, next(rows), wide)
             for row in rows:
                 sheets.add(row)
         with path.open("rb") as file:
@@ -31,8 +31,8 @@ def write_xlsx(rows: Iterator[Row]) -> Iterator[bytes]:
 
 
 class _Sheets:
-    def __init__(self, workbook: Any, header: Row) -> None:
-        self._workbook, self._header = workbook, header
+    def __init__(self, workbook: Any, header: Row, wide: tuple[int, int]) -> None:
+        self._workbook, self._header, self._wide = workbook, header, wide
         self._bold = workbook.add_format({"bold": True})
         self._wrapped = workbook.add_format({"text_wrap": True, "valign": "top"})
         marked = {"bold": True, "font_color": "#8C2B1E", "text_wrap": True, "valign": "top"}
@@ -44,7 +44,7 @@ class _Sheets:
             self._start_sheet()
         self._row += 1
         for column, cell in enumerate(row.cells):
-            if isinstance(cell, int):
+            if isinstance(cell, int | float):
                 self._sheet.write_number(self._row, column, cell, self._wrapped)
             elif cell:
                 spans = row.highlights[column] if column < len(row.highlights) else ()
@@ -52,8 +52,9 @@ class _Sheets:
 
     def _start_sheet(self) -> None:
         self._sheet, self._row = self._workbook.add_worksheet(), 0
-        self._sheet.set_column(0, 1, 60)
-        self._sheet.set_column(2, len(self._header.cells) - 1, 18)
+        first, last = self._wide
+        for column in range(len(self._header.cells)):
+            self._sheet.set_column(column, column, 60 if first <= column <= last else 18)
         self._sheet.freeze_panes(1, 0)
         self._sheet.write_row(0, 0, self._header.cells, self._bold)
 

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from corpus.corpus import Corpus
 from corpus.levels import Levels, levels_of
+from corpus.lookup.changes import plan_search, with_changes
 from corpus.lookup.grading import ease_order, with_levels
 from corpus.lookup.neighbours import with_neighbours
-from corpus.lookup.planning import Plan, plan
+from corpus.lookup.planning import Plan
 from corpus.lookup.sorting import context_order, sorted_results
 from corpus.lookup.words import WordLookup
 from corpus.shapes import Results, Search
@@ -17,13 +18,13 @@ __all__ = ["Results", "Search", "look_up"]
 
 
 def look_up(corpus: Corpus, search: Search) -> Results:
-    planned, levels = plan(corpus, search), levels_of(corpus.store.database)
+    planned, levels = plan_search(corpus, search), levels_of(corpus.store.database)
     results = _ordered(planned, levels)
     if planned.homophones:
         results = replace(results, headwords=planned.homophones, read_as=planned.scope.search.q)
     hits = with_neighbours(planned.scope, results.hits) if search.around else results.hits
     results = replace(results, hits=hits, is_plain=planned.is_plain)
-    return with_levels(results, planned.scope, levels)
+    return with_levels(with_changes(results, planned), planned.scope, levels)
 
 
 def _ordered(planned: Plan, levels: Levels) -> Results:

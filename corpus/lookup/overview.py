@@ -1,18 +1,24 @@
 """What a corpus holds, and the words that show it at its best."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from corpus.corpus import Corpus
+from corpus.errors import QueryError, UnavailableError
 from corpus.languages import Languages
 from corpus.lookup import look_up
 from corpus.lookup.caching import state_of
 from corpus.lookup.glosses import Gloss, glosses
+from corpus.lookup.sides import original_side
 from corpus.lookup.vocabulary import Vocabulary
 from corpus.shapes import Hit, Search
 from corpus.types import SIDES, Document, Langs
+from corpus.wordlist.counting import Substitution
+from corpus.wordlist.keeping import keeper_of
 
 _COMMON_WORDS = 150
 _CONTENT_WORDS = "NOUN", "VERB", "ADJ", "X"
@@ -31,20 +37,43 @@ class Overview(Struct, frozen=True):
 def overview(corpus: Corpus) -> Overview:
     langs = corpus.langs()
     documents = sorted(corpus.store.documents(), key=lambda document: -document.pairs)
-    words, examples = _showcase(corpus, state_of(corpus))
+    likeliest: tuple[Substitution, ...] = ()
+    if original_side(langs) is not None:
+        with suppress(UnavailableError):  # the first count of a large corpus
+            likeliest = tuple(keeper_of(corpus).at_hand().substitutions[:_COMMON_WORDS])
+    words, examples = _showcase(corpus, state_of(corpus), likeliest)
     return Overview(langs, sum(d.pairs for d in documents), documents, words, examples)
 
 
 @lru_cache(4)
-def _showcase(corpus: Corpus, _state: str) -> tuple[list[Gloss], list[Hit]]:
+def _showcase(
+    corpus: Corpus, _state: str, likeliest: Sequence[Substitution]
+) -> tuple[list[Gloss], list[Hit]]:
     languages = corpus.languages()
-    words = [word for side in SIDES for word in _words_to_try(corpus, languages, side)]
+    if (original := original_side(corpus.langs())) is None:
+        words = [word for side in SIDES for word in _words_to_try(corpus, languages, side)]
+    else:
+        words = [w for side in (original, 1 - original) for w in _replaced(corpus, likeliest, side)]
     searches = [
         Search(word.text, side=word.lang, translation=translation.text, limit=1, pinyin=True)
         for word in words[:1]
         for translation in word.translations[:_SPECIMEN_SENSES]
     ]
     return words, [hit for search in searches for hit in look_up(corpus, search).hits]
+
+
+def _replaced(corpus: Corpus, likeliest: Sequence[Substitution], side: int) -> Iterator[Gloss]:
+    """Words of the likeliest substitutions. The two sides show different ones."""
+    tag, is_original = corpus.langs()[side], side == keeper_of(corpus).original
+    pairs = [(row.word, row.replacement) for row in likeliest if not row.same_root]
+    partners: dict[str, list[str]] = {}
+    for word, partner in pairs if is_original else (p[::-1] for p in pairs[_WORDS_A_SIDE:]):
+        partners.setdefault(word, []).append(partner)
+    for word in list(partners)[:_WORDS_A_SIDE]:
+        with suppress(QueryError):
+            found = look_up(corpus, Search(word, side=tag, headword=word, limit=0)).translations
+            if shown := tuple(t for t in found if t.text in partners[word]):
+                yield Gloss(word, tag, "", shown)
 
 
 def _words_to_try(corpus: Corpus, languages: Languages, side: int) -> list[Gloss]:

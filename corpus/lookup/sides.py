@@ -2,7 +2,7 @@
 
 from corpus.errors import QueryError
 from corpus.languages import Languages
-from corpus.types import SIDES
+from corpus.types import SIDES, Langs, primary
 
 
 def possible_sides(text: str, named: str, languages: Languages) -> list[int]:
@@ -14,3 +14,14 @@ def possible_sides(text: str, named: str, languages: Languages) -> list[int]:
         raise QueryError(f"The side must be {languages[0].tag} or {languages[1].tag}.")
     scripts = [language.script for language in languages]
     return [n for n, script in enumerate(scripts) if script and script.search(text)] or [*SIDES]
+
+
+def original_side(langs: Langs) -> int | None:
+    """In a corpus of one language, the side that the other retells. None for two languages."""
+    if primary(langs[0]) != primary(langs[1]):
+        return None
+    return min(SIDES, key=lambda side: (is_simple(langs[side]), "-x-" in langs[side]))
+
+
+def is_simple(tag: str) -> bool:
+    return tag.partition("-x-")[2].startswith(("simpl", "easy", "plain", "adapt"))

@@ -51,6 +51,10 @@ class Shelf(Generic[T]):
             }
         return known
 
+    def get(self, name: str) -> T | None:
+        found = self.current().get(name)
+        return found[1] if found else None
+
     def put(self, name: str, content: T) -> None:
         encoded = msgspec.msgpack.encode(content)
         version = blake2b(encoded, digest_size=10).hexdigest()
@@ -58,6 +62,7 @@ class Shelf(Generic[T]):
         with self._database.writing() as connection:
             connection.execute(delete(lists).filter_by(kind=self._kind, name=name))
             connection.execute(insert(lists).values(kind=self._kind, name=name, **row))
+        self._unpacked = self._unpacked | {name: (version, content)}
 
     def remove(self, name: str) -> None:
         with self._database.writing() as connection:

@@ -1,15 +1,40 @@
 """Commands for lists of words: learners' levels, and the substitutions of a simplified text."""
 
+import sys
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from corpus.errors import ModelError, UnavailableError
 from corpus.types import primary
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, progress_bar, write
 from diglot.cli.options import PATH, encoding_option, with_corpus
 
+if TYPE_CHECKING:
+    from corpus.wordlist.keeping import Keeper
+    from corpus.wordlist.summary import Summary
+
 _SKIPPED_SHOWN = 5
+_TOTALS = {
+    "links": "Links between single words",
+    "identical": "  identical words",
+    "inflected": "  forms of one word",
+    "replaced": "  different words",
+    "unique": "Unique pairs",
+}
+_SIMPLICITY = {
+    "pairs": "Substitutions",
+    "same_root": "  the words share a root",
+    "simpler": "  the replacement is simpler",
+    "more_frequent": "  the replacement is more frequent",
+    "as_frequent": "  they are equally frequent",
+    "both_listed": "Both words have a level",
+    "lower_level": "  the replacement's is lower",
+    "same_level": "  they are equal",
+}
 
 
 @click.command()
@@ -80,4 +105,65 @@ def _load(
     note(f"{verb} the list for {tag}.")
 
 
-COMMANDS = (levels,)
+@click.command()
+@click.option("--word", help="Only this word, or words that begin so.")
+@click.option("--show", help="Which rows: all, simpler, other-root, confirmed or rejected.")
+@click.option("--sort", help="The order: likely (synonyms first), count or word.")
+@click.option("--json", "as_json", is_flag=True, help="Print the summary and all rows as JSON.")
+@click.option("--export", "output", type=PATH, help="Write the rows to this .csv, .tsv or .xlsx.")
+@click.option("--no-compare", is_flag=True, help="Do not run the statistical aligner.")
+@with_corpus
+def wordlist(
+    diglot: Diglot, as_json: bool, output: Path | None, no_compare: bool, **parameters: str | None
+) -> None:
+    """List the words that a simplified text replaces, as TSV, with a summary."""
+    import msgspec
+
+    from corpus.exports.substitutions import Saving, export_substitutions
+    from corpus.exports.tables import MEDIA_TYPES
+    from corpus.wordlist.keeping import keeper_of
+    from corpus.wordlist.listing import Paging, listing
+
+    if (ending := output.suffix[1:].lower() if output else "tsv") not in MEDIA_TYPES:
+        raise click.UsageError(f"The file's ending must be one of {', '.join(MEDIA_TYPES)}.")
+    asked, keeper = Saving.parse({**parameters, "format": ending}), keeper_of(diglot.corpus)
+    listed = keeper.exact(progress_bar)
+    if not no_compare:
+        _compare(keeper)
+    paging = Paging(asked.word, asked.show, asked.sort, limit=sys.maxsize if as_json else 0)
+    found = listing(keeper, listed, paging)
+    if as_json:
+        write([msgspec.json.encode(found).decode(), "\n"])
+    if output or not as_json:
+        with click.open_file(str(output or "-"), "wb", atomic=bool(output)) as file:
+            file.writelines(export_substitutions(keeper, listed, asked))
+    note("\n".join(_summary(found.summary)))
+
+
+def _compare(keeper: "Keeper") -> None:
+    from indexer.words.second_opinion import take_second_opinion
+
+    try:
+        take_second_opinion(keeper, progress_bar)
+    except (ModelError, UnavailableError) as error:
+        note(f"The aligners were not compared. {error}")
+
+
+def _summary(summary: "Summary") -> Iterator[str]:
+    def table(columns: Mapping[str, object], rows: Mapping[str, str]) -> Iterator[str]:
+        yield "\n" + " " * 36 + "".join(f"{name:>10}" for name in columns)
+        for field, text in rows.items():
+            yield f"{text:<36}" + "".join(f"{getattr(c, field):>10,}" for c in columns.values())
+
+    overlap = summary.overlap
+    yield f"{counted(summary.pairs, 'sentence pair')}, {counted(summary.words, 'word')}"
+    aligners = {"neural": summary.neural} | ({"eflomal": overlap.statistical} if overlap else {})
+    yield from table(aligners, _TOTALS)
+    if overlap:
+        outdated = "" if overlap.is_current else "  (eflomal ran before the pairs changed)"
+        yield f"{'Unique pairs in common':<36}{overlap.in_common:>10,}{outdated}"
+    yield from table({"all": summary.listed, "scored 2": summary.confirmed}, _SIMPLICITY)
+    yield "\nEditors' scores of 0, 1 and 2: " + ", ".join(map(str, summary.scores))
+
+
+COMMANDS = levels, wordlist

@@ -28,7 +28,9 @@ _LEVEL_HEADING = re.compile("level|cefr|hsk|уровень|等级|级别", re.I)
 _WORD_HEADING = re.compile("(?:head)?words?|lemmas?|слов[оа]|лемма|[单生]?词[语汇]?", re.I)
 _REMARK = re.compile(r"[(（\[][^)）\]]*[)）\]]|(?<=\D)[\d¹²³]+$")
 _VARIANTS = re.compile("[,;/|，｜、]")
-_LOOSE_SEPARATOR = re.compile(r"[\t;]|,(?!o\d)|\s+(?=(?:HSK ?|[^\W\d])?\d\S*$)(?<!HSK )", re.I)
+_LOOSE_SEPARATOR = re.compile(
+    r"[\t;]|(?<!\d),|,(?!o\d)|\s+(?=(?:HSK ?|[^\W\d])?\d\S*$)(?<!HSK )", re.I
+)
 
 
 class Reading(NamedTuple):

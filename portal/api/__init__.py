@@ -1,5 +1,5 @@
 """The JSON API."""
 
-from portal.api import concordance, lookup, openapi
+from portal.api import concordance, lookup, openapi, wordlist
 
-BLUEPRINTS = lookup.blueprint, concordance.blueprint, openapi.blueprint
+BLUEPRINTS = lookup.blueprint, concordance.blueprint, wordlist.blueprint, openapi.blueprint

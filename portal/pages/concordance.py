@@ -56,7 +56,7 @@ def form() -> ResponseReturnValue:
     filled = QueryForm.parse(request.args)
     if not filled.word.strip():
         return render_template("advanced.html", max_gap=MAX_GAP)
-    filters = {name: request.args.get(name) or None for name in FILTERS}
+    filters = {name: request.args.get(name) or None for name in ("side", *FILTERS)}
     return redirect(url_for("search.page", q=filled.query(), **filters))  # type: ignore[arg-type]
 
 

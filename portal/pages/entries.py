@@ -6,7 +6,7 @@ from corpus.corpus import Corpus
 from corpus.languages import Language
 from corpus.languages.typed_pinyin import has_pinyin
 from corpus.lookup.glosses import back_translations
-from corpus.lookup.sides import possible_sides
+from corpus.lookup.sides import original_side, possible_sides
 from corpus.shapes import Results, Search, Translation
 from corpus.types import Tier
 
@@ -46,8 +46,12 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
     languages = corpus.languages()
     (side,) = possible_sides("", results.side, languages)
     language, target = languages[side], languages[1 - side]
-    back = {g.text: [t.text for t in g.translations] for g in back_translations(corpus, results)}
-    linked = sum(translation.count for translation in results.translations)
+    # In one language, a kept word is counted apart, and most words lead back to themselves.
+    is_translated = original_side((language.tag, target.tag)) is None
+    glossed = back_translations(corpus, results) if is_translated else []
+    back = {gloss.text: [t.text for t in gloss.translations] for gloss in glossed}
+    offered = [t for t in results.translations if not (t.kept and results.changes)]
+    linked = sum(translation.count for translation in offered)
     chosen = target.fold(search.translation.strip())
 
     def sense(translation: Translation, *, with_pinyin: bool = True) -> Sense:
@@ -58,10 +62,10 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
         its_back, level = back.get(text, []), translation.level
         return Sense(text, count, percent, pinyin, its_back, is_chosen, is_checked, level)
 
-    sure = [t for t in results.translations if t.tier == Tier.SURE]
-    possible = [t for t in results.translations if t.tier != Tier.SURE]
+    sure = [t for t in offered if t.tier == Tier.SURE]
+    possible = [t for t in offered if t.tier != Tier.SURE]
     # One example is too few to stand in view, unless there is little else.
-    least = 2 if sure and len(possible) > 3 else 1
+    least = 2 if is_translated and sure and len(possible) > 3 else 1
     in_view = [t for t in possible if t.count >= least][:_POSSIBLE_IN_VIEW]
     in_view += [t for t in possible if chosen == target.fold(t.text) and t not in in_view]
     texts_in_view = {translation.text for translation in in_view}

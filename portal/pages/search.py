@@ -1,6 +1,6 @@
 """The result page: an entry, and its examples."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from corpus.levels import levels_of
@@ -9,10 +9,11 @@ from corpus.lookup.corrections import did_you_mean
 from corpus.lookup.scan import MAX_CANDIDATES
 from corpus.lookup.sentences import Pasted, split_pasted
 from corpus.lookup.syntax import is_cql
-from corpus.shapes import FILTERS, MAX_QUERY, Typed
+from corpus.shapes import FILTERS, MAX_QUERY, Results, Typed
 from portal.pages.entries import entry
 from portal.pages.panel import prepare_panel
 from portal.pages.passages import example
+from portal.pages.sides import one_language
 from portal.preferences import current_preferences
 from portal.site import current_corpus
 
@@ -40,7 +41,8 @@ def page() -> ResponseReturnValue:
     }
     search = Search.parse(usual | request.args.to_dict() | fixed)
     results = look_up(corpus, search)
-    is_filtered = any(getattr(search, name) for name in FILTERS)
+    g.searched_side = results.side
+    is_filtered = search.change or any(getattr(search, name) for name in FILTERS)
     if results.is_plain and not (results.total or results.translations or is_filtered):
         return _nothing_found(Typed(text, search.side))
     context = request.args.get("context", "").strip()
@@ -62,15 +64,29 @@ def page() -> ResponseReturnValue:
 
 def _nothing_found(typed: Typed) -> ResponseReturnValue:
     corpus = current_corpus()
-    corrections = did_you_mean(corpus, typed)
+    elsewhere = _on_the_other_side(typed)
+    corrections = [] if elsewhere else did_you_mean(corpus, typed)
     context = request.args.get("context", "").strip()
     pasted = split_pasted(corpus, Pasted.parse({"q": context or typed.q, "side": typed.side}))
     words = sum(len(sentence.words) for sentence in pasted.sentences)
-    if words >= _SENTENCE_WORDS and not (context or corrections):
+    if words >= _SENTENCE_WORDS and not (context or corrections or elsewhere):
         return _word_by_word(typed.q)
     return render_template(
-        "nothing.html", q=typed.q, corrections=corrections, pasted=pasted if words > 1 else None
+        "nothing.html",
+        q=typed.q,
+        corrections=corrections,
+        elsewhere=elsewhere,
+        pasted=pasted if words > 1 else None,
     )
+
+
+def _on_the_other_side(typed: Typed) -> Results | None:
+    """In a corpus of one language, a word is often in only the original or the simple text."""
+    if not (sides := one_language()):
+        return None
+    other = sides.retold if sides.chosen == sides.original else sides.original
+    results = look_up(current_corpus(), Search(typed.q, side=other, limit=0))
+    return results if results.total else None
 
 
 def _word_by_word(text: str) -> ResponseReturnValue:

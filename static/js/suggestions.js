@@ -48,9 +48,10 @@ export function offerSuggestions(box, list) {
   async function ask() {
     const q = box.value.trim();
     if (!q || q.length > LONGEST_WORD) return show([]);
+    const side = box.form.elements.side?.value ?? "";
     request = new AbortController();
     try {
-      const address = `${box.dataset.suggestions}?${new URLSearchParams({ q })}`;
+      const address = `${box.dataset.suggestions}?${new URLSearchParams({ q, side })}`;
       const reply = await fetch(address, { signal: request.signal });
       show(reply.ok ? (await reply.json()).words : []);
     } catch (error) {
@@ -87,10 +88,12 @@ function option(word, number) {
   item.id = `suggestion-${number}`;
   item.setAttribute("role", "option");
   const part = (className) => Object.assign(document.createElement("span"), { className });
+  // In a corpus of one language, a word's commonest rendering is itself.
+  const others = word.translations.map(({ text }) => text).filter((text) => text !== word.text);
   item.append(
     fill(part("word"), word.text, word.lang),
     fill(part("pinyin"), word.pinyin, "zh-Latn"),
-    fill(part("gloss"), word.translations.slice(0, 3).map(({ text }) => text).join(" · ")),
+    fill(part("gloss"), others.slice(0, 3).join(" · ")),
   );
   return item;
 }

@@ -1,0 +1,122 @@
+"""Keeps a corpus's list in its store, and in step with its pairs."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from threading import Lock, Thread
+
+from msgspec import Struct
+
+from corpus.corpus import Corpus
+from corpus.errors import DiglotError, NotFoundError, UnavailableError
+from corpus.lookup.sides import original_side
+from corpus.progress import Progress, silent
+from corpus.store.lists import Shelf
+from corpus.types import StoredPair
+from corpus.wordlist.counting import Counting, Key, Totals, WordList
+
+_NAME = "substitutions"
+_RULES = 1
+"""Raise it when the counting or the ranking changes, and stored lists are counted again."""
+_PATIENCE_SECONDS = 1.0
+_REST = 10
+"""After a slow count, the portal waits so many times as long before the next."""
+_log = logging.getLogger(__name__)
+
+
+class SecondOpinion(Struct, frozen=True, eq=False):
+    """What the statistical aligner finds in the same pairs."""
+
+    state: str
+    totals: Totals
+    keys: frozenset[Key]
+
+
+class Keeper:
+    def __init__(self, corpus: Corpus) -> None:
+        original = original_side(corpus.langs())
+        if original is None:
+            raise NotFoundError(
+                "Only a corpus of one language has substitutions, and this one is "
+                f"{' and '.join(corpus.langs())}. Add originals and their simple versions to "
+                "another, with --langs such as ru,ru-x-simple."
+            )
+        self.corpus, self.original = corpus, original
+        self._lists = Shelf(corpus.store.database, "word list", WordList)
+        self._opinions = Shelf(corpus.store.database, "second opinion", SecondOpinion)
+        self._unsaved: WordList | None = None
+        self._starting = Lock()
+        self._counter: Thread | None = None
+        self._rested = 0.0
+
+    def state(self) -> str:
+        return " ".join(map(str, (_RULES, *self.corpus.store.last_change())))
+
+    def pairs(self, task: str, progress: Progress) -> Iterator[StoredPair]:
+        """Those that searches find."""
+        documents = self.corpus.store.documents()
+        with progress(task, sum(d.pairs + d.unpaired for d in documents), "pairs") as advance:
+            for document in documents:
+                for stored in self.corpus.store.pairs_of(document):
+                    advance(1)
+                    if stored.pair.is_paired and not stored.pair.is_hidden:
+                        yield stored
+
+    def exact(self, progress: Progress = silent) -> WordList:
+        """Counted again if any pair has changed."""
+        state, last = self.state(), self.last()
+        if last and last.state == state:
+            return last
+        counting = Counting(self.corpus.languages(), self.original)
+        for stored in self.pairs("Counting", progress):
+            counting.add(stored.id, stored.pair)
+        counted = self._unsaved = counting.word_list(state)
+        with suppress(UnavailableError):  # a read-only corpus keeps it in memory
+            self._lists.put(_NAME, counted)
+            self._unsaved = None
+        return counted
+
+    def at_hand(self) -> WordList:
+        """For a page. A count that takes long goes on behind it, and the last list stands in."""
+        last = self.last()
+        if not last or last.state != self.state():
+            if counter := self._start_counting():
+                counter.join(_PATIENCE_SECONDS)
+            last = self.last()
+        if not last:
+            raise UnavailableError("The substitutions are being counted. Try again in a moment.")
+        return last
+
+    def last(self) -> WordList | None:
+        return self._unsaved or self._lists.get(_NAME)
+
+    def second_opinion(self) -> SecondOpinion | None:
+        return self._opinions.get(_NAME)
+
+    def save_second_opinion(self, listed: WordList) -> None:
+        keys = frozenset(row.key for row in listed.substitutions)
+        self._opinions.put(_NAME, SecondOpinion(listed.state, listed.totals, keys))
+
+    def _start_counting(self) -> Thread | None:
+        with self._starting:
+            if (self._counter and self._counter.is_alive()) or time.monotonic() < self._rested:
+                return None
+            self._counter = Thread(target=self._count, name="word list", daemon=True)
+            self._counter.start()
+            return self._counter
+
+    def _count(self) -> None:
+        start = time.monotonic()
+        try:
+            self.exact()
+        except DiglotError as error:
+            _log.warning("The substitutions cannot be counted: %s", error)
+        if (taken := time.monotonic() - start) > 2 * _PATIENCE_SECONDS:
+            self._rested = time.monotonic() + _REST * taken
+
+
+@lru_cache(4)
+def keeper_of(corpus: Corpus) -> Keeper:
+    return Keeper(corpus)

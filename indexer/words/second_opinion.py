@@ -1,0 +1,38 @@
+"""The substitutions that the statistical aligner finds, to compare with the corpus's own."""
+
+from msgspec.structs import replace
+
+from corpus.progress import Progress
+from corpus.types import StoredPair
+from corpus.wordlist.counting import Counting
+from corpus.wordlist.keeping import Keeper
+from indexer.words.roles import assign_roles
+from indexer.words.statistical import StatisticalAligner
+
+_PAIRS_AT_ONCE = 50_000
+
+
+def take_second_opinion(keeper: Keeper, progress: Progress) -> None:
+    """The corpus's links stay as they are. Does nothing if no pair has changed since last time."""
+    state, last = keeper.state(), keeper.second_opinion()
+    if last and last.state == state:
+        return
+    aligner, languages = StatisticalAligner("statistical-lemmas"), keeper.corpus.languages()
+    counting = Counting(languages, keeper.original)
+
+    def count(batch: list[StoredPair]) -> None:
+        found = aligner.link([stored.pair.sides for stored in batch], languages)
+        for stored, links in zip(batch, found, strict=True):
+            roles = assign_roles(stored.pair.sides, links)
+            counting.add(stored.id, replace(stored.pair, links=tuple(roles)))
+
+    batch: list[StoredPair] = []
+    for stored in keeper.pairs("Linking with eflomal", progress):
+        batch.append(stored)
+        # Half is held back, since eflomal could learn little from a small last batch.
+        if len(batch) == 2 * _PAIRS_AT_ONCE:
+            count(batch[:_PAIRS_AT_ONCE])
+            del batch[:_PAIRS_AT_ONCE]
+    if batch:
+        count(batch)
+    keeper.save_second_opinion(counting.word_list(state))
