@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.cookiejar import CookieJar
 from pathlib import Path
 from urllib.error import HTTPError
@@ -16,6 +16,7 @@ from urllib.request import HTTPCookieProcessor, Request, build_opener
 
 import regex
 
+from corpus.errors import UnavailableError
 from tests.editors import PASSWORD
 
 ROOT = Path(__file__).parents[2]
@@ -54,10 +55,12 @@ def finish(process):
 
 def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
-    while not (found := condition()):
+    while True:
+        with suppress(UnavailableError):
+            if condition():
+                return
         assert time.monotonic() < deadline
         time.sleep(0.1)
-    return found
 
 
 @contextmanager
@@ -78,7 +81,7 @@ class Visitor:
     """Gives a reply's status and its JSON. Portals on one host share cookies, as behind a proxy."""
 
     def __init__(self, url):
-        self.url, self.headers = url, {}
+        self.url, self.headers = url, {"Content-Type": "application/json"}
         self.opener = build_opener(HTTPCookieProcessor(CookieJar()))
 
     def get(self, path, **parameters):

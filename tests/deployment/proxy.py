@@ -14,7 +14,7 @@ class Proxy(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Relay)
         self.upstream, self.pool = upstream.rstrip("/"), urllib3.PoolManager(maxsize=20)
         self.as_elasticsearch, self.authorization = as_elasticsearch, authorization
-        self.agents = set()
+        self.agents, self.on_reply = set(), lambda _: None
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
@@ -51,6 +51,7 @@ class _Relay(BaseHTTPRequestHandler):
         except urllib3.exceptions.HTTPError:
             self.close_connection = True
         else:
+            proxy.on_reply(reply.data)
             self._answer(reply.status, reply.data)
 
     do_GET = do_POST = do_PUT = do_DELETE = _relay  # noqa: N815
