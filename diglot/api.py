@@ -4,12 +4,13 @@ import dataclasses
 import logging
 import os
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from contextlib import contextmanager
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corpus.errors import UnavailableError
-from corpus.progress import Progress, silent
+from corpus.progress import Advance, Progress, silent
 from corpus.settings import Settings
 from corpus.types import Document, Langs, Metadata
 
@@ -34,7 +35,7 @@ class Diglot:
         progress: Progress = silent,
     ) -> None:
         self.settings = Settings.from_environment(folder)
-        self._model, self._progress = model, progress
+        self._model, self._progress = model, partial(_bounded, progress)
         self._pipeline: tuple[object, Pipeline] | None = None
         self._warning = ""
 
@@ -124,9 +125,13 @@ class Diglot:
         from corpus.lookup import Search, look_up
 
         search = Search.parse({"q": q, **parameters})
+        self.catch_up()
+        return look_up(self.corpus, search)
+
+    def catch_up(self) -> None:
+        """Index what is stored and not yet searchable."""
         self.corpus.langs()
         self.corpus.index.catch_up(self._progress)
-        return look_up(self.corpus, search)
 
     def documents(self) -> list[Document]:
         return self.corpus.store.documents()
@@ -203,3 +208,17 @@ class Diglot:
                 _log.warning("%s", warning)
         self._warning = warning
         return not warning
+
+
+@contextmanager
+def _bounded(progress: Progress, task: str, total: int, unit: str) -> Iterator[Advance]:
+    """Editors and other indexers add to a job while it runs, and a bar cannot pass its end."""
+    left = total
+    with progress(task, total, unit) as advance:
+
+        def advance_within(steps: int) -> None:
+            nonlocal left
+            advance(min(steps, left))
+            left = max(left - steps, 0)
+
+        yield advance_within

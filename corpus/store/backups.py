@@ -39,7 +39,8 @@ class Backups:
             whole_file(path, mode=0o600) as file,
             archive.writing(file, int(REVISION)) as writer,
         ):
-            total = connection.scalar(select(func.sum(schema.imports.c.pairs))) or 0
+            sizes = schema.imports.c.pairs + schema.imports.c.unpaired
+            total = connection.scalar(select(func.sum(sizes))) or 0
             with self._progress("Backing up", int(total), "pairs") as advance:
                 for table in _tables():
                     counted = advance if table is schema.pairs else lambda _: None

@@ -16,7 +16,7 @@ from corpus.concordance.lines import centres
 from corpus.shapes import Hit, Neighbour, Passage, Results, Search
 from corpus.types import Tier
 from diglot.api import Diglot
-from diglot.cli.console import counted, note, one_line, progress_bar, write
+from diglot.cli.console import counted, note, one_line, write
 from diglot.cli.options import PATH, with_corpus
 
 _POSSIBLE_SHOWN = 15
@@ -65,8 +65,7 @@ def search(
     if output or view not in ("hits", "lines"):
         from diglot.cli import views
 
-        diglot.corpus.langs()
-        diglot.corpus.index.catch_up(progress_bar)
+        diglot.catch_up()
         if output:
             views.export(diglot.corpus, {"q": q, **parameters}, output)
         else:

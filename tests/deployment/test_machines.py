@@ -1,6 +1,7 @@
 """Processes that share nothing but the servers, as on separate machines."""
 
 import json
+import time
 from dataclasses import replace
 
 from corpus.corpus import Corpus
@@ -44,6 +45,7 @@ def test_two_portals_and_two_indexers(tmp_path, new_database, server_url, run):
             sent = {"seen": [seen(corpus, pair_id)], "texts": [[f"Дом {edits}000.", "房子。"]]}
             assert writer.post("pairs/sentences", pairs=[pair_id], **sent) == (200, {"edit": edits})
             eventually(lambda: reader.total(f"{edits}000") == 1)  # noqa: B023
+            time.sleep(1)
         assert "".join(finish(indexer) for indexer in indexers).count("Added") == 3
 
         models = [each.model for each in corpus.store.documents() if each.model != "seeded"]

@@ -1,15 +1,19 @@
 """Both engines give the same hits, order, counts and highlights, and those are the right ones."""
 
 from dataclasses import replace
+from urllib.parse import quote
 
 import pytest
 import regex
+import urllib3
 
 from corpus.corpus import Corpus
 from corpus.languages import language
 from corpus.settings import Settings
+from corpus.store.backups import Backups
 from corpus.store.staging import remove
 from corpus.types import Link, Tier
+from portal import create_app
 from tests.support import all_hits, marked, search
 from tests.synthetic import pair_of, publish, random_pairs
 
@@ -17,13 +21,42 @@ WORDS = ["дом", "дома", "ключами", "стали", "сталь", "р
 CHINESE = ["茶", "喝茶", "书", "图书", "圖書館", "的", "𠮷", "馆", "书馆", "孩子的", "茶，", "象"]
 PHRASES = ["в доме", "и мир", "ключи стали", "в дом и"]
 QUERIES = WORDS + CHINESE + PHRASES
+REQUESTS = [
+    *(
+        f"search?q={quote(q)}&limit=50"
+        for q in (
+            *("=ключи", "lemma:стать", "кни*", "*ом", "图*", "в * доме", "ключ ~3 дом", "tushu"),
+            *("дом & 茶", "дом -> 茶|书", "дом !-> 茶", "дом -> ?", "кни* ~2 и & 书 !-> 的"),
+            *('[lemma="дом"] []{0,2} [pos="NOUN"]', '[tag="gent"] within zh: [lemma="茶"]'),
+        )
+    ),
+    "search?q=стали&headword=сталь",
+    "search?q=дом&context=Ребёнок в доме",
+    "search?q=дом&sort=left&around=1",
+    "search?q=茶&sort=right&pinyin=true",
+    "search?q=дом&translator=Ли&year=1901..",
+    "suggestions?q=к",
+    "suggestions?q=图",
+    "suggestions?q=tu",
+    "corrections?q=клбч",
+    "back-translations?q=дом",
+    "sentences?q=Ребёнок в доме.",
+    "frequencies?q=дом",
+    "frequencies?q=дом ~2 и",
+    "collocations?q=дом",
+    "comparison?q=дом&by=translator&first=Ли&second=汝龙",
+    "export?q=茶&format=csv",
+    "export?q=дом&format=tmx",
+    "corpus",
+]
 
 
 @pytest.fixture(scope="module")
 def embedded(tmp_path_factory):
     corpus = Corpus(Settings(tmp_path_factory.mktemp("seeded")))
-    for seed in range(3):
-        publish(corpus, random_pairs(seed, 120), f"document {seed}")
+    for seed, translator in enumerate(["Ли", "汝龙", "Ли"]):
+        about = {"translator": translator, "year": 1900 + seed}
+        publish(corpus, random_pairs(seed, 120), f"document {seed}", **about)
         corpus.index.catch_up()
     return corpus
 
@@ -39,10 +72,35 @@ def stored_pairs(corpus):
     return [s for document in corpus.store.documents() for s in corpus.store.pairs_of(document)]
 
 
+@pytest.fixture(scope="module")
+def server(embedded, official_url, tmp_path_factory):
+    """A copy on three shards, where each count is a sum."""
+    folder, file = tmp_path_factory.mktemp("sharded"), tmp_path_factory.mktemp("backup") / "file"
+    corpus = Corpus(Settings(folder, official_url, search_shards=3))
+    Backups(embedded.settings, embedded.store.database).write(file)
+    Backups(corpus.settings, corpus.store.database).restore(file)
+    corpus.index.catch_up()
+    found = urllib3.request("GET", f"{official_url}/diglot-{corpus.store.id()}/_count").json()
+    assert found["_shards"]["successful"] == 3
+    return corpus
+
+
+@pytest.fixture(scope="module")
+def clients(embedded, server):
+    return [create_app(corpus.settings).test_client() for corpus in (embedded, server)]
+
+
+@pytest.mark.parametrize("target", REQUESTS)
+def test_every_kind_of_request_gets_the_same_answer(clients, target):
+    ours, theirs = (client.get(f"/api/v1/{target}") for client in clients)
+    assert ours.status_code == theirs.status_code == 200
+    assert ours.data == theirs.data
+    assert regex.search(r"\p{Cyrillic}|\p{Han}|document 1", ours.text)
+    assert not ours.is_json or ours.json.get("total", 1)
+
+
 @pytest.mark.parametrize("q", QUERIES)
-def test_engines_agree(embedded, server_url, q):
-    server = Corpus(replace(embedded.settings, search_url=server_url))
-    server.index.catch_up()
+def test_engines_agree(embedded, server, q):
     first = search(embedded, q, limit=7)
     assert search(server, q, limit=7) == first
     assert all_hits(server, q, limit=25) == all_hits(embedded, q)
