@@ -12,6 +12,7 @@ from flask import Flask, current_app
 from corpus.corpus import Corpus
 from corpus.editing.demand import Demand
 from corpus.errors import DiglotError, UnavailableError
+from corpus.outages import waited
 from corpus.settings import Settings
 from portal import request_log
 
@@ -39,6 +40,7 @@ class Site:
     def warm(self) -> None:
         """Load the languages' dictionaries. Done before a fork, it lets the workers share them."""
         corpus = Corpus(self._settings)
+        _ = corpus.engine  # a malformed address stops the start
         with suppress(DiglotError):  # the pages will say what is wrong
             for language in corpus.languages():
                 language.read_aloud(language.analyse(language.fold("word слово 词")))
@@ -82,6 +84,17 @@ def install(app: Flask) -> None:
     if destination := app.config["SETTINGS"].request_log:
         request_log.install(app, destination)
     app.before_request(site.heal)
+    app.before_request(_start_waiting)
+    app.teardown_request(_stop_waiting)
+
+
+def _start_waiting() -> None:
+    waited.set(0)
+
+
+def _stop_waiting(_: object) -> None:
+    """A download is made after this, and may take as long as it needs."""
+    waited.set(None)
 
 
 def site_of(app: Flask) -> Site:

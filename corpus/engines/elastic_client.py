@@ -16,7 +16,7 @@ import elasticsearch
 from elasticsearch import helpers
 
 from corpus.errors import InputError, UnavailableError
-from corpus.outages import Outages
+from corpus.outages import Outages, waited
 from corpus.settings import Settings
 
 Json = dict[str, Any]
@@ -74,16 +74,14 @@ class Server:
 
         That try mends a connection that went stale, and an alias that moved under a search.
         """
-        method, target = "POST" if body else "GET", _target(path, parameters)
-        deadline = time.monotonic() + self._seconds
-        with self._outages.watching():
-            client = self._connected()
-            try:
-                return client.send(method, target, body, max(deadline - time.monotonic(), 0.1))
-            except UnavailableError:
-                if (left := deadline - time.monotonic()) < self._seconds / 2:
-                    raise
-                return client.send(method, target, body, left)
+        start, before = time.monotonic(), waited.get()
+        deadline = start + self._seconds - (before or 0)
+        try:
+            with self._outages.watching(before or 0):
+                return self._read(_target(path, parameters), body, deadline)
+        finally:
+            if before is not None:
+                waited.set(before + time.monotonic() - start)
 
     def write(self, method: str, path: str, body: Json | None = None, **parameters: str) -> Json:
         return self._connected().send(method, _target(path, parameters), body, WRITE_SECONDS)
@@ -91,6 +89,15 @@ class Server:
     def bulk(self, actions: Iterable[Json], **options: Any) -> Iterator[tuple[bool, Json]]:
         """Whether each action succeeded, and what the server said of it."""
         return self._connected().bulk(actions, **_BULK | options)
+
+    def _read(self, target: str, body: Json | None, deadline: float) -> Json:
+        client, method = self._connected(), "POST" if body else "GET"
+        try:
+            return client.send(method, target, body, max(deadline - time.monotonic(), 0.01))
+        except UnavailableError:
+            if (left := deadline - time.monotonic()) < self._seconds / 2:
+                raise
+            return client.send(method, target, body, left)
 
     def _connected(self) -> Client:
         if self._client is None:

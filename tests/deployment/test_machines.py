@@ -5,6 +5,8 @@ import time
 from dataclasses import replace
 
 from corpus.corpus import Corpus
+from corpus.engines.base import Request
+from corpus.query import AllOf
 from corpus.settings import Settings
 from diglot import Diglot
 from indexer.words.weights import SHIPPED, Weights
@@ -50,8 +52,9 @@ def test_two_portals_and_two_indexers(tmp_path, new_database, server_url, run):
 
         models = [each.model for each in corpus.store.documents() if each.model != "seeded"]
         assert [model.endswith(digest) for model in models] == [True] * 3
-        eventually(lambda: one.total("[]") == other.total("[]") == 66)
+        assert corpus.engine.search(Request(AllOf())).total == 6 + 3 * 20
         answer = one.get("/api/v1/search", q="的")
+        assert answer[1]["total"] > 5
         corpus.index.rebuild()
         assert other.get("/api/v1/search", q="的") == answer
 

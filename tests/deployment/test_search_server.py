@@ -3,6 +3,7 @@
 import logging
 import ssl
 import sys
+import time
 from base64 import b64encode
 from dataclasses import replace
 
@@ -13,6 +14,8 @@ import urllib3
 from corpus.corpus import Corpus
 from corpus.errors import InputError, UnavailableError
 from corpus.settings import Settings
+from portal import create_app
+from tests.deployment.processes import eventually
 from tests.deployment.proxy import Proxy
 from tests.editors import linked, small_corpus
 from tests.support import search
@@ -105,6 +108,16 @@ def test_a_busy_server_is_asked_again_and_a_refusal_is_reported(proxy_of, server
         set_block(server_url, corpus, "write", False)
         corpus.index.catch_up()
         assert search(corpus, "слон").total == 2
+
+
+def test_the_questions_of_one_page_share_the_time_limit(proxy_of, tmp_path):
+    with proxy_of() as proxy:
+        corpus = small_corpus(Settings(tmp_path, proxy.url, timeout=2))
+        client = create_app(corpus.settings).test_client()
+        proxy.on_reply = lambda _: time.sleep(0.9)
+        assert client.get("/search?q=дом").status_code == 503
+        proxy.on_reply = lambda _: None
+        eventually(lambda: client.get("/search?q=дом").status_code == 200)
 
 
 def test_opensearch_without_its_extra_says_what_to_install(server_url, tmp_path, monkeypatch):
