@@ -87,12 +87,13 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
 
 def _headword(search: Search, results: Results, language: Language) -> tuple[str, bool]:
     """стали is headed so until the reader picks стать or сталь."""
-    if results.read_as:
-        return results.read_as, False
+    typed = results.read_as or search.q
     if not results.is_plain:
-        return search.q, True
-    wanted = language.fold(search.headword.strip() or search.q)
+        return typed, True
+    if results.read_as and has_pinyin(language):
+        return typed, False
+    wanted = language.fold(search.headword.strip() or typed)
     named = [h for h in results.headwords if language.fold(h) == wanted]
     if named or len(results.headwords) == 1:
         return (named or results.headwords)[0], False
-    return search.q, True
+    return typed, True

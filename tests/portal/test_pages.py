@@ -32,6 +32,14 @@ def test_another_language_pair(client_of, corpus_of):
     assert "pinyin" not in get(client, q="Haus").text_content()
 
 
+def test_wylie_is_explained_only_beside_tibetan(client_of, corpus_of, client):
+    tibetan = client_of(corpus_of(("ང་ཆུ་འཐུང་གི་ཡོད།", "我喝水。"), langs=("bo", "zh")))
+    assert texts(get(tibetan, q="chu"), "//*[contains(@class, 'read-as')]/span") == ["chu", "ཆུ"]
+    assert "Wylie" in tibetan.get("/help").text
+    assert "Wylie" not in client.get("/help").text
+    assert "Read as" not in client.get("/search?q=cha").text
+
+
 def test_paging_shows_each_pair_once(client):
     page = get(client, q="ключ")
     (more,) = page.xpath("//a[@rel='next']/@href")
