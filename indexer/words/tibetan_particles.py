@@ -10,6 +10,9 @@ from corpus.tags import LinkTag, WordTag
 from corpus.types import Link, Side, Token
 from indexer.words.roles import attached, moved, place
 
+_PIECE_COST = 0.11
+"""Enough for the dictionary to take a word of a phrase as a fragment, and so as only possible."""
+
 
 def attach_particles(sides: Sequence[Side], links: Sequence[Link], tibetan: int) -> list[Link]:
     tokens, other = sides[tibetan].tokens, 1 - tibetan
@@ -30,7 +33,7 @@ def attach_particles(sides: Sequence[Side], links: Sequence[Link], tibetan: int)
             best = max(head, key=lambda link: link.similarity)
             link = replace(moved(best, tibetan, number), similarity=0.0)
             by_token[number] = [attached(link, tibetan, LinkTag.GRAMMATICAL, word_tag)]
-    return sorted((link for its_links in by_token for link in its_links), key=place)
+    return sorted((_as_piece(link, tibetan) for each in by_token for link in each), key=place)
 
 
 def _join_negation(negation: list[Link], verb: list[Link], tibetan: int) -> None:
@@ -40,7 +43,15 @@ def _join_negation(negation: list[Link], verb: list[Link], tibetan: int) -> None
             together = second.phrases[tibetan] or max(first.similarity, second.similarity)
             phrases = (None, together) if tibetan else (together, None)
             negation[n] = replace(first, phrases=phrases)
-            verb[m] = replace(second, phrases=phrases, similarity=0.0)
+            verb[m] = replace(second, phrases=phrases)
+
+
+def _as_piece(link: Link, tibetan: int) -> Link:
+    """The encoder finds a syllable of a name almost as alike as the name, but it is not one."""
+    phrase = link.phrases[tibetan]
+    if not phrase:
+        return link
+    return replace(link, similarity=min(link.similarity, round(phrase - _PIECE_COST, 3)))
 
 
 def _word_tag(token: Token) -> WordTag | None:

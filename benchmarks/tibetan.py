@@ -1,0 +1,67 @@
+"""Tibetan sentence ends, and a sample of entries to judge.
+
+    python benchmarks/tibetan.py DATA CORPUS
+
+CORPUS holds DATA/tibetan/ntrex.tsv. Only its first 900 pairs count: the rest were trained on.
+"""
+
+import argparse
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, groupby, islice
+from pathlib import Path
+
+from corpus.corpus import Corpus
+from corpus.dictionary.renderings import View
+from corpus.dictionary.translations import in_order, list_translations
+from corpus.index.fields import RenderingTerm
+from corpus.languages import Languages, language
+from corpus.settings import Settings
+from corpus.types import SIDES, Pair
+
+_HELD_OUT = 900
+_SAMPLE = 100
+_LEAST_LINKED = 3
+
+
+def sentence_ends(table: Path) -> None:
+    """Each article's rows are joined by spaces and split again."""
+    rows = [line.split("\t") for line in table.read_text("utf-8").splitlines()[1 : _HELD_OUT + 1]]
+    right = found = wanted = 0
+    for _, article in groupby(rows, key=lambda row: row[0]):
+        sentences = [row[1].strip() for row in article]
+        gold = {end - 1 for end in accumulate(len(sentence) + 1 for sentence in sentences)}
+        ends = {end for _, end in language("bo").split(" ".join(sentences))}
+        right, found, wanted = right + len(gold & ends), found + len(ends), wanted + len(gold)
+    print(f"Sentence ends: precision {right / found:.1%}, recall {right / wanted:.1%}")
+
+
+def entries(pairs: Sequence[Pair], side: int, languages: Languages) -> None:
+    terms: dict[str, Counter[RenderingTerm]] = defaultdict(Counter)
+    for pair in pairs:
+        for each in View(pair, side, languages).occurrences():
+            if each.rendering:
+                terms[each.headword][RenderingTerm.of(each.headword, each.rendering)] += 1
+    script = languages[side].script
+    common = [h for h in terms if terms[h].total() >= _LEAST_LINKED and script and script.match(h)]
+    for headword in random.Random(1).sample(sorted(common), _SAMPLE):
+        first = in_order(list_translations(terms[headword], languages[1 - side]))[0]
+        print(headword, first.text, first.tier, sep="\t")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("corpus", type=Path)
+    options = parser.parse_args()
+    sentence_ends(options.data / "tibetan" / "ntrex.tsv")
+    corpus = Corpus(Settings(options.corpus))
+    stored = islice(corpus.store.pairs_of(corpus.store.documents()[0]), _HELD_OUT)
+    held_out = [each.pair for each in stored]
+    for number in SIDES:
+        entries(held_out, number, corpus.languages())
+
+
+if __name__ == "__main__":
+    main()
