@@ -27,13 +27,13 @@ RUN = regex.compile(
 
 _UNSEEN = regex.compile(rf"[{INVISIBLE}\u0f35\u0f37]")
 """The last two underline a syllable."""
-_VOWEL_TOO_SOON = regex.compile(rf"([{_VOWEL}]+)([{_SUBJOINED}]+)")
+_VOWEL_TOO_SOON = regex.compile(rf"([{_VOWEL}]{{1,3}})([{_SUBJOINED}]+)")
 _VOWEL_TWICE = regex.compile(rf"([{_VOWEL}])\1+")
 _VARIANTS = str.maketrans(
     {"ༀ": "ཨོཾ", "ཪ": "ར"} | {chr(0x0F20 + digit): str(digit) for digit in range(10)}
 )
 
-_SURE_PARTICLE = regex.compile("(?<=.)(?:འི|འོ|འང|འམ)+$")
+_SURE_PARTICLE = regex.compile("(?<=.)(?:འི|འོ|འང|འམ){1,2}$")
 _OPEN = regex.compile(
     rf"(?:ག(?=[ཅཉཏདནཙཞཟཡཤས])|ད(?=[ཀགངཔབམ])|བ(?=[ཀགཅཏདཙཞཟཤསརལ])|མ(?=[ཁགངཆཇཉཐདནཚཛ])"
     rf"|འ(?=[ཁགཆཇཐདཕབཚཛ]))?[{_LETTER}][{_SUBJOINED}]*[{_VOWEL}]*(?:འུ)?"
