@@ -1,9 +1,11 @@
 """A source as a stream of pairs that wait for their links, from any point on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from hashlib import blake2b
 from itertools import islice
+from typing import Protocol
 
 import msgspec
 
@@ -11,15 +13,34 @@ from corpus.errors import InputError
 from corpus.languages import Languages, languages
 from corpus.store import Store
 from corpus.types import MAX_TOKENS, SIDES, Document, Langs, Link, Pair, Side, Tier
+from indexer.comparable import NOTHING_FOUND, Comparison
+from indexer.comparable.models import Models
 from indexer.encoder.encoder import Encoder
-from indexer.sentences import pair_sentences, split_text
-from indexer.sources import GoldLinks, PairSource, Row, Skipped, Source, TextSource
+from indexer.sentences import Bead, pair_sentences, split_text
+from indexer.sources import (
+    ComparableSource,
+    GoldLinks,
+    PairSource,
+    Row,
+    Skipped,
+    Source,
+    TextSource,
+)
 from indexer.words.linker import Unlinked
 
 _READ_AT_ONCE = 1000
+_TEXT_DIGITS = 24
 
 Done = tuple[int, int]
 """How many sentences or rows of each side are dealt with."""
+
+
+class Tools(Protocol):
+    """What finding pairs may need. Nothing is loaded until it is asked for."""
+
+    def encoder(self) -> Encoder: ...
+
+    def models(self, content_hash: str) -> AbstractContextManager[Models]: ...
 
 
 class Material(ABC):
@@ -39,9 +60,7 @@ class Material(ABC):
         return self._hash.hexdigest()
 
     @abstractmethod
-    def pairs(
-        self, encoder: Callable[[], Encoder], start: Done
-    ) -> Iterator[tuple[Unlinked, Done]]: ...
+    def pairs(self, tools: Tools, start: Done) -> Iterator[tuple[Unlinked, Done]]: ...
 
     @abstractmethod
     def steps(self, done: Done) -> int:
@@ -69,7 +88,7 @@ class _Rows(Material):
             raise InputError(f"“{source.metadata.title}” holds no pair that can be added.{cause}")
         self.size = count, count
 
-    def pairs(self, encoder: Callable[[], Encoder], start: Done) -> Iterator[tuple[Unlinked, Done]]:
+    def pairs(self, tools: Tools, start: Done) -> Iterator[tuple[Unlinked, Done]]:
         rows = (row for row in self._rows() if isinstance(row, Row))
         for count, row in enumerate(islice(rows, start[0], None), start=start[0] + 1):
             gold = None if row.gold is None else _gold_links(row.gold)
@@ -95,13 +114,46 @@ class _Texts(Material):
         self.size = len(self._left), len(self._right)
         self._note(["".join(text.split()) for text in source.texts])
 
-    def pairs(self, encoder: Callable[[], Encoder], start: Done) -> Iterator[tuple[Unlinked, Done]]:
-        for bead in pair_sentences(self._left, self._right, self.languages, encoder(), start=start):
-            pair = Pair(bead.sides, (), round(bead.confidence, 3), bead.starts_paragraph)
-            yield Unlinked(pair, bead.encodings), (bead.left.stop, bead.right.stop)
+    def pairs(self, tools: Tools, start: Done) -> Iterator[tuple[Unlinked, Done]]:
+        encoder = tools.encoder()
+        for bead in pair_sentences(self._left, self._right, self.languages, encoder, start=start):
+            yield _waiting(bead), (bead.left.stop, bead.right.stop)
 
     def steps(self, done: Done) -> int:
         return sum(done)
+
+
+class _Comparable(Material):
+    unit = "sentences"
+
+    def __init__(self, source: ComparableSource) -> None:
+        super().__init__(source.langs)
+        self._comparison = Comparison(source)
+        self.size = self._comparison.size
+        self._note(["".join("".join(files).split()) for files in source.files])
+        self._manner = blake2b(msgspec.msgpack.encode(sorted(source.entries))).hexdigest()
+
+    @property
+    def content_hash(self) -> str:
+        """It ends in its own way, so that no import goes on from one that was paired otherwise."""
+        return (super().content_hash[:_TEXT_DIGITS] + self._manner)[: len(super().content_hash)]
+
+    def pairs(self, tools: Tools, start: Done) -> Iterator[tuple[Unlinked, Done]]:
+        with tools.models(self.content_hash) as models:
+            found = self._comparison.pairs(models)
+        if not found:
+            raise InputError(NOTHING_FOUND)
+        return self._from(self._comparison.beads(found), start)
+
+    def steps(self, done: Done) -> int:
+        return sum(done)
+
+    def _from(self, beads: Iterator[Bead], start: Done) -> Iterator[tuple[Unlinked, Done]]:
+        done = 0, 0
+        for bead in beads:
+            done = done[0] + len(bead.left), done[1] + len(bead.right)
+            if sum(done) > sum(start):
+                yield _waiting(bead), done
 
 
 class Stored(Material):
@@ -114,7 +166,7 @@ class Stored(Material):
         self._store, self._document = store, document
         self.size = (document.pairs + document.unpaired,) * 2
 
-    def pairs(self, encoder: Callable[[], Encoder], start: Done) -> Iterator[tuple[Unlinked, Done]]:
+    def pairs(self, tools: Tools, start: Done) -> Iterator[tuple[Unlinked, Done]]:
         for first in range(start[0], self.size[0], _READ_AT_ONCE):
             for stored in list(self._store.pairs_of(self._document, first, first + _READ_AT_ONCE)):
                 yield unlinked(stored.pair, self.languages), (stored.position + 1,) * 2
@@ -131,8 +183,20 @@ def unlinked(pair: Pair, languages: Languages) -> Unlinked:
     return Unlinked(msgspec.structs.replace(pair, sides=(left, right), links=()))
 
 
+def is_same_text(content_hash: str, other: str) -> bool:
+    """Whether or not it was paired in the same way."""
+    return content_hash[:_TEXT_DIGITS] == other[:_TEXT_DIGITS]
+
+
 def material_of(source: Source) -> Material:
+    if isinstance(source, ComparableSource):
+        return _Comparable(source)
     return _Rows(source) if isinstance(source, PairSource) else _Texts(source)
+
+
+def _waiting(bead: Bead) -> Unlinked:
+    pair = Pair(bead.sides, (), round(bead.confidence, 3), bead.starts_paragraph)
+    return Unlinked(pair, bead.encodings)
 
 
 def _analyse(row: Row, languages: Languages) -> tuple[Side, Side]:

@@ -1,9 +1,11 @@
 """Takes a document through the model and into the store."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from pathlib import Path
 
 from corpus.corpus import Corpus
 from corpus.errors import InputError
@@ -12,7 +14,9 @@ from corpus.progress import Progress, silent
 from corpus.store.staging import Draft, add_word_vectors, drafting
 from corpus.types import Document, Pair
 from indexer.batches import by_tokens
-from indexer.drafting import Done, Material, Stored, material_of
+from indexer.comparable.memo import Memo
+from indexer.comparable.models import Models
+from indexer.drafting import Done, Material, Stored, is_same_text, material_of
 from indexer.encoder.encoder import Encoder
 from indexer.readers.texts import overlay
 from indexer.sources import Skipped, Source
@@ -27,6 +31,8 @@ class Outcome(Enum):
     ADDED = auto()
     REPLACED = auto()
     ALREADY_THERE = auto()
+    PAIRED_OTHERWISE = auto()
+    """The text is there, from a run with other options for finding its pairs."""
 
 
 @dataclass(frozen=True)
@@ -58,24 +64,40 @@ class Pipeline:
             raise InputError("A statistical model links words only, so it needs ready pairs.")
         return self.aligner.encoder
 
+    @contextmanager
+    def models(self, content_hash: str | None = None) -> Iterator[Models]:
+        """For comparable texts. What they work out for a document is kept until it is in."""
+        name = self._model if isinstance(self._model, str) else None
+        with closing(Memo(self._memo_of(content_hash) if content_hash else None)) as memo:
+            yield Models(self.aligner, memo, self._progress, name)
+
     def add(self, source: Source, *, replace: bool = False) -> Report:
         """All or nothing. With `replace`, it takes the place of the document with its title."""
         store, material = self._corpus.store, material_of(source)
         content = material.content_hash
         if known := store.document_with(content):
             return Report(Outcome.ALREADY_THERE, known)
-        titles = {document.metadata.title for document in store.documents()}
         title = source.metadata.title
-        old = store.document(title) if replace and title in titles else None
+        namesakes = [each for each in store.documents() if each.metadata.title == title]
+        for each in () if replace else namesakes:
+            if is_same_text(content, store.content_hash(each)):
+                return Report(Outcome.PAIRED_OTHERWISE, each)
+        old = store.document(title) if replace and namesakes else None
         metadata = overlay(old.metadata, source.metadata) if old else source.metadata
         signature = self.aligner.signature
         with store.database.lock(f"content-{content}"):
             if known := store.document_with(content):  # another process was adding it
                 return Report(Outcome.ALREADY_THERE, known)
             with drafting(store.database, content, signature, old.id if old else None) as draft:
-                resumed = any(draft.done)
-                self._fill(draft, material, title)
+                memo = self._memo_of(content)
+                resumed = any(draft.done) or memo.exists()
+                try:
+                    self._fill(draft, material, title)
+                except InputError:
+                    memo.unlink(missing_ok=True)  # nothing is left to go on with
+                    raise
                 draft.publish(metadata, source.langs)
+                memo.unlink(missing_ok=True)
                 document = store.document(draft.document_id)
         return Report(
             Outcome.REPLACED if old else Outcome.ADDED, document, material.skipped, resumed
@@ -105,9 +127,12 @@ class Pipeline:
         add_word_vectors(store.database, new_word_vectors(linked, languages, aligner, store))
         return linked
 
+    def _memo_of(self, content_hash: str) -> Path:
+        return self._corpus.settings.folder / f"pairing-{content_hash}.sqlite"
+
     def _fill(self, draft: Draft, material: Material, title: str) -> None:
         left_to_do = material.steps(material.size) - material.steps(draft.done)
-        pairs = material.pairs(self.encoder, draft.done)
+        pairs = material.pairs(self, draft.done)
         with self._progress(title, left_to_do, material.unit) as advance:
             for batch in by_tokens(pairs, _tokens, self.aligner.tokens_at_once):
                 before, done = material.steps(draft.done), batch[-1][1]

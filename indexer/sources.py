@@ -1,6 +1,6 @@
 """What the readers hand to the pipeline: one source for each document."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from corpus.types import Langs, Metadata
@@ -50,4 +50,23 @@ class TextSource:
     """Plain text with \\n for line ends. It may be hard-wrapped."""
 
 
-Source = PairSource | TextSource
+Entries = Sequence[tuple[str, str]]
+"""A user's dictionary, in the order of a source's languages."""
+
+
+@dataclass(frozen=True)
+class ComparableSource:
+    """Texts that translate each other only in part, and in any order."""
+
+    metadata: Metadata
+    langs: Langs
+    files: tuple[Sequence[str], Sequence[str]]
+    """For each side, the plain text of each of its files."""
+    entries: Entries = ()
+
+    def mirrored(self) -> "ComparableSource":
+        entries = [entry[::-1] for entry in self.entries]
+        return ComparableSource(self.metadata, self.langs[::-1], self.files[::-1], entries)
+
+
+Source = PairSource | TextSource | ComparableSource

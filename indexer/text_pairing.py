@@ -1,46 +1,70 @@
 """Sentence alignment of two files, with no corpus."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from corpus.exports import FORMATS
 from corpus.languages import languages
 from corpus.progress import Progress
-from corpus.types import Document, Langs, Pair
+from corpus.types import Document, Langs, Metadata, Pair
 from indexer import sentences
-from indexer.encoder.encoder import Encoder
-from indexer.readers import read_text
+from indexer.comparable import Comparison
+from indexer.pipeline import Pipeline
+from indexer.readers.comparable import Comparable
 from indexer.readers.files import on_disk
 from indexer.readers.sides import Wanted
-from indexer.readers.texts import text_source
+from indexer.readers.texts import read_book, source_of_books
+from indexer.sentences import Bead
 
 
-class TextPairing:
+@dataclass(frozen=True)
+class Pairing:
     """The sides stay in the order of the files, since beads name sentences by their file."""
 
-    def __init__(
-        self, paths: tuple[Path, Path], langs: Langs | None, encoding: str | None, *, presplit: bool
-    ) -> None:
-        source = text_source(
-            (on_disk(paths[0], encoding), on_disk(paths[1], encoding)), Wanted(langs)
-        )
-        order = 1 if source.texts[0] == read_text(paths[0], encoding) else -1
-        self._langs: Langs = source.langs if order == 1 else source.langs[::-1]
-        self._document = Document("", source.metadata, "", 0, 0)
-        self._left, self._right = (
-            sentences.presplit(text) if presplit else sentences.split_text(text, language)
-            for text, language in zip(source.texts[::order], languages(self._langs), strict=True)
-        )
+    metadata: Metadata
+    langs: Langs
+    beads: Iterator[Bead]
 
-    def written_as(self, format_name: str, encoder: Encoder, progress: Progress) -> Iterator[str]:
-        beads = self._beads(encoder, progress)
+    def written_as(self, format_name: str) -> Iterator[str]:
         if format_name == "beads":
-            return (f"{bead}\n" for bead in beads)
-        return FORMATS[format_name](self._langs, ((self._document, Pair(b.sides)) for b in beads))
+            return (f"{bead}\n" for bead in self.beads)
+        document = Document("", self.metadata, "", 0, 0)
+        return FORMATS[format_name](self.langs, ((document, Pair(b.sides)) for b in self.beads))
 
-    def _beads(self, encoder: Encoder, progress: Progress) -> Iterator[sentences.Bead]:
-        left, right = self._left, self._right
+
+def pair_texts(
+    paths: tuple[Path, Path],
+    langs: Langs | None,
+    encoding: str | None,
+    pipeline: Pipeline,
+    progress: Progress,
+    *,
+    presplit: bool,
+) -> Pairing:
+    files = on_disk(paths[0], encoding), on_disk(paths[1], encoding)
+    books = read_book(files[0]), read_book(files[1])
+    source, swapped = source_of_books(files, books, Wanted(langs))
+    langs = source.langs[::-1] if swapped else source.langs
+    pair, encoder = languages(langs), pipeline.encoder()
+    left, right = (
+        sentences.presplit(book.text) if presplit else sentences.split_text(book.text, language)
+        for book, language in zip(books, pair, strict=True)
+    )
+
+    def beads() -> Iterator[Bead]:
         with progress("Pairing", len(left) + len(right), "sentences") as advance:
-            for bead in sentences.pair_sentences(left, right, languages(self._langs), encoder):
+            for bead in sentences.pair_sentences(left, right, pair, encoder):
                 yield bead
                 advance(len(bead.left) + len(bead.right))
+
+    return Pairing(source.metadata, langs, beads())
+
+
+def pair_comparable(read: Comparable, pipeline: Pipeline, *, presplit: bool) -> tuple[Pairing, int]:
+    """Also says how many pairs there are."""
+    source = read.source.mirrored() if read.swapped else read.source
+    comparison = Comparison(source, presplit=presplit)
+    with pipeline.models() as models:
+        found = comparison.pairs(models)
+    return Pairing(source.metadata, source.langs, comparison.beads(found)), len(found)

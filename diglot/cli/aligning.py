@@ -6,8 +6,16 @@ import click
 
 from corpus.types import Langs
 from diglot.api import Diglot
-from diglot.cli.console import progress_bar, write
-from diglot.cli.options import PATH, encoding_option, langs_option, model_option, with_corpus
+from diglot.cli.console import counted, note, one_line, progress_bar, write
+from diglot.cli.options import (
+    PATH,
+    comparable_option,
+    dictionary_option,
+    encoding_option,
+    langs_option,
+    model_option,
+    with_corpus,
+)
 
 
 @click.command("align-words")
@@ -38,6 +46,8 @@ def align_words(
 @click.argument("second", type=PATH)
 @langs_option
 @click.option("--presplit", is_flag=True, help="The files have a sentence on each line.")
+@comparable_option
+@dictionary_option
 @click.option(
     "--format",
     "format_name",
@@ -55,14 +65,30 @@ def align_sentences(
     second: Path,
     langs: Langs | None,
     presplit: bool,
+    comparable: bool,
+    dictionary: Path | None,
     format_name: str,
     encoding: str | None,
 ) -> None:
     """Pair the sentences of a text and its translation."""
-    from indexer.text_pairing import TextPairing
+    from indexer.readers.comparable import DICTIONARY_ALONE, read_comparable
+    from indexer.readers.sides import Wanted
+    from indexer.text_pairing import pair_comparable, pair_texts
 
-    pairing = TextPairing((first, second), langs, encoding, presplit=presplit)
-    write(pairing.written_as(format_name, diglot.pipeline.encoder(), progress_bar))
+    paths = first, second
+    if comparable:
+        read = read_comparable(paths, Wanted(langs), encoding, dictionary)
+        for skipped in read.skipped:
+            note(one_line(f"Skipped {skipped.place}: {skipped.reason}."))
+        pairing, count = pair_comparable(read, diglot.pipeline, presplit=presplit)
+        note(f"Found {counted(count, 'pair')}.")
+    elif dictionary:
+        raise click.UsageError(DICTIONARY_ALONE)
+    else:
+        pairing = pair_texts(
+            paths, langs, encoding, diglot.pipeline, progress_bar, presplit=presplit
+        )
+    write(pairing.written_as(format_name))
 
 
 COMMANDS = align_words, align_sentences

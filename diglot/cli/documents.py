@@ -10,7 +10,15 @@ import msgspec
 from corpus.types import Metadata
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, write
-from diglot.cli.options import PATH, encoding_option, langs_option, model_option, with_corpus
+from diglot.cli.options import (
+    PATH,
+    comparable_option,
+    dictionary_option,
+    encoding_option,
+    langs_option,
+    model_option,
+    with_corpus,
+)
 
 if TYPE_CHECKING:
     from indexer.pipeline import Report
@@ -21,6 +29,8 @@ if TYPE_CHECKING:
 @click.argument("files", metavar="FILE [FILE2]", nargs=-1, required=True, type=PATH)
 @langs_option
 @click.option("--paired", is_flag=True, help="Line n of one file translates line n of the other.")
+@comparable_option
+@dictionary_option
 @encoding_option
 @click.option("--links", type=PATH, help="Pharaoh links to take as gold, a line for each pair.")
 @click.option("--replace", is_flag=True, help="Take the place of the document with this title.")
@@ -47,9 +57,11 @@ def _summarise(report: "Report | Skipped") -> None:
         return
     document = report.document
     name = f"“{one_line(document.metadata.title)}” ({document.id})"
-    if report.outcome is Outcome.ALREADY_THERE:
+    if report.outcome in (Outcome.ALREADY_THERE, Outcome.PAIRED_OTHERWISE):
         pairs = counted(document.pairs, "pair")
         click.echo(f"0 pairs added, {pairs} skipped: this text is already in the corpus as {name}.")
+        if report.outcome is Outcome.PAIRED_OTHERWISE:
+            click.echo("  It was paired with other options. To pair it anew, add --replace.")
         return
     if report.resumed:
         note("Went on from the work of an interrupted run.")

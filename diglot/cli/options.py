@@ -42,6 +42,17 @@ langs_option = click.option(
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The files' encoding, if it is not found by itself."
 )
+comparable_option = click.option(
+    "--comparable",
+    is_flag=True,
+    help="The two texts or folders match only in part, and in any order.",
+)
+dictionary_option = click.option(
+    "--dictionary",
+    type=PATH,
+    metavar="FILE",
+    help="Words and their translations in two columns, to help --comparable.",
+)
 model_option = click.option(
     "--model",
     metavar="NAME",

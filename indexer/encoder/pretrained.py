@@ -23,6 +23,8 @@ class Pretrained:
     last_id: int
     padding_id: int
     unknown_id: int
+    pooler: torch.nn.Module | None
+    """Makes a sentence's vector from the last layer. The model runs without it."""
 
     @property
     def window(self) -> int:
@@ -74,7 +76,7 @@ def _load(name: str, depth: int, **options: Any) -> Pretrained:
     backend.no_padding()
     # A text that mentions [SEP] means those five characters.
     backend.encode_special_tokens = True
-    model.pooler = None
+    pooler, model.pooler = getattr(model, "pooler", None), None
     return Pretrained(
         model.eval().requires_grad_(False),
         backend,
@@ -82,4 +84,5 @@ def _load(name: str, depth: int, **options: Any) -> Pretrained:
         tokenizer.sep_token_id,
         tokenizer.pad_token_id,
         tokenizer.unk_token_id,
+        pooler,
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.types import Langs
 from indexer.readers.archives import files_at
+from indexer.readers.comparable import DICTIONARY_ALONE, read_comparable
 from indexer.readers.documents import Options
 from indexer.readers.files import on_disk
 from indexer.readers.intake import Intake
@@ -32,10 +33,19 @@ def read(
 
     `langs` are in the order of the files or columns. Sources have their sides in the order of
     `corpus_langs`, else of `langs`, else of the first document. A Skipped is a file of a folder or
-    an archive that is not a document.
+    an archive that is not a document. With `comparable`, two texts or folders make one document.
     """
     if len(paths) not in (1, 2):
         raise InputError("Give one file or folder, or a text and its translation.")
+    if comparable:
+        if paired or links:
+            raise InputError("--comparable finds the pairs itself. Leave out --paired and --links.")
+        found = read_comparable(paths, Wanted(langs, corpus_langs), encoding, dictionary)
+        yield from found.skipped
+        yield found.source
+        return
+    if dictionary:
+        raise InputError(DICTIONARY_ALONE)
     intake = Intake(Options(Wanted(langs, corpus_langs), paired, on_disk(links) if links else None))
     files = [file for path in paths for file in files_at(path, encoding)]
     if any(path.is_dir() for path in paths):

@@ -10,7 +10,7 @@ from corpus.types import Metadata
 from indexer.readers import names
 from indexer.readers.archives import Archive
 from indexer.readers.decoding import lines, whole_text
-from indexer.readers.files import File, on_disk
+from indexer.readers.files import File, NotDocumentError, on_disk
 from indexer.readers.formats.docx import read_docx
 from indexer.readers.formats.epub import read_epub
 from indexer.readers.formats.fb2 import read_fb2
@@ -33,11 +33,17 @@ _BOOKS: dict[Kind, Callable[[File], Book]] = {
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """A raw text in any format, as plain text with \\n for line ends."""
-    return _book(on_disk(path, encoding)).text
+    return read_book(on_disk(path, encoding)).text
 
 
 def text_source(files: tuple[File, File], wanted: Wanted) -> TextSource:
-    books = _book(files[0]), _book(files[1])
+    return source_of_books(files, (read_book(files[0]), read_book(files[1])), wanted)[0]
+
+
+def source_of_books(
+    files: tuple[File, File], books: tuple[Book, Book], wanted: Wanted
+) -> tuple[TextSource, bool]:
+    """Also says whether the source's sides are in the other order than the files."""
     named = names.suggested_languages(files)
     hints = named[0] or books[0].language, named[1] or books[1].language
     samples = {
@@ -49,7 +55,7 @@ def text_source(files: tuple[File, File], wanted: Wanted) -> TextSource:
     metadata = Metadata(names.title(files[first], sides.langs))
     for book in books[second], books[first]:
         metadata = overlay(metadata, book.metadata)
-    return TextSource(metadata, sides.langs, (books[first].text, books[second].text))
+    return TextSource(metadata, sides.langs, (books[first].text, books[second].text)), bool(first)
 
 
 def line_bitext(files: tuple[File, File]) -> Bitext:
@@ -58,7 +64,7 @@ def line_bitext(files: tuple[File, File]) -> Bitext:
     def sentences(file: File) -> Iterable[str]:
         if kind_of(file) in (Kind.PLAIN, Kind.TABLE):
             return lines(file)
-        return _book(file).text.split("\n\n")
+        return read_book(file).text.split("\n\n")
 
     return Bitext(
         f"{files[0]} and {files[1]}",
@@ -79,14 +85,16 @@ def unwrapped(file: File) -> File:
     return members[0] if len(members) == 1 else file
 
 
-def _book(file: File) -> Book:
+def read_book(file: File) -> Book:
     file = unwrapped(file)
     kind = kind_of(file)
     if kind not in _BOOKS:
         raise InputError(f"{file}: it is not a raw text (TXT, DOCX, EPUB or FB2). Add it alone.")
     book = _BOOKS[kind](file)
     if not book.text.strip():
-        raise InputError(f"{file}: it has no text. If its pages are scans, recognise them first.")
+        raise NotDocumentError(
+            str(file), "it has no text. If its pages are scans, recognise them first."
+        )
     return book
 
 

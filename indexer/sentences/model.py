@@ -70,6 +70,14 @@ class Scorer(nn.Module):
         return scores
 
 
+def scorers_in(tensors: dict[str, Tensor]) -> dict[str, Scorer]:
+    states: dict[str, dict[str, Tensor]] = {}
+    for name, tensor in tensors.items():
+        scorer, _, part = name.partition(".")
+        states.setdefault(scorer, {})[part] = tensor
+    return {name: Scorer.of(state) for name, state in states.items()}
+
+
 class Model(nn.Module):
     def __init__(self, words: Scorer, pairs: Scorer, alone: Scorer) -> None:
         super().__init__()
@@ -78,11 +86,7 @@ class Model(nn.Module):
     @classmethod
     @cache
     def read(cls, path: Path = SHIPPED) -> "Model":
-        states: dict[str, dict[str, Tensor]] = {}
-        for name, tensor in load_file(path).items():
-            scorer, _, part = name.partition(".")
-            states.setdefault(scorer, {})[part] = tensor
-        return cls(**{name: Scorer.of(state) for name, state in states.items()})
+        return cls(**scorers_in(load_file(path)))
 
     def write(self, path: Path) -> None:
         write_whole(path, save(self.state_dict(), {"format": _FORMAT}))

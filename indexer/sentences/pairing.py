@@ -53,7 +53,8 @@ def pair_sentences(
     if start == (0, 0) and not pairing.looks_translated():
         raise InputError(
             "The two texts do not look like translations of each other. "
-            "Check that they are the same work, and that both hold text."
+            "Check that they are the same work, and that both hold text. "
+            "If only parts of them match, or those come in another order, use --comparable."
         )
     return pairing.beads(start)
 

@@ -1,0 +1,182 @@
+"""Comparable texts: what each kind of evidence adds, the test set, and the cost of large texts.
+
+    python benchmarks/comparable.py DATA evidence [--memo FILE]
+    python benchmarks/comparable.py DATA test
+    python benchmarks/comparable.py DATA scale [--sentences N]
+
+`evidence` scores each corpus with weights trained on the others. `scale` stands seeded vectors in
+for the encoders, so it measures everything but them.
+"""
+
+import argparse
+import resource
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from corpus.progress import Advance
+from corpus.types import SIDES, Metadata
+from indexer.comparable import Comparison
+from indexer.comparable.examples import RECIPES, Example, examples
+from indexer.comparable.memo import Memo
+from indexer.comparable.model import KINDS
+from indexer.comparable.models import Models, Worded
+from indexer.comparable.text import Texts
+from indexer.comparable.training import fit
+from indexer.encoder.hardware import Hardware
+from indexer.readers.comparable import read_comparable
+from indexer.readers.sides import Wanted
+from indexer.sentences.arrays import Floats, Ints
+from indexer.sources import ComparableSource
+from indexer.words.aligner import WordAligner
+
+TYPE = "sentence type"
+"""The one kind of evidence that is only tried here, since it adds nothing."""
+# Tibetan has no question mark. It asks by repeating a clause's last letter, with མ after it.
+_QUESTION = regex.compile(r"[?？؟]|([གངདནབམརལས])་\1མ་?(?:$|[\s།༎\"”]|ཞེས|ཟེར)")
+_EXCLAMATION = regex.compile("[!！]|ཀྱེ་མ|ཨེ་མ་ཧོ")
+
+
+class Tally(NamedTuple):
+    source: str
+    recipe: str
+    right: int
+    made: int
+    wanted: int
+
+
+def type_clues(texts: Texts, runs: Ints) -> Floats:
+    """For questions and for exclamations: whether one side is one, and whether both are."""
+    columns = []
+    for pattern in _QUESTION, _EXCLAMATION:
+        flags = [[bool(pattern.search(sentence)) for sentence in text.texts] for text in texts]
+        left, right = (np.diff(np.cumsum([0, *flags[n]])[runs[:, n]])[:, 0] > 0 for n in SIDES)
+        columns += [left ^ right, left & right]
+    return np.column_stack(columns).astype(float)
+
+
+def cross_validate(lessons: Sequence[Example], kinds: Sequence[str]) -> list[Tally]:
+    tallies = []
+    for source in dict.fromkeys(lesson.source for lesson in lessons):
+        model = fit([lesson for lesson in lessons if lesson.source != source], kinds)
+        for lesson in (lesson for lesson in lessons if lesson.source == source):
+            is_right = lesson.is_right[model.choose(lesson.evidence)[0]]
+            tallies.append(
+                Tally(source, lesson.recipe, is_right.sum(), len(is_right), lesson.pairs)
+            )
+    return tallies
+
+
+def figures(tallies: Iterable[Tally]) -> str:
+    """Precision and recall or, where there is nothing to find, how many pairs were made up."""
+    right, made, wanted = np.sum([tally[2:] for tally in tallies], axis=0)
+    return f"{100 * right / max(made, 1):.1f} / {100 * right / wanted:.1f}" if wanted else str(made)
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def report_evidence(lessons: Sequence[Example]) -> None:
+    tibetan = lessons[0].source
+    for lesson in lessons:
+        lesson.evidence.kinds[TYPE] = type_clues(lesson.texts, lesson.evidence.runs)
+    trials: dict[str, Sequence[str]] = {"vectors alone": KINDS[:1]}
+    trials |= {f"vectors and {kind}": (KINDS[0], kind) for kind in (*KINDS[1:], TYPE)}
+    trials |= {f"all but {kind}": tuple(k for k in KINDS if k != kind) for kind in KINDS[1:]}
+    print_row("Evidence", f"{tibetan}, articles", "All with pairs", "Made up")
+    for name, kinds in (trials | {f"all, and {TYPE}": (*KINDS, TYPE), "all": KINDS}).items():
+        tallies = cross_validate(lessons, kinds)
+        print_row(
+            name,
+            figures(t for t in tallies if (t.source, t.recipe) == (tibetan, "articles")),
+            figures(t for t in tallies if t.wanted),
+            figures(t for t in tallies if not t.wanted),
+        )
+    recipes = [*RECIPES, "short"]
+    print_row("Corpus", *recipes)
+    for source in dict.fromkeys(tally.source for tally in tallies):
+        cells = (figures(t for t in tallies if t[:2] == (source, recipe)) for recipe in recipes)
+        print_row(source, *cells)
+
+
+def report_test(data: Path) -> None:
+    folder = data / "tibetan/comparable"
+    gold = {
+        line for line in (folder / "gold/001.align").read_text().splitlines() if "[]" not in line
+    }
+    models = Models(WordAligner.load(), Memo())
+    for dictionary in None, data / "tibetan/mahavyutpatti.tsv":
+        paths = folder / "src/001", folder / "tgt/001"
+        source = read_comparable(paths, Wanted(("bo", "zh")), None, dictionary).source
+        comparison = Comparison(source, presplit=True)
+        beads = comparison.beads(comparison.pairs(models))
+        made = {str(bead) for bead in beads if bead.left and bead.right}
+        tally = Tally("", "", len(made & gold), len(made), len(gold))
+        print_row("with the dictionary" if dictionary else "no dictionary", figures([tally]))
+
+
+class _Seeded(Models):
+    """The first half of each text translates the first half of the other."""
+
+    def __init__(self, size: int) -> None:
+        self.memo, self.hardware, self.progress = Memo(), Hardware.detect(), _timed
+        self._size, self._random = size, np.random.default_rng(0)
+
+    def vectors(self, task: str, texts: Sequence[str]) -> Floats:
+        found = np.empty((len(texts), 768), np.float16)
+        for number in range(len(texts)):
+            vector = self._random.standard_normal(768)
+            if len(texts) == self._size and number < self._size // 2:
+                vector += 2 * np.random.default_rng(number + 1).standard_normal(768)
+            found[number] = vector / np.linalg.norm(vector)
+        return found
+
+    def link_mass(self, pairs: Sequence[Worded]) -> Floats:
+        return np.full((len(pairs), 2, 2), 0.6)
+
+
+@contextmanager
+def _timed(task: str, total: int, unit: str) -> Iterator[Advance]:
+    started = time.process_time()
+    yield lambda _: None
+    print(f"{task}: {time.process_time() - started:.0f} s of processor time", flush=True)
+
+
+def report_scale(data: Path, size: int) -> None:
+    rows = [
+        line.split("\t") for line in (data / "corpora/bible.tsv").read_text("utf-8").split("\n")
+    ]
+    numbered = list(enumerate(islice(cycle(rows[1:-1]), size)))
+    russian, chinese = ("\n".join(f"{row[k]} {n}" for n, row in numbered) for k in (1, 2))
+    source = ComparableSource(Metadata("scale"), ("ru", "zh"), ([russian], [chinese]))
+    with _timed("In all", size, "sentences"):
+        pairs = Comparison(source, presplit=True).pairs(_Seeded(size))
+    right = sum(pair.left == pair.right and pair.left[0] < size // 2 for pair in pairs)
+    print(f"{len(pairs):,} pairs, of which {right:,} are among the {size // 2:,} planted")
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("job", choices=["evidence", "test", "scale"])
+    parser.add_argument("--memo", type=Path, help="keeps the encoders' work between runs")
+    parser.add_argument("--sentences", type=int, default=100_000, help="on each side")
+    options = parser.parse_args()
+    if options.job == "evidence":
+        report_evidence(list(examples(options.data, WordAligner.load(), Memo(options.memo))))
+    elif options.job == "test":
+        report_test(options.data)
+    else:
+        report_scale(options.data, options.sentences)
+
+
+if __name__ == "__main__":
+    main()

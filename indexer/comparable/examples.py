@@ -1,0 +1,202 @@
+"""Comparable texts with known pairs, made from parallel ones: to train on and to measure."""
+
+from ast import literal_eval
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus.languages import Languages, languages
+from corpus.types import SIDES, Langs
+from indexer.comparable.evidence import Evidence, gather
+from indexer.comparable.memo import Memo
+from indexer.comparable.models import Models
+from indexer.comparable.terms import Dictionary
+from indexer.comparable.text import Text, Texts
+from indexer.encoder.encoder import Words
+from indexer.encoder.encoding import Encoding
+from indexer.sentences import Sentence
+from indexer.sentences.arrays import Flags
+from indexer.sources import Entries
+from indexer.words.aligner import WordAligner
+
+Row = tuple[Sequence[str], Sequence[str]]
+"""Sentences that translate each other."""
+
+_ARTICLE = 30
+"""A longer document is cut into articles of this many rows."""
+_HELD_BACK = 900
+"""The first rows of NTREX make the test set, in every language."""
+_ROWS = 800
+
+
+class Recipe(NamedTuple):
+    shares: tuple[float, float, float]
+    """Of the rows: those in both texts, in the left only, and in the right only."""
+    by_article: bool = False
+    """Whether whole articles lack a partner, and not single sentences."""
+    shuffled: bool = False
+    joined: float = 0
+    """How often two neighbouring sentences are made one, on one side."""
+
+
+RECIPES = {
+    "articles": Recipe((0.47, 0.1, 0.43)),
+    "whole articles": Recipe((0.5, 0.25, 0.25), by_article=True, joined=0.15),
+    "shuffled": Recipe((0.47, 0.1, 0.43), shuffled=True),
+    "sparse": Recipe((0.1, 0.45, 0.45)),
+    "sparse, shuffled": Recipe((0.1, 0.45, 0.45), shuffled=True),
+    "no pairs": Recipe((0, 0.5, 0.5)),
+    "unrelated": Recipe((0, 0.5, 0.5), by_article=True),
+}
+_SHORT_SIZES = (2, 3, 4, 6, 9, 14, 20, 40, 80)
+
+
+@dataclass(frozen=True)
+class Parallel:
+    name: str
+    languages: Languages
+    articles: Sequence[Sequence[Row]]
+    entries: Entries = ()
+
+
+@dataclass(frozen=True)
+class Example:
+    source: str
+    recipe: str
+    texts: Texts
+    evidence: Evidence
+    is_right: Flags
+    """For each candidate."""
+    pairs: int
+    """How many true pairs the texts hold."""
+
+
+def examples(folder: Path, aligner: WordAligner, memo: Memo) -> Iterator[Example]:
+    for parallel in read_parallels(folder):
+        models, random = _Hoarding(aligner, memo), Random(parallel.name)
+        dictionary = Dictionary(parallel.entries, parallel.languages)
+        plans = [(name, recipe, parallel.articles) for name, recipe in RECIPES.items()]
+        for size in _SHORT_SIZES:
+            for recipe in (*RECIPES.values(),)[:: 2 if size > 20 else 1]:
+                rows = [row for article in parallel.articles for row in article]
+                start = random.randrange(len(rows) - size)
+                halves = np.array_split(np.arange(start, start + size), 2)
+                plans.append(("short", recipe, [[rows[n] for n in half] for half in halves]))
+        for name, recipe, articles in plans:
+            texts, gold = mix(articles, recipe, parallel.languages, random)
+            if evidence := gather(texts, models, dictionary):
+                is_right = [
+                    (texts[0].joined(*left), texts[1].joined(*right)) in gold
+                    for left, right in evidence.runs.tolist()
+                ]
+                yield Example(
+                    parallel.name, name, texts, evidence, np.array(is_right), gold.total()
+                )
+
+
+def mix(
+    articles: Sequence[Sequence[Row]], recipe: Recipe, pair: Languages, random: Random
+) -> tuple[Texts, Counter[tuple[str, str]]]:
+    """Two texts, and the pairs in them. Pairs go by their text, since a sentence may repeat."""
+    spaces = [" " if language.spaced else "" for language in pair]
+    gold: Counter[tuple[str, str]] = Counter()
+    sides: tuple[list[list[Sequence[str]]], ...] = [], []
+
+    def fate() -> Sequence[int]:
+        return random.choices([SIDES, (0,), (1,)], recipe.shares)[0]
+
+    for article in articles:
+        shared = fate()
+        for side in sides:
+            side.append([])
+        for row in _joined(article, recipe.joined, spaces, random):
+            kept = shared if recipe.by_article else fate()
+            for number in kept:
+                sides[number][-1].append(row[number])
+            if kept == SIDES and all(row):
+                gold[spaces[0].join(row[0]), spaces[1].join(row[1])] += 1
+    texts = []
+    for side, language in zip(sides, pair, strict=True):
+        runs = [run for article in random.sample(side, len(side)) for run in article]
+        if recipe.shuffled:
+            random.shuffle(runs)
+        texts.append(Text([[Sentence(text) for run in runs for text in run]], language))
+    return (texts[0], texts[1]), gold
+
+
+def read_parallels(folder: Path) -> Iterator[Parallel]:
+    terms = [(row[0], row[1]) for row in _table(folder / "tibetan/mahavyutpatti.tsv")[1:]]
+    yield _from_table(folder / "tibetan/ntrex.tsv", slice(_HELD_BACK, None), terms)
+    glosses = [
+        (row[0], ";".join(row[1:])) for row in _table(folder / "dictionary/ru-zh.glosses.tsv")
+    ]
+    yield _from_table(folder / "corpora/ntrex.tsv", slice(_HELD_BACK, _HELD_BACK + _ROWS), glosses)
+    for name in "tico19", "ted", "master-margarita", "tatoeba":
+        yield _from_table(folder / f"corpora/{name}.tsv", slice(_ROWS), glosses)
+    for langs in ("zh", "en"), ("de", "fr"):
+        yield _from_beads(folder / "sentences/train" / "-".join(langs), langs)
+
+
+class _Hoarding(Models):
+    """The same sentences come up in one example after another, so their encodings are kept."""
+
+    def __init__(self, aligner: WordAligner, memo: Memo) -> None:
+        super().__init__(aligner, memo)
+        self.held: dict[Words, Encoding] = {}
+
+    def encode(self, sentences: Sequence[Words]) -> list[Encoding]:
+        new = [words for words in sentences if words not in self.held]
+        self.held.update(zip(new, super().encode(new), strict=True))
+        return [self.held[words] for words in sentences]
+
+
+def _joined(rows: Sequence[Row], rate: float, spaces: Sequence[str], random: Random) -> list[Row]:
+    joined: list[Row] = []
+    for row in rows:
+        if (
+            joined
+            and all(len(side) == 1 for side in (*joined[-1], *row))
+            and random.random() < rate
+        ):
+            both = [[*before, *after] for before, after in zip(joined.pop(), row, strict=True)]
+            side = random.choice(SIDES)
+            both[side] = [spaces[side].join(both[side])]
+            row = both[0], both[1]
+        joined.append(row)
+    return joined
+
+
+def _table(path: Path) -> list[list[str]]:
+    return [line.split("\t") for line in path.read_text("utf-8").split("\n") if line]
+
+
+def _cut(rows: Sequence[Row]) -> list[Sequence[Row]]:
+    return [rows[start : start + _ARTICLE] for start in range(0, len(rows), _ARTICLE)]
+
+
+def _from_table(path: Path, part: slice, entries: Entries) -> Parallel:
+    (_, first, second), *rows = _table(path)
+    articles = [
+        article
+        for _, group in groupby(rows[part], lambda row: row[0])
+        for article in _cut([([left.strip()], [right.strip()]) for _, left, right in group])
+    ]
+    return Parallel(f"{first}-{second} {path.stem}", languages((first, second)), articles, entries)
+
+
+def _from_beads(folder: Path, langs: Langs) -> Parallel:
+    rows: list[Row] = []
+    for gold in sorted(folder.glob("gold/*.align")):
+        left, right = (
+            (folder / side / gold.stem).read_text("utf-8").split("\n") for side in ("src", "tgt")
+        )
+        for bead in gold.read_text("utf-8").splitlines():
+            ours, theirs = map(literal_eval, bead.split(":")[:2])
+            rows.append(([left[n].strip() for n in ours], [right[n].strip() for n in theirs]))
+    return Parallel(f"{folder.name} beads", languages(langs), _cut(rows[: _ROWS * 2 // 3]))

@@ -1,0 +1,110 @@
+"""Two small networks: one judges a candidate by itself, and the other among the rest."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from corpus.files import write_whole
+from corpus.types import SIDES
+from indexer.comparable.evidence import Evidence
+from indexer.comparable.order import company, order_clues
+from indexer.sentences.arrays import Floats, Ints
+from indexer.sentences.model import Scorer, scorers_in
+
+SHIPPED = Path(__file__).with_name("labse-comparable.safetensors")
+_FORMAT = "diglot-comparable-1"
+DICTIONARY, ORDER = "dictionary", "neighbours"
+KINDS = "vectors", "length", "anchors", DICTIONARY, "word links", ORDER
+_DICTIONARY_WEIGHT = 0.5
+"""It is added outside the networks, so that a term which is found can only help."""
+_LEAST_CHANCE = 0.4
+_SURE = 0.9
+_CHANCE_SHARE, _COMPANY = 0.02, 1.5
+"""Look-alikes grow with the texts, but stay under this share of the shorter one. Where the sure
+pairs do too, a pair is believed only with this many others in a row with it."""
+
+
+class Model(nn.Module):
+    def __init__(self, alone: Scorer, among: Scorer, kinds: Sequence[str] = KINDS) -> None:
+        super().__init__()
+        self.alone, self.among, self.kinds = alone, among, kinds
+
+    @classmethod
+    @cache
+    def read(cls) -> "Model":
+        scorers = scorers_in(load_file(SHIPPED))
+        return cls(scorers["alone"], scorers["among"])
+
+    def write(self, path: Path) -> None:
+        write_whole(path, save(self.state_dict(), {"format": _FORMAT}))
+
+    @torch.inference_mode()
+    def choose(self, evidence: Evidence) -> tuple[Ints, Floats]:
+        """The numbers of the candidates that are pairs, and each one's probability."""
+        features = features_among(evidence, self.alone, self.kinds)
+        chances = self.among(features)[:, 0].sigmoid().numpy()
+        chosen = believed(evidence, chances)
+        return chosen, chances[chosen]
+
+
+def believed(evidence: Evidence, chances: Floats) -> Ints:
+    chosen = _apart(evidence, chances)
+    if (chances[chosen] > _SURE).sum() >= _CHANCE_SHARE * min(evidence.sizes):
+        return chosen
+    kept = np.zeros_like(chances)
+    kept[chosen] = chances[chosen]
+    return chosen[company(evidence, kept)[chosen] >= _COMPANY]
+
+
+def features_alone(evidence: Evidence, kinds: Sequence[str]) -> Tensor:
+    columns = [evidence.kinds[kind] for kind in kinds if kind not in (DICTIONARY, ORDER)]
+    return torch.from_numpy(np.hstack(columns)).float()
+
+
+def features_among(evidence: Evidence, alone: Scorer, kinds: Sequence[str]) -> Tensor:
+    scores = alone(features_alone(evidence, kinds))[:, 0].detach().double().numpy()
+    if DICTIONARY in kinds:
+        scores += _DICTIONARY_WEIGHT * np.arcsinh(evidence.kinds[DICTIONARY][:, 0])
+    odds = np.exp(scores.clip(-20, 20))
+    rivals = _rival_odds(evidence, odds)
+    chances = odds / (1 + odds + rivals)
+    # How much of the texts is translated sets the odds before any evidence.
+    share = (chances[chances > _SURE].sum() + 0.5) / (min(evidence.sizes) + 1)
+    columns = [scores, np.log1p(rivals), np.full(len(odds), np.log(max(share, _CHANCE_SHARE / 10)))]
+    if ORDER in kinds:
+        columns.append(order_clues(evidence, chances))
+    return torch.from_numpy(np.column_stack(columns)).float()
+
+
+def _rival_odds(evidence: Evidence, odds: Floats) -> Floats:
+    """The odds of the other candidates for its most contested sentence. Copies are no rivals."""
+    rivals = np.zeros_like(odds)
+    for side in SIDES:
+        starts, stops = evidence.runs[:, side].T
+        owners = np.repeat(np.arange(len(odds)), stops - starts)
+        places = starts[owners] + np.arange(len(owners)) - owners.searchsorted(owners)
+        twins = np.unique(places * len(odds) + evidence.wording[owners], return_inverse=True)[1]
+        everyone, own = (np.bincount(key, odds[owners])[key] for key in (places, twins))
+        np.maximum.at(rivals, owners, everyone - own)
+    return rivals
+
+
+def _apart(evidence: Evidence, chances: Floats) -> Ints:
+    """The likeliest first, so that each sentence is in one pair at most."""
+    left, right = (np.zeros(size, bool) for size in evidence.sizes)
+    # Copies of a pair take their turn together, and the one among neighbours goes first.
+    best_copy = np.zeros_like(chances)
+    np.maximum.at(best_copy, evidence.wording, chances)
+    turns = np.lexsort((-company(evidence, chances), -best_copy[evidence.wording]))
+    chosen = []
+    for number in turns[chances[turns] > _LEAST_CHANCE]:
+        (a, b), (c, d) = evidence.runs[number]
+        if not (left[a:b].any() or right[c:d].any()):
+            left[a:b] = right[c:d] = True
+            chosen.append(number)
+    return np.array(sorted(chosen), np.int64)

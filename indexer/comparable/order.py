@@ -1,0 +1,58 @@
+"""What the pairs around a candidate say of it: articles move, but keep their inner order."""
+
+import numpy as np
+
+from corpus.types import SIDES
+from indexer.comparable.evidence import Evidence
+from indexer.sentences.arrays import Floats, Ints
+
+_REACH = 12
+"""How many places away a pair still counts as a neighbour."""
+_SURE = 0.9
+
+
+def order_clues(evidence: Evidence, chances: Floats) -> Floats:
+    """How near the pairs before and after it are, and whether its neighbours lead elsewhere.
+
+    The last columns say how much the whole texts keep order, so shuffled ones lose nothing.
+    """
+    ahead, back = (_look(evidence, chances, direction) for direction in (1, -1))
+    nearness = np.sort(np.column_stack([ahead[0], back[0]]))
+    along, astray = ahead[1] + back[1], ahead[2] + back[2]
+    sure = chances > _SURE
+    orderly = (along[sure].clip(max=1).sum() + 1) / (sure.sum() + 2)
+    local = np.column_stack([nearness, np.log1p(along), np.log1p(astray)])
+    return np.column_stack([local, orderly * local, np.full(len(chances), orderly)])
+
+
+def company(evidence: Evidence, chances: Floats) -> Floats:
+    """The expected number of pairs that stand near each candidate, in order, in both texts."""
+    return _look(evidence, chances, 1)[1] + _look(evidence, chances, -1)[1]
+
+
+def _look(evidence: Evidence, chances: Floats, direction: int) -> tuple[Floats, Floats, Floats]:
+    """One way from each candidate: the nearness of the nearest pair in order, the number of
+    pairs in order, and the number of pairs nearby in one text that are not."""
+    runs = evidence.runs if direction > 0 else _reversed(evidence)
+    starts, stops = runs[..., 0], runs[..., 1]
+    nearness, along, astray = np.zeros((3, len(runs)))
+    for side in SIDES:
+        # Only the likeliest candidate that starts at a place speaks for it.
+        order = np.lexsort((-chances, starts[:, side]))
+        places, firsts = np.unique(starts[order, side], return_index=True)
+        speaker = np.full(evidence.sizes[side] + _REACH + 1, -1)
+        speaker[places] = order[firsts]
+        for gap in range(_REACH):
+            other = speaker[stops[:, side] + gap]
+            chance = np.where(other < 0, 0, chances[other])
+            other_gap = starts[other, 1 - side] - stops[:, 1 - side]
+            in_order = (other_gap >= 0) & (other_gap < _REACH)
+            nearness = np.maximum(nearness, in_order * chance / (1 + (gap + abs(other_gap)) / 4))
+            along += in_order * chance / 2
+            astray += ~in_order * chance / (1 + gap)
+    return nearness, along, astray
+
+
+def _reversed(evidence: Evidence) -> Ints:
+    runs: Ints = np.array(evidence.sizes)[:, None] - evidence.runs[..., ::-1]
+    return runs

@@ -1,0 +1,89 @@
+"""What the user's dictionary says of candidate pairs."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+
+import numpy as np
+import regex
+
+from corpus.languages import Language, Languages
+from corpus.types import SIDES
+from indexer.comparable.clues import Keys, keys_in
+from indexer.comparable.shortlist import Shortlist
+from indexer.comparable.text import Text, Texts
+from indexer.sentences.arrays import Floats
+from indexer.sources import Entries
+
+_REMARK = regex.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]")
+_BETWEEN_TERMS = regex.compile(r"[;；,，、/|\n]")
+_RATE, _PRIOR_TERMS = 0.5, 4
+"""How often a translator is taken to follow the dictionary, until the clear pairs show it."""
+_CHANCE = 0.01
+"""The least chance that a wrong partner holds a translation: such partners share a subject."""
+
+
+class Dictionary:
+    def __init__(self, entries: Entries, languages: Languages) -> None:
+        self.translations: tuple[dict[str, set[str]], ...] = {}, {}
+        """For each side, what each of its terms may become."""
+        for entry in entries:
+            terms = [set(_terms(entry[side], languages[side])) for side in SIDES]
+            for side in SIDES:
+                for term in terms[side]:
+                    self.translations[side].setdefault(term, set()).update(terms[1 - side])
+
+
+def dictionary_clues(texts: Texts, found: Shortlist, dictionary: Dictionary) -> Floats:
+    """A log-likelihood ratio, from the terms whose translation is there and those that lack it.
+
+    The clear pairs show how well the dictionary fits the texts, so one that does not says little.
+    """
+    clues, translations = np.zeros((len(found.runs), 1)), dictionary.translations
+    if not all(translations):
+        return clues
+    keys = [_find(texts[side], translations[side]) for side in SIDES]
+    for side in SIDES:
+        counts = Counter(term for place in keys[1 - side] for term in place)
+        chance = {
+            term: count / (len(keys[1 - side]) + 1) + _CHANCE
+            for term, others in translations[side].items()
+            if (count := sum(counts[other] for other in others))
+        }
+        rows = []
+        for number, runs in enumerate(found.runs.tolist()):
+            there = keys_in(keys[1 - side], *runs[1 - side])
+            for term in sorted(chance.keys() & keys_in(keys[side], *runs[side])):
+                rows.append((number, chance[term], bool(translations[side][term] & there)))
+        table = np.reshape(rows, (-1, 3))
+        numbers, is_met = table[:, 0].astype(int), table[:, 2] > 0
+        seen = is_met[found.is_clear[numbers]]
+        rate = (seen.sum() + _RATE * _PRIOR_TERMS) / (len(seen) + _PRIOR_TERMS)
+        by_chance = table[:, 1].clip(max=rate)
+        ratios = np.log(np.where(is_met, rate / by_chance, (1 - rate) / (1 - by_chance)))
+        np.add.at(clues[:, 0], numbers, ratios / len(SIDES))
+    return clues
+
+
+def _terms(cell: str, language: Language) -> Iterator[str]:
+    """A cell may list several terms, with remarks in brackets."""
+    for term in _BETWEEN_TERMS.split(_REMARK.sub("", cell)):
+        if key := " ".join(_units(term, language)):
+            yield key
+
+
+def _units(text: str, language: Language) -> list[str]:
+    """As a search matches phrases: by lemma, and whatever the script or the word breaks."""
+    return [unit.key for unit in language.units(language.analyse(text))]
+
+
+def _find(text: Text, terms: Collection[str]) -> Keys:
+    openings = {term.rsplit(" ", n)[0] for term in terms for n in range(1, term.count(" ") + 1)}
+
+    def terms_in(units: list[str]) -> Iterable[str]:
+        growing: list[str] = []
+        for unit in units:
+            phrases = [unit, *(f"{opening} {unit}" for opening in growing)]
+            yield from (phrase for phrase in phrases if phrase in terms)
+            growing = [phrase for phrase in phrases if phrase in openings]
+
+    return [tuple(set(terms_in(_units(sentence, text.language)))) for sentence in text.texts]

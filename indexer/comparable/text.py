@@ -1,0 +1,64 @@
+"""One side of the search: all the sentences of one language."""
+
+import sys
+from collections.abc import Sequence
+
+import numpy as np
+
+from corpus.languages import Language
+from corpus.types import MAX_TOKENS
+from indexer.encoder.encoder import Words
+from indexer.sentences import Kind, Sentence
+from indexer.sentences.arrays import Flags, Ints
+
+Files = Sequence[Sequence[Sentence]]
+
+
+class Text:
+    """Its places count only the sentences that can be paired: not wordless, endless or a note."""
+
+    def __init__(self, files: Files, language: Language) -> None:
+        self.language = language
+        self.numbers: list[int] = []
+        """The number of the sentence at each place."""
+        self.words: list[Words] = []
+        self.texts: list[str] = []
+        follows = []
+        number = 0
+        for file in files:
+            is_open = False
+            for sentence in file:
+                side = language.analyse(sentence.text)
+                has_words = any(token.is_word for token in side.tokens)
+                fits = has_words and len(side.tokens) <= MAX_TOKENS and sentence.kind != Kind.NOTE
+                if fits:
+                    self.numbers.append(number)
+                    self.words.append(tuple(map(sys.intern, language.words(side))))
+                    self.texts.append(sentence.text)
+                    follows.append(is_open and sentence.kind == Kind.BODY)
+                is_open = fits and sentence.kind == Kind.BODY
+                number += 1
+        self.follows: Flags = np.array([*follows, False])
+        """Whether a place may share a pair with the one before it. It ends with one more."""
+        self._words_before = np.cumsum([0, *map(len, self.words)])
+        self._letters_before = np.cumsum([0, *map(len, self.texts)])
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def span(self, start: int, stop: int) -> tuple[int, int]:
+        """Places as the numbers of sentences."""
+        return self.numbers[start], self.numbers[stop - 1] + 1
+
+    def joined(self, start: int, stop: int) -> str:
+        return (" " if self.language.spaced else "").join(self.texts[start:stop])
+
+    def word_counts(self, runs: Ints) -> Ints:
+        """A run is a row of a first place and the place after the last."""
+        return np.diff(self._words_before[runs])[:, 0]
+
+    def lengths(self, runs: Ints) -> Ints:
+        return np.diff(self._letters_before[runs])[:, 0]
+
+
+Texts = tuple[Text, Text]

@@ -1,0 +1,102 @@
+"""Two texts or folders that translate each other only in part, and the user's dictionary."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from corpus.errors import InputError
+from indexer.readers import limits
+from indexer.readers.archives import Archive, files_at
+from indexer.readers.documents import Options, from_one_file, tables_of
+from indexer.readers.files import File, NotDocumentError, check_size, on_disk
+from indexer.readers.formats.prose import Book
+from indexer.readers.grouping import is_paperwork
+from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
+from indexer.readers.sides import Wanted
+from indexer.readers.texts import read_book, source_of_books, unwrapped
+from indexer.sources import ComparableSource, Entries, Row, Skipped
+
+DICTIONARY_ALONE = "--dictionary helps only with comparable texts. Add --comparable."
+
+
+class Comparable(NamedTuple):
+    source: ComparableSource
+    swapped: bool
+    """Whether the source's sides are in the other order than the paths."""
+    skipped: Sequence[Skipped]
+
+
+def read_comparable(
+    paths: Sequence[Path], wanted: Wanted, encoding: str | None, dictionary: Path | None
+) -> Comparable:
+    if len(paths) != 2:
+        raise InputError("--comparable needs two texts or two folders, one in each language.")
+    skipped: list[Skipped] = []
+    first, second = (_books(path, encoding, skipped) for path in paths)
+    names = on_disk(paths[0]), on_disk(paths[1])
+    whole, swapped = source_of_books(names, (_bound(first), _bound(second)), wanted)
+    entries: Entries = ()
+    if dictionary:
+        columns = whole.langs[::-1] if swapped else whole.langs
+        entries = _entries(on_disk(dictionary), Wanted(wanted.langs or columns), skipped)
+        if (wanted.langs or columns) != whole.langs:
+            entries = [entry[::-1] for entry in entries]
+    files = [book.text for book in first], [book.text for book in second]
+    source = ComparableSource(
+        whole.metadata, whole.langs, files[::-1] if swapped else files, entries
+    )
+    return Comparable(source, swapped, skipped)
+
+
+def _books(path: Path, encoding: str | None, skipped: list[Skipped]) -> list[Book]:
+    """A text, or the texts of a folder or an archive in the order of their names."""
+    if not path.is_dir() and kind_of(on_disk(path)) is not Kind.ARCHIVE:
+        return [read_book(on_disk(path, encoding))]
+    books, size = [], 0
+    for file in _members(path, encoding):
+        try:
+            if is_paperwork(file):
+                raise NotDocumentError(str(file), "it describes the corpus, and is not part of it")
+            if kind_of(unwrapped(file)) not in RAW_TEXTS:
+                raise NotDocumentError(str(file), "it is not a raw text (TXT, DOCX, EPUB or FB2)")
+            books.append(read_book(file))
+        except NotDocumentError as error:
+            skipped.append(Skipped(error.name, error.reason.removesuffix(".")))
+        else:
+            size += len(books[-1].text.encode(errors="replace"))
+            check_size(path, size, limits.WHOLE_BYTES)
+    if not books:
+        raise InputError(f"{path}: it holds no raw text (TXT, DOCX, EPUB or FB2). Check the path.")
+    return books
+
+
+def _members(path: Path, encoding: str | None) -> Iterator[File]:
+    if path.is_dir():
+        return files_at(path, encoding)
+    return iter(Archive(on_disk(path, encoding)).members())
+
+
+def _bound(books: Sequence[Book]) -> Book:
+    return books[0] if len(books) == 1 else Book("\n\n".join(book.text for book in books))
+
+
+def _entries(file: File, wanted: Wanted, skipped: list[Skipped]) -> Entries:
+    """Read as any file of pairs is, so it may be in any of their formats."""
+    kind = kind_of(file)
+    tables = tables_of(file, kind)
+    if not tables and kind in (*RAW_TEXTS, Kind.TABLE, Kind.ARCHIVE):
+        raise InputError(
+            f"{file}: a dictionary needs two columns, a word and its translation. "
+            "Put tabs between them, or save it as CSV or XLSX."
+        )
+    entries = []
+    for row in from_one_file(file, kind, tables, Options(wanted)).rows():
+        if isinstance(row, Row):
+            entries.append(row.texts)
+        else:
+            skipped.append(row)
+        if len(entries) > limits.DICTIONARY_ENTRIES:
+            raise InputError(
+                f"{file}: it has more than the limit of {limits.DICTIONARY_ENTRIES:,} entries."
+            )
+    return entries
