@@ -1,7 +1,6 @@
 """Turns tokenised sentences of any length into vectors."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from corpus.languages.base import CACHED_WORDS, is_word
+from corpus.languages.base import is_word
 from indexer.encoder.encoding import Encoding
 from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.encoder.pretrained import Pretrained
@@ -19,6 +18,7 @@ Words = Sequence[str]
 
 _SUBWORDS_PER_WORD = 16
 """A longer word, such as a web address, is judged by its beginning."""
+_REMEMBERED = 1 << 18
 _MARGIN = 64
 """The context that a window of a long sentence keeps on each side."""
 _CPU_BATCH, _GPU_BATCH = 640, 1 << 16
@@ -72,7 +72,19 @@ class Encoder:
         self._unknown_id = pretrained.unknown_id
         self._table: Any = pretrained.model.get_input_embeddings()
         self._run = _fastest(pretrained, self.layers, hardware)
-        self._word = lru_cache(CACHED_WORDS)(self._cut)
+        self._known: dict[str, _Word] = {}
+
+    def cut(self, sentences: Sequence[Words]) -> list[list[_Word]]:
+        """Into subwords. New words are cut on all cores, and remembered until they are encoded."""
+        if len(self._known) > _REMEMBERED:
+            self._known = {}  # not cleared, since another thread may be using it
+        known = self._known
+        new = list(set(chain.from_iterable(sentences)).difference(known))
+        found = self._tokenizer.encode_batch_fast(new, add_special_tokens=False) if new else []
+        for word, encoding in zip(new, found, strict=True):
+            ids = tuple(encoding.ids[:_SUBWORDS_PER_WORD]) or (self._unknown_id,)
+            known[word] = _Word(ids, set(ids) == {self._unknown_id}, not is_word(word))
+        return [[known[word] for word in words] for words in sentences]
 
     def encode(self, sentences: Sequence[Words]) -> list[Encoding]:
         """Each sentence needs at least one word. Equal sentences are encoded once."""
@@ -86,7 +98,7 @@ class Encoder:
 
     def static_vectors(self, sentences: Sequence[Words]) -> list[Tensor]:
         """Subwords × width, straight from the vocabulary's table: rough, but next to free."""
-        ids = [[n for word in words for n in self._word(word).ids] for words in sentences]
+        ids = [[n for word in words for n in word.ids] for words in self.cut(sentences)]
         flat = torch.tensor(list(chain.from_iterable(ids)), dtype=torch.long)
         vectors: Tensor = self._table(flat.to(self.hardware.device))
         return list(torch.split(vectors, [len(numbers) for numbers in ids]))
@@ -107,7 +119,7 @@ class Encoder:
         sentences: Sequence[Words],
         run: Callable[[Sequence[Sequence[int]]], Sequence[Tensor]],
     ) -> list[Encoding]:
-        cut = [[self._word(word) for word in words] for words in sentences]
+        cut = self.cut(sentences)
         windows = [self._windows([n for word in words for n in word.ids]) for words in cut]
         outputs = iter(run([window.ids for group in windows for window in group]))
         encodings = []
@@ -124,11 +136,6 @@ class Encoder:
         budget = _GPU_BATCH if self.hardware.is_gpu else _CPU_BATCH
         batches = batch_by_shape([(1, len(ids)) for ids in sentences], budget)
         return self.hardware.map_batches(self._run, sentences, batches)
-
-    def _cut(self, word: str) -> _Word:
-        found = self._tokenizer.encode(word, add_special_tokens=False).ids[:_SUBWORDS_PER_WORD]
-        ids = tuple(found) or (self._unknown_id,)
-        return _Word(ids, set(ids) == {self._unknown_id}, not is_word(word))
 
     def _windows(self, ids: list[int]) -> list[_Window]:
         """Overlapping windows, whose wanted parts cover the sentence exactly once."""

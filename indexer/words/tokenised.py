@@ -1,11 +1,13 @@
 """Links for pairs whose tokens are given, as gold sets and other aligners have them."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from corpus.languages import Languages, languages
 from corpus.progress import Progress, silent
 from corpus.types import SURE_PROBABILITY, SURE_SIMILARITY, Langs, Link, Pair
-from indexer.batches import by_tokens
+from indexer.batches import ahead, by_tokens
+from indexer.encoder.encoder import Words
 from indexer.words.aligner import WordAligner
 from indexer.words.gold import TokenPair
 from indexer.words.linker import Unlinked, link_pairs
@@ -25,15 +27,25 @@ def link_tokenised(
     """The link model's own links, or with `attach` those that a corpus would store."""
     both = languages(langs or ("und", "und"))
     with progress("Linking", len(pairs), "pairs") as advance:
-        for batch in by_tokens(pairs, lambda p: len(p.left) + len(p.right), aligner.tokens_at_once):
-            if attach:
-                unlinked = [Unlinked(_analysed(pair, both)) for pair in batch]
-                yield from (pair.links for pair in link_pairs(unlinked, aligner, both))
-            elif isinstance(aligner, WordAligner):
-                yield from _model_links(batch, aligner, both)
-            else:
-                yield from aligner.link([_analysed(pair, both).sides for pair in batch], both)
-            advance(len(batch))
+        for links in _by_batch(pairs, aligner, both, attach=attach):
+            yield from links
+            advance(len(links))
+
+
+def _by_batch(
+    pairs: Sequence[TokenPair], aligner: Aligner, both: Languages, *, attach: bool
+) -> Iterator[Sequence[Sequence[Link]]]:
+    batches = by_tokens(pairs, lambda p: len(p.left) + len(p.right), aligner.tokens_at_once)
+    if isinstance(aligner, WordAligner) and not attach:
+        for words in ahead(_words(batch, aligner, both) for batch in batches):
+            yield list(_model_links(words, aligner))
+        return
+    for analysed in ahead([_analysed(pair, both) for pair in batch] for batch in batches):
+        if attach:
+            yield [pair.links for pair in link_pairs([*map(Unlinked, analysed)], aligner, both)]
+        else:
+            assert not isinstance(aligner, WordAligner)
+            yield aligner.link([pair.sides for pair in analysed], both)
 
 
 def _analysed(pair: TokenPair, both: Languages) -> Pair:
@@ -41,10 +53,18 @@ def _analysed(pair: TokenPair, both: Languages) -> Pair:
     return Pair((both[0].analyse_spaced(left), both[1].analyse_spaced(right)))
 
 
-def _model_links(
+def _words(
     batch: Sequence[TokenPair], aligner: WordAligner, both: Languages
+) -> list[tuple[Words, Words]]:
+    left, right = (cache(language.plain) for language in both)
+    words = [(tuple(map(left, pair.left)), tuple(map(right, pair.right))) for pair in batch]
+    aligner.encoder.cut([side for pair in words for side in pair])
+    return list(words)
+
+
+def _model_links(
+    words: Sequence[tuple[Words, Words]], aligner: WordAligner
 ) -> Iterator[list[Link]]:
-    words = [([*map(both[0].plain, p.left)], [*map(both[1].plain, p.right)]) for p in batch]
     found = aligner.align(words)
     # Similarity only decides the tier of a confident link, and is seldom in doubt there.
     doubtful = [
