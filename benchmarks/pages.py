@@ -6,7 +6,9 @@ import random
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
+from urllib.error import URLError
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
@@ -18,6 +20,15 @@ MOST_MID = 1000
 class Portal:
     def __init__(self, url: str) -> None:
         self._url = url.rstrip("/")
+
+    def wait(self, seconds: int = 60) -> None:
+        """Until it has started."""
+        for _ in range(seconds):
+            with suppress(URLError):
+                self.milliseconds("/healthz")
+                return
+            time.sleep(1)
+        raise TimeoutError(self._url)
 
     def search(self, **parameters: object) -> Any:
         with urlopen(f"{self._url}/api/v1/search?{urlencode(parameters)}") as reply:

@@ -1,10 +1,13 @@
 """How one pair renders a word or a phrase, read off its links."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from corpus.languages import Languages
+from msgspec import Struct
+from msgspec.structs import replace
+
+from corpus.languages import Language, Languages
 from corpus.types import Link, Pair, Span, Tier, Token
 
 STRONG_PROBABILITY = 0.6
@@ -15,7 +18,7 @@ _FRAGMENT_MARGIN = 0.1
 FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "PART", "SCONJ"})
 
 
-class Rendering(NamedTuple):
+class Rendering(Struct, frozen=True, gc=False):
     text: str
     """The translation, in its dictionary form."""
     spans: tuple[Span, ...]
@@ -40,6 +43,16 @@ def as_written(form_key: str) -> str:
     return f"={form_key}"
 
 
+def headwords_of(form: str, token: Token, language: Language) -> list[str]:
+    """Folded. Those that a token is found under."""
+    headword = language.fold(token.lemma)
+    if token.alternatives:
+        key = language.fold(form)
+        if key != headword and key in map(language.fold, token.alternatives):
+            return [headword, as_written(key)]
+    return [headword]
+
+
 class View:
     """A pair seen from the side that is being searched."""
 
@@ -47,36 +60,71 @@ class View:
         self.pair, self.side, self.other = pair, side, 1 - side
         self.language, self.other_language = languages[side], languages[1 - side]
         self.here, self.there = pair.sides[side], pair.sides[1 - side]
-        self._cores: dict[int, list[Link]] = defaultdict(list)
-        for link in pair.links:
-            if not link.role and self.there.tokens[link.end(self.other)].is_word:
-                self._cores[link.end(side)].append(link)
+        self._strong_from = STRONG_PROBABILITY if pair.confidence >= DOUBTFUL_PAIR else math.inf
+        self._found_cores: dict[int, list[Link]] | None = None
+
+    @property
+    def cores(self) -> dict[int, list[Link]]:
+        """The links of each token that some word translates."""
+        if self._found_cores is None:
+            cores: dict[int, list[Link]] = {}
+            others, side = self.there.tokens, self.side
+            for link in self.pair.links:
+                here, there = (link.right, link.left) if side else (link.left, link.right)
+                if not link.role and others[there].pos != "PUNCT":
+                    cores.setdefault(here, []).append(link)
+            self._found_cores = cores
+        return self._found_cores
 
     def is_rendered(self, token: int) -> bool:
-        return token in self._cores
+        return token in self.cores
 
-    def occurrences(self, wanted: frozenset[str] | None = None) -> Iterator[Occurrence]:
+    def rendering(self, token: int) -> Rendering | None:
+        links = self.cores.get(token)
+        return self._render(self._chosen(links)) if links else None
+
+    def renderings(self) -> list[tuple[int, Rendering]]:
+        """Of every token that has one."""
+        one, several = self._render_one, self._render
+        return [
+            (number, one(links[0]) if len(links) == 1 else several(self._chosen(links)))
+            for number, links in self.cores.items()
+        ]
+
+    def pieces(self) -> list[Occurrence]:
+        """The headwords inside longer words that links single out."""
+        side, language, here = self.side, self.language, self.here
+        return [
+            Occurrence(
+                language.fold(language.lemma_of_part(here, here.tokens[number], part)),
+                part,
+                number,
+                False,
+                self._render_one(link),
+            )
+            for number, links in self.cores.items()
+            for link in links
+            if (part := link.parts[side]) and here.tokens[number].is_word
+        ]
+
+    def occurrences(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """Of all headwords, or of the wanted ones."""
-        fold = self.language.fold
-        for number, token in enumerate(self.here.tokens):
-            if not token.is_word:
-                continue
-            links = self._cores.get(number, ())
-            headwords = self._headwords(token)
-            if wanted is not None:
-                headwords = [headword for headword in headwords if headword in wanted]
-            rendering = self._render(self._chosen(links)) if headwords and links else None
-            for headword in headwords:
-                yield Occurrence(headword, (token.start, token.end), number, True, rendering)
-            for link in links:
-                if part := link.parts[self.side]:
-                    headword = fold(self.language.lemma_of_part(self.here, token, part))
-                    if wanted is None or headword in wanted:
-                        yield Occurrence(headword, part, number, False, self._render([link]))
+        language, text = self.language, self.here.text
+        fold = language.fold
+        found = [
+            Occurrence(headword, (token.start, token.end), number, True, self.rendering(number))
+            for number, token in enumerate(self.here.tokens)
+            if (wanted is None or token.alternatives or fold(token.lemma) in wanted)
+            and token.is_word
+            for headword in headwords_of(text[token.start : token.end], token, language)
+            if wanted is None or headword in wanted
+        ]
+        found += [piece for piece in self.pieces() if wanted is None or piece.headword in wanted]
+        return sorted(found, key=lambda occurrence: occurrence.token)
 
     def render(self, tokens: range) -> Rendering | None:
         """The rendering of a run of tokens."""
-        links = [link for n in tokens for link in self._chosen(self._cores.get(n, ()))]
+        links = [link for n in tokens for link in self._chosen(self.cores.get(n, ()))]
         if not links:
             return None
         rendering = self._render(links)
@@ -84,11 +132,11 @@ class View:
         content = [n for n in words if self.here.tokens[n].pos not in FUNCTION_WORDS] or words
         if all(map(self.is_rendered, content)):
             return rendering
-        return rendering._replace(similarity=0.0, is_strong=False)
+        return replace(rendering, similarity=0.0, is_strong=False)
 
     def attached_here(self, tokens: Sequence[int]) -> list[Span]:
         """The words on this side that go with these ones: the preposition of a noun."""
-        partners = {link.end(self.other) for n in tokens for link in self._cores.get(n, ())}
+        partners = {link.end(self.other) for n in tokens for link in self.cores.get(n, ())}
         return [
             _span(self.here.tokens[link.end(self.side)])
             for link in self.pair.links
@@ -108,15 +156,6 @@ class View:
                 spans.append(part if part and shared else _span(self.there.tokens[partner]))
         return spans
 
-    def _headwords(self, token: Token) -> list[str]:
-        fold = self.language.fold
-        headword = fold(token.lemma)
-        if token.alternatives:
-            form = fold(self.here.form(token))
-            if form != headword and form in map(fold, token.alternatives):
-                return [headword, as_written(form)]
-        return [headword]
-
     def _chosen(self, links: Sequence[Link]) -> Sequence[Link]:
         """Of one token's links, those to its translation: a phrase, or else the best word."""
         if len(links) < 2:
@@ -124,15 +163,20 @@ class View:
         phrase = [link for link in links if link.phrases[self.other] is not None]
         return phrase or [max(links, key=lambda link: link.probability / 2 + link.similarity)]
 
+    def _render_one(self, link: Link) -> Rendering:
+        token = self.there.tokens[link.left if self.side else link.right]
+        part, similarity = link.parts[self.other], link.similarity
+        text = self.other_language.lemma_of_part(self.there, token, part) if part else token.lemma
+        # The phrase Белый дом is 白宫, but дом by itself is not.
+        is_fragment = (link.phrases[self.side] or 0) > similarity + _FRAGMENT_MARGIN
+        is_strong = link.mark == Tier.SURE if link.mark else link.probability >= self._strong_from
+        spans = (part or (token.start, token.end),)
+        return Rendering(text, spans, similarity, is_strong and not is_fragment)
+
     def _render(self, links: Sequence[Link]) -> Rendering:
-        language, there, first = self.other_language, self.there, links[0]
         if len(links) == 1:
-            token, part = there.tokens[first.end(self.other)], first.parts[self.other]
-            text = language.lemma_of_part(there, token, part) if part else token.lemma
-            spans, similarity = (part or _span(token),), first.similarity
-            # The phrase Белый дом is 白宫, but дом by itself is not.
-            is_fragment = (first.phrases[self.side] or 0) > similarity + _FRAGMENT_MARGIN
-            return Rendering(text, spans, similarity, self._is_strong(links) and not is_fragment)
+            return self._render_one(links[0])
+        language, there = self.other_language, self.there
         runs = self._runs(sorted({link.end(self.other) for link in links}))
         texts = (language.cite(there, run) if len(run) > 1 else run[0].lemma for run in runs)
         similarities = [link.phrases[0] or link.phrases[1] or link.similarity for link in links]
@@ -146,8 +190,7 @@ class View:
     def _is_strong(self, links: Sequence[Link]) -> bool:
         if links[0].mark:
             return all(link.mark == Tier.SURE for link in links)
-        probability = sum(link.probability for link in links) / len(links)
-        return probability >= STRONG_PROBABILITY and self.pair.confidence >= DOUBTFUL_PAIR
+        return sum([link.probability for link in links]) / len(links) >= self._strong_from
 
     def _runs(self, numbers: Sequence[int]) -> list[Sequence[Token]]:
         """Tokens in a row. One particle between two of them does not part them: 他的书."""

@@ -1,30 +1,68 @@
 """The one interface of both search engines."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import msgspec
+
+from corpus.errors import UnavailableError
 from corpus.query import AllOf, Query
 
 ID = "id"
 """The field that every entry has, for asking for pairs by name."""
+RANK = "rank"
+TAIL = "tail"
+"""The bits of the id that the ranks lack. With them, naming a hit needs no stored field."""
+STAMP = "stamp"
+"""A hash of the pair, short enough for a server to add up millions of them exactly."""
+_STAMP_MASK = (1 << 24) - 1
+GRADE_SHIFT = 56
+_RANK_DIGITS = GRADE_SHIFT // 4
+_encode = msgspec.json.Encoder().encode
 
 
 @dataclass(frozen=True)
 class Layout:
-    term_fields: tuple[str, ...]
-    ordered_fields: tuple[str, ...]
-    """These keep the order of their terms, which hold no spaces."""
+    version: str
+    """Checkpoints start with it. An index of another version is not searched."""
+    counted: tuple[str, ...]
+    """Lists of terms, which can be tallied."""
+    unordered: tuple[str, ...]
+    """Terms with spaces between them."""
+    ordered: tuple[str, ...]
+    """The same, for phrases."""
+    ranks: tuple[str, ...]
+    """Each gives a pair its place among hits that are otherwise equal, lowest first."""
 
 
 class Entry(NamedTuple):
-    """A pair as an engine keeps it."""
+    """A pair as an engine keeps it. Both take the same JSON."""
 
     id: str
-    rank: int
-    """Its place among hits that are otherwise equal, lowest first. Distinct, and below 2**63."""
-    fields: Mapping[str, Sequence[str]]
+    json: bytes
+
+    @classmethod
+    def of(
+        cls,
+        pair_id: str,
+        stamp: int,
+        grades: Mapping[str, int],
+        fields: Mapping[str, Collection[str]],
+    ) -> "Entry":
+        """Each rank is a grade from 0 to 127, followed by bits of the id.
+
+        Those shuffle equally good examples, so that a page draws on many documents.
+        """
+        head, tail = int(pair_id[:_RANK_DIGITS], 16), int(pair_id[_RANK_DIGITS:], 16)
+        ranks = {name: grade << GRADE_SHIFT | head for name, grade in grades.items()}
+        own = {ID: pair_id, TAIL: tail, STAMP: (stamp ^ head) & _STAMP_MASK}
+        return cls(pair_id, _encode({**own, **ranks, **fields}))
+
+
+def id_of(rank: int, tail: int) -> str:
+    return f"{rank & (1 << GRADE_SHIFT) - 1:014x}{tail:06x}"
 
 
 class Place(NamedTuple):
@@ -51,11 +89,14 @@ class Request:
     """A further condition on the hits and their total, but not on the tallies."""
     bands: Sequence[Query] = ()
     """A hit's band is the first of these that it matches. Those in none come last."""
+    rank: str = RANK
     after: Place | None = None
     limit: int = 0
     tallies: Sequence[Tally] = ()
     counts: Sequence[Query] = ()
     """To be counted over all pairs, whatever the query."""
+    fingerprinted: Query | None = None
+    """The reply's fingerprint changes whenever a pair that matches this comes, goes or changes."""
 
     @property
     def narrowed(self) -> Query:
@@ -70,6 +111,11 @@ class Reply:
     hits: list[tuple[Place, str]] = field(default_factory=list)
     tallies: list[dict[str, int]] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
+    fingerprint: tuple[int, int] = 0, 0
+
+
+def being_built() -> UnavailableError:
+    return UnavailableError("The search index is being built. Try again shortly.")
 
 
 class Engine(ABC):

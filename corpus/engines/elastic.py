@@ -68,7 +68,7 @@ class ElasticEngine(Engine):
     ) -> int:
         actions = chain[bodies.Json](
             ({"_op_type": "delete", "_id": pair_id} for pair_id in gone),
-            ({"_id": entry.id, "_source": bodies.source(entry, self._layout)} for entry in entries),
+            ({"_id": entry.id, "_source": entry.json.decode()} for entry in entries),
         )
         written = 0
         for succeeded, result in self._server.bulk(

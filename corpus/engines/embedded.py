@@ -4,18 +4,32 @@ import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from threading import Lock
-from typing import assert_never
+from typing import Any, assert_never
 from uuid import uuid4
 
 import tantivy
-from tantivy import Occur
+from tantivy import Occur, Order
 
-from corpus.engines.base import ID, Engine, Entry, Layout, Place, Reply, Request
+from corpus.engines.base import (
+    ID,
+    STAMP,
+    TAIL,
+    Engine,
+    Entry,
+    Layout,
+    Place,
+    Reply,
+    Request,
+    being_built,
+    id_of,
+)
 from corpus.errors import QueryError, UnavailableError
 from corpus.files import write_whole
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard
 
 _HEAP_BYTES = 128_000_000
+_FEW_TERMS = 8
+"""A set of terms costs an automaton, and a bit for every pair of the corpus."""
 
 
 class EmbeddedEngine(Engine):
@@ -66,38 +80,50 @@ class EmbeddedEngine(Engine):
         if request.narrowing:
             query = self._compile(request.narrowed)
         total = _count(searcher, query)
-        return Reply(total, self._hits(searcher, query, request, total), tallies, counts)
+        hits = self._hits(searcher, query, request, total)
+        return Reply(total, hits, tallies, counts, self._fingerprint(searcher, request))
+
+    def _fingerprint(self, searcher: tantivy.Searcher, request: Request) -> tuple[int, int]:
+        if request.fingerprinted is None:
+            return 0, 0
+        query, summed = self._compile(request.fingerprinted), {"stats": {"field": STAMP}}
+        stamps = searcher.aggregate(query, {STAMP: summed})[STAMP]
+        return stamps["count"], int(stamps["sum"])
 
     def _hits(
         self, searcher: tantivy.Searcher, query: tantivy.Query, request: Request, total: int
     ) -> list[tuple[Place, str]]:
-        hits: list[tuple[Place, str]] = []
+        hits: dict[int, tuple[Place, str]] = {}
         after, wanted = request.after or Place(0, -1), min(request.limit, total)
         clauses = [(Occur.Must, query)]
         for band, condition in enumerate([*request.bands, AllOf()]):
-            if len(hits) == wanted:
+            if len(hits) >= wanted:
                 break
             compiled = self._compile(condition)
+            required = [(Occur.Must, compiled)]
+            if request.after and band == after.band:
+                required.append((Occur.Must, self._above(request.rank, after.rank)))
             if band >= after.band:
-                later = [(Occur.Must, self._ranked_after(after.rank))] if band == after.band else []
-                members = tantivy.Query.boolean_query([*clauses, (Occur.Must, compiled), *later])
-                found = searcher.search(
-                    members, wanted - len(hits), False, "rank", order=tantivy.Order.Asc
-                )
-                hits += [(Place(band, rank), searcher.doc(at)[ID][0]) for rank, at in found.hits]
-            clauses.append((Occur.MustNot, compiled))
-        return hits
+                # The bands before are used up, so it is cheaper to drop their hits than bar them.
+                members = tantivy.Query.boolean_query(clauses + required)
+                found = searcher.search(members, wanted, False, request.rank, 0, Order.Asc).hits
+                tails: list[Any] = searcher.fast_field_values(TAIL, [at for _, at in found])
+                for (rank, _), tail in zip(found, tails, strict=True):
+                    hits.setdefault(rank, (Place(band, rank), id_of(rank, tail)))
+            if request.after and band <= after.band:
+                clauses.append((Occur.MustNot, compiled))
+        return list(hits.values())[:wanted]
 
-    def _ranked_after(self, rank: int) -> tantivy.Query:
-        if rank < 0:
-            return tantivy.Query.all_query()
+    def _above(self, field: str, rank: int) -> tantivy.Query:
         kind = tantivy.FieldType.Unsigned
-        return tantivy.Query.range_query(self._schema, "rank", kind, rank, include_lower=False)
+        return tantivy.Query.range_query(self._schema, field, kind, rank, include_lower=False)
 
     def _compile(self, query: Query) -> tantivy.Query:
         match query:
             case Terms(field, (term,)) | Phrase(field, (term,)):
                 return tantivy.Query.term_query(self._schema, field, term, "basic")
+            case Terms(field, terms) if len(terms) <= _FEW_TERMS:
+                return self._compile(AnyOf(tuple(Terms(field, (term,)) for term in terms)))
             case Terms(field, terms):
                 return tantivy.Query.term_set_query(self._schema, field, terms)
             case Phrase(field, terms):
@@ -130,8 +156,8 @@ class EmbeddedEngine(Engine):
                 name, checkpoint = current = self._current()
                 if self._opened and self._opened[0] == name + checkpoint:
                     return self._opened[1]
-                if not name:
-                    raise UnavailableError("The search index is being built. Try again shortly.")
+                if checkpoint.partition(" ")[0] != self._layout.version:
+                    raise being_built()
                 try:
                     self._opened = name + checkpoint, self._open(name).searcher()
                 except (OSError, ValueError) as error:
@@ -150,7 +176,7 @@ class EmbeddedEngine(Engine):
             for pair_id in stale:
                 writer.delete_documents_by_term(ID, pair_id)
             for entry in entries:
-                writer.add_document(self._document(entry))
+                writer.add_json(entry.json.decode())
                 written += 1
             writer.commit()
             writer.wait_merging_threads()
@@ -158,23 +184,16 @@ class EmbeddedEngine(Engine):
             raise _unusable(error) from error
         return written
 
-    def _document(self, entry: Entry) -> tantivy.Document:
-        document = tantivy.Document()
-        document.add_text(ID, entry.id)
-        document.add_unsigned("rank", entry.rank)
-        for field, terms in entry.fields.items():
-            for term in [" ".join(terms)] if field in self._layout.ordered_fields else terms:
-                document.add_text(field, term)
-        return document
-
 
 def _schema(layout: Layout) -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    builder.add_text_field(ID, stored=True, tokenizer_name="raw", index_option="basic")
-    builder.add_unsigned_field("rank", fast=True)
-    for field in layout.term_fields:
+    for field in TAIL, STAMP, *layout.ranks:
+        builder.add_unsigned_field(field, fast=True)
+    for field in ID, *layout.counted:
         builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
-    for field in layout.ordered_fields:
+    for field in layout.unordered:
+        builder.add_text_field(field, tokenizer_name="whitespace", index_option="basic")
+    for field in layout.ordered:
         builder.add_text_field(field, tokenizer_name="whitespace")
     return builder.build()
 
@@ -187,7 +206,7 @@ def _regex_query(schema: tantivy.Schema, field: str, pattern: str) -> tantivy.Qu
 
 
 def _count(searcher: tantivy.Searcher, query: tantivy.Query) -> int:
-    found = searcher.search(query, 1, count=True, order_by_field="rank")
+    found = searcher.search(query, 1, count=True, order_by_field=TAIL)
     return int(found.count)  # type: ignore[attr-defined]
 
 

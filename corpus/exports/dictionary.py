@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
+from msgspec.structs import replace
+
 from corpus.corpus import Corpus
 from corpus.dictionary.renderings import View, as_written
 from corpus.exports.tmx import xml_text
@@ -39,7 +41,7 @@ def definitions(corpus: Corpus, side: int, documents: Iterable[Document]) -> Ite
             if rendering and not headword.startswith(as_written("")):
                 # Variants become one here, so that a pair with two of them counts once.
                 text = curated.filed(headword, rendering.text) or rendering.text
-                renderings.append((headword, rendering._replace(text=text)))
+                renderings.append((headword, replace(rendering, text=text)))
                 if is_whole:
                     token = view.here.tokens[number]
                     spellings[clip(headword)][token.lemma, token.pos] += 1

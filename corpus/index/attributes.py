@@ -1,11 +1,10 @@
 """What a query can ask about a token. The index and the check in Python both read it here."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 from corpus.index import fields
 from corpus.languages import Language
-from corpus.types import Side
+from corpus.types import Side, Token
 
 ATTRIBUTES: dict[str, Callable[[Side], list[str]]] = {
     "word": lambda side: [side.text[token.start : token.end] for token in side.tokens],
@@ -27,14 +26,6 @@ def term(attribute: str, key: str) -> str:
     return fields.prefix(attribute[0]) + key
 
 
-def token_terms(side: Side, language: Language) -> list[str]:
-    terms: set[str] = set()
-    for token in side.tokens:
-        terms.update(_terms(side.form(token), token.lemma, token.pos, token.grammar, language))
-    return list(terms)
-
-
-@lru_cache(1 << 16)
-def _terms(word: str, lemma: str, pos: str, tag: str, language: Language) -> tuple[str, ...]:
-    values = zip(ATTRIBUTES, (word, lemma, pos, tag), strict=True)
-    return tuple(term(name, key) for name, value in values for key in folded(name, value, language))
+def token_terms(form: str, token: Token, language: Language) -> list[str]:
+    values = zip(ATTRIBUTES, (form, token.lemma, token.pos, token.grammar), strict=True)
+    return [term(name, key) for name, value in values for key in folded(name, value, language)]

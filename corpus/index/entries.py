@@ -1,33 +1,121 @@
 """A stored pair as the engines' entry. No model is needed: it is all in the pair."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from itertools import chain
+from typing import Any, Generic, TypeVar
+from zlib import crc32
 
-from corpus.dictionary.renderings import DOUBTFUL_PAIR, Occurrence, Rendering, View
-from corpus.engines.base import Entry
+from msgspec import Struct
+
+from corpus.dictionary.renderings import DOUBTFUL_PAIR, Occurrence, Rendering, View, headwords_of
+from corpus.engines.base import GRADE_SHIFT, RANK, Entry
 from corpus.index import fields
 from corpus.index.attributes import token_terms
-from corpus.index.fields import RenderingTerm
+from corpus.index.fields import LONGEST, RenderingTerm
 from corpus.languages import Language, Languages
 from corpus.languages.typed_pinyin import pinyin_key
-from corpus.types import SIDES, Pair, StoredPair
+from corpus.levels import Levels
+from corpus.store.packed import Packed
+from corpus.store.packing import unpack
+from corpus.types import SIDES, Pair, Token
 
 _READABLE_WORDS = 5, 18
-DOUBTFUL_RANK = 64 << 56
+_DOUBTFUL = 64
+DOUBTFUL_RANK = _DOUBTFUL << GRADE_SHIFT
 """Pairs that may be wrongly paired rank from here on."""
 
+Terms = dict[str, Collection[str]]
+Known = TypeVar("Known")
 
-def entry(stored: StoredPair, languages: Languages, *, is_repeat: bool) -> Entry:
-    terms: dict[str, Sequence[str]] = {
-        fields.DOCUMENT: [stored.document.id],
-        fields.MARKS: [fields.REPEAT] if is_repeat else [],
-    }
-    for side in SIDES:
-        terms.update(_side_terms(View(stored.pair, side, languages), languages[1 - side]))
-        terms[fields.TOKENS[side]] = token_terms(stored.pair.sides[side], languages[side])
-        terms[fields.SIZES[side]] = _size(stored, side)
-    # The id's bits shuffle equally good examples, so that a page draws on many documents.
-    return Entry(stored.id, _flaws(stored.pair) << 56 | int(stored.id[:14], 16), terms)
+
+class _Word(Struct, gc=False):
+    """The terms that a token gives wherever it stands."""
+
+    attributes: str
+    headwords: tuple[str, ...] = ()
+    forms: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()
+
+
+class _Memo(dict[tuple[Any, ...], Known], Generic[Known]):
+    """Twice as quick as lru_cache, since it keeps no order. When full, it starts afresh."""
+
+    def __init__(self, work_out: Callable[..., Known], most: int) -> None:
+        self._work_out, self._most = work_out, most
+
+    def __missing__(self, key: tuple[Any, ...]) -> Known:
+        if len(self) >= self._most:
+            self.clear()
+        return self.setdefault(key, self._work_out(*key))
+
+
+class EntryMaker:
+    """Most of an entry is its words' terms, so those of recent words are remembered."""
+
+    def __init__(self, languages: Languages, levels: Levels, remembered: int) -> None:
+        self._languages, self._levels = languages, levels
+        self._known_words = [_Memo(partial(_word, each), remembered) for each in languages]
+        self._known_sounds = _Memo(_sound, remembered)
+
+    def entries(self, batch: Iterable[Packed]) -> list[Entry]:
+        """For those that are searched."""
+        return [
+            self._entry(packed, pair)
+            for packed in batch
+            if (pair := unpack(packed.pair)).is_paired and not pair.is_hidden
+        ]
+
+    def _entry(self, packed: Packed, pair: Pair) -> Entry:
+        pair_id, document_id, content, is_repeat = packed
+        terms: Terms = {
+            fields.DOCUMENT: (document_id,),
+            fields.MARKS: (fields.REPEAT,) if is_repeat else (),
+        }
+        words = [[n for n, t in enumerate(side.tokens) if t.pos != "PUNCT"] for side in pair.sides]
+        for side in SIDES:
+            view = View(pair, side, self._languages)
+            pieces = view.pieces()
+            terms |= self._words(view, pieces) | _text(view)
+            terms[fields.SOUNDS[side]] = self._sounds(view, pieces)
+            terms[fields.SIZES[side]] = _size(document_id, len(words[side]))
+        grades = {RANK: (flaws := _flaws(pair, words))}
+        for name, sentence, language in zip(fields.EASE, pair.sides, self._languages, strict=True):
+            grades[name] = _ease(self._levels.difficulty(sentence, language) or 0, flaws)
+        return Entry.of(pair_id, crc32(content), grades, terms)
+
+    def _words(self, view: View, pieces: Sequence[Occurrence]) -> Terms:
+        side, text, words = view.side, view.here.text, self._known_words[view.side]
+        known = [
+            words[text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives]
+            for t in view.here.tokens
+        ]
+        renderings = [(h, found) for n, found in view.renderings() for h in known[n].headwords]
+        renderings += [(piece.headword, piece.rendering) for piece in pieces if piece.rendering]
+        terms = rendering_terms(renderings, view.other_language)
+        headwords = {headword for word in known for headword in word.headwords}
+        headwords.update([fields.inside(piece.headword) for piece in pieces])
+        headwords.update([fields.RENDERED + term.headword for term in terms])
+        return {
+            fields.TOKENS[side]: " ".join([word.attributes for word in known]),
+            fields.WORDS[side]: headwords,
+            fields.FORMS[side]: {form for word in known for form in word.forms},
+            fields.ENDINGS[side]: {ending for word in known for ending in word.endings},
+            fields.RENDERINGS[side]: [*map(RenderingTerm.__str__, terms)],
+        }
+
+    def _sounds(self, view: View, pieces: Sequence[Occurrence]) -> set[str]:
+        """Words are read as they are in this pair, so 长 is found as both cháng and zhǎng."""
+        language, here = view.language, view.here
+        aloud, known = language.syllables(here), self._known_sounds
+        sounds = {known[t.lemma, read] for t, read in zip(here.tokens, aloud, strict=False) if read}
+        for _, (start, end), number, _, _ in pieces if aloud else ():
+            token = here.tokens[number]
+            places = zip(language.places(here, token), aloud[number], strict=False)
+            read = tuple([syllable for (at, _), syllable in places if start <= at < end])
+            sounds.add(known[language.lemma_of_part(here, token, (start, end)), read])
+        return sounds - {""}
 
 
 def rendering_terms(
@@ -35,74 +123,67 @@ def rendering_terms(
 ) -> list[RenderingTerm]:
     """One pair's terms: the best evidence for each headword and translation."""
     best: dict[tuple[str, str], RenderingTerm] = {}
-    for headword, rendering in renderings:
-        term = RenderingTerm.of(headword, rendering)
-        key = term.headword, target.fold(term.translation)
-        if key not in best or term[2:] > best[key][2:]:
+    fold = target.fold
+    for headword, found in renderings:
+        headword, text = headword[:LONGEST], found.text[:LONGEST]
+        term = RenderingTerm(headword, text, found.is_strong, round(100 * found.similarity))
+        rival = best.setdefault(key := (headword, fold(text)), term)
+        if rival is not term and _evidence(term) > _evidence(rival):
             best[key] = term
     return list(best.values())
 
 
-def _side_terms(view: View, target: Language) -> Iterator[tuple[str, Sequence[str]]]:
-    side, language = view.side, view.language
-    words, forms, renderings = set(), set(), []
-    occurrences = list(view.occurrences())
-    for headword, _, number, is_whole, rendering in occurrences:
-        words.add(fields.clip(headword) if is_whole else fields.inside(headword))
-        if is_whole:
-            token = view.here.tokens[number]
-            form = fields.clip(language.spelling(view.here.form(token)))
-            described = form, fields.clip(token.lemma), token.pos
-            forms.add(fields.prefix(headword) + fields.ARROW.join(described))
-        if rendering:
-            words.add(fields.rendered(headword))
-            renderings.append((headword, rendering))
-    yield fields.WORDS[side], list(words)
-    yield fields.FORMS[side], list(forms)
-    yield fields.ENDINGS[side], _endings(view) if language.spaced else []
-    yield fields.SOUNDS[side], _sounds(view, occurrences)
-    yield fields.RENDERINGS[side], [str(term) for term in rendering_terms(renderings, target)]
-    units = language.units(view.here)
-    text = [fields.unit_term(unit.key) for unit in units]
-    yield fields.TEXT[side], text
-    if not language.spaced:
-        linked = (view.is_rendered(unit.token) for unit in units)
-        kept = zip(text, linked, strict=True)
-        yield fields.LINKED_TEXT[side], [term if keep else fields.GAP for term, keep in kept]
+def _word(
+    language: Language, form: str, lemma: str, pos: str, grammar: str, alternatives: tuple[str, ...]
+) -> _Word:
+    token = Token(0, len(form), lemma, pos, grammar, alternatives)
+    attributes = " ".join(token_terms(form, token, language))
+    if not token.is_word:
+        return _Word(attributes)
+    keys = dict.fromkeys((language.fold(lemma), language.fold(form)) if language.spaced else ())
+    endings = [fields.ending(key) for key in keys if len(key) >= fields.SHORTEST_CORRECTED - 1]
+    headwords = tuple(map(fields.clip, headwords_of(form, token, language)))
+    described = fields.ARROW.join((fields.clip(language.spelling(form)), fields.clip(lemma), pos))
+    forms = [fields.prefix(headword) + described for headword in headwords]
+    return _Word(attributes, headwords, tuple(forms), tuple(endings))
 
 
-def _size(stored: StoredPair, side: int) -> list[str]:
-    words = sum(token.is_word for token in stored.pair.sides[side].tokens)
-    powers = (1 << bit for bit in range(words.bit_length()))
-    return [f"{fields.prefix(stored.document.id)}{power}" for power in powers if words & power]
+def _sound(lemma: str, read: Sequence[str]) -> str:
+    if not (syllables := [syllable for syllable in read if syllable]):
+        return ""
+    return fields.ARROW.join(map(fields.clip, (pinyin_key(syllables), lemma, " ".join(syllables))))
 
 
-def _endings(view: View) -> list[str]:
-    fold, here = view.language.fold, view.here
-    keys = {fold(spelling) for t in here.tokens for spelling in (t.lemma, here.form(t))}
-    return [fields.ending(key) for key in keys if len(key) >= fields.SHORTEST_CORRECTED - 1]
+def _text(view: View) -> Terms:
+    keys = view.language.keys(view.here)
+    terms: Terms = {fields.TEXT[view.side]: fields.units_text([*chain.from_iterable(keys)])}
+    if not view.language.spaced:
+        cores, gap = view.cores, (fields.GAP,)
+        linked = [own if number in cores else gap * len(own) for number, own in enumerate(keys)]
+        terms[fields.LINKED_TEXT[view.side]] = fields.units_text([*chain.from_iterable(linked)])
+    return terms
 
 
-def _sounds(view: View, occurrences: Iterable[Occurrence]) -> list[str]:
-    """Words are read as they are in this pair, so 长 is found as both cháng and zhǎng."""
-    aloud = {start: syllable for (start, _), syllable in view.language.read_aloud(view.here)}
-    sounds = set()
-    for occurrence in occurrences if aloud else ():
-        if syllables := [aloud[at] for at in range(*occurrence.span) if at in aloud]:
-            token = view.here.tokens[occurrence.token]
-            lemma = view.language.lemma_of_part(view.here, token, occurrence.span)
-            sound = pinyin_key(syllables), lemma, " ".join(syllables)
-            sounds.add(fields.ARROW.join(map(fields.clip, sound)))
-    return list(sounds)
+def _evidence(term: RenderingTerm) -> tuple[bool, int]:
+    return term.is_strong, term.similarity
 
 
-def _flaws(pair: Pair) -> int:
-    """How poor an example a pair makes, from 0 to 127."""
-    words = [[n for n, token in enumerate(side.tokens) if token.is_word] for side in pair.sides]
-    linked = [{link.end(side) for link in pair.links} for side in SIDES]
+def _size(document_id: str, words: int) -> list[str]:
+    start = fields.prefix(document_id)
+    return [f"{start}{1 << bit}" for bit in range(words.bit_length()) if words >> bit & 1]
+
+
+def _ease(difficulty: int, flaws: int) -> int:
+    """Doubtful pairs stay last, and among equally easy ones the better example leads."""
+    return (flaws & _DOUBTFUL) + 8 * difficulty + min(flaws % _DOUBTFUL, 7)
+
+
+def _flaws(pair: Pair, words: Sequence[Sequence[int]]) -> int:
+    """How poor an example a pair makes, from 0 to 127. Takes the numbers of each side's words."""
+    linked = {link.left for link in pair.links}, {link.right for link in pair.links}
     coverage = min(len(linked[s].intersection(words[s])) / max(len(words[s]), 1) for s in SIDES)
     length = max(sum(map(len, words)) / 2, 1)
     shortest, longest = _READABLE_WORDS
     awkwardness = max(0.0, math.log2(shortest / length), math.log2(length / longest))
     flaws = 2 * awkwardness + 6 * max(0.0, 0.8 - coverage) + 4 * (1 - pair.confidence)
-    return min(round(flaws), 63) + (64 if pair.confidence < DOUBTFUL_PAIR else 0)
+    return min(round(flaws), _DOUBTFUL - 1) + (_DOUBTFUL if pair.confidence < DOUBTFUL_PAIR else 0)

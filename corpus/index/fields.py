@@ -1,12 +1,13 @@
 """The index's fields, and how their terms are spelled. Each name takes a side's number."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from corpus.dictionary.renderings import Rendering
-from corpus.engines.base import Layout
+from msgspec import Struct
+
+from corpus.engines.base import RANK, Layout
 from corpus.query import AllOf, Terms
 
-VERSION = 3
+VERSION = 4
 """Raise it when entries change. An index of another version is rebuilt from the store."""
 
 WORDS = "words0", "words1"
@@ -28,29 +29,42 @@ SIZES = "sizes0", "sizes1"
 """document→power of two. A pair's add up to its number of words, so a tally gives a document's."""
 DOCUMENT = "document"
 MARKS = "marks"
+EASE = "ease0", "ease1"
+"""Ranks that put a side's easier sentences first."""
 
 LAYOUT = Layout(
-    (*WORDS, *RENDERINGS, *FORMS, *ENDINGS, *SOUNDS, *TOKENS, *SIZES, DOCUMENT, MARKS),
-    (*TEXT, *LINKED_TEXT),
+    version=f"v{VERSION}",
+    counted=(*WORDS, *RENDERINGS, *FORMS, *ENDINGS, *SOUNDS, *SIZES, DOCUMENT, MARKS),
+    unordered=TOKENS,
+    ordered=(*TEXT, *LINKED_TEXT),
+    ranks=(RANK, *EASE),
 )
 
 REPEAT = "repeat"
 ORIGINALS = AllOf(exceptions=(Terms(MARKS, (REPEAT,)),))
 GAP = "_"
+RENDERED = ">"
 ARROW = "→"
 """Joins the parts of a term. It is punctuation, so no headword holds it."""
 SHORTEST_CORRECTED = 4
 """Too many words are one slip away from a shorter one."""
-_LONGEST = 100
+LONGEST = 100
 
 
 def clip(key: str) -> str:
     """Engines limit a term's length. Words that agree this far are one word."""
-    return key[:_LONGEST]
+    return key[:LONGEST]
 
 
 def unit_term(key: str) -> str:
     return "".join(clip(key).split()) or GAP
+
+
+def units_text(keys: Sequence[str]) -> str:
+    """The units' terms in a row. Nearly always they are the keys as they stand."""
+    text = " ".join(keys)
+    is_plain = text.split() == keys and (len(text) <= LONGEST or max(map(len, keys)) <= LONGEST)
+    return text if is_plain else " ".join(map(unit_term, keys))
 
 
 def inside(headword: str) -> str:
@@ -58,19 +72,19 @@ def inside(headword: str) -> str:
 
 
 def rendered(headword: str) -> str:
-    return f">{clip(headword)}"
+    return RENDERED + clip(headword)
 
 
 def ending(key: str) -> str:
     """Its own inverse."""
-    return key[::-1][:_LONGEST]
+    return key[::-1][:LONGEST]
 
 
 def prefix(headword: str) -> str:
     return clip(headword) + ARROW
 
 
-class RenderingTerm(NamedTuple):
+class RenderingTerm(Struct, frozen=True, order=True, gc=False):
     """A pair has one for each headword and translation, so their counts add up to pairs."""
 
     headword: str
@@ -78,11 +92,6 @@ class RenderingTerm(NamedTuple):
     is_strong: bool
     similarity: int
     """In hundredths."""
-
-    @classmethod
-    def of(cls, headword: str, rendering: Rendering) -> "RenderingTerm":
-        similarity = round(100 * rendering.similarity)
-        return cls(clip(headword), clip(rendering.text), rendering.is_strong, similarity)
 
     @classmethod
     def parse(cls, term: str) -> "RenderingTerm":

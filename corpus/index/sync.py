@@ -1,90 +1,106 @@
 """Keeps the index a true copy of the store."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import chain
 
 from corpus.engines.base import Engine, Entry
 from corpus.index import fields
-from corpus.index.entries import entry
-from corpus.languages import languages
-from corpus.progress import Advance, Progress, silent
+from corpus.index.making import SHARED_FROM, Make, making
+from corpus.levels import Levels, levels_of
+from corpus.progress import Progress, silent
 from corpus.store import Store
-from corpus.types import StoredPair
+from corpus.store.packed import packed_document, packed_pairs
 
 BATCH = 5000
+_BATCH_BESIDE_READERS = 1000
+_AT_ONCE = 250
 
 
 class Sync:
     def __init__(self, store: Store, engine: Engine) -> None:
-        self._store, self._engine = store, engine
+        self._store, self._database, self._engine = store, store.database, engine
 
     def catch_up(self, progress: Progress = silent, *, wait: bool = True) -> None:
         """Drain the change log. Unless told to wait, leave it to a process that is doing so."""
-        behind = self._behind() if self._store.database.exists() else 0
-        if behind is None:
-            with suppress(TimeoutError), self._store.database.lock("index", wait=wait):
-                if self._behind() is None:
-                    self._rebuild(progress)
-        elif behind:
-            with suppress(TimeoutError), progress("Indexing", behind, "pairs") as advance:
-                while applied := self._apply_batch(wait=wait):
-                    advance(applied)
+        behind = self._behind() if self._database.exists() else 0
+        with suppress(TimeoutError):
+            if behind is None:
+                with self._database.lock("index", wait=wait):
+                    if self._behind() is None:
+                        self._rebuild(progress, wait=wait)
+                behind = self._behind()
+            if behind:
+                self._drain(behind, progress, wait=wait)
 
     def rebuild(self, progress: Progress = silent) -> int:
-        with self._store.database.lock("index"):
-            written = self._rebuild(progress)
+        with self._database.lock("index"):
+            written = self._rebuild(progress, wait=True)
         self.catch_up(progress)
         return written
 
-    def _log(self, limit: int) -> list[tuple[int, str]] | None:
+    def _log(self, limit: int, levels: Levels) -> list[tuple[int, str]] | None:
         """The index's last change and those after it. None if the index cannot be continued.
 
-        Only an index of this version, made from this very log, can be.
+        Only an index of this version, made from this very log and these level lists, can be.
         """
         checkpoint = self._engine.checkpoint()
         log = self._store.changes_from(int(checkpoint.split()[1]), limit + 1) if checkpoint else []
-        return log if log and _checkpoint(log[0]) == checkpoint else None
+        return log if log and _checkpoint(log[0], levels) == checkpoint else None
 
     def _behind(self) -> int | None:
-        log, (last, _) = self._log(0), self._store.last_change()
+        log, (last, _) = self._log(0, levels_of(self._database)), self._store.last_change()
         if log is None:
             return None if last else 0
         return last - log[0][0]
 
-    def _apply_batch(self, *, wait: bool) -> int:
-        with self._store.database.lock("index", wait=wait):
-            log = self._log(BATCH) or []
+    def _drain(self, behind: int, progress: Progress, *, wait: bool) -> None:
+        levels = levels_of(self._database)
+        with (
+            self._making(behind, levels, wait=wait) as make,
+            progress("Indexing", behind, "pairs") as advance,
+        ):
+            while applied := self._apply_batch(make, levels, wait=wait):
+                advance(applied)
+
+    def _apply_batch(self, make: Make, levels: Levels, *, wait: bool) -> int:
+        with self._database.lock("index", wait=wait):
+            log = self._log(BATCH if wait else _BATCH_BESIDE_READERS, levels) or []
             if stale := list(dict.fromkeys(pair_id for _, pair_id in log[1:])):
-                entries = self._entries(self._store.pairs(stale))
-                self._engine.apply(stale, entries, _checkpoint(log[-1]))
+                parts = (stale[at : at + _AT_ONCE] for at in range(0, len(stale), _AT_ONCE))
+                made = make(packed_pairs(self._database, part) for part in parts)
+                self._engine.apply(
+                    stale, [*chain.from_iterable(made)], _checkpoint(log[-1], levels)
+                )
         return len(log[1:])
 
-    def _rebuild(self, progress: Progress) -> int:
+    def _rebuild(self, progress: Progress, *, wait: bool) -> int:
         # Whatever changes during the rebuild lies after this place in the log.
-        checkpoint = _checkpoint(self._store.last_change())
-        total = sum(document.pairs for document in self._store.documents())
-        with progress("Indexing", total, "pairs") as advance:
-            return self._engine.rebuild(self._all_entries(advance), checkpoint)
+        levels = levels_of(self._database)
+        checkpoint = _checkpoint(self._store.last_change(), levels)
+        documents = self._store.documents()
+        total = sum(document.pairs for document in documents)
+        by_document = (packed_document(self._database, each.id, _AT_ONCE) for each in documents)
+        with (
+            self._making(total, levels, wait=wait) as make,
+            progress("Indexing", total, "pairs") as advance,
+        ):
 
-    def _all_entries(self, advance: Advance) -> Iterator[Entry]:
-        for document in self._store.documents():
-            stored = self._store.pairs_of(document)
-            while batch := list(islice(stored, 500)):
-                entries = self._entries(batch)
-                yield from entries
-                advance(len(entries))
+            def entries() -> Iterator[Entry]:
+                for batch in make(chain.from_iterable(by_document)):
+                    yield from batch
+                    advance(len(batch))
 
-    def _entries(self, batch: Sequence[StoredPair]) -> list[Entry]:
+            return self._engine.rebuild(entries(), checkpoint)
+
+    def _making(self, pairs: int, levels: Levels, *, wait: bool) -> AbstractContextManager[Make]:
+        """Only a caller that waits takes every core. The portal leaves them to its readers."""
         langs = self._store.langs()
         if langs is None:
-            return []
-        paired = [stored for stored in batch if stored.pair.is_paired and not stored.pair.is_hidden]
-        repeats = self._store.repeats([stored.id for stored in paired])
-        both = languages(langs)
-        return [entry(stored, both, is_repeat=stored.id in repeats) for stored in paired]
+            return nullcontext(lambda _: iter(()))
+        return making(langs, levels, shared=wait and pairs >= SHARED_FROM)
 
 
-def _checkpoint(change: tuple[int, str]) -> str:
+def _checkpoint(change: tuple[int, str], levels: Levels) -> str:
     number, pair_id = change
-    return f"v{fields.VERSION} {number} {pair_id}"
+    return f"{fields.LAYOUT.version} {number} {pair_id} {levels.version}".rstrip()

@@ -111,11 +111,20 @@ class Language:
         """The encoder's input for a side: one string for each token."""
         return [self.plain(side.form(token)) for token in side.tokens]
 
+    def keys(self, side: Side) -> list[Sequence[str]]:
+        """For each token, the keys of its units."""
+        fold = self.fold
+        return [(fold(token.lemma),) if token.pos != "PUNCT" else () for token in side.tokens]
+
+    def places(self, side: Side, token: Token) -> Sequence[Span]:
+        """Where each unit of a token stands."""
+        return [(token.start, token.end)]
+
     def units(self, side: Side) -> list[Unit]:
         return [
-            Unit(self.fold(token.lemma), token.start, token.end, number)
-            for number, token in enumerate(side.tokens)
-            if token.is_word
+            Unit(key, *span, number)
+            for number, (token, keys) in enumerate(zip(side.tokens, self.keys(side), strict=True))
+            for key, span in zip(keys, self.places(side, token), strict=False)
         ]
 
     def unit_choices(self, query: Side) -> list[set[str]]:
@@ -144,9 +153,19 @@ class Language:
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
         return self.plain(side.text[slice(*part)])
 
-    def read_aloud(self, side: Side) -> list[tuple[Span, str]]:
-        """The pronunciation to print above the text, where learners need one."""
+    def syllables(self, side: Side) -> list[Sequence[str]]:
+        """For each token, how its units are pronounced. Nothing, unless learners need it."""
         return []
+
+    def read_aloud(self, side: Side) -> list[tuple[Span, str]]:
+        """The pronunciation to print above the text."""
+        return [
+            (span, syllable)
+            for token, syllables in zip(side.tokens, self.syllables(side), strict=False)
+            if syllables
+            for span, syllable in zip(self.places(side, token), syllables, strict=False)
+            if syllable
+        ]
 
     def _analyse_spans(self, text: str, spans: Sequence[Span]) -> Side:
         forms = [text[start:end] for start, end in spans]

@@ -1,13 +1,13 @@
 """Chinese: jieba's words over simplified characters, searchable character by character."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 import rjieba
 from opencc import OpenCC
 
-from corpus.languages.base import INVISIBLE, Language, Part, Reading, Unit
+from corpus.languages.base import CACHED_WORDS, INVISIBLE, Language, Part, Reading
 from corpus.languages.chinese_parts import cuts
 from corpus.languages.sentence_ends import split_chinese
 from corpus.types import Side, Span, Token
@@ -44,6 +44,11 @@ def _fold_character(character: str) -> str:
     return str(_converters()[0].convert(character)).translate(_SAME_WORD)
 
 
+@lru_cache(CACHED_WORDS)
+def _is_han(lemma: str) -> bool:
+    return _HAN_RUN.fullmatch(lemma) is not None
+
+
 def _simplify(run: str, *, traditional: bool) -> str:
     """Character for character. Taiwan's rules read 著 as 着, so they suit traditional text only."""
     simplified: str = _converters()[traditional].convert(run)
@@ -53,6 +58,10 @@ def _simplify(run: str, *, traditional: bool) -> str:
 class Chinese(Language):
     spaced = False
     script = _HAN
+
+    def __init__(self, tag: str) -> None:
+        super().__init__(tag)
+        self._keys = lru_cache(CACHED_WORDS)(self._keys_of)
 
     def split(self, paragraph: str) -> list[Span]:
         return split_chinese(paragraph)
@@ -73,17 +82,25 @@ class Chinese(Language):
     def words(self, side: Side) -> list[str]:
         return [token.lemma for token in side.tokens]
 
-    def units(self, side: Side) -> list[Unit]:
-        units = []
-        for number, token in enumerate(side.tokens):
-            if places := _places(side, token):
-                characters = zip(token.lemma, places, strict=True)
-                units += [Unit(self.fold(c), at, at + 1, number) for c, at in characters]
-            elif token.is_word:
-                units.append(Unit(self.fold(token.lemma), token.start, token.end, number))
-            elif units and units[-1].key != _BREAK:
-                units.append(Unit(_BREAK, token.start, token.end, number))
-        return units[:-1] if units and units[-1].key == _BREAK else units
+    def keys(self, side: Side) -> list[Sequence[str]]:
+        keys: list[Sequence[str]] = []
+        pause, is_begun = None, False
+        for token in side.tokens:
+            if token.pos != "PUNCT":
+                if pause is not None:
+                    keys[pause], pause = (_BREAK,), None
+                keys.append(self._keys(token.lemma))
+                is_begun = True
+            else:
+                if is_begun and pause is None:
+                    pause = len(keys)
+                keys.append(())
+        return keys
+
+    def places(self, side: Side, token: Token) -> Sequence[Span]:
+        characters = [(at, at + 1) for at in _places(side, token)]
+        # What only turns into characters when it is folded has no place for each.
+        return characters or [(token.start, token.end)] * len(self._keys(token.lemma))
 
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
         return "".join(token.lemma for token in tokens)
@@ -103,19 +120,19 @@ class Chinese(Language):
         ]
 
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
+        if len(token.lemma) == token.end - token.start:
+            return token.lemma[part[0] - token.start : part[1] - token.start]
         characters = zip(token.lemma, _places(side, token), strict=False)
         return "".join(c for c, at in characters if part[0] <= at < part[1])
 
-    def read_aloud(self, side: Side) -> list[tuple[Span, str]]:
+    def syllables(self, side: Side) -> list[Sequence[str]]:
         from corpus.languages.pinyin import syllables  # its tables take 50 MB
 
-        return [
-            ((at, at + 1), syllable)
-            for number, token in enumerate(side.tokens)
-            if (places := _places(side, token))
-            for at, syllable in zip(places, syllables(side.tokens, number), strict=True)
-            if syllable
-        ]
+        tokens = side.tokens
+        return [syllables(tokens, n) if _is_han(t.lemma) else () for n, t in enumerate(tokens)]
+
+    def _keys_of(self, lemma: str) -> tuple[str, ...]:
+        return tuple(map(self.fold, lemma)) if _is_han(lemma) else (self.fold(lemma),)
 
     def _fold(self, text: str) -> str:
         return "".join(map(_fold_character, super()._fold(text)))

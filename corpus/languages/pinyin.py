@@ -16,6 +16,8 @@ _DEGREE_ADVERBS = frozenset(
 _BEFORE_MUST = frozenset({"还", "就", "也", "都", "总", "可", "又", "才", "必须", "一定", "先"})
 _NUMERALS = "一二两三四五六七八九十几这那哪每"
 _AS_ADJECTIVES = {"长": "cháng", "重": "zhòng", "难": "nán", "干": "gān", "空": "kōng"}
+_VARYING = frozenset({*_AS_ADJECTIVES, *"地得过只还"})
+"""The last characters of the words whose reading can depend on their neighbours."""
 _ALONE = {"教": "jiāo", "干": "gàn", "弹": "tán", "为": "wèi", "倒": "dào", "谁": "shéi"}
 """How these are read as words of their own, where pypinyin gives the reading of compounds."""
 _BEFORE_OBTAIN = frozenset("获取赢难心所不只博求夺自应一了")
@@ -46,6 +48,8 @@ def of_word(word: str) -> tuple[str, ...]:
 
 def syllables(tokens: Sequence[Token], number: int) -> tuple[str, ...]:
     word = tokens[number].lemma
+    if word[-1] not in _VARYING:
+        return of_word(word)
     before = tokens[number - 1] if number else _EDGE
     after = tokens[number + 1] if number + 1 < len(tokens) else _EDGE
     if len(word) == 1 and (syllable := _among(before, word, after)):

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from corpus.dictionary.renderings import View
@@ -96,7 +97,7 @@ class Conditions:
         candidates = tuple(companion.pattern.candidates for companion in self.companions)
         return (self.documents, *candidates) if self.documents else candidates
 
-    @property
+    @cached_property
     def unchecked(self) -> list[Companion]:
         """What is left for Python."""
         return [c for c in self.companions if c.distance or not c.pattern.is_exact]

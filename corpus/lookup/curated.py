@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from corpus.dictionary.renderings import View, as_written
 from corpus.dictionary.translations import Listed, list_translations
 from corpus.editing.curation import Curation, Curations, Verdict, key_of
@@ -88,7 +90,7 @@ class Curated:
         into = self.filed(headword, match.rendering.text)
         if into is None:
             return match._replace(is_linked=False, rendering=None, translation=None, is_wrong=True)
-        rendering, key = match.rendering._replace(text=into), key_of(self._target, into)
+        rendering, key = replace(match.rendering, text=into), key_of(self._target, into)
         return match._replace(rendering=rendering, translation=key, headword=headword)
 
     def judged_as_found(self, view: View, match: Match, asked: str) -> Match:

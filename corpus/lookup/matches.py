@@ -1,11 +1,15 @@
 """Where a query matches in one pair, and the hit that this makes."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from corpus.dictionary.renderings import Rendering, View
 from corpus.dictionary.translations import Listed
-from corpus.index.fields import clip
+from corpus.index.fields import LONGEST, clip
 from corpus.shapes import Hit, Passage, Source, WordLink
 from corpus.types import Link, Side, Span, StoredPair, Tier
 
@@ -53,7 +57,7 @@ class Found(NamedTuple):
 def run_match(view: View, span: Span, tokens: range, is_whole: bool) -> Match:
     rendering = view.render(tokens)
     if rendering and not is_whole:
-        rendering = rendering._replace(is_strong=False)  # it translates a longer word
+        rendering = replace(rendering, is_strong=False)  # it translates a longer word
     key = translation_key(view, rendering)
     return Match(span, tokens, is_whole, bool(rendering), rendering, key)
 
@@ -63,23 +67,28 @@ def translation_key(view: View, rendering: Rendering | None) -> str | None:
 
 
 def best_tier(matches: Iterable[Match], listed: Mapping[str, Listed]) -> Tier:
-    return min((match.tier(listed) for match in matches), key=TIERS.index, default=Tier.UNLINKED)
+    tiers = [match.tier(listed) for match in matches]
+    return tiers[0] if len(tiers) == 1 else min(tiers, key=TIERS.index, default=Tier.UNLINKED)
 
 
 def find_runs(view: View, pattern: Sequence[Collection[str]]) -> Iterator[tuple[Span, range, bool]]:
     """Each run of units that fits the pattern: its span, its tokens, and whether they are whole."""
-    units, tokens = view.language.units(view.here), view.here.tokens
-    for start in range(len(units) - len(pattern) + 1):
-        if clip(units[start].key) not in pattern[0]:
-            continue
-        run = units[start : start + len(pattern)]
-        if all(clip(unit.key) in keys for unit, keys in zip(run, pattern, strict=True)):
-            first, last = run[0], run[-1]
-            is_whole = (first.start, last.end) == (
-                tokens[first.token].start,
-                tokens[last.token].end,
-            )
-            yield (first.start, last.end), range(first.token, last.token + 1), is_whole
+    by_token = view.language.keys(view.here)
+    keys = [key if len(key) <= LONGEST else clip(key) for key in chain.from_iterable(by_token)]
+    starts: Sequence[int] = range(len(keys) - len(pattern) + 1)
+    for step, fitting in enumerate(pattern):
+        starts = [start for start in starts if keys[start + step] in fitting]
+    firsts = [0, *accumulate(map(len, by_token))] if starts else []
+
+    def place(unit: int) -> tuple[int, Span]:
+        number = bisect_right(firsts, unit) - 1
+        token = view.here.tokens[number]
+        return number, view.language.places(view.here, token)[unit - firsts[number]]
+
+    for start in starts:
+        (first, (begins, _)), (last, (_, ends)) = place(start), place(start + len(pattern) - 1)
+        is_whole = start == firsts[first] and start + len(pattern) == firsts[last + 1]
+        yield (begins, ends), range(first, last + 1), is_whole
 
 
 def make_hit(

@@ -3,8 +3,11 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
 
 from corpus.dictionary.renderings import View
 from corpus.dictionary.translations import Listed
@@ -19,7 +22,8 @@ from corpus.lookup.paging import batches, next_cursor, parse_cursor
 from corpus.lookup.scope import Scope, shown
 from corpus.query import AllOf, Query
 from corpus.shapes import Results
-from corpus.types import StoredPair
+from corpus.store.packing import unpack
+from corpus.store.reader import Sealed
 
 MAX_CANDIDATES = 3000
 MAX_SECONDS = 3
@@ -28,11 +32,10 @@ _BANDS = 5
 """In a tier: what fits the context, whole words, matches inside words, and those two repeated."""
 
 
-class _Checked(NamedTuple):
+class _Checked(Struct, gc=False):
     place: Place
     """Its band is 1 for a repeated pair."""
-    stored: StoredPair
-    view: View
+    sealed: Sealed
     matches: Sequence[Match]
 
 
@@ -40,7 +43,7 @@ class Scan:
     def __init__(self, scope: Scope, pattern: Pattern, headword: str) -> None:
         self._scope, self._pattern, self._headword = scope, pattern, headword
         query = AllOf((pattern.candidates, *scope.conditions.queries))
-        self._request = Request(query, bands=[fields.ORIGINALS], limit=MAX_CANDIDATES)
+        self._request = Request(query, None, [fields.ORIGINALS], scope.rank, limit=MAX_CANDIDATES)
 
     def pattern(self) -> Pattern:
         return self._pattern
@@ -48,36 +51,39 @@ class Scan:
     def results(self) -> Results:
         scope, search, kept = self._scope, self._scope.search, self._kept
         listed = self._listed
-        originals = [(c.stored.id, c.view, c.matches) for c in kept if not c.place.band]
-        examples = originals[: context.EXAMPLES] if search.context.strip() else []
-        leaders = context.lift(scope, examples, listed, self._locate) if examples else {}
+        originals = [each for each in kept if not each.place.band] if search.context.strip() else []
+        examples = (
+            (each.sealed.id, scope.view(each.sealed.opened().pair), each.matches)
+            for each in originals[: context.EXAMPLES]
+        )
+        leaders = context.lift(scope, examples, listed, self._locate) if originals else {}
         if scope.conditions.link:
-            listed = scope.recounted(listed, _terms(kept))
+            listed = scope.recounted(listed, self._terms(kept))
         ordered = self._ordered(kept, leaders)
         after = parse_cursor(search.cursor)
-        rest = [(place, found) for place, found in ordered if after is None or place > after]
+        rest = [each for each in ordered if after is None or each.place > after]
         return Results(
             total=len(ordered),
             exact=self._best.total <= MAX_CANDIDATES,
-            next=next_cursor([place for place, _ in rest], search.limit),
+            next=next_cursor([each.place for each in rest[: search.limit + 1]], search.limit),
             side=scope.language.tag,
             headwords=[self._headword],
             parts_of_speech=[],
             forms=[],
             translations=shown(listed),
-            hits=[scope.hit(found) for _, found in rest[: search.limit]],
-            sampled=0 < len(examples) < len(originals),
+            hits=[scope.hit(self._found(each)) for each in rest[: search.limit]],
+            sampled=len(originals) > context.EXAMPLES,
             usage=scope.curated.usage([self._headword]),
         )
 
     def every_hit(self) -> Iterator[Found]:
         """What the pages show, and then the hits among all the other candidates."""
-        yield from (found for _, found in self._ordered(self._kept, {}))
+        yield from map(self._found, self._ordered(self._kept, {}))
         if self._best.total > MAX_CANDIDATES:
-            rest = Request(self._request.query, bands=self._request.bands, after=self._last)
+            rest = replace(self._request, after=self._best.hits[-1][0])
             for batch in batches(self._scope.corpus.engine, rest):
                 kept = self._linked_as_asked(self._check(batch))
-                yield from (found for _, found in self._ordered(kept, {}))
+                yield from map(self._found, self._ordered(kept, {}))
 
     def index_query(self) -> Query | None:
         scope = self._scope
@@ -90,10 +96,6 @@ class Scan:
     def _best(self) -> Reply:
         return self._scope.corpus.engine.search(self._request)
 
-    @property
-    def _last(self) -> Place:
-        return self._best.hits[-1][0]
-
     @cached_property
     def _matching(self) -> list[_Checked]:
         return self._check(self._best.hits)
@@ -105,7 +107,7 @@ class Scan:
     @cached_property
     def _listed(self) -> Mapping[str, Listed]:
         curated = self._scope.curated
-        listed = curated.listing(_terms(self._matching), [self._headword])
+        listed = curated.listing(self._terms(self._matching), [self._headword])
         matches = (match for each in self._matching for match in each.matches if match.headword)
         curated.set_tiers(listed, {(m.headword, m.translation or "") for m in matches})
         return listed
@@ -115,12 +117,16 @@ class Scan:
         earliest = time.monotonic() + MAX_SECONDS  # this clock is the cheaper to read
         places = {pair_id: place for place, pair_id in candidates}
         checked = []
-        for stored in scope.corpus.store.pairs(list(places)):
-            view = scope.view(stored.pair)
-            found = self._pattern.find(view)
-            judged = [scope.curated.judged_as_found(view, m, self._headword) for m in found]
-            if matches := scope.conditions.accompanied(view, judged):
-                checked.append(_Checked(places[stored.id], stored, view, matches))
+        find, judged, accompanied = (
+            self._pattern.find,
+            scope.curated.judged_as_found,
+            scope.conditions.accompanied,
+        )
+        for sealed in scope.corpus.store.sealed(list(places)):
+            view = scope.view(unpack(sealed.packed))
+            if matches := accompanied(view, [*find(view)]):
+                matches = [judged(view, match, self._headword) for match in matches]
+                checked.append(_Checked(places[sealed.id], sealed, matches))
             if time.monotonic() > earliest and time.thread_time() > deadline:
                 raise QueryError(
                     f"The query was stopped after {MAX_SECONDS} seconds. "
@@ -132,28 +138,40 @@ class Scan:
         link = self._scope.conditions.link
         return [each for each in checked if link is None or link.holds(each.matches)]
 
-    def _ordered(
-        self, checked: Iterable[_Checked], leaders: context.Leaders
-    ) -> list[tuple[Place, Found]]:
-        ordered, wants = [], self._scope.wants
-        pinned = self._scope.curated.pinned([self._headword])
-        for (is_repeat, rank), stored, view, every_match in checked:
-            if matches := [match for match in every_match if wants(match.translation)]:
-                tier = best_tier(matches, self._listed)
-                is_inside = not any(match.is_whole for match in matches)
-                place = Place(_BANDS * TIERS.index(tier) + 1 + 2 * is_repeat + is_inside, rank)
-                if stored.id in (first := [*pinned, *leaders.get(tier, ())]):
-                    place = Place(_BANDS * TIERS.index(tier), first.index(stored.id))
-                ordered.append((place, Found(stored, view, matches, tier)))
-        return sorted(ordered, key=lambda placed: placed[0])
+    def _ordered(self, checked: Iterable[_Checked], leaders: context.Leaders) -> list[_Checked]:
+        """Those that are shown, with the matches that are, and with their places among the hits."""
+        scope, ordered = self._scope, []
+        pinned = scope.curated.pinned([self._headword])
+        firsts = {tier: [*pinned, *leaders.get(tier, ())] for tier in TIERS}
+        shows_all = scope.wants(None)
+        for each in checked:
+            matches = each.matches
+            if (
+                matches := matches
+                if shows_all
+                else [m for m in matches if scope.wants(m.translation)]
+            ):
+                tier, (is_repeat, rank) = best_tier(matches, self._listed), each.place
+                band, is_inside = _BANDS * TIERS.index(tier), not any(m.is_whole for m in matches)
+                place = Place(band + 1 + 2 * is_repeat + is_inside, rank)
+                if each.sealed.id in firsts[tier]:
+                    place = Place(band, firsts[tier].index(each.sealed.id))
+                ordered.append(_Checked(place, each.sealed, matches))
+        return sorted(ordered, key=attrgetter("place"))
+
+    def _found(self, checked: _Checked) -> Found:
+        stored, matches = checked.sealed.opened(), checked.matches
+        return Found(
+            stored, self._scope.view(stored.pair), matches, best_tier(matches, self._listed)
+        )
 
     def _locate(self, view: View) -> Iterator[range]:
         return (match.tokens for match in self._pattern.find(view))
 
-
-def _terms(checked: Iterable[_Checked]) -> Counter[fields.RenderingTerm]:
-    terms: Counter[fields.RenderingTerm] = Counter()
-    for _, _, view, matches in checked:
-        counted = (("", m.rendering) for m in matches if m.rendering and m.translation is not None)
-        terms.update(rendering_terms(counted, view.other_language))
-    return terms
+    def _terms(self, checked: Iterable[_Checked]) -> Counter[fields.RenderingTerm]:
+        target = self._scope.target
+        by_pair = (
+            [("", m.rendering) for m in each.matches if m.rendering and m.translation is not None]
+            for each in checked
+        )
+        return Counter([term for own in by_pair for term in rendering_terms(own, target)])

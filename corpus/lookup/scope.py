@@ -7,9 +7,11 @@ from functools import cached_property
 from corpus.corpus import Corpus
 from corpus.dictionary.renderings import View
 from corpus.dictionary.translations import Listed, in_order
-from corpus.engines.base import Request
-from corpus.index.fields import RENDERINGS, RenderingTerm
+from corpus.engines.base import RANK, Request
+from corpus.errors import QueryError
+from corpus.index.fields import EASE, RENDERINGS, RenderingTerm
 from corpus.languages import Language, Languages
+from corpus.levels import levels_of
 from corpus.lookup.conditions import Conditions
 from corpus.lookup.curated import Checked, Curated
 from corpus.lookup.matches import Found, make_hit
@@ -43,6 +45,19 @@ class Scope:
     @cached_property
     def curated(self) -> Curated:
         return Curated(self.corpus.curations.refreshed(), self.language, self.target)
+
+    @cached_property
+    def rank(self) -> str:
+        """What orders hits that are otherwise equal."""
+        if self.search.sort != "easy":
+            return RANK
+        langs = self.languages[0].tag, self.languages[1].tag
+        side = levels_of(self.corpus.store.database).graded_side(langs, self.side)
+        if side is None:
+            raise QueryError(
+                "Easier examples need a level list. Load one with `diglot levels FILE`."
+            )
+        return EASE[side]
 
     def view(self, pair: Pair) -> View:
         return View(pair, self.side, self.languages)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from corpus.dictionary.renderings import View, as_written
 from corpus.dictionary.translations import Listed
-from corpus.engines.base import ID, Reply, Request, Tally
+from corpus.engines.base import ID, Reply, Request
 from corpus.index import fields
 from corpus.index.fields import RenderingTerm
 from corpus.lookup import context
@@ -15,8 +15,10 @@ from corpus.lookup.headwords import Attested
 from corpus.lookup.matches import Found, Match, best_tier, find_runs, translation_key
 from corpus.lookup.paging import batches, next_cursor, parse_cursor
 from corpus.lookup.scope import Scope, shown
+from corpus.lookup.surveys import Survey, Surveyor, parsed
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms
 from corpus.shapes import Results
+from corpus.store.reader import Sealed
 from corpus.types import Side, Tier, Token
 
 _ATTEMPTS = 3
@@ -34,40 +36,41 @@ class WordLookup:
         self._picked = fields.clip(language.fold(scope.search.headword.strip()))
         asked = [self._picked] if self._picked else []
         self._asked = list(dict.fromkeys([*self._candidates, as_written(self._form), *asked]))
-        prefixes = tuple(map(fields.prefix, self._asked))
-        tallies = Tally(fields.FORMS[side], prefixes), Tally(fields.RENDERINGS[side], prefixes)
-        self._survey = Request(self._anywhere(self._asked), tallies=tallies)
+        self._surveyor = Surveyor(scope.corpus.engine, side, self._asked)
 
     @cached_property
-    def _tallies(self) -> list[dict[str, int]]:
+    def _survey(self) -> Survey:
         """Over the whole corpus, so that no condition changes a headword or a tier."""
-        return self._scope.corpus.engine.search(self._survey).tallies
+        return self._surveyor.current()
 
     @property
     def is_headword(self) -> bool:
-        terms = [term for h in self._asked for term in (h, fields.inside(h))]
-        return bool(self._scope.corpus.engine.search(Request(self._words(terms))).total)
+        return bool(self._scope.corpus.engine.search(Request(self._surveyor.query)).total)
 
     def pattern(self) -> Pattern:
         """The word as a part of a larger query, which needs no tally of its translations."""
-        scope, forms = self._scope, replace(self._survey, tallies=self._survey.tallies[:1])
+        scope, forms = (
+            self._scope,
+            Request(self._surveyor.query, tallies=self._surveyor.tallies[:1]),
+        )
         terms = {} if self._characters else scope.corpus.engine.search(forms).tallies[0]
         headwords = self._headwords(Attested(terms, scope.language))
         candidates = self._anywhere(headwords)
         return Pattern(scope.side, candidates, True, lambda view: self._matches(view, headwords))
 
     def results(self) -> Results:
-        # The page is asked for in terms of the tallies, so it is good only if they still hold.
+        # The page is asked for in terms of the survey, so it is good only if that still holds.
+        self._survey = self._surveyor.last()
         for _ in range(_ATTEMPTS):
             attested, headwords, listed = self._entry()
             leaders, sampled = self._fit_context(headwords, listed)
             reply, counted = self._page(headwords, listed, leaders)
-            if self._scope.conditions or reply.tallies == self._tallies:
+            if reply.fingerprint == self._survey.fingerprint:
                 break
-            self._tallies = reply.tallies
+            self._survey = self._surveyor.anew()
         limit = self._scope.search.limit
         lemmas = attested.lemmas(self._candidates, self._form)
-        in_hits = Attested(reply.tallies[0], self._scope.language)
+        in_hits = Attested(reply.tallies[0], self._scope.language) if reply.tallies else attested
         found = self._found([pair_id for _, pair_id in reply.hits[:limit]], headwords, listed)
         return Results(
             total=reply.total,
@@ -93,13 +96,13 @@ class WordLookup:
         return self._request(headwords, listed, {}).narrowed
 
     def _entry(self) -> tuple[Attested, frozenset[str], dict[str, Listed]]:
-        attested = Attested(self._tallies[0], self._scope.language)
+        attested = Attested(self._survey.forms, self._scope.language)
         headwords = self._headwords(attested)
         return attested, headwords, self._scope.curated.listing(self._terms(headwords), headwords)
 
     def _terms(self, headwords: frozenset[str]) -> dict[RenderingTerm, int]:
-        terms = ((RenderingTerm.parse(term), n) for term, n in self._tallies[1].items())
-        return {term: n for term, n in terms if term.headword in headwords}
+        terms = self._survey.renderings.items()
+        return {term: pairs for term, pairs in terms if term.headword in headwords}
 
     def _headwords(self, attested: Attested) -> frozenset[str]:
         picked = [self._picked] if self._picked else attested.meant(self._candidates, self._form)
@@ -114,8 +117,8 @@ class WordLookup:
         rendered = self._words(map(fields.rendered, headwords))
         linked = AllOf((rendered, fields.ORIGINALS, *scope.conditions.queries))
         reply = scope.corpus.engine.search(Request(linked, limit=context.EXAMPLES))
-        stored = scope.corpus.store.pairs([pair_id for _, pair_id in reply.hits])
-        views = ((each.id, scope.view(each.pair)) for each in stored)
+        sealed = scope.corpus.store.sealed([pair_id for _, pair_id in reply.hits])
+        views = ((each.id, scope.view(each.opened().pair)) for each in sealed)
         examples = ((key, view, [*self._occurrences(view, headwords)]) for key, view in views)
         return context.lift(scope, examples, listed, self._locate), reply.total > context.EXAMPLES
 
@@ -132,15 +135,15 @@ class WordLookup:
         within = (request.query,) if scope.conditions else ()
         request = replace(
             request,
-            tallies=self._survey.tallies,
+            tallies=self._surveyor.tallies if scope.conditions else (),
+            fingerprinted=self._surveyor.query,
             after=parse_cursor(scope.search.cursor),
             limit=scope.search.limit + 1,
             counts=[AllOf((self._rendered_as(t.terms), *within)) for t in overlapping],
         )
         reply = scope.corpus.engine.search(request)
         if scope.conditions:
-            terms = {RenderingTerm.parse(term): n for term, n in reply.tallies[1].items()}
-            listed = scope.recounted(listed, terms)
+            listed = scope.recounted(listed, parsed(reply.tallies[1]))
         for translation, count in zip(overlapping, reply.counts, strict=True):
             if translation.key in listed:
                 listed[translation.key].count = count
@@ -149,21 +152,17 @@ class WordLookup:
     def _request(
         self, headwords: frozenset[str], listed: Mapping[str, Listed], leaders: context.Leaders
     ) -> Request:
-        scope, query = self._scope, self._survey.query
+        scope, query, narrowing = self._scope, self._anywhere(headwords), None
         offered = [t for t in listed.values() if scope.wants(t.key)]
         sure = (term for t in offered if t.tier == Tier.SURE for term in t.terms if term.is_strong)
+        if scope.wanted_translation:
+            narrowing = self._rendered_as(term for t in offered for term in t.terms)
         if scope.conditions:
-            on_links = self._on_links(headwords, listed)
-            query = AllOf((self._anywhere(headwords), *scope.conditions.queries, *on_links))
-        return Request(
-            query,
-            narrowing=(
-                self._rendered_as(term for t in offered for term in t.terms)
-                if scope.wanted_translation
-                else self._anywhere(headwords)
-            ),
-            bands=list(self._bands(headwords, self._rendered_as(sure), leaders)),
-        )
+            query = AllOf((query, *scope.conditions.queries, *self._on_links(headwords, listed)))
+        elif narrowing:  # with nothing to tally, and implying the rest
+            query, narrowing = narrowing, None
+        bands = list(self._bands(headwords, self._rendered_as(sure), leaders))
+        return Request(query, narrowing, bands, scope.rank)
 
     def _on_links(self, headwords: frozenset[str], listed: Mapping[str, Listed]) -> list[Query]:
         link = self._scope.conditions.link
@@ -215,7 +214,7 @@ class WordLookup:
         self, ids: Sequence[str], headwords: frozenset[str], listed: Mapping[str, Listed]
     ) -> Iterator[Found]:
         scope = self._scope
-        for stored in scope.corpus.store.pairs(ids):
+        for stored in map(Sealed.opened, scope.corpus.store.sealed(ids)):
             view = scope.view(stored.pair)
             matches = [m for m in self._matches(view, headwords) if scope.wants(m.translation)]
             yield Found(stored, view, matches, best_tier(matches, listed))

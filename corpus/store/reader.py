@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, select
+from msgspec import Struct
+from sqlalchemy import Connection, Row, bindparam, select
 
 from corpus.errors import NotFoundError
 from corpus.store.database import Database
@@ -29,6 +30,18 @@ _PAIRS_BY_ID = _PAIRS.where(pairs.c.id.in_(bindparam("ids", expanding=True)))
 _VECTORS = select(word_vectors).where(word_vectors.c.word.in_(bindparam("words", expanding=True)))
 _AT_ONCE = 10_000
 _SETTING = select(settings.c.value).where(settings.c.name == bindparam("name"))
+
+
+class Sealed(Struct, frozen=True, gc=False):
+    """A stored pair that is still packed, in a twentieth of the memory."""
+
+    id: str
+    document: Document
+    position: int
+    packed: bytes
+
+    def opened(self) -> StoredPair:
+        return StoredPair(self.id, self.document, self.position, unpack(self.packed))
 
 
 class Store:
@@ -80,9 +93,13 @@ class Store:
 
     def pairs(self, ids: Sequence[str]) -> list[StoredPair]:
         """In the order asked for, less any that are gone."""
+        return [sealed.opened() for sealed in self.sealed(ids)]
+
+    def sealed(self, ids: Sequence[str]) -> list[Sealed]:
+        """The same, for a caller that asks for many and needs one at a time."""
         with self.database.reading() as connection:
             rows = connection.execute(_PAIRS_BY_ID, {"ids": list(ids)}).all()
-            found = {stored.id: stored for stored in _stored(connection, rows)}
+            found = {sealed.id: sealed for sealed in _sealed(connection, rows)}
         return [found[pair_id] for pair_id in ids if pair_id in found]
 
     def pairs_of(
@@ -101,19 +118,7 @@ class Store:
         with self.database.reading() as connection:
             rows = connection.execute(query.order_by(pairs.c.position))
             for batch in rows.partitions(500):
-                yield from _stored(connection, batch)
-
-    def repeats(self, ids: Collection[str]) -> set[str]:
-        """Those that are not the first pair with their text. The first has the least id."""
-        hashes = select(pairs.c.text_hash).where(pairs.c.id.in_(ids))
-        firsts = (
-            select(func.min(pairs.c.id))
-            .select_from(published_pairs)
-            .where(pairs.c.text_hash.in_(hashes))
-            .group_by(pairs.c.text_hash)
-        )
-        with self.database.reading() as connection:
-            return set(ids).difference(connection.scalars(firsts))
+                yield from map(Sealed.opened, _sealed(connection, batch))
 
     def word_vectors(self, words: Collection[str]) -> dict[str, bytes]:
         with self.database.reading() as connection:
@@ -155,10 +160,10 @@ def _document(row: Row[*tuple[Any, ...]]) -> Document:
     return Document(row.id, metadata, row.model, row.pairs, row.unpaired)
 
 
-def _stored(connection: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[StoredPair]:
-    wanted = {"ids": list({row.import_id for row in rows})}
+def _sealed(connection: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Sealed]:
+    wanted = {"ids": list({row[0] for row in rows})}
     owners = {r.import_id: _document(r) for r in connection.execute(_DOCUMENTS_BY_IMPORT, wanted)}
     return [
-        StoredPair(pair_id, owners[import_id], position, unpack(packed))
+        Sealed(pair_id, owners[import_id], position, packed)
         for import_id, position, pair_id, _, packed in rows
     ]

@@ -1,0 +1,103 @@
+"""Makes a large corpus without the model: `python benchmarks/multiply.py REAL LARGE 1000000`.
+
+It copies a real corpus's linked pairs. Each copy renames a seeded share of the rarer words on both
+sides, so that the vocabulary grows as a real one does.
+"""
+
+import argparse
+import random
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from corpus.corpus import Corpus
+from corpus.settings import Settings
+from corpus.store.packing import digest
+from corpus.store.staging import drafting
+from corpus.types import SIDES, Pair, Side
+
+RARE = 10
+"""A lemma with at most so many uses may be renamed."""
+SHARE = 0.4
+_RENAMED_LETTERS = 3
+_BATCH = 5000
+
+
+class Renaming:
+    """Changes a word's first letters, so that offsets, endings and links stay true."""
+
+    def __init__(self, uses: Counter[str], seed: str) -> None:
+        chance = random.Random(seed)
+        rare = sorted(w for w, n in uses.items() if n <= RARE and len(w) > 1 and _is_native(w))
+        starts = [word[0].lower() for word in rare]
+        self._starts = {
+            word: "".join(chance.choices(starts, k=min(len(word) - 1, _RENAMED_LETTERS)))
+            for word in rare
+            if chance.random() < SHARE
+        }
+
+    def __call__(self, side: Side) -> Side:
+        text, tokens = side.text, list(side.tokens)
+        for number, token in enumerate(tokens):
+            if (start := self._starts.get(token.lemma)) and len(start) < token.end - token.start:
+                text = text[: token.start] + start + text[token.start + len(start) :]
+                lemma = start + token.lemma[len(start) :]
+                tokens[number] = replace(token, lemma=lemma, alternatives=(), stress=0)
+        return Side(text, tuple(tokens))
+
+
+def _is_native(word: str) -> bool:
+    return word.isalpha() and not unicodedata.name(word[0], "").startswith("LATIN")
+
+
+def multiply(real: Corpus, large: Corpus, size: int) -> list[set[str]]:
+    """Returns each side's lemmas."""
+    documents, langs = real.store.documents(), real.langs()
+    uses: list[Counter[str]] = [Counter(), Counter()]
+    for stored in (each for document in documents for each in real.store.pairs_of(document)):
+        for side in SIDES:
+            uses[side].update(token.lemma for token in stored.pair.sides[side].tokens)
+    lemmas: list[set[str]] = [set(), set()]
+
+    def renamed(pairs: Iterator[Pair], left: Renaming, right: Renaming) -> Iterator[Pair]:
+        for pair in pairs:
+            sides = left(pair.sides[0]), right(pair.sides[1])
+            for side in SIDES:
+                lemmas[side].update([token.lemma for token in sides[side].tokens])
+            yield replace(pair, sides=sides)
+
+    for copy in count():
+        left, right = (Renaming(uses[s] if copy else Counter(), f"{copy} {s}") for s in SIDES)
+        for document in documents:
+            if not size:
+                return lemmas
+            pairs = (each.pair for each in real.store.pairs_of(document) if each.pair.is_paired)
+            pairs_left = renamed(islice(pairs, size), left, right)
+            with drafting(large.store.database, digest(document.id, copy), "copied") as draft:
+                while batch := list(islice(pairs_left, _BATCH)):
+                    draft.stage(batch, (0, 0))
+                    size -= len(batch)
+                title = f"{document.metadata.title} {copy}"
+                draft.publish(replace(document.metadata, title=title), langs)
+    raise AssertionError
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("real", type=Path)
+    parser.add_argument("large", type=Path, help="A new folder.")
+    parser.add_argument("pairs", type=int)
+    options = parser.parse_args()
+    if options.large.exists():
+        parser.error(f"{options.large} exists already.")
+    real, large = (Corpus(Settings(folder)) for folder in (options.real, options.large))
+    lemmas = multiply(real, large, options.pairs)
+    print(f"{options.pairs:,} pairs, with {len(lemmas[0]):,} and {len(lemmas[1]):,} lemmas")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""Makes entries from packed pairs: in this process, or for a long job on every core."""
+
+import gc
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from functools import partial
+
+from corpus.engines.base import Entry
+from corpus.errors import UnavailableError
+from corpus.index.entries import EntryMaker
+from corpus.languages import languages
+from corpus.levels import Levels
+from corpus.levels.lists import LevelList
+from corpus.store.packed import Packed
+from corpus.types import Langs
+
+Make = Callable[[Iterable[Sequence[Packed]]], Iterator[list[Entry]]]
+
+SHARED_FROM = 10_000
+"""Pairs. Fewer are done before other processes have loaded their dictionaries."""
+_MOST_PROCESSES = 8
+_WORDS_HERE, _WORDS_IN_A_HELPER = 1 << 14, 1 << 18
+_IDLE_SECONDS = 60
+"""A helper whose parent was killed ends after so long."""
+
+_helpers_maker: EntryMaker
+
+
+@contextmanager
+def making(langs: Langs, levels: Levels, *, shared: bool) -> Iterator[Make]:
+    if not shared:
+        yield partial(map, EntryMaker(languages(langs), levels, _WORDS_HERE).entries)
+        return
+    # The standard pool would fork the model's threads, or else run the user's script again.
+    import loky
+
+    processes = min(loky.cpu_count(), _MOST_PROCESSES)
+    pool = loky.ProcessPoolExecutor(
+        processes, timeout=_IDLE_SECONDS, initializer=_start_helper, initargs=(langs, levels.lists)
+    )
+
+    def make(batches: Iterable[Sequence[Packed]]) -> Iterator[list[Entry]]:
+        waiting: deque[Future[list[Entry]]] = deque()
+        for batch in batches:
+            waiting.append(pool.submit(_in_a_helper, batch))
+            if len(waiting) > 2 * processes:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+
+    try:
+        yield make
+    except BrokenExecutor as error:
+        raise UnavailableError("An indexing process was killed. Is memory short?") from error
+    finally:
+        pool.shutdown()
+
+
+def _start_helper(langs: Langs, lists: dict[str, LevelList]) -> None:
+    global _helpers_maker
+    gc.disable()  # entries hold no cycles, and the collector would keep going over the memory
+    levels = Levels({lang: ("", listed) for lang, listed in lists.items()})
+    _helpers_maker = EntryMaker(languages(langs), levels, _WORDS_IN_A_HELPER)
+
+
+def _in_a_helper(batch: Sequence[Packed]) -> list[Entry]:
+    return _helpers_maker.entries(batch)

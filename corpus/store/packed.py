@@ -1,0 +1,45 @@
+"""Pairs as they are packed, for the index to unpack on any core."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import exists, select
+
+from corpus.store.database import Database
+from corpus.store.schema import documents, pairs, published_pairs
+
+_twins, _owners = pairs.alias("twins"), documents.alias("owners")
+_IS_REPEAT = exists().where(
+    _twins.c.text_hash == pairs.c.text_hash,
+    _twins.c.id < pairs.c.id,
+    # Not a join or an IN, for which SQLite would go through every document.
+    select(_owners.c.id)
+    .where(_owners.c.import_id == _twins.c.import_id)
+    .scalar_subquery()
+    .is_not(None),
+)
+_PACKED = select(pairs.c.id, documents.c.id, pairs.c.packed, _IS_REPEAT).select_from(
+    published_pairs
+)
+
+
+class Packed(NamedTuple):
+    id: str
+    document_id: str
+    pair: bytes
+    is_repeat: bool
+    """Of the pairs with one text, all are repeats but the one with the least id."""
+
+
+def packed_pairs(database: Database, ids: Sequence[str]) -> list[Packed]:
+    """Less any that are gone."""
+    with database.reading() as connection:
+        return list(map(Packed._make, connection.execute(_PACKED.where(pairs.c.id.in_(ids)))))
+
+
+def packed_document(database: Database, document_id: str, at_once: int) -> Iterator[list[Packed]]:
+    """Streamed from one state of the store."""
+    query = _PACKED.where(documents.c.id == document_id).execution_options(yield_per=at_once)
+    with database.reading() as connection:
+        for rows in connection.execute(query).partitions():
+            yield list(map(Packed._make, rows))
