@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Literal
 
+import regex
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from corpus.errors import InputError
 from corpus.tags import LinkTag, WordTag
 from corpus.types import MAX_TOKENS, SIDES, Link, Pair, Role, Side, Span, Tier
 
+_LEMMA = regex.compile(r"[\p{L}\p{M}\p{N} '’.་-]+")
 _SIMILARITY = {Tier.SURE: 1.0, Tier.POSSIBLE: 0.0}
 """An editor's sure link says that the words are alike anywhere, and a possible one does not."""
 
@@ -117,7 +119,7 @@ def _with_lemmas(pair: Pair, lemmas: Iterable[Lemma]) -> Pair:
     tokens = [{token.start: token for token in side.tokens} for side in pair.sides]
     for each in lemmas:
         token, lemma = tokens[each.side].get(each.start), each.lemma.strip()
-        if not token or not lemma or not all(c.isalnum() or c in " -'’.་" for c in lemma):
+        if not token or not lemma or not _LEMMA.fullmatch(lemma):
             raise InputError(f"“{each.lemma}” cannot be the dictionary form of a word here.")
         tokens[each.side][each.start] = replace(token, lemma=lemma, alternatives=())
     return replace(

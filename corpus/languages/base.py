@@ -76,6 +76,10 @@ class Language:
         self.spelling = lru_cache(CACHED_WORDS)(self._spelling)
         self.readings = lru_cache(CACHED_WORDS)(self._readings)
 
+    @property
+    def between_sentences(self) -> str:
+        return " " if self.spaced else ""
+
     def split(self, paragraph: str) -> list[Span]:
         """The sentences of a paragraph."""
         return split_generic(paragraph, self.tag)

@@ -44,6 +44,10 @@ class Tibetan(Language):
     script = LETTER
     false_likeness = 0.035
 
+    @property
+    def between_sentences(self) -> str:
+        return " "
+
     def split(self, paragraph: str) -> list[Span]:
         return split_tibetan(paragraph)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 
 from corpus.dictionary.renderings import View, as_written
 from corpus.dictionary.translations import Listed
@@ -31,8 +32,8 @@ class WordLookup:
         self._form = fields.clip(language.fold(query.form(token)))
         self._candidates = {fields.clip(h): w for h, w in language.headwords(query, token).items()}
         # Where a word may lie inside another, its characters are searched as well.
-        units = () if language.spaced else language.units(query)
-        self._characters = tuple(fields.unit_term(unit.key) for unit in units)
+        choices = () if language.spaced else language.unit_choices(query)
+        self._characters = [sorted(map(fields.unit_term, keys)) for keys in choices]
         self._picked = fields.clip(language.fold(scope.search.headword.strip()))
         asked = [self._picked] if self._picked else []
         self._asked = list(dict.fromkeys([*self._candidates, as_written(self._form), *asked]))
@@ -204,7 +205,7 @@ class WordLookup:
         side = self._scope.side
         words = Terms(fields.WORDS[side], tuple(sorted(terms)))
         if text and self._characters:
-            return AnyOf((words, Phrase(text[side], self._characters)))
+            return AnyOf((words, *(Phrase(text[side], run) for run in product(*self._characters))))
         return words
 
     def _rendered_as(self, terms: Iterable[RenderingTerm]) -> Query:
@@ -230,7 +231,7 @@ class WordLookup:
         for match in self._occurrences(view, headwords):
             spans.add(match.span)
             yield match
-        pattern = [{character} for character in self._characters]
+        pattern = self._characters
         for span, tokens, is_whole in find_runs(view, pattern) if pattern else ():
             if span not in spans:
                 # What translates the longer word is shown, but is no translation of this one.

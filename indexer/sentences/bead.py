@@ -44,7 +44,7 @@ class Bead:
 def join_sides(sides: Sequence[Side], language: Language) -> Side:
     if len(sides) == 1:
         return sides[0]
-    space = " " if language.spaced else ""
+    space = language.between_sentences
     tokens: list[Token] = []
     at = 0
     for side in sides:

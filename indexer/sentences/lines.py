@@ -14,7 +14,10 @@ _WIDE = r"\p{Han}\u3000-\u30ff\uff01-\uff60“”‘’…—①-⑳"
 _WIDE_CHARACTER = regex.compile(f"[{_WIDE}]")
 _IDLE_SPACE = regex.compile(rf"(?<=[{_WIDE}]) | (?=[{_WIDE},!?:;)])")
 _SPACES = regex.compile(r"[\s\x00-\x08\x0e-\x1f]+")
-_ENDED = regex.compile(r"(?r)(?:[\p{Sentence_Terminal}…།༎]|[:：”»」』\"])[\p{Pe}\p{Pf}\"'①-⑳\s]*$")
+# Tibetan writes no shad after ཀ or ག.
+_ENDED = regex.compile(
+    r"(?r)(?:[\p{Sentence_Terminal}…།༎༔:：”»」』\"]|[ཀག]\p{M}?)[\p{Pe}\p{Pf}\"'①-⑳\s]*$"
+)
 _GOES_ON = regex.compile(r"[\p{Pe}”’,，、。;；!?！？]|[(«“\"]?\p{Ll}(?!\))")
 _SPEECH = regex.compile(r"[-–—]+\s*\p{Lu}|[“「]")
 _BROKEN_WORD = regex.compile(r"(?r)(\p{L}[\p{L}\p{M}]*)[-‐\u00ad]$")
@@ -103,13 +106,13 @@ class Page:
         return self.tidy("".join(pieces) + lines[-1].text)
 
     def tidy(self, text: str) -> str:
-        return text if self._language.spaced else _IDLE_SPACE.sub("", text)
+        return text if self._language.between_sentences else _IDLE_SPACE.sub("", text)
 
     def _ending(self, text: str, after: str) -> str:
         """A line as it stands before the next one of its paragraph."""
         broken, rest = _BROKEN_WORD.match(text), _WORD.match(after)
         if not (broken and rest):
-            return text if text[-1] == "་" else text + " "
+            return text if text[-1] in "་༌" else text + " "
         is_soft = text[-1] == "\u00ad"
         return text if not is_soft and self._is_compound(broken[1], rest[0]) else text[:-1]
 

@@ -104,3 +104,13 @@ def test_a_corpus_with_a_token_for_each_syllable_is_still_searched(corpus_of, mo
     assert found(corpus, "srid gzhung") == ["སྲིད་གཞུང"]
     assert found(corpus, "ཨ་རི་") == ["ཨ་རིའི"]
     assert "<mark>" in create_app(corpus.settings).test_client().get("/search?q=政府").text
+
+
+def test_a_particle_is_found_whatever_the_segmenter_made_of_it(corpus_of):
+    rows = ("ཕམ་པ་ཡིན།", "输了。"), ("ཁོ་རྒྱལ་ཕམ་པར་སེམས་ཁྲལ་མེད།", "他不担心输赢。")
+    assert found(corpus_of(*rows, langs=("bo", "zh")), "ཕམ་པ") == ["ཕམ་པ", "ཕམ་པར"]
+
+
+def test_stars_and_exact_forms(tibetan):
+    assert found(tibetan, "=ཨ་རིར་") == ["ཨ་རིར"]
+    assert found(tibetan, "*འཛིན") == ["སྲིད་འཛིན"]

@@ -24,7 +24,9 @@ NEAR = 5
 """Words, where `~` has no number."""
 _OPERATOR = re.compile(r"!?(?:->|→)|(?<!\S)(?:&|~[0-9]*)(?!\S)")
 _WORD = re.compile(r"\S+")
-_SPECIAL = re.compile(r"(?P<prefix>=|lemma:)?(?P<value>[\w*\u0300\u0301'’-]+)[,.;:!?]*")
+_SPECIAL = re.compile(
+    r"(?P<prefix>=|lemma:)?(?P<value>[\w*\u0300\u0301\u0f00-\u0fbc'’-]+)[,.;:!?]*"
+)
 
 
 def parse_box(q: str) -> Asked:

@@ -7,7 +7,7 @@ export class Sheet {
 
   constructor({ sides, marks }) {
     this.sides = sides;
-    this.atoms = sides.map((side) => side.tokens.map((span) => (side.spaced ? [span] : characters(span))));
+    this.atoms = sides.map((side) => side.tokens.map((span) => (side.spaced ? [span] : characters(side, span))));
     for (const { left, right, ...mark } of marks) {
       const [row, column] = [left, right].map((span, side) => ({
         atoms: this.atoms[side].flat().filter((atom) => overlaps(atom, span)),
@@ -49,4 +49,12 @@ export class Sheet {
   }
 }
 
-const characters = ([start, end]) => Array.from({ length: end - start }, (_, n) => [start + n, start + n + 1]);
+/** A Tibetan syllable stays whole, or its stacks would fall apart. */
+function characters(side, span) {
+  let at = span[0];
+  const atoms = textOf(side, span).matchAll(/[\u0f00\u0f35-\u0fbc]+|([་༌])|./gsu);
+  return [...atoms].flatMap(([atom, tsheg]) => {
+    const own = [at, (at += [...atom].length)];
+    return tsheg && span[1] - span[0] > 1 ? [] : [own];
+  });
+}
