@@ -4,13 +4,12 @@ import dataclasses
 import logging
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corpus.errors import UnavailableError
-from corpus.progress import Advance, Progress, silent
+from corpus.progress import Progress, silent
 from corpus.settings import Settings
 from corpus.types import Document, Langs, Metadata
 
@@ -35,7 +34,7 @@ class Diglot:
         progress: Progress = silent,
     ) -> None:
         self.settings = Settings.from_environment(folder)
-        self._model, self._progress = model, partial(_bounded, progress)
+        self._model, self._progress = model, progress
         self._pipeline: tuple[object, Pipeline] | None = None
         self._warning = ""
 
@@ -208,17 +207,3 @@ class Diglot:
                 _log.warning("%s", warning)
         self._warning = warning
         return not warning
-
-
-@contextmanager
-def _bounded(progress: Progress, task: str, total: int, unit: str) -> Iterator[Advance]:
-    """Editors and other indexers add to a job while it runs, and a bar cannot pass its end."""
-    left = total
-    with progress(task, total, unit) as advance:
-
-        def advance_within(steps: int) -> None:
-            nonlocal left
-            advance(min(steps, left))
-            left = max(left - steps, 0)
-
-        yield advance_within

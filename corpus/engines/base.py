@@ -36,6 +36,9 @@ class Layout:
     ranks: tuple[str, ...]
     """Each gives a pair its place among hits that are otherwise equal, lowest first."""
 
+    def made(self, checkpoint: str) -> bool:
+        return checkpoint.partition(" ")[0] == self.version
+
 
 class Entry(NamedTuple):
     """A pair as an engine keeps it. Both take the same JSON."""

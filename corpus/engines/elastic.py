@@ -6,7 +6,7 @@ from itertools import chain
 from uuid import uuid4
 
 from corpus.engines import elastic_bodies as bodies
-from corpus.engines.base import Engine, Entry, Layout, Reply, Request
+from corpus.engines.base import Engine, Entry, Layout, Reply, Request, being_built
 from corpus.engines.elastic_client import RefusedError, Server
 from corpus.errors import UnavailableError
 from corpus.settings import Settings
@@ -60,7 +60,12 @@ class ElasticEngine(Engine):
 
     def search(self, request: Request) -> Reply:
         path, body = f"/{self._alias}/_search", bodies.search_body(request)
-        found = self._server.read(path, body, allow_partial_search_results="false")
+        try:
+            found = self._server.read(path, body, allow_partial_search_results="false")
+        except RefusedError as error:
+            if error.status == 400 and not self._layout.made(self.checkpoint() or ""):
+                raise being_built() from error
+            raise
         return bodies.reply(request, found)
 
     def _load(

@@ -156,7 +156,7 @@ class EmbeddedEngine(Engine):
                 name, checkpoint = current = self._current()
                 if self._opened and self._opened[0] == name + checkpoint:
                     return self._opened[1]
-                if checkpoint.partition(" ")[0] != self._layout.version:
+                if not self._layout.made(checkpoint):
                     raise being_built()
                 try:
                     self._opened = name + checkpoint, self._open(name).searcher()

@@ -7,9 +7,10 @@ import regex
 import rjieba
 from opencc import OpenCC
 
-from corpus.languages.base import CACHED_WORDS, INVISIBLE, Language, Part, Reading
+from corpus.languages.base import CACHED_WORDS, INVISIBLE, Part, Reading
 from corpus.languages.chinese_parts import cuts
 from corpus.languages.sentence_ends import split_chinese
+from corpus.languages.unspaced import Unspaced
 from corpus.types import Side, Span, Token
 
 _HAN = regex.compile(r"\p{Han}")
@@ -18,8 +19,6 @@ _HAN_RUN = regex.compile(rf"\p{{Han}}(?:(?:[{INVISIBLE}]|[ \t]*[\r\n]+[ \t]*)*\p
 _SAME_WORD = str.maketrans("著妳牠祂", "着你它他")
 """Spellings that differ by region or by word, and so are one character for search."""
 _LONGEST_CUT = 5
-_BREAK = "|"
-"""The unit for punctuation, which a phrase does not cross unless the query has some too."""
 
 _POS = {
     "n": "NOUN", "nr": "PROPN", "nrt": "PROPN", "nrfg": "PROPN", "ns": "PROPN", "nt": "PROPN",
@@ -55,13 +54,8 @@ def _simplify(run: str, *, traditional: bool) -> str:
     return simplified if len(simplified) == len(run) else run
 
 
-class Chinese(Language):
-    spaced = False
+class Chinese(Unspaced):
     script = _HAN
-
-    def __init__(self, tag: str) -> None:
-        super().__init__(tag)
-        self._keys = lru_cache(CACHED_WORDS)(self._keys_of)
 
     def split(self, paragraph: str) -> list[Span]:
         return split_chinese(paragraph)
@@ -81,26 +75,6 @@ class Chinese(Language):
 
     def words(self, side: Side) -> list[str]:
         return [token.lemma for token in side.tokens]
-
-    def keys(self, side: Side) -> list[Sequence[str]]:
-        keys: list[Sequence[str]] = []
-        pause, is_begun = None, False
-        for token in side.tokens:
-            if token.pos != "PUNCT":
-                if pause is not None:
-                    keys[pause], pause = (_BREAK,), None
-                keys.append(self._keys(token.lemma))
-                is_begun = True
-            else:
-                if is_begun and pause is None:
-                    pause = len(keys)
-                keys.append(())
-        return keys
-
-    def places(self, side: Side, token: Token) -> Sequence[Span]:
-        characters = [(at, at + 1) for at in _places(side, token)]
-        # What only turns into characters when it is folded has no place for each.
-        return characters or [(token.start, token.end)] * len(self._keys(token.lemma))
 
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
         return "".join(token.lemma for token in tokens)
@@ -131,8 +105,14 @@ class Chinese(Language):
         tokens = side.tokens
         return [syllables(tokens, n) if _is_han(t.lemma) else () for n, t in enumerate(tokens)]
 
-    def _keys_of(self, lemma: str) -> tuple[str, ...]:
-        return tuple(map(self.fold, lemma)) if _is_han(lemma) else (self.fold(lemma),)
+    def _keyed_words(self, side: Side) -> list[str]:
+        return self.words(side)
+
+    def _word_keys(self, word: str) -> tuple[str, ...]:
+        return tuple(map(self.fold, word)) if _is_han(word) else (self.fold(word),)
+
+    def _places(self, side: Side, token: Token) -> Sequence[Span]:
+        return [(at, at + 1) for at in _places(side, token)]
 
     def _fold(self, text: str) -> str:
         return "".join(map(_fold_character, super()._fold(text)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from corpus.languages.base import Language, Part, Reading, Rest, Unit
+from corpus.languages.base import Part, Reading, Rest
 from corpus.languages.tibetan_ends import split_tibetan
 from corpus.languages.tibetan_grammar import (
     NEGATIONS,
@@ -26,21 +26,20 @@ from corpus.languages.tibetan_script import (
     without_particle,
 )
 from corpus.languages.tibetan_words import LONGEST_WORD, segment
+from corpus.languages.unspaced import Unspaced
 from corpus.types import Side, Span, Token
 
 _NO_TSHEGS = str.maketrans(TSHEGS, " " * len(TSHEGS))
 _BETWEEN_SYLLABLES = regex.compile(rf"(?<=\p{{Tibetan}})[{TSHEG}\s]+(?=\p{{Tibetan}})")
-_BREAK = "|"
-"""The unit for punctuation, which a phrase does not cross unless the query has some too."""
 _CONTENT = "X", "NUM", "PRON"
 _LONGEST_PHRASE = 6
 """In syllables."""
 
 
-class Tibetan(Language):
+class Tibetan(Unspaced):
     """A token leaves out its final tsheg, and a lemma also the particle of its last syllable."""
 
-    spaced = False
+    joiners = TSHEGS  # text that came tokenised may have one as a token
     script = LETTER
     false_likeness = 0.035
 
@@ -73,18 +72,6 @@ class Tibetan(Language):
             self.plain(side.form(token)) + TSHEG * side.text.startswith(tuple(TSHEGS), token.end)
             for token in side.tokens
         ]
-
-    def units(self, side: Side) -> list[Unit]:
-        units: list[Unit] = []
-        for number, token in enumerate(side.tokens):
-            if syllables := _syllables(side, token):
-                units += [Unit(syllable_key(s[0]), *s.span(), number) for s in syllables]
-            elif token.is_word:
-                units.append(Unit(self.fold(token.lemma), token.start, token.end, number))
-            # Text that came tokenised may have a tsheg as a token.
-            elif units and units[-1].key != _BREAK and token.lemma.strip(TSHEGS):
-                units.append(Unit(_BREAK, token.start, token.end, number))
-        return units[:-1] if units and units[-1].key == _BREAK else units
 
     def unit_choices(self, query: Side) -> list[set[str]]:
         """A word may have ས or ར joined to it. One syllable with them is often another word."""
@@ -132,6 +119,16 @@ class Tibetan(Language):
         syllables = zip(token.lemma.split(TSHEG), _syllables(side, token), strict=False)
         touched = [s for s, at in syllables if at.start() < part[1] and part[0] < at.end()]
         return TSHEG.join(touched) or super().lemma_of_part(side, token, part)
+
+    def _keyed_words(self, side: Side) -> list[str]:
+        return [side.text[token.start : token.end] for token in side.tokens]
+
+    def _word_keys(self, word: str) -> tuple[str, ...]:
+        syllables = tuple(syllable_key(found[0]) for found in SYLLABLE.finditer(word))
+        return syllables or (self.fold(word),)
+
+    def _places(self, side: Side, token: Token) -> Sequence[Span]:
+        return [found.span() for found in _syllables(side, token)]
 
     def _fold(self, text: str) -> str:
         return self._spelling(text).casefold()

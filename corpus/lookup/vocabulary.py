@@ -8,7 +8,7 @@ from corpus.engines.base import Request, Tally
 from corpus.index import fields
 from corpus.index.fields import ARROW
 from corpus.languages.typed_pinyin import TypedPinyin
-from corpus.query import AllOf, Terms
+from corpus.query import Terms, Wildcard
 
 _MOST_SOUNDS = 300
 """Readings to fetch before those with the wrong tones are dropped."""
@@ -60,7 +60,8 @@ class Vocabulary:
         return lemmas
 
     def _terms(self, field: tuple[str, str], start: str, most: int | None = None) -> dict[str, int]:
-        request = Request(AllOf(), tallies=[Tally(field[self._side], (start,), most)])
+        name = field[self._side]
+        request = Request(Wildcard(name, (start, "")), tallies=[Tally(name, (start,), most)])
         return dict(commonest_first(self._engine.search(request).tallies[0].items()))
 
 

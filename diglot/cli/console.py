@@ -26,7 +26,7 @@ def progress_bar(task: str, total: int, unit: str) -> Iterator[Advance]:
     ) as bar:
 
         def advance(steps: int) -> None:
-            bar.update(steps)
+            bar.update(min(steps, total - bar.n))  # editors and indexers add to a job as it runs
 
         yield advance
 
