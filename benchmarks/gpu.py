@@ -42,7 +42,7 @@ def lay_out_model(folder: Path) -> str:
     BertTokenizer.from_pretrained(folder).save_pretrained(folder)
     config = BertConfig.from_dict({"vocab_size": len(vocabulary)})
     config.save_pretrained(folder)
-    weights = BertModel(config).state_dict()  # type: ignore[no-untyped-call]
+    weights = BertModel(config).state_dict()
     torch.save({f"bert.{name}": w for name, w in weights.items()}, folder / "pytorch_model.bin")
     shipped, fingerprint = Weights.read(SHIPPED), load_pretrained(str(folder), 1).fingerprint
     shape = structs.replace(shipped.shape, encoder=str(folder), fingerprint=fingerprint)

@@ -15,6 +15,7 @@ from pathlib import Path
 from corpus.corpus import Corpus
 from corpus.dictionary.renderings import View
 from corpus.dictionary.translations import in_order, list_translations
+from corpus.index.entries import rendering_terms
 from corpus.index.fields import RenderingTerm
 from corpus.languages import Languages, language
 from corpus.settings import Settings
@@ -40,9 +41,9 @@ def sentence_ends(table: Path) -> None:
 def entries(pairs: Sequence[Pair], side: int, languages: Languages) -> None:
     terms: dict[str, Counter[RenderingTerm]] = defaultdict(Counter)
     for pair in pairs:
-        for each in View(pair, side, languages).occurrences():
-            if each.rendering:
-                terms[each.headword][RenderingTerm.of(each.headword, each.rendering)] += 1
+        found = View(pair, side, languages).occurrences()
+        for rendered in ((each.headword, each.rendering) for each in found if each.rendering):
+            terms[rendered[0]].update(rendering_terms([rendered], languages[1 - side]))
     script = languages[side].script
     common = [h for h in terms if terms[h].total() >= _LEAST_LINKED and script and script.match(h)]
     for headword in random.Random(1).sample(sorted(common), _SAMPLE):
