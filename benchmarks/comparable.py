@@ -13,7 +13,7 @@ import resource
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,12 +63,15 @@ def type_clues(texts: Texts, runs: Ints) -> Floats:
 
 def cross_validate(lessons: Sequence[Example], kinds: Sequence[str]) -> list[Tally]:
     tallies = []
-    for source in dict.fromkeys(lesson.source for lesson in lessons):
-        model = fit([lesson for lesson in lessons if lesson.source != source], kinds)
-        for lesson in (lesson for lesson in lessons if lesson.source == source):
+    # A corpus and its garbled copy are held out together.
+    for _, group in groupby(lessons, lambda lesson: lesson.source.split(",")[0]):
+        held_out = list(group)
+        sources = {lesson.source for lesson in held_out}
+        model = fit([lesson for lesson in lessons if lesson.source not in sources], kinds)
+        for lesson in held_out:
             is_right = lesson.is_right[model.choose(lesson.evidence)[0]]
             tallies.append(
-                Tally(source, lesson.recipe, is_right.sum(), len(is_right), lesson.pairs)
+                Tally(lesson.source, lesson.recipe, is_right.sum(), len(is_right), lesson.pairs)
             )
     return tallies
 

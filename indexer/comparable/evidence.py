@@ -9,7 +9,7 @@ from indexer.comparable.clues import anchor_clues, length_clues
 from indexer.comparable.models import Models
 from indexer.comparable.shortlist import Shortlist, shortlist
 from indexer.comparable.terms import Dictionary, dictionary_clues
-from indexer.comparable.text import Texts
+from indexer.comparable.text import Texts, wording
 from indexer.sentences.arrays import Floats, Ints
 
 
@@ -36,12 +36,12 @@ def gather(texts: Texts, models: Models, dictionary: Dictionary) -> Evidence | N
         "dictionary": dictionary_clues(texts, found, dictionary),
         "word links": _link_clues(texts, found.runs, models),
     }
-    return Evidence(found.runs, (len(texts[0]), len(texts[1])), kinds, _wording(texts, found.runs))
+    return Evidence(found.runs, (len(texts[0]), len(texts[1])), kinds, _numbered(texts, found.runs))
 
 
-def _wording(texts: Texts, runs: Ints) -> Ints:
+def _numbered(texts: Texts, runs: Ints) -> Ints:
     numbers: dict[tuple[str, str], int] = {}
-    pairs = ((texts[0].joined(*left), texts[1].joined(*right)) for left, right in runs.tolist())
+    pairs = (wording(texts, each) for each in runs.tolist())
     return np.array([numbers.setdefault(pair, len(numbers)) for pair in pairs])
 
 

@@ -3,7 +3,7 @@
 from ast import literal_eval
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from random import Random
@@ -17,7 +17,7 @@ from indexer.comparable.evidence import Evidence, gather
 from indexer.comparable.memo import Memo
 from indexer.comparable.models import Models
 from indexer.comparable.terms import Dictionary
-from indexer.comparable.text import Text, Texts
+from indexer.comparable.text import Text, Texts, wording
 from indexer.encoder.encoder import Words
 from indexer.encoder.encoding import Encoding
 from indexer.sentences import Sentence
@@ -27,12 +27,15 @@ from indexer.words.aligner import WordAligner
 
 Row = tuple[Sequence[str], Sequence[str]]
 """Sentences that translate each other."""
+Gold = Counter[tuple[str, str]]
+"""Pairs go by their text, since a sentence may repeat."""
 
 _ARTICLE = 30
 """A longer document is cut into articles of this many rows."""
 _HELD_BACK = 900
 """The first rows of NTREX make the test set, in every language."""
 _ROWS = 800
+_MOST_GARBLED = 0.3
 
 
 class Recipe(NamedTuple):
@@ -82,30 +85,33 @@ def examples(folder: Path, aligner: WordAligner, memo: Memo) -> Iterator[Example
         models, random = _Hoarding(aligner, memo), Random(parallel.name)
         dictionary = Dictionary(parallel.entries, parallel.languages)
         plans = [(name, recipe, parallel.articles) for name, recipe in RECIPES.items()]
+        rows = [row for article in parallel.articles for row in article]
         for size in _SHORT_SIZES:
-            for recipe in (*RECIPES.values(),)[:: 2 if size > 20 else 1]:
-                rows = [row for article in parallel.articles for row in article]
+            for recipe in list(RECIPES.values())[:: 2 if size > 20 else 1]:
                 start = random.randrange(len(rows) - size)
                 halves = np.array_split(np.arange(start, start + size), 2)
                 plans.append(("short", recipe, [[rows[n] for n in half] for half in halves]))
         for name, recipe, articles in plans:
             texts, gold = mix(articles, recipe, parallel.languages, random)
-            if evidence := gather(texts, models, dictionary):
-                is_right = [
-                    (texts[0].joined(*left), texts[1].joined(*right)) in gold
-                    for left, right in evidence.runs.tolist()
-                ]
-                yield Example(
-                    parallel.name, name, texts, evidence, np.array(is_right), gold.total()
-                )
+            if found := example(parallel.name, name, texts, gold, models, dictionary):
+                yield found
+
+
+def example(
+    source: str, recipe: str, texts: Texts, gold: Gold, models: Models, dictionary: Dictionary
+) -> Example | None:
+    if not (evidence := gather(texts, models, dictionary)):
+        return None
+    is_right = [wording(texts, runs) in gold for runs in evidence.runs.tolist()]
+    return Example(source, recipe, texts, evidence, np.array(is_right), gold.total())
 
 
 def mix(
     articles: Sequence[Sequence[Row]], recipe: Recipe, pair: Languages, random: Random
-) -> tuple[Texts, Counter[tuple[str, str]]]:
-    """Two texts, and the pairs in them. Pairs go by their text, since a sentence may repeat."""
+) -> tuple[Texts, Gold]:
+    """Two texts, and the pairs in them."""
     spaces = [" " if language.spaced else "" for language in pair]
-    gold: Counter[tuple[str, str]] = Counter()
+    gold: Gold = Counter()
     sides: tuple[list[list[Sequence[str]]], ...] = [], []
 
     def fate() -> Sequence[int]:
@@ -132,7 +138,9 @@ def mix(
 
 def read_parallels(folder: Path) -> Iterator[Parallel]:
     terms = [(row[0], row[1]) for row in _table(folder / "tibetan/mahavyutpatti.tsv")[1:]]
-    yield _from_table(folder / "tibetan/ntrex.tsv", slice(_HELD_BACK, None), terms)
+    tibetan = _from_table(folder / "tibetan/ntrex.tsv", slice(_HELD_BACK, None), terms)
+    yield tibetan
+    yield _garbled(tibetan)
     glosses = [
         (row[0], ";".join(row[1:])) for row in _table(folder / "dictionary/ru-zh.glosses.tsv")
     ]
@@ -170,6 +178,19 @@ def _joined(rows: Sequence[Row], rate: float, spaces: Sequence[str], random: Ran
             row = both[0], both[1]
         joined.append(row)
     return joined
+
+
+def _garbled(tibetan: Parallel) -> Parallel:
+    """With some syllables swapped for others: a text that the encoder understands less well."""
+    random = Random(0)
+    pool = [s for rows in tibetan.articles for left, _ in rows for s in left[0].split("་")]
+
+    def garble(sentence: str) -> str:
+        rate, syllables = random.uniform(0, _MOST_GARBLED), sentence.split("་")
+        return "་".join(random.choice(pool) if random.random() < rate else s for s in syllables)
+
+    articles = [[([garble(left[0])], right) for left, right in rows] for rows in tibetan.articles]
+    return replace(tibetan, name=f"{tibetan.name}, garbled", articles=articles)
 
 
 def _table(path: Path) -> list[list[str]]:

@@ -1,4 +1,4 @@
-"""Two small networks: one judges a candidate by itself, and the other among the rest."""
+"""Small networks: one judges a candidate by itself, and two in turn judge it among the rest."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,33 +12,38 @@ from torch import Tensor, nn
 from corpus.files import write_whole
 from corpus.types import SIDES
 from indexer.comparable.evidence import Evidence
-from indexer.comparable.order import company, order_clues
+from indexer.comparable.order import REACH, SURE, company, order_clues
 from indexer.sentences.arrays import Floats, Ints
 from indexer.sentences.model import Scorer, scorers_in
 
 SHIPPED = Path(__file__).with_name("labse-comparable.safetensors")
 _FORMAT = "diglot-comparable-1"
-DICTIONARY, ORDER = "dictionary", "neighbours"
-KINDS = "vectors", "length", "anchors", DICTIONARY, "word links", ORDER
+DICTIONARY, LINKS, ORDER = "dictionary", "word links", "neighbours"
+KINDS = "vectors", "length", "anchors", DICTIONARY, LINKS, ORDER
 _DICTIONARY_WEIGHT = 0.5
 """It is added outside the networks, so that a term which is found can only help."""
+_USUAL, _PRIOR_PAIRS = {"vectors": 0.78, LINKS: 0.7}, 5
+"""A true pair's cosine and its share of linked words, until the texts show their own."""
 _LEAST_CHANCE = 0.4
-_SURE = 0.9
+_LEAST_SHARE = 0.002
+"""The training texts are too short to show a smaller one."""
 _CHANCE_SHARE, _COMPANY = 0.02, 1.5
 """Look-alikes grow with the texts, but stay under this share of the shorter one. Where the sure
 pairs do too, a pair is believed only with this many others in a row with it."""
 
 
 class Model(nn.Module):
-    def __init__(self, alone: Scorer, among: Scorer, kinds: Sequence[str] = KINDS) -> None:
+    def __init__(
+        self, alone: Scorer, among: Scorer, again: Scorer, kinds: Sequence[str] = KINDS
+    ) -> None:
         super().__init__()
-        self.alone, self.among, self.kinds = alone, among, kinds
+        self.alone, self.among, self.again, self.kinds = alone, among, again, kinds
 
     @classmethod
     @cache
     def read(cls) -> "Model":
         scorers = scorers_in(load_file(SHIPPED))
-        return cls(scorers["alone"], scorers["among"])
+        return cls(scorers["alone"], scorers["among"], scorers["again"])
 
     def write(self, path: Path) -> None:
         write_whole(path, save(self.state_dict(), {"format": _FORMAT}))
@@ -46,15 +51,15 @@ class Model(nn.Module):
     @torch.inference_mode()
     def choose(self, evidence: Evidence) -> tuple[Ints, Floats]:
         """The numbers of the candidates that are pairs, and each one's probability."""
-        features = features_among(evidence, self.alone, self.kinds)
-        chances = self.among(features)[:, 0].sigmoid().numpy()
+        features = features_among(evidence, self.kinds, self.alone, self.among)
+        chances = self.again(features)[:, 0].sigmoid().numpy()
         chosen = believed(evidence, chances)
         return chosen, chances[chosen]
 
 
 def believed(evidence: Evidence, chances: Floats) -> Ints:
     chosen = _apart(evidence, chances)
-    if (chances[chosen] > _SURE).sum() >= _CHANCE_SHARE * min(evidence.sizes):
+    if (chances[chosen] > SURE).sum() >= _CHANCE_SHARE * min(evidence.sizes):
         return chosen
     kept = np.zeros_like(chances)
     kept[chosen] = chances[chosen]
@@ -66,18 +71,43 @@ def features_alone(evidence: Evidence, kinds: Sequence[str]) -> Tensor:
     return torch.from_numpy(np.hstack(columns)).float()
 
 
-def features_among(evidence: Evidence, alone: Scorer, kinds: Sequence[str]) -> Tensor:
-    scores = alone(features_alone(evidence, kinds))[:, 0].detach().double().numpy()
+def features_among(
+    evidence: Evidence, kinds: Sequence[str], alone: Scorer, among: Scorer | None = None
+) -> Tensor:
+    """For the first round or, given that round's network, for the second."""
+    scores = _scores(alone, features_alone(evidence, kinds))
     if DICTIONARY in kinds:
         scores += _DICTIONARY_WEIGHT * np.arcsinh(evidence.kinds[DICTIONARY][:, 0])
+    features = _in_context(evidence, kinds, scores)
+    if among is None:
+        return features
+    revised = _in_context(evidence, kinds, _scores(among, features))
+    return torch.cat([features[:, :1], revised], dim=1)
+
+
+def _scores(scorer: Scorer, features: Tensor) -> Floats:
+    scores: Floats = scorer(features)[:, 0].detach().double().numpy()
+    return scores
+
+
+def _in_context(evidence: Evidence, kinds: Sequence[str], scores: Floats) -> Tensor:
     odds = np.exp(scores.clip(-20, 20))
     rivals = _rival_odds(evidence, odds)
     chances = odds / (1 + odds + rivals)
-    # How much of the texts is translated sets the odds before any evidence.
-    share = (chances[chances > _SURE].sum() + 0.5) / (min(evidence.sizes) + 1)
-    columns = [scores, np.log1p(rivals), np.full(len(odds), np.log(max(share, _CHANCE_SHARE / 10)))]
+    # How much is translated sets the odds before any evidence: in the texts or, if more, nearby.
+    sure = np.where(chances > SURE, chances, 0)
+    share = np.full(len(odds), max((sure.sum() + 0.5) / (min(evidence.sizes) + 1), _LEAST_SHARE))
+    columns = [scores, np.log1p(rivals)]
     if ORDER in kinds:
         columns.append(order_clues(evidence, chances))
+        nearby = company(evidence, sure)
+        share = np.maximum(share, (nearby >= _COMPANY) * nearby / (2 * REACH))
+    columns.append(np.log(share))
+    # The encoder knows some languages less well. The sure pairs show what a true one looks like.
+    for kind in (kind for kind in _USUAL if kind in kinds):
+        values = evidence.kinds[kind][:, : 1 + (kind == LINKS)].mean(1)
+        level = np.mean([*values[chances > SURE], *[_USUAL[kind]] * _PRIOR_PAIRS])
+        columns += [np.full(len(odds), level), values - level]
     return torch.from_numpy(np.column_stack(columns)).float()
 
 

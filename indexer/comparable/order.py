@@ -6,9 +6,9 @@ from corpus.types import SIDES
 from indexer.comparable.evidence import Evidence
 from indexer.sentences.arrays import Floats, Ints
 
-_REACH = 12
+REACH = 12
 """How many places away a pair still counts as a neighbour."""
-_SURE = 0.9
+SURE = 0.9
 
 
 def order_clues(evidence: Evidence, chances: Floats) -> Floats:
@@ -19,7 +19,7 @@ def order_clues(evidence: Evidence, chances: Floats) -> Floats:
     ahead, back = (_look(evidence, chances, direction) for direction in (1, -1))
     nearness = np.sort(np.column_stack([ahead[0], back[0]]))
     along, astray = ahead[1] + back[1], ahead[2] + back[2]
-    sure = chances > _SURE
+    sure = chances > SURE
     orderly = (along[sure].clip(max=1).sum() + 1) / (sure.sum() + 2)
     local = np.column_stack([nearness, np.log1p(along), np.log1p(astray)])
     return np.column_stack([local, orderly * local, np.full(len(chances), orderly)])
@@ -40,13 +40,13 @@ def _look(evidence: Evidence, chances: Floats, direction: int) -> tuple[Floats, 
         # Only the likeliest candidate that starts at a place speaks for it.
         order = np.lexsort((-chances, starts[:, side]))
         places, firsts = np.unique(starts[order, side], return_index=True)
-        speaker = np.full(evidence.sizes[side] + _REACH + 1, -1)
+        speaker = np.full(evidence.sizes[side] + REACH + 1, -1)
         speaker[places] = order[firsts]
-        for gap in range(_REACH):
+        for gap in range(REACH):
             other = speaker[stops[:, side] + gap]
             chance = np.where(other < 0, 0, chances[other])
             other_gap = starts[other, 1 - side] - stops[:, 1 - side]
-            in_order = (other_gap >= 0) & (other_gap < _REACH)
+            in_order = (other_gap >= 0) & (other_gap < REACH)
             nearness = np.maximum(nearness, in_order * chance / (1 + (gap + abs(other_gap)) / 4))
             along += in_order * chance / 2
             astray += ~in_order * chance / (1 + gap)

@@ -62,3 +62,7 @@ class Text:
 
 
 Texts = tuple[Text, Text]
+
+
+def wording(texts: Texts, runs: Sequence[Sequence[int]]) -> tuple[str, str]:
+    return texts[0].joined(*runs[0]), texts[1].joined(*runs[1])

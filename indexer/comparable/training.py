@@ -25,8 +25,11 @@ def fit(lessons: Sequence[Example], kinds: Sequence[str] = KINDS) -> Model:
     is_right = torch.from_numpy(np.concatenate([lesson.is_right for lesson in lessons])).float()
     found = [lesson.evidence for lesson in lessons]
     alone = _fit_scorer(torch.cat([features_alone(each, kinds) for each in found]), is_right)
-    among = _fit_scorer(torch.cat([features_among(each, alone, kinds) for each in found]), is_right)
-    return Model(alone, among, kinds)
+    rounds = [alone]
+    for _ in range(2):
+        features = torch.cat([features_among(each, kinds, *rounds) for each in found])
+        rounds.append(_fit_scorer(features, is_right))
+    return Model(alone, rounds[1], rounds[2], kinds)
 
 
 def _fit_scorer(features: Tensor, is_right: Tensor) -> Scorer:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -5,11 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.languages import languages
 from corpus.types import Metadata
 from indexer.comparable import Comparison
 from indexer.comparable.comparison import Found
-from indexer.comparable.evidence import Evidence
-from indexer.comparable.model import believed
+from indexer.comparable.evidence import Evidence, gather
+from indexer.comparable.model import Model, believed
+from indexer.comparable.terms import Dictionary
+from indexer.comparable.text import Text
+from indexer.sentences import presplit
 from indexer.sources import ComparableSource
 from tests.comparable.support import ROWS, lines
 from tests.support import SAMPLE
@@ -70,6 +75,13 @@ def test_in_large_texts_lone_look_alikes_are_dropped_and_one_article_is_kept():
     places = np.vstack([np.arange(10)[:, None] + (5, 40), lone])
     evidence = Evidence(places[..., None] + (0, 1), (100_000, 100_000), {}, np.arange(len(places)))
     assert believed(evidence, np.full(len(places), 0.99)).tolist() == list(range(10))
+
+
+def test_one_article_is_found_however_much_else_there_is(models):
+    pair = languages(("ru", "zh"))
+    left, right = (Text([presplit(lines(side, range(10)))], pair[side]) for side in (0, 1))
+    evidence = gather((left, right), models, Dictionary((), pair))
+    assert len(Model.read().choose(replace(evidence, sizes=(100_000, 100_000)))[0]) == 10
 
 
 JOINED = "Вечером мы долго гуляли по старому парку, а потом бабушка испекла пирог с яблоками."
