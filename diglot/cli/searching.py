@@ -80,11 +80,16 @@ def search(
 
 def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:
     found = ("" if results.exact else "at least ") + counted(results.total, "pair")
-    click.echo(f"{click.style(one_line(', '.join(results.headwords)), bold=True)}: {found}")
+    headwords = ", ".join(_graded(word, results.levels.get(word)) for word in results.headwords)
+    click.echo(f"{click.style(one_line(headwords), bold=True)}: {found}")
+    if changes := results.changes:
+        counts = f"kept {changes.kept}, replaced {changes.replaced}, unlinked {changes.dropped}"
+        click.echo(f"  in {results.side}: {counts}")
     if not results.exact:
         note("Only the best pairs were checked or sorted. --export writes them all.")
     for tier, most in (Tier.SURE, None), (Tier.POSSIBLE, _POSSIBLE_SHOWN):
-        listed = [f"{t.text} {t.count}" for t in results.translations if t.tier == tier]
+        shown = (t for t in results.translations if t.tier == tier and not (changes and t.kept))
+        listed = [f"{_graded(t.text, t.level)} {t.count}" for t in shown]
         if listed:
             more = f", and {len(listed) - most} more" if most and len(listed) > most else ""
             click.echo(one_line(f"  {tier}: {', '.join(listed[:most])}{more}"))
@@ -94,6 +99,10 @@ def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:
         print_hit(hit)
     if results.next:
         click.echo(f"\nNext page: --cursor {results.next}")
+
+
+def _graded(word: str, level: str | None) -> str:
+    return f"{word} [{level}]" if level else word
 
 
 def _print_pair(hit: Hit) -> None:

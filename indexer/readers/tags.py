@@ -28,6 +28,8 @@ def parse_langs(option: str) -> Langs:
     tags = [tag for name in names if (tag := language_named(name) or normal_tag(name))]
     if len(names) != 2 or len(tags) != 2:
         raise InputError(f"--langs takes two language codes, such as ru,zh, and not {option!r}.")
+    if tags[0] == tags[1] and "-x-" not in tags[0]:
+        return short_tag(tags[0]), f"{short_tag(tags[0])}-x-simple"  # the original comes first
     if tags[0] == tags[1]:
         raise InputError(
             f"--langs names {tags[0]} twice. Tell the sides apart, as in ru,ru-x-simple."
