@@ -14,7 +14,7 @@ from corpus.engines.base import Request
 from corpus.index import attributes, fields
 from corpus.lookup.changes import plan_search
 from corpus.lookup.conditions import Ruler
-from corpus.lookup.matches import Found, Match
+from corpus.lookup.matches import Found
 from corpus.lookup.scan import MAX_CANDIDATES
 from corpus.lookup.scope import Scope
 from corpus.lookup.syntax import is_cql
@@ -50,43 +50,47 @@ class Collocations(Struct, frozen=True):
 
 
 class _Meeting(NamedTuple):
-    found: Found
-    match: Match
-    token: int
+    lemma: str
+    translation: str
+    match_translation: str
 
 
 def collocations(corpus: Corpus, search: Collocating) -> Collocations:
     planned = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
     scope, results = planned.scope, planned.lookup.results()
-    hits = list(islice(planned.lookup.every_hit(), min(results.total, MAX_CANDIDATES)))
+    checked = min(results.total, MAX_CANDIDATES)
     meetings: dict[str, list[_Meeting]] = defaultdict(list)
-    for found in hits:
+    for found in islice(planned.lookup.every_hit(), checked):
         for key, meeting in _meetings(found, search.window).items():
             meetings[key].append(meeting)
     recurring = [key for key in meetings if len(meetings[key]) > 1]
     common = sorted(recurring, key=lambda key: (-len(meetings[key]), key))[:_WEIGHED]
     scores = {}
     for key, alone in zip(common, _pair_counts(scope, common), strict=True):
-        together = min(alone, len(meetings[key]) * results.total / len(hits))
+        together = min(alone, len(meetings[key]) * results.total / checked)
         scores[key] = 14 + math.log2(2 * max(together, 1) / (results.total + alone))
     strongest = sorted(scores, key=lambda key: (-scores[key], key))[:_LISTED]
     near = "" if is_cql(search.q, search.mode) else f"{scope.search.q} ~{search.window} lemma:"
     return Collocations(
         scope.language.tag,
         scope.target.tag,
-        len(hits),
-        results.exact and len(hits) == results.total,
+        checked,
+        results.exact and checked == results.total,
         [_collocation(meetings[key], scores[key], near) for key in strongest],
     )
 
 
 def _meetings(found: Found, window: int) -> dict[str, _Meeting]:
     """One for each folded lemma, so that they count pairs."""
-    tokens, fold, ruler = found.view.here.tokens, found.view.language.fold, Ruler(found.view)
+    view, ruler = found.view, Ruler(found.view)
     meetings: dict[str, _Meeting] = {}
     for match in found.matches:
+        theirs = match.rendering.text if match.rendering and match.translation is not None else ""
         for number in ruler.words_around(match.tokens, window):
-            meetings.setdefault(fold(tokens[number].lemma), _Meeting(found, match, number))
+            lemma = view.here.tokens[number].lemma
+            if (key := view.language.fold(lemma)) not in meetings:
+                own = view.rendering(number)
+                meetings[key] = _Meeting(lemma, own.text if own else "", theirs)
     return meetings
 
 
@@ -98,16 +102,14 @@ def _pair_counts(scope: Scope, lemmas: Sequence[str]) -> list[int]:
 
 
 def _collocation(meetings: Sequence[_Meeting], score: float, near: str) -> Collocation:
-    lemmas = (found.view.here.tokens[token].lemma for found, _, token in meetings)
-    own = (found.view.render(range(token, token + 1)) for found, _, token in meetings)
-    matches = (match.rendering for _, match, _ in meetings if match.translation is not None)
+    lemmas, own, matches = zip(*meetings, strict=True)
     text = _commonest(lemmas)[0].text
     return Collocation(
         text,
         len(meetings),
         round(score, 1),
-        _commonest(rendering.text for rendering in own if rendering),
-        _commonest(rendering.text for rendering in matches if rendering),
+        _commonest(filter(None, own)),
+        _commonest(filter(None, matches)),
         near and near + text,
     )
 

@@ -1,7 +1,7 @@
 """The one interface of both search engines."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ class Entry(NamedTuple):
         pair_id: str,
         stamp: int,
         grades: Mapping[str, int],
-        fields: Mapping[str, Collection[str]],
+        fields: Mapping[str, object],
     ) -> "Entry":
         """Each rank is a grade from 0 to 127, followed by bits of the id.
 

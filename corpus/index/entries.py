@@ -1,13 +1,12 @@
 """A stored pair as the engines' entry. No model is needed: it is all in the pair."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any, Generic, TypeVar
 from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 
 from corpus.dictionary.renderings import DOUBTFUL_PAIR, Occurrence, Rendering, View, headwords_of
 from corpus.engines.base import GRADE_SHIFT, RANK, Entry
@@ -17,38 +16,28 @@ from corpus.index.fields import LONGEST, RenderingTerm
 from corpus.languages import Language, Languages
 from corpus.languages.typed_pinyin import pinyin_key
 from corpus.levels import Levels
+from corpus.memo import memoised
 from corpus.store.packed import Packed
 from corpus.store.packing import unpack
 from corpus.types import SIDES, Pair, Token
 
+_encode = json.Encoder().encode
 _READABLE_WORDS = 5, 18
 _DOUBTFUL = 64
 DOUBTFUL_RANK = _DOUBTFUL << GRADE_SHIFT
 """Pairs that may be wrongly paired rank from here on."""
 
-Terms = dict[str, Collection[str]]
-Known = TypeVar("Known")
+Terms = dict[str, Collection[str] | Raw]
 
 
-class _Word(Struct, gc=False):
-    """The terms that a token gives wherever it stands."""
+class _Word(Struct, eq=False, gc=False):
+    """What a token gives wherever it stands. Bytes are JSON, ready to be joined."""
 
-    attributes: str
+    attributes: bytes
     headwords: tuple[str, ...] = ()
-    forms: tuple[str, ...] = ()
-    endings: tuple[str, ...] = ()
-
-
-class _Memo(dict[tuple[Any, ...], Known], Generic[Known]):
-    """Twice as quick as lru_cache, since it keeps no order. When full, it starts afresh."""
-
-    def __init__(self, work_out: Callable[..., Known], most: int) -> None:
-        self._work_out, self._most = work_out, most
-
-    def __missing__(self, key: tuple[Any, ...]) -> Known:
-        if len(self) >= self._most:
-            self.clear()
-        return self.setdefault(key, self._work_out(*key))
+    words: bytes = b""
+    forms: bytes = b""
+    endings: bytes = b""
 
 
 class EntryMaker:
@@ -56,8 +45,8 @@ class EntryMaker:
 
     def __init__(self, languages: Languages, levels: Levels, remembered: int) -> None:
         self._languages, self._levels = languages, levels
-        self._known_words = [_Memo(partial(_word, each), remembered) for each in languages]
-        self._known_sounds = _Memo(_sound, remembered)
+        self._word = [memoised(partial(_word, each), remembered) for each in languages]
+        self._sound = memoised(_sound, remembered)
 
     def entries(self, batch: Iterable[Packed]) -> list[Entry]:
         """For those that are searched."""
@@ -86,36 +75,36 @@ class EntryMaker:
         return Entry.of(pair_id, crc32(content), grades, terms)
 
     def _words(self, view: View, pieces: Sequence[Occurrence]) -> Terms:
-        side, text, words = view.side, view.here.text, self._known_words[view.side]
+        side, text, word = view.side, view.here.text, self._word[view.side]
         known = [
-            words[text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives]
+            word((text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives))
             for t in view.here.tokens
         ]
         renderings = [(h, found) for n, found in view.renderings() for h in known[n].headwords]
         renderings += [(piece.headword, piece.rendering) for piece in pieces if piece.rendering]
         terms = rendering_terms(renderings, view.other_language)
-        headwords = {headword for word in known for headword in word.headwords}
-        headwords.update([fields.inside(piece.headword) for piece in pieces])
-        headwords.update([fields.RENDERED + term.headword for term in terms])
+        marked = [fields.RENDERED + term.headword for term in terms]
+        marked += [fields.inside(piece.headword) for piece in pieces]
+        distinct = set(known)
         return {
-            fields.TOKENS[side]: " ".join([word.attributes for word in known]),
-            fields.WORDS[side]: headwords,
-            fields.FORMS[side]: {form for word in known for form in word.forms},
-            fields.ENDINGS[side]: {ending for word in known for ending in word.endings},
+            fields.TOKENS[side]: Raw(b'"%b"' % b" ".join([w.attributes for w in distinct])),
+            fields.WORDS[side]: _list([_items(marked), *[w.words for w in distinct]]),
+            fields.FORMS[side]: _list([w.forms for w in distinct]),
+            fields.ENDINGS[side]: _list([w.endings for w in distinct]),
             fields.RENDERINGS[side]: [*map(RenderingTerm.__str__, terms)],
         }
 
-    def _sounds(self, view: View, pieces: Sequence[Occurrence]) -> set[str]:
+    def _sounds(self, view: View, pieces: Sequence[Occurrence]) -> Raw:
         """Words are read as they are in this pair, so 长 is found as both cháng and zhǎng."""
         language, here = view.language, view.here
-        aloud, known = language.syllables(here), self._known_sounds
-        sounds = {known[t.lemma, read] for t, read in zip(here.tokens, aloud, strict=False) if read}
+        aloud, sound = language.syllables(here), self._sound
+        sounds = [sound((t.lemma, read)) for t, read in zip(here.tokens, aloud, strict=False)]
         for _, (start, end), number, _, _ in pieces if aloud else ():
             token = here.tokens[number]
             places = zip(language.places(here, token), aloud[number], strict=False)
             read = tuple([syllable for (at, _), syllable in places if start <= at < end])
-            sounds.add(known[language.lemma_of_part(here, token, (start, end)), read])
-        return sounds - {""}
+            sounds.append(sound((language.lemma_of_part(here, token, (start, end)), read)))
+        return _list(sounds)
 
 
 def rendering_terms(
@@ -133,11 +122,10 @@ def rendering_terms(
     return list(best.values())
 
 
-def _word(
-    language: Language, form: str, lemma: str, pos: str, grammar: str, alternatives: tuple[str, ...]
-) -> _Word:
+def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]]) -> _Word:
+    form, lemma, pos, grammar, alternatives = read_as
     token = Token(0, len(form), lemma, pos, grammar, alternatives)
-    attributes = " ".join(token_terms(form, token, language))
+    attributes = _encode(" ".join(token_terms(form, token, language)))[1:-1]
     if not token.is_word:
         return _Word(attributes)
     keys = dict.fromkeys((language.fold(lemma), language.fold(form)) if language.spaced else ())
@@ -145,13 +133,22 @@ def _word(
     headwords = tuple(map(fields.clip, headwords_of(form, token, language)))
     described = fields.ARROW.join((fields.clip(language.spelling(form)), fields.clip(lemma), pos))
     forms = [fields.prefix(headword) + described for headword in headwords]
-    return _Word(attributes, headwords, tuple(forms), tuple(endings))
+    return _Word(attributes, headwords, _items(headwords), _items(forms), _items(endings))
 
 
-def _sound(lemma: str, read: Sequence[str]) -> str:
-    if not (syllables := [syllable for syllable in read if syllable]):
-        return ""
-    return fields.ARROW.join(map(fields.clip, (pinyin_key(syllables), lemma, " ".join(syllables))))
+def _sound(read_as: tuple[str, Sequence[str]]) -> bytes:
+    lemma, syllables = read_as[0], [syllable for syllable in read_as[1] if syllable]
+    parts = pinyin_key(syllables), lemma, " ".join(syllables)
+    return _encode(fields.ARROW.join(map(fields.clip, parts))) if syllables else b""
+
+
+def _items(terms: Sequence[str]) -> bytes:
+    return _encode(terms)[1:-1]
+
+
+def _list(items: Iterable[bytes]) -> Raw:
+    """A term may come twice. The engines count pairs."""
+    return Raw(b"[%b]" % b",".join(filter(None, items)))
 
 
 def _text(view: View) -> Terms:

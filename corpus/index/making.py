@@ -21,7 +21,7 @@ Make = Callable[[Iterable[Sequence[Packed]]], Iterator[list[Entry]]]
 SHARED_FROM = 10_000
 """Pairs. Fewer are done before other processes have loaded their dictionaries."""
 _MOST_PROCESSES = 8
-_WORDS_HERE, _WORDS_IN_A_HELPER = 1 << 14, 1 << 18
+_WORDS_HERE, _WORDS_IN_A_HELPER = 1 << 14, 1 << 17
 _IDLE_SECONDS = 60
 """A helper whose parent was killed ends after so long."""
 
@@ -59,10 +59,12 @@ def making(langs: Langs, levels: Levels, *, shared: bool) -> Iterator[Make]:
 
 def _start_helper(langs: Langs, lists: dict[str, LevelList]) -> None:
     global _helpers_maker
-    gc.disable()  # entries hold no cycles, and the collector would keep going over the memory
+    gc.disable()  # making entries leaves no cycles
     levels = Levels({lang: ("", listed) for lang, listed in lists.items()})
     _helpers_maker = EntryMaker(languages(langs), levels, _WORDS_IN_A_HELPER)
 
 
 def _in_a_helper(batch: Sequence[Packed]) -> list[Entry]:
-    return _helpers_maker.entries(batch)
+    entries = _helpers_maker.entries(batch)
+    gc.freeze()  # or else the pool would go over all that is remembered, every second
+    return entries

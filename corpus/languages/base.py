@@ -9,6 +9,7 @@ from typing import NamedTuple
 import regex
 
 from corpus.languages.sentence_ends import split_generic
+from corpus.memo import memoised
 from corpus.types import Side, Span, Token
 
 CACHED_WORDS = 1 << 17
@@ -72,8 +73,8 @@ class Language:
 
     def __init__(self, tag: str) -> None:
         self.tag = tag
-        self.fold = lru_cache(CACHED_WORDS)(self._fold)
-        self.spelling = lru_cache(CACHED_WORDS)(self._spelling)
+        self.fold = memoised(self._fold, CACHED_WORDS)
+        self.spelling = memoised(self._spelling, CACHED_WORDS)
         self.readings = lru_cache(CACHED_WORDS)(self._readings)
 
     @property

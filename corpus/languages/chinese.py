@@ -1,13 +1,13 @@
 """Chinese: jieba's words over simplified characters, searchable character by character."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 import regex
 import rjieba
 from opencc import OpenCC
 
-from corpus.languages.base import CACHED_WORDS, INVISIBLE, Part, Reading
+from corpus.languages.base import INVISIBLE, Part, Reading
 from corpus.languages.chinese_parts import cuts
 from corpus.languages.sentence_ends import split_chinese
 from corpus.languages.unspaced import Unspaced
@@ -41,11 +41,6 @@ def _converters() -> tuple[OpenCC, OpenCC]:
 @cache
 def _fold_character(character: str) -> str:
     return str(_converters()[0].convert(character)).translate(_SAME_WORD)
-
-
-@lru_cache(CACHED_WORDS)
-def _is_han(lemma: str) -> bool:
-    return _HAN_RUN.fullmatch(lemma) is not None
 
 
 def _simplify(run: str, *, traditional: bool) -> str:
@@ -102,14 +97,13 @@ class Chinese(Unspaced):
     def syllables(self, side: Side) -> list[Sequence[str]]:
         from corpus.languages.pinyin import syllables  # its tables take 50 MB
 
-        tokens = side.tokens
-        return [syllables(tokens, n) if _is_han(t.lemma) else () for n, t in enumerate(tokens)]
+        return syllables(side.tokens)
 
     def _keyed_words(self, side: Side) -> list[str]:
         return self.words(side)
 
     def _word_keys(self, word: str) -> tuple[str, ...]:
-        return tuple(map(self.fold, word)) if _is_han(word) else (self.fold(word),)
+        return tuple(map(self.fold, word)) if _HAN_RUN.fullmatch(word) else (self.fold(word),)
 
     def _places(self, side: Side, token: Token) -> Sequence[Span]:
         return [(at, at + 1) for at in _places(side, token)]

@@ -1,14 +1,16 @@
 """Pinyin for a word among its neighbours. pypinyin knows words, and these rules add the grammar."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
+import regex
 from pypinyin import Style, lazy_pinyin
 
 from corpus.languages.base import CACHED_WORDS
+from corpus.memo import memoised
 from corpus.types import Token
 
+_HAN = regex.compile(r"\p{Han}+")
 _EDGE = Token(0, 0, "。", "PUNCT")
 _DEGREE_ADVERBS = frozenset(
     {"很", "太", "真", "最", "更", "挺", "非常", "多", "这么", "那么", "不", "又", "越来越", "较"}
@@ -29,9 +31,10 @@ def _blanks(unknown: str) -> Any:
     return [""] * len(unknown)
 
 
-@lru_cache(CACHED_WORDS)
-def of_word(word: str) -> tuple[str, ...]:
-    """One syllable a character, empty where the reading is unknown."""
+def _read(word: str) -> tuple[str, ...]:
+    """One syllable a character, empty where the reading is unknown. None for another script."""
+    if not _HAN.fullmatch(word):
+        return ()
     read = lazy_pinyin(word, Style.TONE, errors=_blanks)
     if word in _ALONE:
         read = [_ALONE[word]]
@@ -46,10 +49,18 @@ def of_word(word: str) -> tuple[str, ...]:
     return tuple(read)
 
 
-def syllables(tokens: Sequence[Token], number: int) -> tuple[str, ...]:
+of_word = memoised(_read, CACHED_WORDS)
+
+
+def syllables(tokens: Sequence[Token]) -> list[Sequence[str]]:
+    return [
+        _in_context(tokens, number) if token.lemma[-1:] in _VARYING else of_word(token.lemma)
+        for number, token in enumerate(tokens)
+    ]
+
+
+def _in_context(tokens: Sequence[Token], number: int) -> tuple[str, ...]:
     word = tokens[number].lemma
-    if word[-1] not in _VARYING:
-        return of_word(word)
     before = tokens[number - 1] if number else _EDGE
     after = tokens[number + 1] if number + 1 < len(tokens) else _EDGE
     if len(word) == 1 and (syllable := _among(before, word, after)):

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
 
 from corpus.languages.base import CACHED_WORDS, Language
+from corpus.memo import memoised
 from corpus.types import Side, Span, Token
 
 _BREAK = "|"
@@ -18,7 +18,7 @@ class Unspaced(Language, ABC):
 
     def __init__(self, tag: str) -> None:
         super().__init__(tag)
-        self._known_keys = lru_cache(CACHED_WORDS)(self._word_keys)
+        self._known_keys = memoised(self._word_keys, CACHED_WORDS)
 
     def keys(self, side: Side) -> list[Sequence[str]]:
         keys: list[Sequence[str]] = []

@@ -1,8 +1,8 @@
-"""Hits in an order that no index keeps, such as that of the words beside the match."""
+"""Hits in the order of the words beside the match, which no index keeps."""
 
-from collections.abc import Callable
+from functools import partial
+from heapq import nsmallest
 from itertools import islice
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -16,14 +16,14 @@ from corpus.shapes import Results
 _WORDS_COMPARED = 5
 
 
-def sorted_results(planned: Plan, order: Callable[[Found], Any]) -> Results:
+def sorted_results(planned: Plan) -> Results:
     """Only the best hits are sorted. If there are more, the results are not exact."""
     search, results = planned.scope.search, planned.lookup.results()
     best = islice(planned.lookup.every_hit(), min(results.total, MAX_CANDIDATES))
-    ordered = sorted(best, key=order)
     after = parse_cursor(search.cursor)
     start = after.rank + 1 if after else 0
-    page = ordered[start : start + search.limit + 1]
+    order = partial(_context, leftwards=search.sort == "left")
+    page = nsmallest(start + search.limit + 1, best, key=order)[start:]
     return replace(
         results,
         exact=results.exact and results.total <= MAX_CANDIDATES,
@@ -32,7 +32,7 @@ def sorted_results(planned: Plan, order: Callable[[Found], Any]) -> Results:
     )
 
 
-def context_order(found: Found, *, leftwards: bool) -> list[str]:
+def _context(found: Found, *, leftwards: bool) -> list[str]:
     """The words beside the first match, nearest first, with what is left of a word it cuts."""
     side, fold = found.view.here, found.view.language.fold
     start, end = min((match.span for match in found.matches), default=(0, 0))

@@ -1,0 +1,22 @@
+"""A cache for the innermost loops."""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+
+
+class _Memo(dict[Key, Value]):
+    def __init__(self, work_out: Callable[[Key], Value], most: int) -> None:
+        self._work_out, self._most = work_out, most
+
+    def __missing__(self, key: Key) -> Value:
+        if len(self) >= self._most:
+            self.clear()
+        return self.setdefault(key, self._work_out(key))
+
+
+def memoised(work_out: Callable[[Key], Value], most: int) -> Callable[[Key], Value]:
+    """Quicker and smaller than lru_cache, since it keeps no order. When full, it starts afresh."""
+    return _Memo(work_out, most).__getitem__
