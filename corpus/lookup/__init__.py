@@ -1,6 +1,5 @@
 """Answers a search, the same for the pages, the API and the command line."""
 
-
 from msgspec.structs import replace
 
 from corpus.corpus import Corpus

@@ -57,6 +57,7 @@ def evaluate(diglot: Diglot, gold: Path, langs: Langs | None, partial: bool, as_
 )
 @click.option("--loose-possible", is_flag=True, help="GOLD's possible links count for little.")
 @click.option("--fresh", is_flag=True, help="Start from the bare encoder.")
+@click.option("--keep-encoder", is_flag=True, help="Train the classifier alone, which is quick.")
 @click.option("--output", type=PATH, help="[default: model.safetensors in the corpus's folder]")
 @model_option
 @with_corpus
@@ -68,6 +69,7 @@ def train(
     self_train: int,
     loose_possible: bool,
     fresh: bool,
+    keep_encoder: bool,
     output: Path | None,
 ) -> None:
     """Adapt the aligner to the corpus and to GOLD pairs. The result is kept only if better."""
@@ -81,7 +83,7 @@ def train(
 
     pairs, held = (pairs, read_gold(held_out)) if held_out else training.hold_out(pairs)
     own = training.sample_corpus(diglot.corpus, self_train)
-    lessons = training.Lessons(pairs, held, own, partial, loose_possible)
+    lessons = training.Lessons(pairs, held, own, partial, loose_possible, keep_encoder)
     destination = output or diglot.trained_model
     verdict = training.train(diglot.model, lessons, destination, progress_bar, fresh=fresh)
     if verdict.resumed:

@@ -42,6 +42,8 @@ class Lessons:
     """Whether the held-out pairs label only some of their words."""
     loose_possible: bool = False
     """Whether the gold's possible links are loose, and so count for little."""
+    keep_encoder: bool = False
+    """Whether only the classifier learns."""
 
 
 @dataclass(frozen=True)
@@ -89,9 +91,8 @@ def train(
     """Writes the new model only if it beats the old one on the held-out pairs."""
     name, start, pretrained = find_model(model)
     if fresh:
-        start = Weights(
-            Shape(start.shape.encoder, start.shape.fingerprint, start.shape.width), {}, {}
-        )
+        bare = Shape(start.shape.encoder, start.shape.fingerprint, start.shape.width)
+        start = replace(start, classifier={}) if lessons.keep_encoder else Weights(bare, {}, {})
         pretrained = load_pretrained(name, max(start.shape.layers))
     aligner = WordAligner(start, pretrained, Hardware.detect())
     before = _judge(aligner, lessons)
@@ -119,13 +120,17 @@ def _judge(aligner: WordAligner, lessons: Lessons) -> Figures:
 def _stages(lessons: Lessons, aligner: WordAligner, progress: Progress) -> list[Stage]:
     gold = _usable(lessons.gold, lessons)
     possible = _LOOSE_POSSIBLE if lessons.loose_possible else (1.0, 1.0)
-    own = _self_labelled(_usable(lessons.unlabelled, lessons), aligner, progress)
+    unlabelled = () if lessons.keep_encoder and gold else lessons.unlabelled
+    own = _self_labelled(_usable(unlabelled, lessons), aligner, progress)
     stages = [
         Stage("Self-training", own, 1, 2e-4, 1e-4),
         Stage("Training on gold", gold, 3, 1.5e-3, 3e-4, possible),
     ]
-    if not aligner.is_trained:
-        first = random.Random(0).sample(gold or own, min(len(gold or own), _MOST_FROZEN))
+    first = random.Random(0).sample(gold or own, min(len(gold or own), _MOST_FROZEN))
+    if lessons.keep_encoder:
+        rate = 1e-3 if aligner.is_trained else 3e-3
+        stages = [Stage("Training the classifier", first, 8, rate, 0, possible)]
+    elif not aligner.is_trained:
         stages.insert(0, Stage("Starting the classifier", first, 4, 3e-3, 0, possible))
     if not gold and not own:
         raise InputError("There is nothing to learn from. Give gold pairs, or add to the corpus.")

@@ -1,11 +1,13 @@
 import json
 import re
+from pathlib import Path
 from ast import literal_eval
 
 import pytest
 
 from indexer.words import training
 from indexer.words.aligner import WordAligner
+from indexer.words.weights import SHIPPED, Weights
 from tests.support import SAMPLE
 
 WORDS = {
@@ -91,3 +93,11 @@ def test_a_model_that_is_no_better_is_not_kept(run, write, tmp_path):
 def test_the_statistical_baseline_links_a_corpus(run, model):
     run("add", SAMPLE / "everyday.tsv", "--model", model)
     assert json.loads(run("search", "钥匙", "--json").stdout)["translations"][0]["text"] == "ключ"
+
+
+def test_the_classifier_can_learn_alone(run, write):
+    gold = write("gold.txt", house_style())
+    run("train", gold, "--keep-encoder", "--fresh", "--output", "own.safetensors")
+    old, new = Weights.read(SHIPPED), Weights.read(Path("own.safetensors"))
+    assert all(new.adapter[name].equal(weights) for name, weights in old.adapter.items())
+    assert new.digest != old.digest
