@@ -90,13 +90,12 @@ def train(
 ) -> Verdict:
     """Writes the new model only if it beats the old one on the held-out pairs."""
     name, start, pretrained = find_model(model)
+    aligner = WordAligner(start, pretrained, Hardware.detect())
+    before = _judge(aligner, lessons)
     if fresh:
         bare = Shape(start.shape.encoder, start.shape.fingerprint, start.shape.width)
         start = replace(start, classifier={}) if lessons.keep_encoder else Weights(bare, {}, {})
-        pretrained = load_pretrained(name, max(start.shape.layers))
-    aligner = WordAligner(start, pretrained, Hardware.detect())
-    before = _judge(aligner, lessons)
-    stages = _stages(lessons, aligner, progress)
+    stages = _stages(lessons, aligner, progress, is_new=not start.classifier)
     del aligner, pretrained
 
     output.parent.mkdir(parents=True, exist_ok=True)
@@ -117,7 +116,9 @@ def _judge(aligner: WordAligner, lessons: Lessons) -> Figures:
     return evaluate(lessons.held_out, links, partial=lessons.partial)
 
 
-def _stages(lessons: Lessons, aligner: WordAligner, progress: Progress) -> list[Stage]:
+def _stages(
+    lessons: Lessons, aligner: WordAligner, progress: Progress, *, is_new: bool
+) -> list[Stage]:
     gold = _usable(lessons.gold, lessons)
     possible = _LOOSE_POSSIBLE if lessons.loose_possible else (1.0, 1.0)
     unlabelled = () if lessons.keep_encoder and gold else lessons.unlabelled
@@ -128,9 +129,9 @@ def _stages(lessons: Lessons, aligner: WordAligner, progress: Progress) -> list[
     ]
     first = random.Random(0).sample(gold or own, min(len(gold or own), _MOST_FROZEN))
     if lessons.keep_encoder:
-        rate = 1e-3 if aligner.is_trained else 3e-3
+        rate = 3e-3 if is_new else 1e-3
         stages = [Stage("Training the classifier", first, 8, rate, 0, possible)]
-    elif not aligner.is_trained:
+    elif is_new:
         stages.insert(0, Stage("Starting the classifier", first, 4, 3e-3, 0, possible))
     if not gold and not own:
         raise InputError("There is nothing to learn from. Give gold pairs, or add to the corpus.")
