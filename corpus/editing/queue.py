@@ -15,6 +15,7 @@ from corpus.engines.base import Place, Request
 from corpus.errors import QueryError
 from corpus.index.entries import DOUBTFUL_RANK
 from corpus.lookup import Search, look_up
+from corpus.lookup.caching import era_of
 from corpus.lookup.sides import original_side
 from corpus.lookup.vocabulary import Vocabulary
 from corpus.query import AllOf
@@ -92,7 +93,7 @@ def _offers(
     languages, state = corpus.languages(), corpus.engine.checkpoint()
     sides = {languages[side].tag: side for side in SIDES}
     demand = most_looked_up(corpus.store.database, _HEADWORDS)
-    for topic in dict.fromkeys([*demand, *_common_topics(corpus, state)]):
+    for topic in dict.fromkeys([*demand, *_common_topics(corpus, era_of(corpus))]):
         lang, _, headword = topic.partition(" ")
         if lang not in sides:
             continue
@@ -111,7 +112,7 @@ def _doubt(translation: Translation) -> int:
 
 
 @lru_cache(2)
-def _common_topics(corpus: Corpus, _state: str | None) -> list[str]:
+def _common_topics(corpus: Corpus, _era: str) -> list[str]:
     ranked = []
     for side, language in enumerate(corpus.languages()):
         for rank, headword in enumerate(Vocabulary(corpus, side).linked_headwords(_HEADWORDS)):

@@ -83,6 +83,8 @@ class Tally:
     prefixes: tuple[str, ...]
     most: int | None = None
     """With one prefix: only so many terms, the commonest, and of equals the first in order."""
+    among: Query | None = None
+    """A cheaper query than the request's, under which these terms have the same counts."""
 
 
 @dataclass(frozen=True)

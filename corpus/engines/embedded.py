@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from threading import Lock
 from typing import Any, assert_never
@@ -20,6 +21,7 @@ from corpus.engines.base import (
     Place,
     Reply,
     Request,
+    Tally,
     being_built,
     id_of,
 )
@@ -65,23 +67,23 @@ class EmbeddedEngine(Engine):
     def search(self, request: Request) -> Reply:
         searcher = self._searcher()
         query = self._compile(request.query)
-        tallies = [
-            {
-                term: count
-                for prefix in tally.prefixes
-                for term, count in searcher.terms_with_prefix(
-                    tally.field, prefix, query, tally.most
-                )
-                if count
-            }
-            for tally in request.tallies
-        ]
+        tallies = [self._tally(searcher, query, tally) for tally in request.tallies]
         counts = [_count(searcher, self._compile(counted)) for counted in request.counts]
         if request.narrowing:
             query = self._compile(request.narrowed)
         total = _count(searcher, query)
         hits = self._hits(searcher, query, request, total)
         return Reply(total, hits, tallies, counts, self._fingerprint(searcher, request))
+
+    def _tally(
+        self, searcher: tantivy.Searcher, query: tantivy.Query, tally: Tally
+    ) -> dict[str, int]:
+        if tally.among:  # the query is run anew for each prefix
+            query = self._compile(tally.among)
+        found = (
+            searcher.terms_with_prefix(tally.field, p, query, tally.most) for p in tally.prefixes
+        )
+        return dict(chain.from_iterable(found))
 
     def _fingerprint(self, searcher: tantivy.Searcher, request: Request) -> tuple[int, int]:
         if request.fingerprinted is None:

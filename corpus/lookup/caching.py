@@ -1,8 +1,25 @@
 """Answers that are worth keeping until the corpus changes."""
 
+import math
+
 from corpus.corpus import Corpus
+from corpus.engines.base import Request
+from corpus.query import AllOf
+
+_LARGE = 10_000
 
 
 def state_of(corpus: Corpus) -> str:
     """Part of every cache's key. Whatever can change an entry must change it."""
     return f"{corpus.engine.checkpoint()} {corpus.curations.refreshed().version}"
+
+
+def era_of(corpus: Corpus) -> str:
+    """For choices among the commonest words, which go through the whole vocabulary.
+
+    In a large corpus they stand until the index has grown or shrunk by about a fifth.
+    """
+    pairs = corpus.engine.search(Request(AllOf())).total
+    return (
+        f"{corpus.langs()} {round(4 * math.log2(pairs))}" if pairs >= _LARGE else state_of(corpus)
+    )

@@ -9,9 +9,8 @@ from msgspec import Meta, Struct
 
 from corpus.corpus import Corpus
 from corpus.errors import QueryError, UnavailableError
-from corpus.languages import Languages
 from corpus.lookup import look_up
-from corpus.lookup.caching import state_of
+from corpus.lookup.caching import era_of, state_of
 from corpus.lookup.glosses import Gloss, glosses
 from corpus.lookup.sides import original_side
 from corpus.lookup.vocabulary import Vocabulary
@@ -51,7 +50,9 @@ def _showcase(
 ) -> tuple[list[Gloss], list[Hit]]:
     languages = corpus.languages()
     if (original := original_side(corpus.langs())) is None:
-        words = [word for side in SIDES for word in _words_to_try(corpus, languages, side)]
+        era = era_of(corpus)
+        chosen = (glosses(corpus, languages, s, _words_to_try(corpus, era, s)) for s in SIDES)
+        words = [word for side in chosen for word in side if word.translations]
     else:
         words = [w for side in (original, 1 - original) for w in _replaced(corpus, likeliest, side)]
     searches = [
@@ -76,8 +77,9 @@ def _replaced(corpus: Corpus, likeliest: Sequence[Substitution], side: int) -> I
                 yield Gloss(word, tag, "", shown)
 
 
-def _words_to_try(corpus: Corpus, languages: Languages, side: int) -> list[Gloss]:
-    vocabulary = Vocabulary(corpus, side)
+@lru_cache(4)
+def _words_to_try(corpus: Corpus, _era: str, side: int) -> list[str]:
+    languages, vocabulary = corpus.languages(), Vocabulary(corpus, side)
     common = vocabulary.lemmas(vocabulary.linked_headwords(_COMMON_WORDS))
     lemmas = list(dict.fromkeys(lemma for lemma, pos in common.values() if pos in _CONTENT_WORDS))
     target = languages[1 - side]
@@ -88,7 +90,8 @@ def _words_to_try(corpus: Corpus, languages: Languages, side: int) -> list[Gloss
         if word.translations and target.readings(word.translations[0].text)[0].pos in _CONTENT_WORDS
     ]
     piece = 3 if target.spaced else 1
-    return sorted(words, key=lambda word: -_variety(word, piece))[:_WORDS_A_SIDE]
+    words.sort(key=lambda word: -_variety(word, piece))
+    return [word.text for word in words[:_WORDS_A_SIDE]]
 
 
 def _variety(word: Gloss, piece: int) -> float:

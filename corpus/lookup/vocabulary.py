@@ -30,8 +30,9 @@ class Vocabulary:
 
     def lemmas(self, headwords: Sequence[str]) -> dict[str, tuple[str, str]]:
         """The usual spelling and part of speech of each headword."""
-        tallies = [Tally(fields.FORMS[self._side], (fields.prefix(h),), 1) for h in headwords]
-        having = Terms(fields.WORDS[self._side], tuple(headwords))
+        words, forms = fields.WORDS[self._side], fields.FORMS[self._side]
+        tallies = [Tally(forms, (fields.prefix(h),), 1, Terms(words, (h,))) for h in headwords]
+        having = Terms(words, tuple(headwords))
         found = self._engine.search(Request(having, tallies=tallies)).tallies if headwords else []
         seen = (term.split(ARROW) for terms in found for term in terms)
         return {headword: (lemma, pos) for headword, _, lemma, pos in seen}

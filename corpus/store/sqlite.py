@@ -52,3 +52,4 @@ def folder_lock(folder: Path, name: str, *, wait: bool) -> AbstractContextManage
 def _set_up(connection: Any, _: object) -> None:
     connection.isolation_level = None  # transactions are begun by name
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA cache_size = -6000")  # kB: the inner pages of a million pairs

@@ -1,7 +1,7 @@
 import json
 import re
-from pathlib import Path
 from ast import literal_eval
+from pathlib import Path
 
 import pytest
 
