@@ -13,7 +13,7 @@ from corpus.languages import Languages
 from corpus.progress import Progress, silent
 from corpus.store.staging import Draft, add_word_vectors, drafting
 from corpus.types import Document, Pair
-from indexer.batches import by_tokens
+from indexer.batches import ahead, by_tokens
 from indexer.comparable.memo import Memo
 from indexer.comparable.models import Models
 from indexer.drafting import Done, Material, Stored, is_same_text, material_of
@@ -134,7 +134,7 @@ class Pipeline:
         left_to_do = material.steps(material.size) - material.steps(draft.done)
         pairs = material.pairs(self, draft.done)
         with self._progress(title, left_to_do, material.unit) as advance:
-            for batch in by_tokens(pairs, _tokens, self.aligner.tokens_at_once):
+            for batch in ahead(by_tokens(pairs, _tokens, self.aligner.tokens_at_once)):
                 before, done = material.steps(draft.done), batch[-1][1]
                 draft.stage(self.link([item for item, _ in batch], material.languages), done)
                 advance(material.steps(done) - before)

@@ -25,7 +25,7 @@ class SentenceEncoder(Encoder):
     @torch.inference_mode()
     def vectors(self, texts: Sequence[str]) -> Floats:
         """Of length 1. A text that overflows the model's window is judged by its beginning."""
-        cut = (self._tokenizer.encode(text, add_special_tokens=False).ids for text in texts)
-        framed = [[self._first_id, *ids[: self._window], self._last_id] for ids in cut]
+        cut = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
+        framed = [[self._first_id, *each.ids[: self._window], self._last_id] for each in cut]
         firsts = torch.stack([states[0] for states in self._run_batched(framed)])
         return normalize(self._pooler(firsts.float().cpu()), dim=-1).numpy()

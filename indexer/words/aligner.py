@@ -1,5 +1,6 @@
 """Finds the links between the tokens of pairs."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from indexer.words.grid import Grid
 from indexer.words.meanings import Meanings
 from indexer.words.weights import SHIPPED, Shape, Weights
 
-THRESHOLD = 0.4
+THRESHOLD = 0.45
 """The least probability of a link."""
 _CPU_CELLS, _GPU_CELLS = 8192, 1 << 21
 
@@ -78,7 +79,7 @@ class WordAligner:
         grid = Grid.of(*zip(*pairs, strict=True))
         if self._network is None:
             # The usual rule for a bare encoder, both softmaxes above 0.1, on this scale.
-            probabilities = grid.agreement**0.398
+            probabilities = grid.agreement ** math.log(THRESHOLD, 0.1)
         else:
             hardware = self.encoder.hardware
             # On a processor this small a network is faster in float32.
