@@ -135,7 +135,7 @@ class Engine(ABC):
         """Replace the stale pairs' entries, if any, with these. Safe to repeat."""
 
     @abstractmethod
-    def rebuild(self, entries: Iterable[Entry], checkpoint: str) -> int:
+    def rebuild(self, entries: Iterable[Entry], checkpoint: str, *, frugal: bool) -> int:
         """Fill a new index, check its count, then put it in the old one's place."""
 
     @abstractmethod

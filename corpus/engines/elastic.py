@@ -36,7 +36,7 @@ class ElasticEngine(Engine):
         self._load(self._alias, gone, entries, require_alias=True)
         self._server.write("PUT", f"/{self._alias}/_mapping", {"_meta": {"checkpoint": checkpoint}})
 
-    def rebuild(self, entries: Iterable[Entry], checkpoint: str) -> int:
+    def rebuild(self, entries: Iterable[Entry], checkpoint: str, *, frugal: bool) -> int:
         name, write = f"{self._alias}-{uuid4().hex[:8]}", self._server.write
         mappings = bodies.mappings(self._layout) | {"_meta": {"checkpoint": checkpoint}}
         settings = {

@@ -29,7 +29,8 @@ from corpus.errors import QueryError, UnavailableError
 from corpus.files import write_whole
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard
 
-_HEAP_BYTES = 128_000_000
+_SMALL_HEAP, _LARGE_HEAP = 64_000_000, 600_000_000
+"""Bytes. With the large one, a million pairs make so few segments that none needs merging."""
 _FEW_TERMS = 8
 """A set of terms costs an automaton, and a bit for every pair of the corpus."""
 
@@ -49,13 +50,13 @@ class EmbeddedEngine(Engine):
 
     def apply(self, stale: Sequence[str], entries: Sequence[Entry], checkpoint: str) -> None:
         name, _ = self._current()
-        self._write(name, stale, entries)
+        self._write(name, stale, entries, _SMALL_HEAP)
         write_whole(self._pointer, f"{name}\n{checkpoint}".encode())
 
-    def rebuild(self, entries: Iterable[Entry], checkpoint: str) -> int:
+    def rebuild(self, entries: Iterable[Entry], checkpoint: str, *, frugal: bool) -> int:
         name = uuid4().hex
         (self._folder / name).mkdir(parents=True)
-        written = self._write(name, (), entries)
+        written = self._write(name, (), entries, _SMALL_HEAP if frugal else _LARGE_HEAP)
         if (held := self._open(name).searcher().num_docs) != written:
             raise UnavailableError(f"The new index holds {held} of {written} pairs; it is unused.")
         write_whole(self._pointer, f"{name}\n{checkpoint}".encode())
@@ -171,10 +172,10 @@ class EmbeddedEngine(Engine):
         index.config_reader(reload_policy="manual")
         return index
 
-    def _write(self, name: str, stale: Sequence[str], entries: Iterable[Entry]) -> int:
+    def _write(self, name: str, stale: Sequence[str], entries: Iterable[Entry], heap: int) -> int:
         written = 0
         try:
-            writer = self._open(name).writer(_HEAP_BYTES, num_threads=1)
+            writer = self._open(name).writer(heap, num_threads=1)
             for pair_id in stale:
                 writer.delete_documents_by_term(ID, pair_id)
             for entry in entries:

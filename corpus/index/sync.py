@@ -91,7 +91,7 @@ class Sync:
                     yield from batch
                     advance(len(batch))
 
-            return self._engine.rebuild(entries(), checkpoint)
+            return self._engine.rebuild(entries(), checkpoint, frugal=not wait)
 
     def _making(self, pairs: int, levels: Levels, *, wait: bool) -> AbstractContextManager[Make]:
         """Only a caller that waits takes every core. The portal leaves them to its readers."""
