@@ -1,6 +1,7 @@
 """What a query can ask about a token. The index and the check in Python both read it here."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from corpus.index import fields
 from corpus.languages import Language
@@ -27,5 +28,14 @@ def term(attribute: str, key: str) -> str:
 
 
 def token_terms(form: str, token: Token, language: Language) -> list[str]:
-    values = zip(ATTRIBUTES, (form, token.lemma, token.pos, token.grammar), strict=True)
-    return [term(name, key) for name, value in values for key in folded(name, value, language)]
+    spelled = _terms("word", form, language) + _terms("lemma", token.lemma, language)
+    return spelled + _grammar_terms(token.pos, token.grammar, language)
+
+
+@lru_cache(4096)
+def _grammar_terms(pos: str, tag: str, language: Language) -> list[str]:
+    return _terms("pos", pos, language) + _terms("tag", tag, language)
+
+
+def _terms(attribute: str, stored: str, language: Language) -> list[str]:
+    return [term(attribute, key) for key in folded(attribute, stored, language)]

@@ -38,6 +38,8 @@ class _Word(Struct, eq=False, gc=False):
     words: bytes = b""
     forms: bytes = b""
     endings: bytes = b""
+    sound: bytes | None = b""
+    """None if it depends on the neighbours."""
 
 
 class EntryMaker:
@@ -65,16 +67,15 @@ class EntryMaker:
         words = [[n for n, t in enumerate(side.tokens) if t.pos != "PUNCT"] for side in pair.sides]
         for side in SIDES:
             view = View(pair, side, self._languages)
-            pieces = view.pieces()
-            terms |= self._words(view, pieces) | _text(view)
-            terms[fields.SOUNDS[side]] = self._sounds(view, pieces)
+            terms |= self._words(view) | _text(view)
             terms[fields.SIZES[side]] = _size(document_id, len(words[side]))
         grades = {RANK: (flaws := _flaws(pair, words))}
         for name, sentence, language in zip(fields.EASE, pair.sides, self._languages, strict=True):
             grades[name] = _ease(self._levels.difficulty(sentence, language) or 0, flaws)
         return Entry.of(pair_id, crc32(content), grades, terms)
 
-    def _words(self, view: View, pieces: Sequence[Occurrence]) -> Terms:
+    def _words(self, view: View) -> Terms:
+        pieces = view.pieces()
         side, text, word = view.side, view.here.text, self._word[view.side]
         known = [
             word((text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives))
@@ -85,26 +86,29 @@ class EntryMaker:
         terms = rendering_terms(renderings, view.other_language)
         marked = [fields.RENDERED + term.headword for term in terms]
         marked += [fields.inside(piece.headword) for piece in pieces]
-        distinct = set(known)
+        distinct, sounds = set(known), self._sounds(view, known, pieces)
         return {
             fields.TOKENS[side]: Raw(b'"%b"' % b" ".join([w.attributes for w in distinct])),
             fields.WORDS[side]: _list([_items(marked), *[w.words for w in distinct]]),
             fields.FORMS[side]: _list([w.forms for w in distinct]),
             fields.ENDINGS[side]: _list([w.endings for w in distinct]),
+            fields.SOUNDS[side]: _list([*sounds, *[w.sound for w in distinct]]),
             fields.RENDERINGS[side]: [*map(RenderingTerm.__str__, terms)],
         }
 
-    def _sounds(self, view: View, pieces: Sequence[Occurrence]) -> Raw:
-        """Words are read as they are in this pair, so 长 is found as both cháng and zhǎng."""
-        language, here = view.language, view.here
-        aloud, sound = language.syllables(here), self._sound
-        sounds = [sound((t.lemma, read)) for t, read in zip(here.tokens, aloud, strict=False)]
-        for _, (start, end), number, _, _ in pieces if aloud else ():
-            token = here.tokens[number]
-            places = zip(language.places(here, token), aloud[number], strict=False)
+    def _sounds(
+        self, view: View, known: Sequence[_Word], pieces: Sequence[Occurrence]
+    ) -> list[bytes]:
+        """Those that depend on this pair, so 长 is found as both cháng and zhǎng."""
+        language, here, tokens = view.language, view.here, view.here.tokens
+        varying = [number for number, word in enumerate(known) if word.sound is None]
+        sounds = [self._sound((tokens[n].lemma, language.syllables(tokens, n))) for n in varying]
+        for _, (start, end), number, _, _ in pieces:
+            token, syllables = tokens[number], language.syllables(tokens, number)
+            places = zip(language.places(here, token), syllables, strict=False)
             read = tuple([syllable for (at, _), syllable in places if start <= at < end])
-            sounds.append(sound((language.lemma_of_part(here, token, (start, end)), read)))
-        return _list(sounds)
+            sounds.append(self._sound((language.lemma_of_part(here, token, (start, end)), read)))
+        return sounds
 
 
 def rendering_terms(
@@ -133,20 +137,23 @@ def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]
     headwords = tuple(map(fields.clip, headwords_of(form, token, language)))
     described = fields.ARROW.join((fields.clip(language.spelling(form)), fields.clip(lemma), pos))
     forms = [fields.prefix(headword) + described for headword in headwords]
-    return _Word(attributes, headwords, _items(headwords), _items(forms), _items(endings))
+    sound = None if language.sounds_vary(lemma) else _sound((lemma, language.syllables([token], 0)))
+    return _Word(attributes, headwords, _items(headwords), _items(forms), _items(endings), sound)
 
 
 def _sound(read_as: tuple[str, Sequence[str]]) -> bytes:
     lemma, syllables = read_as[0], [syllable for syllable in read_as[1] if syllable]
+    if not syllables:
+        return b""
     parts = pinyin_key(syllables), lemma, " ".join(syllables)
-    return _encode(fields.ARROW.join(map(fields.clip, parts))) if syllables else b""
+    return _encode(fields.ARROW.join(map(fields.clip, parts)))
 
 
 def _items(terms: Sequence[str]) -> bytes:
     return _encode(terms)[1:-1]
 
 
-def _list(items: Iterable[bytes]) -> Raw:
+def _list(items: Iterable[bytes | None]) -> Raw:
     """A term may come twice. The engines count pairs."""
     return Raw(b"[%b]" % b",".join(filter(None, items)))
 

@@ -21,7 +21,7 @@ Make = Callable[[Iterable[Sequence[Packed]]], Iterator[list[Entry]]]
 SHARED_FROM = 10_000
 """Pairs. Fewer are done before other processes have loaded their dictionaries."""
 _MOST_PROCESSES = 8
-_WORDS_HERE, _WORDS_IN_A_HELPER = 1 << 14, 1 << 17
+_WORDS_HERE, _WORDS_IN_A_HELPER = 1 << 14, 1 << 18
 _IDLE_SECONDS = 60
 """A helper whose parent was killed ends after so long."""
 

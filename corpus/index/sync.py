@@ -14,7 +14,7 @@ from corpus.store.packed import packed_document, packed_pairs
 
 BATCH = 5000
 _BATCH_BESIDE_READERS = 1000
-_AT_ONCE = 250
+_AT_ONCE = 500
 
 
 class Sync:

@@ -158,16 +158,20 @@ class Language:
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
         return self.plain(side.text[slice(*part)])
 
-    def syllables(self, side: Side) -> list[Sequence[str]]:
-        """For each token, how its units are pronounced. Nothing, unless learners need it."""
-        return []
+    def syllables(self, tokens: Sequence[Token], number: int) -> tuple[str, ...]:
+        """How a token's units are pronounced. Nothing, unless learners need it."""
+        return ()
+
+    def sounds_vary(self, lemma: str) -> bool:
+        """Whether a word's neighbours can change its syllables."""
+        return False
 
     def read_aloud(self, side: Side) -> list[tuple[Span, str]]:
         """The pronunciation to print above the text."""
         return [
             (span, syllable)
-            for token, syllables in zip(side.tokens, self.syllables(side), strict=False)
-            if syllables
+            for number, token in enumerate(side.tokens)
+            if (syllables := self.syllables(side.tokens, number))
             for span, syllable in zip(self.places(side, token), syllables, strict=False)
             if syllable
         ]

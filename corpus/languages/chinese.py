@@ -7,6 +7,7 @@ import regex
 import rjieba
 from opencc import OpenCC
 
+from corpus.languages import pinyin
 from corpus.languages.base import INVISIBLE, Part, Reading
 from corpus.languages.chinese_parts import cuts
 from corpus.languages.sentence_ends import split_chinese
@@ -94,10 +95,11 @@ class Chinese(Unspaced):
         characters = zip(token.lemma, _places(side, token), strict=False)
         return "".join(c for c, at in characters if part[0] <= at < part[1])
 
-    def syllables(self, side: Side) -> list[Sequence[str]]:
-        from corpus.languages.pinyin import syllables  # its tables take 50 MB
+    def syllables(self, tokens: Sequence[Token], number: int) -> tuple[str, ...]:
+        return pinyin.syllables(tokens, number)
 
-        return syllables(side.tokens)
+    def sounds_vary(self, lemma: str) -> bool:
+        return pinyin.varies(lemma)
 
     def _keyed_words(self, side: Side) -> list[str]:
         return self.words(side)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import regex
-from pypinyin import Style, lazy_pinyin
 
 from corpus.languages.base import CACHED_WORDS
 from corpus.memo import memoised
@@ -33,6 +32,8 @@ def _blanks(unknown: str) -> Any:
 
 def _read(word: str) -> tuple[str, ...]:
     """One syllable a character, empty where the reading is unknown. None for another script."""
+    from pypinyin import Style, lazy_pinyin  # its tables take 50 MB
+
     if not _HAN.fullmatch(word):
         return ()
     read = lazy_pinyin(word, Style.TONE, errors=_blanks)
@@ -52,15 +53,14 @@ def _read(word: str) -> tuple[str, ...]:
 of_word = memoised(_read, CACHED_WORDS)
 
 
-def syllables(tokens: Sequence[Token]) -> list[Sequence[str]]:
-    return [
-        _in_context(tokens, number) if token.lemma[-1:] in _VARYING else of_word(token.lemma)
-        for number, token in enumerate(tokens)
-    ]
+def varies(word: str) -> bool:
+    return word[-1:] in _VARYING
 
 
-def _in_context(tokens: Sequence[Token], number: int) -> tuple[str, ...]:
+def syllables(tokens: Sequence[Token], number: int) -> tuple[str, ...]:
     word = tokens[number].lemma
+    if not varies(word):
+        return of_word(word)
     before = tokens[number - 1] if number else _EDGE
     after = tokens[number + 1] if number + 1 < len(tokens) else _EDGE
     if len(word) == 1 and (syllable := _among(before, word, after)):

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 from pymorphy3 import MorphAnalyzer
@@ -61,7 +61,7 @@ class Russian(Language):
         return sorted(weighed, key=lambda reading: -reading.weight)
 
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
-        words = [self.plain(side.form(token)).lower() for token in tokens]
+        words = [self.spelling(side.form(token)) for token in tokens]
         head = next((n for n, token in enumerate(tokens) if token.pos != "ADJ"), 0)
         if tokens[head].pos in ("NOUN", "PROPN"):
             words[: head + 1] = _nominative(words[:head], tokens[head])
@@ -158,9 +158,11 @@ def _nominative(adjectives: Sequence[str], noun: Token) -> list[str]:
     tags = set(noun.grammar.split())
     plural = "Pltm" in tags or noun.lemma == "деньги"
     wanted = {"nomn", "plur"} if plural else {"nomn", "sing"} | tags & {"masc", "femn", "neut"}
-    agreed = []
-    for word in adjectives:
-        parses = (parse for parse in _analyser().parse(word) if parse.tag.POS == "ADJF")
-        inflected = next((parse.inflect(wanted) for parse in parses), None)
-        agreed.append(inflected.word if inflected else word)
-    return [*agreed, noun.lemma]
+    return [*(_inflected(word, frozenset(wanted)) for word in adjectives), noun.lemma]
+
+
+@lru_cache(1 << 15)
+def _inflected(adjective: str, tags: frozenset[str]) -> str:
+    parses = (parse for parse in _analyser().parse(adjective) if parse.tag.POS == "ADJF")
+    inflected = next((parse.inflect(set(tags)) for parse in parses), None)
+    return str(inflected.word) if inflected else adjective

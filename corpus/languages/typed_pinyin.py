@@ -74,7 +74,12 @@ def parse_pinyin(text: str) -> TypedPinyin | None:
 
 
 def pinyin_key(syllables: Sequence[str]) -> str:
-    return "".join(parsed.key for parsed in map(parse_pinyin, syllables) if parsed)
+    return "".join(map(_key, syllables))
+
+
+@lru_cache(4096)
+def _key(syllable: str) -> str:
+    return parsed.key if (parsed := parse_pinyin(syllable)) else ""
 
 
 def pinyin_of(word: str, language: Language) -> str:
