@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Annotated, NamedTuple
 
@@ -12,18 +13,20 @@ from msgspec.structs import replace
 from corpus.corpus import Corpus
 from corpus.engines.base import Request
 from corpus.index import attributes, fields
+from corpus.lookup.caching import state_of
 from corpus.lookup.changes import plan_search
 from corpus.lookup.conditions import Ruler
 from corpus.lookup.matches import Found
 from corpus.lookup.scan import MAX_CANDIDATES
 from corpus.lookup.scope import Scope
 from corpus.lookup.syntax import is_cql
-from corpus.query import AllOf, Terms
+from corpus.query import AllOf, Query, Terms
 from corpus.shapes import Form, Search
 
 MAX_WINDOW = 10
 _WEIGHED = 300
 """Of the words that meet the query most often."""
+_COMMON = 500
 _LISTED = 50
 _TRANSLATIONS = 3
 
@@ -96,9 +99,21 @@ def _meetings(found: Found, window: int) -> dict[str, _Meeting]:
 
 def _pair_counts(scope: Scope, lemmas: Sequence[str]) -> list[int]:
     field, documents = fields.TOKENS[scope.side], scope.conditions.documents
-    having = (Terms(field, (attributes.term("lemma", fields.clip(lemma)),)) for lemma in lemmas)
-    counted = [AllOf((query, documents)) if documents else query for query in having]
-    return scope.corpus.engine.search(Request(Terms(field, ()), counts=counted)).counts
+    known = _counted(scope.corpus, state_of(scope.corpus), scope.side, documents)
+    counts = {lemma: known[lemma] for lemma in lemmas if lemma in known}
+    new = [lemma for lemma in lemmas if lemma not in counts]
+    having = (Terms(field, (attributes.term("lemma", fields.clip(lemma)),)) for lemma in new)
+    queries = [AllOf((query, documents)) if documents else query for query in having]
+    reply = scope.corpus.engine.search(Request(Terms(field, ()), counts=queries))
+    counts.update(zip(new, reply.counts, strict=True))
+    known.update({lemma: pairs for lemma, pairs in counts.items() if pairs >= _COMMON})
+    return [counts[lemma] for lemma in lemmas]
+
+
+@lru_cache(4)
+def _counted(_corpus: Corpus, _state: str, _side: int, _within: Query | None) -> dict[str, int]:
+    """Common words keep every query company, and a server is slow to count their pairs."""
+    return {}
 
 
 def _collocation(meetings: Sequence[_Meeting], score: float, near: str) -> Collocation:

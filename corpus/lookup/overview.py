@@ -1,5 +1,6 @@
 """What a corpus holds, and the words that show it at its best."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -8,18 +9,25 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from corpus.corpus import Corpus
+from corpus.dictionary.renderings import View
+from corpus.dictionary.translations import Listed, in_order, list_translations
+from corpus.engines.base import Request
 from corpus.errors import QueryError, UnavailableError
+from corpus.index import fields
+from corpus.index.entries import rendering_terms
+from corpus.index.fields import RenderingTerm
 from corpus.lookup import look_up
 from corpus.lookup.caching import era_of, state_of
 from corpus.lookup.glosses import Gloss, glosses
 from corpus.lookup.sides import original_side
-from corpus.lookup.vocabulary import Vocabulary
 from corpus.shapes import Hit, Search
-from corpus.types import SIDES, Document, Langs
+from corpus.types import SIDES, Document, Langs, Tier
 from corpus.wordlist.counting import Substitution
 from corpus.wordlist.keeping import keeper_of
 
-_COMMON_WORDS = 150
+_SAMPLE = 3000
+_COMMON_WORDS = 100
+_SENSES = 4
 _CONTENT_WORDS = "NOUN", "VERB", "ADJ", "X"
 _WORDS_A_SIDE = 5
 _SPECIMEN_SENSES = 3
@@ -79,25 +87,32 @@ def _replaced(corpus: Corpus, likeliest: Sequence[Substitution], side: int) -> I
 
 @lru_cache(4)
 def _words_to_try(corpus: Corpus, _era: str, side: int) -> list[str]:
-    languages, vocabulary = corpus.languages(), Vocabulary(corpus, side)
-    common = vocabulary.lemmas(vocabulary.linked_headwords(_COMMON_WORDS))
-    lemmas = list(dict.fromkeys(lemma for lemma, pos in common.values() if pos in _CONTENT_WORDS))
-    target = languages[1 - side]
-    # The tagger calls 到 a verb and 阿 a noun. Their translations show a preposition and names.
-    words = [
-        word
-        for word in glosses(corpus, languages, side, lemmas)
-        if word.translations and target.readings(word.translations[0].text)[0].pos in _CONTENT_WORDS
-    ]
-    piece = 3 if target.spaced else 1
-    words.sort(key=lambda word: -_variety(word, piece))
-    return [word.text for word in words[:_WORDS_A_SIDE]]
+    """Chosen from the best examples, so that it takes no longer in a large corpus."""
+    languages = corpus.languages()
+    target, best = languages[1 - side], Request(fields.ORIGINALS, limit=_SAMPLE)
+    terms: Counter[RenderingTerm] = Counter()
+    for sealed in corpus.store.sealed([pair_id for _, pair_id in corpus.engine.search(best).hits]):
+        view = View(sealed.opened().pair, side, languages)
+        tokens = ((view.here.tokens[number], found) for number, found in view.renderings())
+        content = [(token.lemma, found) for token, found in tokens if token.pos in _CONTENT_WORDS]
+        terms.update(rendering_terms(content, target))
+    by_lemma: dict[str, Counter[RenderingTerm]] = defaultdict(Counter)
+    for term, pairs in terms.items():
+        by_lemma[term.headword][term] = pairs
+    variety = {}
+    for lemma in sorted(by_lemma, key=lambda lemma: -by_lemma[lemma].total())[:_COMMON_WORDS]:
+        listed = in_order(list_translations(by_lemma[lemma], target))
+        senses = [each for each in listed[:_SENSES] if each.tier == Tier.SURE] or listed[:1]
+        # The tagger calls 到 a verb and 阿 a noun. Their translations show a preposition and names.
+        if target.readings(senses[0].text)[0].pos in _CONTENT_WORDS:
+            variety[lemma] = _variety(senses, 3 if target.spaced else 1)
+    return sorted(variety, key=lambda lemma: -variety[lemma])[:_WORDS_A_SIDE]
 
 
-def _variety(word: Gloss, piece: int) -> float:
+def _variety(senses: Sequence[Listed], piece: int) -> float:
     """Its senses after the first. Translations that share a piece are likely to be one sense."""
-    first, seen, variety = word.translations[0], set[str](), 0.0
-    for translation in word.translations:
+    first, seen, variety = senses[0], set[str](), 0.0
+    for translation in senses:
         text = translation.text
         pieces = {text[at : at + piece] for at in range(max(1, len(text) - piece + 1))}
         if seen and seen.isdisjoint(pieces):
