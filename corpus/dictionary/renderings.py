@@ -91,21 +91,17 @@ class View:
             for number, links in self.cores.items()
         ]
 
-    def pieces(self) -> list[Occurrence]:
+    def pieces(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """The headwords inside longer words that links single out."""
-        side, language, here = self.side, self.language, self.here
-        return [
-            Occurrence(
-                language.fold(language.lemma_of_part(here, here.tokens[number], part)),
-                part,
-                number,
-                False,
-                self._render_one(link),
-            )
-            for number, links in self.cores.items()
-            for link in links
-            if (part := link.parts[side]) and here.tokens[number].is_word
-        ]
+        language, here, side, found = self.language, self.here, self.side, []
+        for link in self.pair.links:
+            if part := link.parts[side]:
+                token = here.tokens[number := link.end(side)]
+                headword = language.fold(language.lemma_of_part(here, token, part))
+                is_wanted = wanted is None or headword in wanted
+                if is_wanted and token.is_word and link in self.cores.get(number, ()):
+                    found.append(Occurrence(headword, part, number, False, self._render_one(link)))
+        return found
 
     def occurrences(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """Of all headwords, or of the wanted ones."""
@@ -119,8 +115,7 @@ class View:
             for headword in headwords_of(text[token.start : token.end], token, language)
             if wanted is None or headword in wanted
         ]
-        found += [piece for piece in self.pieces() if wanted is None or piece.headword in wanted]
-        return sorted(found, key=lambda occurrence: occurrence.token)
+        return sorted(found + self.pieces(wanted), key=lambda occurrence: occurrence.token)
 
     def render(self, tokens: range) -> Rendering | None:
         """The rendering of a run of tokens."""

@@ -74,7 +74,9 @@ class EmbeddedEngine(Engine):
             query = self._compile(request.narrowed)
         total = _count(searcher, query)
         hits = self._hits(searcher, query, request, total)
-        return Reply(total, hits, tallies, counts, self._fingerprint(searcher, request))
+        marked = request.fingerprinted
+        fingerprint = _fingerprint(searcher, self._compile(marked)) if marked else (0, 0)
+        return Reply(total, hits, tallies, counts, fingerprint)
 
     def _tally(
         self, searcher: tantivy.Searcher, query: tantivy.Query, tally: Tally
@@ -85,13 +87,6 @@ class EmbeddedEngine(Engine):
             searcher.terms_with_prefix(tally.field, p, query, tally.most) for p in tally.prefixes
         )
         return dict(chain.from_iterable(found))
-
-    def _fingerprint(self, searcher: tantivy.Searcher, request: Request) -> tuple[int, int]:
-        if request.fingerprinted is None:
-            return 0, 0
-        query, summed = self._compile(request.fingerprinted), {"stats": {"field": STAMP}}
-        stamps = searcher.aggregate(query, {STAMP: summed})[STAMP]
-        return stamps["count"], int(stamps["sum"])
 
     def _hits(
         self, searcher: tantivy.Searcher, query: tantivy.Query, request: Request, total: int
@@ -208,9 +203,14 @@ def _regex_query(schema: tantivy.Schema, field: str, pattern: str) -> tantivy.Qu
         raise QueryError("This pattern is too costly. Shorten it.") from None
 
 
+def _fingerprint(searcher: tantivy.Searcher, query: tantivy.Query) -> tuple[int, int]:
+    stamps = searcher.aggregate(query, {STAMP: {"stats": {"field": STAMP}}})[STAMP]
+    return stamps["count"], int(stamps["sum"])
+
+
 def _count(searcher: tantivy.Searcher, query: tantivy.Query) -> int:
-    found = searcher.search(query, 1, count=True, order_by_field=TAIL)
-    return int(found.count)  # type: ignore[attr-defined]
+    """Twice as quick as a search's count, which has to rank a hit as well."""
+    return _fingerprint(searcher, query)[0]
 
 
 def _unusable(error: Exception) -> UnavailableError:

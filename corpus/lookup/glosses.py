@@ -7,14 +7,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from corpus.corpus import Corpus
-from corpus.engines.base import Request, Tally
-from corpus.index import fields
-from corpus.index.fields import RenderingTerm
 from corpus.languages import Languages
 from corpus.lookup.caching import state_of
 from corpus.lookup.scope import Scope, shown
 from corpus.lookup.sides import possible_sides
-from corpus.query import Terms
+from corpus.lookup.surveys import Surveyor
 from corpus.shapes import Results, Search, Translation
 from corpus.types import Tier
 
@@ -53,10 +50,7 @@ def back_translations(corpus: Corpus, results: Results) -> list[Gloss]:
 def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: str) -> Gloss:
     language = languages[side]
     headword = language.fold(lemma)
-    linked = Terms(fields.WORDS[side], (fields.rendered(headword),))
-    tally = Tally(fields.RENDERINGS[side], (fields.prefix(headword),))
-    (terms,) = corpus.engine.search(Request(linked, tallies=[tally])).tallies
-    scope = Scope(corpus, languages, side, Search(lemma))
-    listed = shown(scope.entry({RenderingTerm.parse(t): n for t, n in terms.items()}, headword))
+    terms = Surveyor(corpus.engine, side, [headword]).current().renderings
+    listed = shown(Scope(corpus, languages, side, Search(lemma)).entry(terms, headword))
     best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
     return Gloss(lemma, language.tag, corpus.curations.pinyin_of(lemma, language), tuple(best))
