@@ -42,7 +42,8 @@ class Editor:
         self.ask("session", name=name, password=password)
 
     def ask(self, path: str, **sent: object) -> Any:
-        body, headers = json.dumps(sent).encode() if sent else None, {"X-CSRFToken": self._token}
+        body = json.dumps(sent).encode() if sent else None
+        headers = {"X-CSRFToken": self._token, "Content-Type": "application/json"}
         with self._opener.open(Request(f"{self._url}/api/v1/{path}", body, headers)) as reply:
             return json.load(reply)
 

@@ -49,6 +49,8 @@ def file_reply(download: Download) -> Response:
 
 
 def _sent(shape: Any) -> object:
+    if request.form:  # curl's default
+        raise InputError("Send JSON, with the header Content-Type: application/json.")
     try:
         # Not strictly, since a form's numbers and switches come as text.
         return msgspec.json.decode(request.get_data(), type=shape, strict=False)
