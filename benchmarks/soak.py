@@ -62,13 +62,17 @@ def _entry(use: Use, side: str) -> dict[str, str]:
     return {"side": side, "headword": use.word, "translation": use.pair}
 
 
+def find(use: Use, portal: Portal) -> Any:
+    found = portal.search(q=use.word + use.following, document=use.document, limit=200)
+    return next((hit for hit in found["hits"] if hit["id"] == use.pair and not found["next"]), None)
+
+
 def is_kept(use: Use, kind: int, portal: Portal) -> bool:
     """As a reader finds it, so the index must have it too."""
     if kind == 2:
         found = portal.search(q=use.word, headword=use.word, limit=0)
         return any(each["text"] == use.pair for each in found["translations"])
-    asked = {"q": use.word + use.following, "document": use.document, "limit": 1000}
-    hit = next((hit for hit in portal.search(**asked)["hits"] if hit["id"] == use.pair), None)
+    hit = find(use, portal)
     return hit is None if kind == 0 else hit is not None and len(hit["links"]) == 1
 
 
@@ -102,6 +106,8 @@ def soak(options: argparse.Namespace, url: str, server: int) -> None:
         for number, use in enumerate({use.pair: use for use in uses}.values()):
             if time.monotonic() > end:
                 break
+            if not find(use, portal):  # or else nothing could show that the edit is kept
+                continue
             editor.edit(use, number % 3, portal)
             edits.append((use, number % 3))
             most |= memory(server)

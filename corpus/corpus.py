@@ -36,7 +36,7 @@ class Corpus:
 
     @cached_property
     def index(self) -> Sync:
-        return Sync(self.store, self.engine)
+        return Sync(self.settings, self.store, self.engine)
 
     def langs(self) -> Langs:
         langs = self.store.langs()

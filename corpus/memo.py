@@ -1,7 +1,7 @@
 """A cache for the innermost loops."""
 
 from collections.abc import Callable, Hashable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -14,7 +14,10 @@ class _Memo(dict[Key, Value]):
     def __missing__(self, key: Key) -> Value:
         if len(self) >= self._most:
             self.clear()
-        return self.setdefault(key, self._work_out(key))
+        value: Any = self._work_out(key)
+        if value == key:  # most words fold to themselves, and need not be kept twice
+            value = key
+        return self.setdefault(key, value)
 
 
 def memoised(work_out: Callable[[Key], Value], most: int) -> Callable[[Key], Value]:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 from corpus.errors import NotFoundError
 from corpus.store.packing import digest, pack, unpack
 from corpus.store.schema import changes, documents, imports, pairs, pending, published_pairs
+from corpus.store.twins import first_twins
 from corpus.types import Pair
 
 
@@ -103,7 +104,7 @@ def set_pending(connection: Connection, pieces: Sequence[Piece], *, is_pending: 
 
 
 def _log_changes(connection: Connection, pieces: Sequence[Piece]) -> None:
-    """With their twins, since which of them is the repeat may change."""
-    twins = select(pairs.c.id).where(pairs.c.text_hash.in_([digest(*p.texts) for p in pieces]))
-    ids = {*connection.scalars(twins), *(piece.id for piece in pieces)}
+    ids = {piece.id for piece in pieces}
+    twins = first_twins([digest(*piece.texts) for piece in pieces], pairs.c.id.not_in(list(ids)))
+    ids.update(connection.scalars(twins))
     connection.execute(insert(changes), [{"pair_id": pair_id} for pair_id in sorted(ids)])

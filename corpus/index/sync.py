@@ -1,29 +1,53 @@
 """Keeps the index a true copy of the store."""
 
+import pickle
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import chain
 
 from corpus.engines.base import Engine, Entry
+from corpus.errors import UnavailableError
 from corpus.index import fields
 from corpus.index.making import SHARED_FROM, Make, making
 from corpus.levels import Levels, levels_of
 from corpus.progress import Progress, silent
+from corpus.settings import Settings
 from corpus.store import Store
 from corpus.store.packed import packed_document, packed_pairs
 
 BATCH = 5000
-_BATCH_BESIDE_READERS = 1000
+_MOST_BESIDE_READERS = 500
 _AT_ONCE = 500
 
 
 class Sync:
-    def __init__(self, store: Store, engine: Engine) -> None:
+    def __init__(self, settings: Settings, store: Store, engine: Engine) -> None:
+        self._settings = settings
         self._store, self._database, self._engine = store, store.database, engine
 
     def catch_up(self, progress: Progress = silent, *, wait: bool = True) -> None:
         """Drain the change log. Unless told to wait, leave it to a process that is doing so."""
-        behind = self._behind() if self._database.exists() else 0
+        if not self._database.exists() or (behind := self._behind()) == 0:
+            return
+        pairs = sum(each.pairs for each in self._store.documents()) if behind is None else behind
+        if wait or pairs <= _MOST_BESIDE_READERS:
+            self.work_off(progress, wait=wait)
+            return
+        # A portal's worker would keep the memory, and its readers would wait for the interpreter.
+        with suppress(TimeoutError):
+            with self._database.lock("index", wait=False):
+                pass
+            command = sys.executable, "-P", "-m", "corpus.index"
+            ended = subprocess.run(command, input=pickle.dumps(self._settings), capture_output=True)
+            if ended.returncode:
+                cause = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+                raise UnavailableError(cause or "The indexing process was killed.")
+
+    def work_off(self, progress: Progress = silent, *, wait: bool) -> None:
+        """The same, in this process whatever the backlog."""
+        behind = self._behind()
         with suppress(TimeoutError):
             if behind is None:
                 with self._database.lock("index", wait=wait):
@@ -65,7 +89,7 @@ class Sync:
 
     def _apply_batch(self, make: Make, levels: Levels, *, wait: bool) -> int:
         with self._database.lock("index", wait=wait):
-            log = self._log(BATCH if wait else _BATCH_BESIDE_READERS, levels) or []
+            log = self._log(BATCH, levels) or []
             if stale := list(dict.fromkeys(pair_id for _, pair_id in log[1:])):
                 parts = (stale[at : at + _AT_ONCE] for at in range(0, len(stale), _AT_ONCE))
                 made = make(packed_pairs(self._database, part) for part in parts)

@@ -14,8 +14,8 @@ from corpus.index import fields
 from corpus.index.fields import RenderingTerm
 from corpus.query import Query, Terms
 
-_KEPT_TERMS = 150_000
-"""In all: about 40 MB."""
+_KEPT_TERMS = 100_000
+"""In all: about 30 MB."""
 _WORTH_KEEPING = 1000
 """Pairs. Fewer are counted about as quickly as they are checked."""
 

@@ -3,24 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import exists, select
+from sqlalchemy import select
 
 from corpus.store.database import Database
 from corpus.store.schema import documents, pairs, published_pairs
+from corpus.store.twins import IS_REPEAT
 
-_twins, _owners = pairs.alias("twins"), documents.alias("owners")
-_IS_REPEAT = exists().where(
-    _twins.c.text_hash == pairs.c.text_hash,
-    _twins.c.id < pairs.c.id,
-    # Not a join or an IN, for which SQLite would go through every document.
-    select(_owners.c.id)
-    .where(_owners.c.import_id == _twins.c.import_id)
-    .scalar_subquery()
-    .is_not(None),
-)
-_PACKED = select(pairs.c.id, documents.c.id, pairs.c.packed, _IS_REPEAT).select_from(
-    published_pairs
-)
+_PACKED = select(pairs.c.id, documents.c.id, pairs.c.packed, IS_REPEAT).select_from(published_pairs)
 
 
 class Packed(NamedTuple):
@@ -28,7 +17,6 @@ class Packed(NamedTuple):
     document_id: str
     pair: bytes
     is_repeat: bool
-    """Of the pairs with one text, all are repeats but the one with the least id."""
 
 
 def packed_pairs(database: Database, ids: Sequence[str]) -> list[Packed]:

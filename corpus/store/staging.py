@@ -19,10 +19,10 @@ from corpus.store.schema import (
     imports,
     pairs,
     published_imports,
-    published_pairs,
     settings,
     word_vectors,
 )
+from corpus.store.twins import first_twins
 from corpus.types import Langs, Metadata, Pair
 
 _DELETED_AT_ONCE = 5000
@@ -165,10 +165,10 @@ def _withdraw(connection: Connection, document_id: str) -> None:
 
 
 def _log(connection: Connection, import_id: int) -> None:
-    """Log an import's pairs with their twins elsewhere, since which is the repeat may change."""
-    hashes = select(pairs.c.text_hash).where(pairs.c.import_id == import_id)
-    touched = select(pairs.c.id).select_from(published_pairs).where(pairs.c.text_hash.in_(hashes))
-    connection.execute(insert(changes).from_select(["pair_id"], touched))
+    own = pairs.c.import_id == import_id
+    twins = first_twins(select(pairs.c.text_hash).where(own), ~own)
+    for touched in select(pairs.c.id).where(own), twins:
+        connection.execute(insert(changes).from_select(["pair_id"], touched))
 
 
 def _sweep(database: Database, document_id: str) -> None:

@@ -8,11 +8,13 @@ import pytest
 
 from corpus.corpus import Corpus
 from corpus.editing.pairs import PairEditor
+from corpus.engines.base import Request
 from corpus.errors import UnavailableError
 from corpus.index import fields, sync
 from corpus.levels import Level, LevelList, level_shelf, levels_of
 from corpus.lookup import surveys
 from corpus.settings import Settings
+from corpus.store.staging import remove
 from tests.editors import linked
 from tests.support import all_hits, search
 from tests.synthetic import publish, random_pairs
@@ -100,3 +102,26 @@ def test_easier_examples_of_a_word_come_first_on_every_page(corpus):
     assert sorted(hit.id for hit in easy) == sorted(hit.id for hit in best)
     assert [hit.tier for hit in easy] == [hit.tier for hit in best]
     assert grades(easy) == sorted(grades(best)) != grades(best)
+
+
+def test_a_portal_leaves_a_long_backlog_to_another_process(corpus, monkeypatch):
+    publish(corpus, [linked(f"Слон {n}.", f"象{n}。", (0, 0)) for n in range(600)], "more")
+    monkeypatch.setattr(sync, "making", None)  # so this process cannot index
+    corpus.index.catch_up(wait=False)
+    assert search(corpus, "слон").total == 600
+
+
+def test_a_common_sentence_brings_only_its_first_twin_into_the_log(each_setup):
+    corpus, yes = Corpus(each_setup), linked("Да.", "是。", (0, 0))
+    publish(corpus, [yes] * 50, "many")
+    corpus.index.catch_up()
+    for title in "abcdef":
+        before = len(corpus.store.changes_from(0, 1000))
+        publish(corpus, [yes] * 9, title)
+        assert len(corpus.store.changes_from(0, 1000)) == before + 10
+        corpus.index.catch_up()
+    for title in "many", "a", "b":
+        remove(corpus.store.database, corpus.store.document(title).id)
+        corpus.index.catch_up()
+        (original,) = corpus.engine.search(Request(fields.ORIGINALS, limit=5)).hits
+        assert original[1] == min(hit.id for hit in all_hits(corpus, "да"))
