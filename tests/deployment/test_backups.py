@@ -199,6 +199,21 @@ def test_an_interrupted_command_loses_nothing(tmp_path, database_url, file, monk
     assert (file.read_bytes(), contents(corpus), set(tmp_path.iterdir())) == before
 
 
+def test_a_store_of_the_first_release_opens_whole(tmp_path):
+    corpus, old = worked_on(Settings(tmp_path / "corpus")), Settings(tmp_path / "old")
+    tables = MetaData()
+    with Corpus(old).store.database.at_revision("2") as target:
+        tables.reflect(target, only=lambda name, _: name != "alembic_version")
+        with corpus.store.database.reading() as source:
+            for table in tables.sorted_tables:
+                target.execute(table.delete())
+                for row in source.execute(select(table)).mappings():
+                    target.execute(table.insert(), dict(row))
+    opened = Corpus(old)
+    opened.index.catch_up()
+    assert (contents(opened), entry(opened, "дом")) == (contents(corpus), entry(corpus, "дом"))
+
+
 def test_backups_of_other_releases(tmp_path, database_url, run, file):
     corpus = worked_on(Settings(tmp_path / "corpus"))
     second = MetaData()

@@ -36,10 +36,14 @@ def test_langs_option(option: str, expected: Langs) -> None:
     assert parse_langs(option) == expected
 
 
-@pytest.mark.parametrize("option", ["", "ru", "ru,", "ru,zh,en", "ru,RU", "ru,../zh", "ru-zh"])
+@pytest.mark.parametrize("option", ["", "ru", "ru,", "ru,zh,en", "ru-x-a,RU-X-A", "ru,../zh", "ru-zh"])
 def test_bad_langs_option(option: str) -> None:
     with pytest.raises(InputError, match="--langs"):
         parse_langs(option)
+
+
+def test_one_language_twice_is_a_text_and_its_simplification() -> None:
+    assert parse_langs("ru,RU") == ("ru", "ru-x-simple")
 
 
 @pytest.mark.parametrize(
