@@ -97,8 +97,8 @@ def memory(server: int) -> Counter[str]:
 
 def soak(options: argparse.Namespace, url: str, server: int) -> None:
     portal, editor = Portal(url), Editor(url, Diglot(options.corpus))
-    uses = draw_uses(portal, 2000)
-    edits, most = [], Counter[str]()
+    uses = draw_uses(portal, 2000, options.seed)
+    edits, refusals, most = [], [], Counter[str]()
     end = time.monotonic() + options.seconds
     adding = subprocess.Popen([*_DIGLOT, "add", "--corpus", options.corpus, options.file])
     with ThreadPoolExecutor(options.clients) as clients:
@@ -108,13 +108,16 @@ def soak(options: argparse.Namespace, url: str, server: int) -> None:
                 break
             if not find(use, portal):  # or else nothing could show that the edit is kept
                 continue
-            editor.edit(use, number % 3, portal)
-            edits.append((use, number % 3))
+            try:
+                editor.edit(use, number % 3, portal)
+                edits.append((use, number % 3))
+            except HTTPError as error:  # 409 if an earlier run made the same edit
+                refusals.append((error.code, 0.0))
             most |= memory(server)
             time.sleep(_SECONDS_BETWEEN_EDITS)
     ended = "within the run" if adding.poll() is not None else "after the run"
     print(f"The import ended {ended}, with status {adding.wait()}")
-    replies = [reply for reader in readers for reply in reader.result()]
+    replies = [reply for reader in readers for reply in reader.result()] + refusals
     print(f"Replies by status: {dict(Counter(status for status, _ in replies))}")
     print(f"Median and 95th percentile: {summary([ms for _, ms in replies if ms])} ms")
     time.sleep(5)  # for the portal's next look at the change log
@@ -128,6 +131,7 @@ def main() -> None:
     parser.add_argument("file")
     parser.add_argument("--seconds", type=int, default=600)
     parser.add_argument("--clients", type=int, default=32)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--port", default="8010")
     options = parser.parse_args()
     command = *_DIGLOT, "serve", "--corpus", options.corpus, "--port", options.port

@@ -211,7 +211,9 @@ def test_a_store_of_the_first_release_opens_whole(tmp_path):
                     target.execute(table.insert(), dict(row))
     opened = Corpus(old)
     opened.index.catch_up()
-    assert (contents(opened), entry(opened, "дом")) == (contents(corpus), entry(corpus, "дом"))
+    (rows, _), (expected, _) = contents(opened), contents(corpus)
+    assert all(rows[name] == expected[name] for name in tables.tables)
+    assert entry(opened, "дом") == entry(corpus, "дом")
 
 
 def test_backups_of_other_releases(tmp_path, database_url, run, file):

@@ -36,7 +36,9 @@ def test_langs_option(option: str, expected: Langs) -> None:
     assert parse_langs(option) == expected
 
 
-@pytest.mark.parametrize("option", ["", "ru", "ru,", "ru,zh,en", "ru-x-a,RU-X-A", "ru,../zh", "ru-zh"])
+@pytest.mark.parametrize(
+    "option", ["", "ru", "ru,", "ru,zh,en", "ru-x-a,RU-X-A", "ru,../zh", "ru-zh"]
+)
 def test_bad_langs_option(option: str) -> None:
     with pytest.raises(InputError, match="--langs"):
         parse_langs(option)
