@@ -83,10 +83,11 @@ def main() -> None:
         aligner = WordAligner.load(model)
         found = scores(aligner, compared)
         shared = expected.keys() & found.keys()
+        gaps = [abs(expected[cell] - found[cell]) for cell in shared]
         print(
             f"{aligner.encoder.hardware} against {plain}: {len(shared):,} links shared of "
-            f"{len(expected.keys() | found.keys()):,}, with probabilities at most "
-            f"{max(abs(expected[cell] - found[cell]) for cell in shared):.3f} apart"
+            f"{len(expected.keys() | found.keys()):,}, with probabilities "
+            f"{sum(gaps) / len(gaps):.4f} apart on average and {max(gaps):.3f} at most"
         )
         started = time.perf_counter()
         links = sum(map(len, link_tokenised(timed, aligner)))

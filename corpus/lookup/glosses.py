@@ -50,7 +50,7 @@ def back_translations(corpus: Corpus, results: Results) -> list[Gloss]:
 def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: str) -> Gloss:
     language = languages[side]
     headword = language.fold(lemma)
-    terms = Surveyor(corpus.engine, side, [headword]).current().renderings
+    terms = Surveyor(corpus.engine, side, [headword], with_forms=False).current().renderings
     listed = shown(Scope(corpus, languages, side, Search(lemma)).entry(terms, headword))
     best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
     return Gloss(lemma, language.tag, corpus.curations.pinyin_of(lemma, language), tuple(best))

@@ -26,20 +26,23 @@ class Survey(NamedTuple):
     renderings: dict[RenderingTerm, int]
 
 
-_kept: LRUCache[tuple[Engine, int, tuple[str, ...]], Survey] = LRUCache(
+_kept: LRUCache[tuple[Engine, int, tuple[str, ...], bool], Survey] = LRUCache(
     _KEPT_TERMS, lambda survey: min(len(survey.forms) + len(survey.renderings) + 10, _KEPT_TERMS)
 )
 _keeping = Lock()
 
 
 class Surveyor:
-    def __init__(self, engine: Engine, side: int, headwords: Iterable[str]) -> None:
+    def __init__(
+        self, engine: Engine, side: int, headwords: Iterable[str], *, with_forms: bool = True
+    ) -> None:
         asked = tuple(sorted(headwords))
-        self._engine, self._key = engine, (engine, side, asked)
+        self._engine, self._key = engine, (engine, side, asked, with_forms)
         prefixes = tuple(map(fields.prefix, asked))
         self.query: Query = Terms(fields.WORDS[side], (*asked, *map(fields.inside, asked)))
         """The pairs that have any of the headwords."""
         self.tallies = Tally(fields.FORMS[side], prefixes), Tally(fields.RENDERINGS[side], prefixes)
+        self._asked = self.tallies if with_forms else self.tallies[1:]
 
     def last(self) -> Survey:
         """It may be out of date, which its fingerprint will show."""
@@ -53,9 +56,10 @@ class Surveyor:
         return self.anew()
 
     def anew(self) -> Survey:
-        request = Request(self.query, tallies=self.tallies, fingerprinted=self.query)
+        request = Request(self.query, tallies=self._asked, fingerprinted=self.query)
         reply = self._engine.search(request)
-        survey = Survey(reply.fingerprint, reply.tallies[0], parsed(reply.tallies[1]))
+        forms, renderings = [{}, *reply.tallies][-2:]
+        survey = Survey(reply.fingerprint, forms, parsed(renderings))
         with _keeping:
             if reply.total >= _WORTH_KEEPING:
                 _kept[self._key] = survey
