@@ -104,7 +104,7 @@ def _words_to_try(corpus: Corpus, _era: str, side: int) -> list[str]:
         listed = in_order(list_translations(by_lemma[lemma], target))
         senses = [each for each in listed[:_SENSES] if each.tier == Tier.SURE] or listed[:1]
         # The tagger calls 到 a verb and 阿 a noun. Their translations show a preposition and names.
-        is_name = target.script and senses[0].text.istitle()
+        is_name = target.script and any(each.text.istitle() for each in listed[:_SENSES])
         if not is_name and target.readings(senses[0].text)[0].pos in _CONTENT_WORDS:
             variety[lemma] = _variety(senses, 3 if target.spaced else 1)
     return sorted(variety, key=lambda lemma: -variety[lemma])[:_WORDS_A_SIDE]
