@@ -1,13 +1,22 @@
 """The command line. Results go to standard output; progress and messages to standard error."""
 
-from importlib import import_module
 from importlib.util import find_spec
-from pkgutil import iter_modules
 from typing import Any
 
 import click
 
 from corpus.errors import DiglotError
+from diglot.cli import (
+    accounts,
+    aligning,
+    backups,
+    documents,
+    editing,
+    exporting,
+    learning,
+    searching,
+    wordlists,
+)
 from diglot.cli.options import CORPUS_HELP
 
 
@@ -40,6 +49,16 @@ def main(context: click.Context, corpus: str | None) -> None:
     context.obj = corpus
 
 
-for module in iter_modules(__path__, f"{__name__}."):
-    for command in getattr(import_module(module.name), "COMMANDS", ()):
+for module in (
+    accounts,
+    aligning,
+    backups,
+    documents,
+    editing,
+    exporting,
+    learning,
+    searching,
+    wordlists,
+):
+    for command in module.COMMANDS:
         main.add_command(command)
