@@ -9,17 +9,18 @@ from corpus.store import Database
 from corpus.store.schema import pairs, pending, published_pairs
 from corpus.types import Pair
 
-_IS_PENDING = pending.c.pair_id == pairs.c.id
+# Not a join, for which SQLite would go through every pair.
+_IS_PENDING = pairs.c.id.in_(select(pending.c.pair_id))
 
 
 def count_pending(database: Database) -> int:
-    query = select(func.count()).select_from(published_pairs.join(pending, _IS_PENDING))
+    query = select(func.count()).select_from(published_pairs).where(_IS_PENDING)
     with database.reading() as connection:
         return connection.scalar(query) or 0
 
 
 def pending_pairs(database: Database, most: int) -> list[Piece]:
-    query = select(pairs).select_from(published_pairs.join(pending, _IS_PENDING)).limit(most)
+    query = select(pairs).select_from(published_pairs).where(_IS_PENDING).limit(most)
     with database.reading() as connection:
         return [piece_of(row) for row in connection.execute(query)]
 
