@@ -8,6 +8,7 @@ from corpus.errors import InputError
 from corpus.types import Langs, primary
 from indexer.readers import scripts
 from indexer.readers.files import NotDocumentError
+from indexer.readers.formats.headers import is_original
 from indexer.readers.tags import ALSO_HEADINGS, short_tag, side_tags
 from indexer.readers.units import Label
 
@@ -41,7 +42,7 @@ def choose_sides(name: str, samples: Mapping[Label, str], hints: Claims, wanted:
     labels, claims = _by_tag(name, samples, wanted) or _by_elimination(name, samples, wanted)
     first, second = ("\n".join(samples[label] for label in side) for side in labels)
     if not any(claims):
-        claims = _believable(hints, (first, second), wanted)
+        claims = _by_role(labels, wanted) or _believable(hints, (first, second), wanted)
     langs = _settle(name, claims, (first, second), wanted)
     if (wanted.corpus_langs or wanted.langs or langs) == langs:
         return Sides(langs, labels)
@@ -110,6 +111,15 @@ def _by_elimination(name: str, samples: Mapping[Label, str], wanted: Wanted) -> 
     raise NotDocumentError(name, f"{found}, so nothing is translated. Pairs need both sides.")
 
 
+def _by_role(labels: tuple[list[Label], list[Label]], wanted: Wanted) -> Claims | None:
+    """Beside a simplified text, "source" and "target" say which is which."""
+    original, simple = wanted.langs or sorted(wanted.corpus_langs or ("", ""), key=len)
+    roles = [is_original(side[0]) for side in labels]
+    if simple != f"{original}-x-simple" or set(roles) != {True, False}:
+        return None
+    return (original, simple) if roles[0] else (simple, original)
+
+
 def _believable(hints: Claims, samples: tuple[str, str], wanted: Wanted) -> Claims:
     """A word in a name may only look like a language, so the option and the script overrule it."""
     if wanted.langs:
@@ -129,9 +139,10 @@ def _believable(hints: Claims, samples: tuple[str, str], wanted: Wanted) -> Clai
 def _settle(name: str, claims: Claims, samples: tuple[str, str], wanted: Wanted) -> Langs:
     """The languages of the two texts, in the texts' order."""
     shown = " and ".join(map(scripts.describe, samples))
+    example = ",".join(wanted.pair or ("en", "ru"))
     unclear = InputError(
         f"{name}: it is not clear what languages {shown} are in. "
-        "Name them in that order with --langs, such as --langs en,ru."
+        f"Name them in that order with --langs, such as --langs {example}."
     )
     pair = wanted.pair or _claimed_or_guessed(name, claims, samples)
     if pair is None:

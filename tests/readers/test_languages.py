@@ -120,6 +120,15 @@ def test_both_sides_in_one_language(tmp_path: Path, header: str) -> None:
     ]
 
 
+@pytest.mark.parametrize("options", [{"corpus_langs": SIMPLE}, {"langs": SIMPLE}])
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("header", [("source", "target"), ("Оригинал", "Адаптация")])
+def test_headings_tell_the_original_from_the_simple_text(tmp_path, header, step, options):
+    row = "Отворил он окно.", "Он открыл окно."
+    content = "\n".join("\t".join(cells[::step]) for cells in (header, row))
+    assert pairs(write(tmp_path / "a.tsv", content), **options) == [row]
+
+
 def test_notes_and_pinyin_are_not_translations(tmp_path: Path) -> None:
     content = "Russian\tChinese\tChinese (notes)\tzh-Latn\nМоре\t海\t名词\thǎi\n"
     assert pairs(write(tmp_path / "a.tsv", content), langs=("ru", "zh")) == [("Море", "海")]
@@ -137,7 +146,7 @@ def test_notes_and_pinyin_are_not_translations(tmp_path: Path) -> None:
         ("Море.\tThe sea.\n", {}, "not clear what languages"),
         ("Її ім'я є тут.\t她的名字。\n", {"corpus_langs": ("ru", "zh")}, "not clear what lang"),
         ("Отворил.\tОткрыл.\n", {}, "both sides are in ru"),
-        ("Отворил.\tОткрыл.\n", {"corpus_langs": SIMPLE}, "not clear what languages"),
+        ("Отворил.\tОткрыл.\n", {"corpus_langs": SIMPLE}, "such as --langs ru,ru-x-simple"),
         ("ru\tzh\ten\nМоре\t海\tsea\n", {}, "holds ru, zh and en. Choose two"),
         ("Море.\t海。\tОкеан.\n", {}, "which two columns"),
     ],

@@ -11,10 +11,12 @@ from indexer.readers.units import Label
 HEADER_DEPTH = 20
 """How many rows a header may stand below titles and notes."""
 
-_SIDE_WORDS = {
-    "source", "src", "target", "tgt", "trg", "original", "translation", "text", "sentence",
-    "оригинал", "перевод", "текст", "предложение", "原文", "译文", "譯文", "翻译", "文本",
-}  # fmt: skip
+_ORIGINAL = "source", "src", "original", "оригинал", "原文"
+_RETOLD = (
+    "target", "tgt", "trg", "translation", "перевод", "译文", "譯文", "翻译",
+    "simple", "adapted", "адаптация",
+)  # fmt: skip
+_SIDE_WORDS = *_ORIGINAL, *_RETOLD, "text", "sentence", "текст", "предложение", "文本"
 _FILLERS = re.compile("|".join([*sorted(_SIDE_WORDS, key=len, reverse=True), "язык", "language"]))
 _FIELDS = {
     "links": ("links", "alignment", "alignments", "pharaoh"),
@@ -38,6 +40,12 @@ class Header(NamedTuple):
 def field_of(heading: str) -> str | None:
     """The field that a heading names; file1 and "File 2" both name a file."""
     return _FIELD_OF.get(heading.casefold().replace("_", " ").strip().rstrip(" 12"))
+
+
+def is_original(label: Label) -> bool | None:
+    """None if its heading says neither "source" nor "target", nor anything like them."""
+    is_first, is_second = (any(w in label.name for w in words) for words in (_ORIGINAL, _RETOLD))
+    return is_first if label.is_side and is_first != is_second else None
 
 
 def label_of(heading: str, position: int = 0, *, in_any_language: bool = False) -> Label:
