@@ -34,7 +34,7 @@ class Diglot:
         progress: Progress = silent,
     ) -> None:
         self.settings = Settings.from_environment(folder)
-        self._model, self._progress = model, progress
+        self._model, self.progress = model, progress
         self._pipeline: tuple[object, Pipeline] | None = None
         self._warning = ""
 
@@ -63,7 +63,7 @@ class Diglot:
         model = self.model
         version = model, model == str(self.trained_model) and Path(model).stat().st_mtime_ns
         if not self._pipeline or self._pipeline[0] != version:
-            self._pipeline = version, Pipeline(self.corpus, model, self._progress)
+            self._pipeline = version, Pipeline(self.corpus, model, self.progress)
         return self._pipeline[1]
 
     def adopt_model(self, path: Path | None) -> None:
@@ -130,10 +130,12 @@ class Diglot:
     def catch_up(self) -> None:
         """Index what is stored and not yet searchable."""
         self.corpus.langs()
-        self.corpus.index.catch_up(self._progress)
+        self.corpus.index.catch_up(self.progress)
 
-    def documents(self) -> list[Document]:
-        return self.corpus.store.documents()
+    def documents(self, *names: str) -> list[Document]:
+        """Those with these ids or titles, or all."""
+        store = self.corpus.store
+        return [store.document(name) for name in names] or store.documents()
 
     def remove(self, name: str) -> Document:
         """By id or title."""
@@ -148,9 +150,8 @@ class Diglot:
         """The named documents, or all, as the text of a tmx, tsv, pharaoh or jsonl file."""
         from corpus.exports import FORMATS
 
-        langs, store = self.corpus.langs(), self.corpus.store
-        documents = [store.document(name) for name in names] or store.documents()
-        stored = (pair for document in documents for pair in store.pairs_of(document))
+        langs = self.corpus.langs()
+        stored = self.corpus.store.every_pair(self.documents(*names), self.progress, "Exporting")
         return FORMATS[format_name](langs, ((s.document, s.pair) for s in stored))
 
     def realign(self) -> Iterator[Document]:
@@ -174,7 +175,7 @@ class Diglot:
     def reindex(self) -> int:
         """Rebuild the search index from the store, and say how many pairs it holds."""
         self.corpus.langs()
-        return self.corpus.index.rebuild(self._progress)
+        return self.corpus.index.rebuild(self.progress)
 
     def backup(self, path: Path | str) -> None:
         """Write one state of the whole corpus to a file that only its owner can read."""
@@ -189,13 +190,13 @@ class Diglot:
     def _backups(self) -> "Backups":
         from corpus.store.backups import Backups
 
-        return Backups(self.settings, self.corpus.store.database, self._progress)
+        return Backups(self.settings, self.corpus.store.database, self.progress)
 
     def _index(self, *, anew: bool = False) -> bool:
         """What is stored is safe, so a search server that is away stops no work."""
         index, warning = self.corpus.index, ""
         try:
-            (index.rebuild if anew else index.catch_up)(self._progress)
+            (index.rebuild if anew else index.catch_up)(self.progress)
         except UnavailableError as error:
             if not self.settings.search_url:
                 raise

@@ -1,7 +1,7 @@
 """The dictionary of one side: a line of TSV, or an entry of TBX, for each translation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
@@ -14,6 +14,7 @@ from corpus.exports.tsv import tsv_line
 from corpus.index.entries import rendering_terms
 from corpus.index.fields import RenderingTerm, clip
 from corpus.lookup.scope import Scope, shown
+from corpus.progress import Progress, silent
 from corpus.shapes import Search, Translation
 from corpus.types import Document, Langs
 
@@ -28,13 +29,15 @@ class Definition(NamedTuple):
     translation: Translation
 
 
-def definitions(corpus: Corpus, side: int, documents: Iterable[Document]) -> Iterator[Definition]:
+def definitions(
+    corpus: Corpus, side: int, documents: Sequence[Document], progress: Progress = silent
+) -> Iterator[Definition]:
     """In the order of the headwords, each with the translations that a lookup of it lists."""
     languages = corpus.languages()
     curated = Scope(corpus, languages, side, Search("")).curated
     terms: dict[str, Counter[RenderingTerm]] = defaultdict(Counter)
     spellings: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    pairs = (each for document in documents for each in corpus.store.pairs_of(document))
+    pairs = corpus.store.every_pair(documents, progress, "Counting")
     for stored in (each for each in pairs if not each.pair.is_hidden):
         view, renderings = View(stored.pair, side, languages), []
         for headword, _, number, is_whole, rendering in view.occurrences():

@@ -13,8 +13,7 @@ _NEEDS_QUOTES = re.compile(r'["\t\r\n]')
 def write_tsv(langs: Langs, pairs: Iterable[tuple[Document, Pair]]) -> Iterator[str]:
     yield tsv_line([*langs, "doc"])
     for document, pair in pairs:
-        if pair.is_paired:
-            yield tsv_line([*(side.text for side in pair.sides), document.metadata.title])
+        yield tsv_line([*(side.text for side in pair.sides), document.metadata.title])
 
 
 def guard_formula(cell: str) -> str:

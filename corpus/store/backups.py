@@ -30,8 +30,6 @@ class Backups:
         """One state of the store, while editors and imports go on."""
         if path.exists() and not (path.is_file() and archive.is_backup(path)):
             raise InputError(f"{path} exists, and is not a backup. Give another file's name.")
-        if not path.parent.is_dir():
-            raise InputError(f"There is no folder {path.parent}.")
         if self._is_empty():  # a mistyped folder must not cost the last good backup
             raise InputError("The corpus is empty, so there is nothing to back up.")
         with (

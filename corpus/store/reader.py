@@ -7,6 +7,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, Row, bindparam, select
 
 from corpus.errors import NotFoundError
+from corpus.progress import Progress, silent
 from corpus.store.database import Database
 from corpus.store.packing import unpack
 from corpus.store.schema import (
@@ -119,6 +120,17 @@ class Store:
             rows = connection.execute(query.order_by(pairs.c.position))
             for batch in rows.partitions(500):
                 yield from map(Sealed.opened, _sealed(connection, batch))
+
+    def every_pair(
+        self, documents: Sequence[Document], progress: Progress = silent, task: str = ""
+    ) -> Iterator[StoredPair]:
+        """Document by document, without the sentences that have no partner."""
+        with progress(task, sum(document.pairs for document in documents), "pairs") as advance:
+            for document in documents:
+                for stored in self.pairs_of(document):
+                    if stored.pair.is_paired:
+                        yield stored
+                        advance(1)
 
     def word_vectors(self, words: Collection[str]) -> dict[str, bytes]:
         with self.database.reading() as connection:

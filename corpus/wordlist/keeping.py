@@ -57,12 +57,8 @@ class Keeper:
     def pairs(self, task: str, progress: Progress) -> Iterator[StoredPair]:
         """Those that searches find."""
         documents = self.corpus.store.documents()
-        with progress(task, sum(d.pairs + d.unpaired for d in documents), "pairs") as advance:
-            for document in documents:
-                for stored in self.corpus.store.pairs_of(document):
-                    advance(1)
-                    if stored.pair.is_paired and not stored.pair.is_hidden:
-                        yield stored
+        stored = self.corpus.store.every_pair(documents, progress, task)
+        return (each for each in stored if not each.pair.is_hidden)
 
     def exact(self, progress: Progress = silent) -> WordList:
         """Counted again if any pair has changed."""

@@ -1,12 +1,15 @@
-"""What the terminal shows."""
+"""What commands show and write."""
 
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
+import msgspec
 
+from corpus.files import whole_file
 from corpus.progress import Advance
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -42,9 +45,21 @@ def note(message: str) -> None:
 
 def write(chunks: Iterable[str]) -> None:
     """Data for programs: UTF-8 whatever the terminal, with line ends as they are."""
-    output = sys.stdout.buffer
-    output.writelines(chunk.encode() for chunk in chunks)
-    output.flush()
+    save(None, (chunk.encode() for chunk in chunks))
+
+
+def write_json(value: object) -> None:
+    save(None, [msgspec.json.encode(value), b"\n"])
+
+
+def save(output: Path | None, chunks: Iterable[bytes]) -> None:
+    """To a file, which stays as it was unless all goes well, or to standard output."""
+    if output is None or str(output) == "-":
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    else:
+        with whole_file(output) as file:
+            file.writelines(chunks)
 
 
 def counted(number: int, noun: str) -> str:

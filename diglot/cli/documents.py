@@ -9,7 +9,7 @@ import msgspec
 
 from corpus.types import Metadata
 from diglot.api import Diglot
-from diglot.cli.console import counted, note, one_line, write
+from diglot.cli.console import counted, note, one_line, write_json
 from diglot.cli.options import (
     PATH,
     comparable_option,
@@ -88,7 +88,7 @@ def list_documents(diglot: Diglot, as_json: bool) -> None:
     """List the documents, as tab-separated columns."""
     documents = diglot.documents()
     if as_json:
-        write([msgspec.json.encode(documents).decode(), "\n"])
+        write_json(documents)
         return
     if not documents:
         note("The corpus is empty. Add a document with `diglot add`.")

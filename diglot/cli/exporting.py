@@ -1,13 +1,15 @@
 """The command that copies pairs or the dictionary out of a corpus."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
+from corpus.progress import silent
 from corpus.types import Tier
 from diglot.api import Diglot
-from diglot.cli.console import write
+from diglot.cli.console import save
 from diglot.cli.options import PATH, with_corpus
 
 _OF_PAIRS = "tmx", "tsv", "pharaoh", "jsonl"
@@ -38,17 +40,15 @@ def export(
     dictionary = dictionary or format_name == "tbx"
     if format_name not in (formats := _OF_THE_DICTIONARY if dictionary else _OF_PAIRS):
         raise click.UsageError(f"Choose a --format: {', '.join(formats)}.")
+    if not output and sys.stdout.isatty():
+        diglot.progress = silent  # the bar would be drawn among the lines
     if dictionary:
         chunks = _dictionary(diglot, format_name, names, side or "", sure_only=sure)
     elif side or sure:
         raise click.UsageError("--side and --sure go with --dictionary.")
     else:
         chunks = diglot.export(format_name, *names)
-    if output is None:
-        write(chunks)
-        return
-    with click.open_file(str(output), "wb", atomic=True) as file:
-        file.writelines(chunk.encode() for chunk in chunks)
+    save(output, (chunk.encode() for chunk in chunks))
 
 
 def _dictionary(
@@ -59,8 +59,7 @@ def _dictionary(
 
     corpus = diglot.corpus
     langs, side = corpus.langs(), possible_sides("", tag, corpus.languages())[0]
-    documents = [corpus.store.document(name) for name in names] or corpus.store.documents()
-    entries = definitions(corpus, side, documents)
+    entries = definitions(corpus, side, diglot.documents(*names), diglot.progress)
     kept = (each for each in entries if not sure_only or each.translation.tier == Tier.SURE)
     return FORMATS[format_name]((langs[side], langs[1 - side]), kept)
 

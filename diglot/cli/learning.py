@@ -4,11 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 import click
-import msgspec
 
 from corpus.types import Langs
 from diglot.api import Diglot
-from diglot.cli.console import counted, note, one_line, progress_bar
+from diglot.cli.console import counted, note, one_line, progress_bar, write_json
 from diglot.cli.options import PATH, langs_option, model_option, with_corpus
 
 _partial_option = click.option(
@@ -38,7 +37,7 @@ def evaluate(diglot: Diglot, gold: Path, langs: Langs | None, partial: bool, as_
     report = {name: round(figure, 1) for name, figure in figures.items()}
     report |= {"pairs": len(pairs), "model": aligner.signature}
     if as_json:
-        click.echo(msgspec.json.encode(report).decode())
+        write_json(report)
     else:
         click.echo("\n".join(f"{name:<16}{value}" for name, value in report.items()))
 

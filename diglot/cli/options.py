@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,12 @@ def with_corpus(command: Callable[..., None]) -> Callable[..., None]:
         command(Diglot(folder, model=model, progress=progress_bar), **options)
 
     return run
+
+
+def ending_of(output: Path, known: Collection[str]) -> str:
+    if (ending := output.suffix[1:].lower()) not in known:
+        raise click.UsageError(f"The file's ending must be one of {', '.join(known)}.")
+    return ending
 
 
 def _parse_langs(_: click.Context, __: click.Parameter, value: str | None) -> Langs | None:

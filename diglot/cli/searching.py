@@ -9,14 +9,13 @@ from typing import Any
 from unicodedata import combining, east_asian_width
 
 import click
-import msgspec
 from msgspec import inspect
 
 from corpus.concordance.lines import centres
-from corpus.shapes import Hit, Neighbour, Passage, Results, Search
+from corpus.shapes import Hit, Neighbour, Passage, Results, Search, Typed
 from corpus.types import Tier
 from diglot.api import Diglot
-from diglot.cli.console import counted, note, one_line, write
+from diglot.cli.console import counted, note, one_line, write_json
 from diglot.cli.options import PATH, with_corpus
 
 _POSSIBLE_SHOWN = 15
@@ -39,7 +38,7 @@ def _api_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print what the API would send.")
-@click.option("--export", "output", type=PATH, help="Write all hits to this .csv, .xlsx or .tmx.")
+@click.option("--export", "output", type=PATH, help="Write all hits as CSV, TSV, XLSX or TMX.")
 @click.option(
     "--view",
     type=click.Choice(["hits", "lines", "frequencies", "collocations", "comparison"]),
@@ -73,9 +72,14 @@ def search(
         return
     results = diglot.search(q, **parameters)
     if as_json:
-        write([msgspec.json.encode(results).decode(), "\n"])
-    else:
-        _print(results, _print_lines if view == "lines" else _print_pair)
+        write_json(results)
+        return
+    _print(results, _print_lines if view == "lines" else _print_pair)
+    if results.is_plain and not results.total:
+        from corpus.lookup.corrections import did_you_mean
+
+        if meant := did_you_mean(diglot.corpus, Typed(q, parameters["side"] or "")):
+            note(one_line(f"Did you mean: {', '.join(each.text for each in meant)}?"))
 
 
 def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:

@@ -4,16 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import click
-import msgspec
-
 from corpus.concordance.collocations import Collocating, Collocations, collocations
 from corpus.concordance.comparison import Comparing, Comparison, compare
 from corpus.concordance.frequencies import Frequencies, frequencies
 from corpus.corpus import Corpus
 from corpus.exports.hits import MEDIA_TYPES, Exporting, export_hits
 from corpus.shapes import Form, Search
-from diglot.cli.console import note, one_line, write
+from diglot.cli.console import note, one_line, save, write, write_json
+from diglot.cli.options import ending_of
 
 Table = Iterator[Sequence[object]]
 
@@ -21,18 +19,15 @@ _CAPPED = "Only the best pairs were counted."
 
 
 def export(corpus: Corpus, parameters: Mapping[str, object], output: Path) -> None:
-    if (ending := output.suffix[1:].lower()) not in MEDIA_TYPES:
-        raise click.UsageError(f"The file's ending must be one of {', '.join(MEDIA_TYPES)}.")
-    chunks = export_hits(corpus, Exporting.parse({**parameters, "format": ending}))
-    with click.open_file(str(output), "wb", atomic=True) as file:
-        file.writelines(chunks)
+    ending = ending_of(output, MEDIA_TYPES)
+    save(output, export_hits(corpus, Exporting.parse({**parameters, "format": ending})))
 
 
 def show(corpus: Corpus, parameters: Mapping[str, object], view: str, *, as_json: bool) -> None:
     kind, answer, table = _VIEWS[view]
     answered = answer(corpus, kind.parse(parameters))
     if as_json:
-        write([msgspec.json.encode(answered).decode(), "\n"])
+        write_json(answered)
     else:
         write("\t".join(one_line(str(cell)) for cell in row) + "\n" for row in table(answered))
 

@@ -10,8 +10,8 @@ import click
 from corpus.errors import ModelError, UnavailableError
 from corpus.types import primary
 from diglot.api import Diglot
-from diglot.cli.console import counted, note, one_line, progress_bar, write
-from diglot.cli.options import PATH, encoding_option, with_corpus
+from diglot.cli.console import counted, note, one_line, progress_bar, save, write, write_json
+from diglot.cli.options import PATH, encoding_option, ending_of, with_corpus
 
 if TYPE_CHECKING:
     from corpus.wordlist.keeping import Keeper
@@ -117,15 +117,12 @@ def wordlist(
     diglot: Diglot, as_json: bool, output: Path | None, no_compare: bool, **parameters: str | None
 ) -> None:
     """List the words that a simplified text replaces, as TSV, with a summary."""
-    import msgspec
-
     from corpus.exports.substitutions import Saving, export_substitutions
     from corpus.exports.tables import MEDIA_TYPES
     from corpus.wordlist.keeping import keeper_of
     from corpus.wordlist.listing import Paging, listing
 
-    if (ending := output.suffix[1:].lower() if output else "tsv") not in MEDIA_TYPES:
-        raise click.UsageError(f"The file's ending must be one of {', '.join(MEDIA_TYPES)}.")
+    ending = ending_of(output, MEDIA_TYPES) if output else "tsv"
     asked, keeper = Saving.parse({**parameters, "format": ending}), keeper_of(diglot.corpus)
     listed = keeper.exact(progress_bar)
     if not no_compare:
@@ -133,10 +130,9 @@ def wordlist(
     paging = Paging(asked.word, asked.show, asked.sort, limit=sys.maxsize if as_json else 0)
     found = listing(keeper, listed, paging)
     if as_json:
-        write([msgspec.json.encode(found).decode(), "\n"])
+        write_json(found)
     if output or not as_json:
-        with click.open_file(str(output or "-"), "wb", atomic=bool(output)) as file:
-            file.writelines(export_substitutions(keeper, listed, asked))
+        save(output, export_substitutions(keeper, listed, asked))
     note("\n".join(_summary(found.summary)))
 
 

@@ -76,12 +76,11 @@ def sample_corpus(corpus: Corpus, size: int) -> list[TokenPair]:
     documents = corpus.store.documents() if size else []
     share = size / max(sum(document.pairs for document in documents), 1)
     chance, no_links, sample = random.Random(0), GoldLinks(frozenset(), frozenset()), []
-    for document in documents:
-        left, right = corpus.languages()
-        for pair in (stored.pair for stored in corpus.store.pairs_of(document)):
-            if pair.is_paired and chance.random() < share and pair.confidence > 0.8:
-                words = tuple(left.words(pair.sides[0])), tuple(right.words(pair.sides[1]))
-                sample.append(TokenPair(*words, no_links))
+    for pair in (stored.pair for stored in corpus.store.every_pair(documents)):
+        if chance.random() < share and pair.confidence > 0.8:
+            left, right = corpus.languages()
+            words = tuple(left.words(pair.sides[0])), tuple(right.words(pair.sides[1]))
+            sample.append(TokenPair(*words, no_links))
     return sample
 
 

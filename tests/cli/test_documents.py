@@ -34,6 +34,7 @@ def test_a_story_is_split_paired_and_linked(run):
     assert document["model"].startswith("sentence-transformers/LaBSE+")
     assert found(run, "маяк")["translations"][0]["text"] == "灯塔"
     assert found(run, "译者注")["total"] == 0
+    assert len(run("export", "--format", "jsonl").stdout.splitlines()) == document["pairs"]
     assert "already in the corpus" in run("add", *reversed(STORY)).stdout
 
 
@@ -67,6 +68,30 @@ def test_an_export_can_be_added_elsewhere(run, write, name):
     assert run("--corpus", "second", "export", "--format", "pharaoh").stdout == (
         run("export", "--format", "pharaoh").stdout
     )
+
+
+@pytest.mark.parametrize("command", [["export"], ["search", "ключ", "--export"]])
+def test_a_stopped_export_leaves_the_last_one(run, write, tmp_path, monkeypatch, command):
+    def stop(_):
+        raise KeyboardInterrupt
+
+    run("add", write("pairs.tsv", PAIRS))
+    output = tmp_path / write("out.tmx", "the last one")
+    output.chmod(0o600)
+    with monkeypatch.context() as patched:
+        patched.setattr("corpus.exports.tmx._segment", stop)
+        run(*command, "out.tmx", fails=True)
+    assert output.read_text() == "the last one"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["corpus", "out.tmx", "pairs.tsv"]
+    run(*command, "out.tmx")
+    assert "Где мои ключи?" in output.read_text()
+    assert output.stat().st_mode & 0o777 == 0o600
+    assert "There is no folder" in run(*command, "missing/out.tmx", fails=True).stderr
+
+
+def test_a_slip_gets_a_suggestion(run, write):
+    run("add", write("pairs.tsv", PAIRS))
+    assert "Did you mean: ключ?" in run("search", "клбч").stderr
 
 
 def test_links_that_come_with_pairs_are_kept_as_gold(run, write):
