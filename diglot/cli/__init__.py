@@ -1,5 +1,7 @@
 """The command line. Results go to standard output; progress and messages to standard error."""
 
+import atexit
+import gc
 from importlib.util import find_spec
 from typing import Any
 
@@ -47,6 +49,9 @@ class _Commands(click.Group):
 def main(context: click.Context, corpus: str | None) -> None:
     """A dictionary and concordance made from texts and their translations."""
     context.obj = corpus
+    # Looking for cycles among torch's modules takes two seconds, most of them on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 for module in (

@@ -42,4 +42,4 @@ def attach(model: nn.Module, adapter: Mapping[str, Tensor]) -> dict[str, nn.Para
 def merge(model: nn.Module, adapter: Mapping[str, Tensor]) -> None:
     for name, layer in _linear_layers(model) if adapter else ():
         change = adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()
-        layer.weight.data = layer.weight.data + change
+        layer.weight.data = change.add_(layer.weight.data)

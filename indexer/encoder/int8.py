@@ -23,9 +23,10 @@ class _Product:
     def __init__(self, *parts: nn.Linear, after: nn.LayerNorm | None = None) -> None:
         weight = torch.cat([part.weight for part in parts])
         self.smoothing = _smoothing(after, weight.shape[1])
-        weight = weight / torch.from_numpy(self.smoothing)
-        scales = weight.abs().amax(1).clamp(min=1e-12) / 127
-        self.weight = (weight / scales[:, None]).round().to(torch.int8).T.contiguous()
+        # In place, since fresh memory costs more than the arithmetic.
+        weight /= torch.from_numpy(self.smoothing)
+        scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-12) / 127
+        self.weight = weight.div_(scales[:, None]).round_().to(torch.int8).T
         self.scales = scales.numpy()
         self.bias = torch.cat([part.bias for part in parts]).numpy()
 
