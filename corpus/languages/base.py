@@ -50,6 +50,7 @@ class Rest(Enum):
     COUNTING = auto()  # 一 in 一天
     GRAMMAR = auto()  # 里 in 手里
     WORD = auto()  # 喝 in 喝茶
+    HALF = auto()  # 英国 in 英国政府
     VERB_ENDING = auto()  # པ in བཤད་པ, "say", but not in ཚོགས་པ, "party"
 
 

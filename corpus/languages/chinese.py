@@ -9,7 +9,7 @@ from opencc import OpenCC
 
 from corpus.languages import pinyin
 from corpus.languages.base import INVISIBLE, Part, Reading
-from corpus.languages.chinese_parts import cuts
+from corpus.languages.chinese_parts import cuts, halves
 from corpus.languages.sentence_ends import split_chinese
 from corpus.languages.unspaced import Unspaced
 from corpus.types import Side, Span, Token
@@ -19,7 +19,7 @@ _HAN = regex.compile(r"\p{Han}")
 _HAN_RUN = regex.compile(rf"\p{{Han}}(?:(?:[{INVISIBLE}]|[ \t]*[\r\n]+[ \t]*)*\p{{Han}})*")
 _SAME_WORD = str.maketrans("著妳牠祂", "着你它他")
 """Spellings that differ by region or by word, and so are one character for search."""
-_LONGEST_CUT = 5
+_LONGEST_CUT, _LONGEST_COMPOUND = 5, 10
 
 _POS = {
     "n": "NOUN", "nr": "PROPN", "nrt": "PROPN", "nrfg": "PROPN", "ns": "PROPN", "nt": "PROPN",
@@ -82,11 +82,12 @@ class Chinese(Unspaced):
 
     def parts(self, side: Side, token: Token) -> list[Part]:
         word, places = token.lemma, _places(side, token)
-        if token.pos == "PROPN" or token.grammar == "i" or not 1 < len(places) <= _LONGEST_CUT:
+        if token.grammar == "i" or not 1 < len(places) <= _LONGEST_COMPOUND:
             return []
+        is_cut = token.pos != "PROPN" and len(places) <= _LONGEST_CUT
         return [
             Part((places[start], places[end - 1] + 1), word[start:end], rest)
-            for start, end, rest in cuts(word)
+            for start, end, rest in (*(cuts(word) if is_cut else ()), *halves(word))
         ]
 
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:

@@ -31,6 +31,14 @@ def cuts(word: str) -> list[tuple[int, int, Rest]]:
     return found
 
 
+@lru_cache(CACHED_WORDS)
+def halves(word: str) -> list[tuple[int, int, Rest]]:
+    """Of a compound or a name that is two longer words side by side."""
+    ends = len(word)
+    middles = (n for n in range(2, ends - 1) if all(map(rjieba.has_word, (word[:n], word[n:]))))
+    return [(*half, Rest.HALF) for n in middles for half in ((0, n), (n, ends))]
+
+
 def _rest(before: str, piece: str, after: str) -> Rest | None:
     if _COUNT.fullmatch(before) and not after:
         return None if _NOT_COUNTED.fullmatch(piece) else Rest.COUNTING

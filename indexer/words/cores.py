@@ -18,10 +18,19 @@ from indexer.words.meanings import Meanings
 _TRANSLATION_WEIGHT = 20
 """How many nats of a lemma's likelihood one unit of similarity is worth."""
 # How much more alike than the plain word a part of it, or a phrase, must be to stand for it.
-_PART_MARGINS = {Rest.COUNTING: -0.08, Rest.GRAMMAR: -0.02, Rest.WORD: 0.1, Rest.VERB_ENDING: -0.05}
+_PART_MARGINS = {
+    Rest.COUNTING: -0.08,
+    Rest.GRAMMAR: -0.02,
+    Rest.WORD: 0.1,
+    Rest.HALF: math.inf,
+    Rest.VERB_ENDING: -0.05,
+}
 _SHARED_MARGIN = 0.05
 """For a part of a word that translates several: 茶 in 喝茶, for чай in пить чай."""
-_LEAST_ALIKE_PIECE = 0.7
+_CONTENT = "NOUN", "VERB", "ADJ", "NUM"
+_NAMED = *_CONTENT, "PROPN", "X"
+"""A name, or a word of a language with no tagger, may claim half a compound, but no less."""
+_PIECES, _LEAST_ALIKE_PIECE = (Rest.WORD, Rest.HALF), 0.7
 _PHRASE_MARGIN = 0.02
 _PIECE_PROBABILITY = 0.9
 _LONGEST_PHRASE = 5
@@ -101,15 +110,16 @@ class Cores:
     def _partners(self, side: int, token: int) -> list[int]:
         return [self.links[number].end(1 - side) for number in self._ends[side][token]]
 
-    def _is_shared(self, side: int, link: Link) -> bool:
-        tokens = self.sides[1 - side].tokens
+    def _margin(self, side: int, link: Link, rest: Rest) -> float:
+        tokens, sharers = self.sides[1 - side].tokens, _NAMED if rest == Rest.HALF else _CONTENT
         rivals = (self.links[number] for number in self._ends[side][link.end(side)])
-        return any(
+        is_shared = any(
             rival.end(1 - side) != link.end(1 - side)
             and rival.probability >= STRONG_PROBABILITY
-            and tokens[rival.end(1 - side)].pos in ("NOUN", "VERB", "ADJ", "NUM")
+            and tokens[rival.end(1 - side)].pos in sharers
             for rival in rivals
         )
+        return min(_PART_MARGINS[rest], _SHARED_MARGIN if is_shared else math.inf)
 
     def _linked_readings(self, side: int) -> dict[int, Sequence[Reading]]:
         text = self.sides[side]
@@ -145,11 +155,9 @@ class Cores:
             for part in self._parts[side][link.end(side)]:
                 if part.rest == Rest.VERB_ENDING and partner.pos != "VERB":
                     continue
-                margin = _PART_MARGINS[part.rest]
-                if self._is_shared(side, link):
-                    margin = min(margin, _SHARED_MARGIN)
+                margin = self._margin(side, link, part.rest)
                 similarity = meanings.similarity(part.lemma, words[1 - side])
-                is_plausible = part.rest != Rest.WORD or similarity >= _LEAST_ALIKE_PIECE
+                is_plausible = part.rest not in _PIECES or similarity >= _LEAST_ALIKE_PIECE
                 if is_plausible and similarity - margin > best:
                     best, parts[side], words[side] = similarity - margin, part.span, part.lemma
         similarity = self._comparable(meanings.similarity(*words))
