@@ -49,7 +49,9 @@ def _vector_clues(found: Shortlist) -> Floats:
     leads = (np.sort(found.cosine[:, None] - others) for others in (found.rival, found.crowd))
     extra = np.diff(found.runs)[..., 0] - 1
     shape = extra.any(1), extra.all(1), extra.sum(1)
-    return np.column_stack([found.cosine, *leads, found.gain, found.outgrown, *shape])
+    return np.column_stack(
+        [found.cosine, found.centred, *leads, found.gain, found.outgrown, *shape]
+    )
 
 
 def _link_clues(texts: Texts, runs: Ints, models: Models) -> Floats:

@@ -24,7 +24,7 @@ _DICTIONARY_WEIGHT = 0.5
 """It is added outside the networks, so that a term which is found can only help."""
 _USUAL, _PRIOR_PAIRS = {"vectors": 0.78, LINKS: 0.7}, 5
 """A true pair's cosine and its share of linked words, until the texts show their own."""
-_LEAST_CHANCE = 0.4
+_LEAST_CHANCE = 0.55
 _LEAST_SHARE = 0.002
 """The training texts are too short to show a smaller one."""
 _CHANCE_SHARE, _COMPANY = 0.02, 1.5

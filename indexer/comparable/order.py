@@ -1,5 +1,7 @@
 """What the pairs around a candidate say of it: articles move, but keep their inner order."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from corpus.types import SIDES
@@ -11,31 +13,43 @@ REACH = 12
 SURE = 0.9
 
 
+class _Seen(NamedTuple):
+    """One way from each candidate."""
+
+    nearness: Floats
+    """Of the nearest pair in order."""
+    along: Floats
+    """The number of pairs in order."""
+    astray: Floats
+    """The number that are nearby in one text, and not in order."""
+    crossing: Floats
+    """The chance of a pair that is just after it in one text, and just before in the other."""
+
+
 def order_clues(evidence: Evidence, chances: Floats) -> Floats:
-    """How near the pairs before and after it are, and whether its neighbours lead elsewhere.
+    """How near the pairs before and after it are, and whether they cross it or lead elsewhere.
 
     The last columns say how much the whole texts keep order, so shuffled ones lose nothing.
     """
     ahead, back = (_look(evidence, chances, direction) for direction in (1, -1))
-    nearness = np.sort(np.column_stack([ahead[0], back[0]]))
-    along, astray = ahead[1] + back[1], ahead[2] + back[2]
+    nearness = np.sort(np.column_stack([ahead.nearness, back.nearness]))
+    along, astray = ahead.along + back.along, ahead.astray + back.astray
+    crossing = np.maximum(ahead.crossing, back.crossing)
     sure = chances > SURE
     orderly = (along[sure].clip(max=1).sum() + 1) / (sure.sum() + 2)
-    local = np.column_stack([nearness, np.log1p(along), np.log1p(astray)])
+    local = np.column_stack([nearness, np.log1p(along), np.log1p(astray), crossing])
     return np.column_stack([local, orderly * local, np.full(len(chances), orderly)])
 
 
 def company(evidence: Evidence, chances: Floats) -> Floats:
     """The expected number of pairs that stand near each candidate, in order, in both texts."""
-    return _look(evidence, chances, 1)[1] + _look(evidence, chances, -1)[1]
+    return _look(evidence, chances, 1).along + _look(evidence, chances, -1).along
 
 
-def _look(evidence: Evidence, chances: Floats, direction: int) -> tuple[Floats, Floats, Floats]:
-    """One way from each candidate: the nearness of the nearest pair in order, the number of
-    pairs in order, and the number of pairs nearby in one text that are not."""
+def _look(evidence: Evidence, chances: Floats, direction: int) -> _Seen:
     runs = evidence.runs if direction > 0 else _reversed(evidence)
     starts, stops = runs[..., 0], runs[..., 1]
-    nearness, along, astray = np.zeros((3, len(runs)))
+    nearness, along, astray, crossing = np.zeros((4, len(runs)))
     for side in SIDES:
         # Only the likeliest candidate that starts at a place speaks for it.
         order = np.lexsort((-chances, starts[:, side]))
@@ -50,7 +64,9 @@ def _look(evidence: Evidence, chances: Floats, direction: int) -> tuple[Floats, 
             nearness = np.maximum(nearness, in_order * chance / (1 + (gap + abs(other_gap)) / 4))
             along += in_order * chance / 2
             astray += ~in_order * chance / (1 + gap)
-    return nearness, along, astray
+            behind = starts[:, 1 - side] - stops[other, 1 - side]
+            crossing = np.maximum(crossing, ((behind >= 0) & (behind < REACH)) * chance)
+    return _Seen(nearness, along, astray, crossing)
 
 
 def _reversed(evidence: Evidence) -> Ints:

@@ -21,6 +21,8 @@ _BACKGROUND = 0.25
 _LEAST_MARGIN, _CLEAR_MARGIN = 0.03, 0.15
 _NEARBY = 4
 _COPIES = 16
+_UNSEEN = 20
+"""Added to a text's size, so that the centre of a few sentences is not those sentences."""
 _SUM_SLACK, _SLACK = 0.01, 0.01
 """How far a pair's cosine may fall as it takes in a sentence: as estimated, and as encoded."""
 
@@ -30,6 +32,8 @@ class Shortlist:
     runs: Ints
     """Candidates × sides × (the first place, the place after the last)."""
     cosine: Floats
+    centred: Floats
+    """The cosine less what all the sentences of each text have in common."""
     rival: Floats
     """Candidates × sides: the cosine of the best other partner that a sentence of it has."""
     crowd: Floats
@@ -53,6 +57,8 @@ class _Space:
     """A text's vectors. Copies of a sentence share one, so that they are not rivals."""
 
     near: Nearest
+    to_centres: Floats
+    """Vectors × sides: the product with each text's centre."""
 
     def __init__(self, text: Text, models: Models) -> None:
         self.text = text
@@ -63,6 +69,7 @@ class _Space:
         numbers = {sentence: number for number, sentence in enumerate(places)}
         self.number_at: Ints = np.array([numbers[sentence] for sentence in text.texts])
         self.vectors = models.vectors(f"Reading {text.language.tag}", list(places))
+        self.centre = self.vectors.sum(0, dtype=np.float32) / (len(places) + _UNSEEN)
 
     def others(self, run: Ints, other: "_Space", other_run: Ints) -> tuple[Floats, Floats]:
         """The rival and the crowd of each run, leaving out its partners."""
@@ -87,6 +94,8 @@ def shortlist(texts: Texts, models: Models) -> Shortlist:
     spaces = left, right = _Space(texts[0], models), _Space(texts[1], models)
     with models.progress("Searching", len(left.vectors), "sentences") as advance:
         left.near, right.near = nearest(left.vectors, right.vectors, models.hardware, advance)
+    for space in spaces:
+        space.to_centres = np.einsum("vw,cw->vc", space.vectors, [left.centre, right.centre])
     seeds = _seeds(spaces)
     return _described(spaces, *_grown(seeds, spaces, models))
 
@@ -217,7 +226,17 @@ def _described(
 ) -> Shortlist:
     sides = [spaces[n].others(runs[:, n], spaces[1 - n], runs[:, 1 - n]) for n in SIDES]
     rival, crowd = np.transpose(sides, (1, 2, 0))
-    return Shortlist(runs, cosine, rival, crowd, gain, outgrown)
+    return Shortlist(runs, cosine, _centred(spaces, runs, cosine), rival, crowd, gain, outgrown)
+
+
+def _centred(spaces: _Spaces, runs: Ints, cosine: Floats) -> Floats:
+    products, lengths = cosine + spaces[0].centre @ spaces[1].centre, np.ones(len(runs))
+    for side, space in enumerate(spaces):
+        to_centres = space.to_centres[space.number_at[_places(runs[:, side])]].mean(1)
+        products -= to_centres[:, 1 - side]
+        lengths *= np.sqrt(1 - 2 * to_centres[:, side] + space.centre @ space.centre)
+    centred: Floats = products / lengths
+    return centred
 
 
 def _places(runs: Ints) -> Ints:

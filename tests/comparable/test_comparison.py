@@ -47,7 +47,7 @@ def test_articles_in_another_order_are_found_among_others(pairs):
     first, second = range(20), range(20, 40)
     found = pairs(lines(0, first, range(40, 60), second), lines(1, second, range(60, 100), first))
     assert found.keys() == rows(first, second)
-    assert all(0.4 < confidence <= 1 for confidence in found.values())
+    assert all(0.55 < confidence <= 1 for confidence in found.values())
 
 
 def test_shuffled_sentences_are_found(pairs):
