@@ -10,8 +10,9 @@ from corpus.editing.curation import Curation
 from corpus.editing.log import ENTRY_KINDS, PAIR_KINDS, Edit, Kind, Log, Thing, latest
 from corpus.editing.pairs import PairEditor
 from corpus.editing.roles import AccountRole
-from corpus.editing.rows import Piece, Replacement, find_run
+from corpus.editing.rows import Piece, Replacement
 from corpus.errors import ConflictError, ForbiddenError
+from corpus.store import Store
 from corpus.store.schema import edits
 
 PAGE = 50
@@ -61,26 +62,30 @@ def undo(corpus: Corpus, editor: Account, number: int) -> int:
         return log.append(editor.name, edit.thing, value, undoes=number)
 
 
-def stranded(log: Log) -> list[Record]:
+def stranded(log: Log, store: Store) -> list[Edit]:
     """Work that is not in force because its text has changed or gone. Newest first."""
     left: dict[str, tuple[Edit, Piece]] = {}
     linkings: dict[str, Edit] = {}
-    for edit in _standing(log.of_kinds(*PAIR_KINDS)):
+    made = [*log.of_kinds(Kind.SENTENCES, Kind.HIDING), *log.linkings()]
+    for edit in _standing(sorted(made, key=lambda edit: edit.id)):
+        if edit.thing.kind == Kind.LINKS:
+            left.pop(edit.thing.subject, None)
+            linkings[edit.thing.subject] = edit
+            continue
         done = edit.read(Replacement)
         for piece in done.before:
             left.pop(piece.id, None)
         left |= {piece.id: (edit, piece) for piece in done.after}
-        if edit.thing.kind == Kind.LINKS:
-            linkings[edit.thing.subject] = edit
     pins = [pin for pin in latest(log.of_kinds(Kind.PIN)).values() if pin.value]
     ids = {*left, *linkings, *(pin.thing.subject for pin in pins)}
-    now = {at.piece.id: at.piece for each in ids for at in find_run(log.connection, [each])}
+    now = {sealed.id: sealed for sealed in store.sealed(list(ids))}
+    texts = {key: Piece(key, now[key].opened().pair).texts for key in left.keys() & now}
     lost = [
-        *(e for key, (e, piece) in left.items() if key not in now or now[key].texts != piece.texts),
-        *(e for key, e in linkings.items() if key not in now or now[key].pair.links_edit != e.id),
+        *(e for key, (e, piece) in left.items() if texts.get(key) != piece.texts),
+        *(e for key, e in linkings.items() if key not in now or now[key].links_edit != e.id),
         *(pin for pin in pins if pin.thing.subject not in now),
     ]
-    return [record_of(edit) for edit in still_open(log, sorted(set(lost), key=lambda e: -e.id))]
+    return still_open(log, sorted(set(lost), key=lambda edit: -edit.id))
 
 
 def close(corpus: Corpus, author: str, number: int) -> int:

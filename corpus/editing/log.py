@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Select, func, insert, null, select
 
 from corpus.errors import ConflictError, NotFoundError
 from corpus.store.schema import edits
@@ -74,6 +74,11 @@ class Log:
         query = select(edits).where(edits.c.kind.in_(kinds), edits.c.id > after)
         return self._read(query.filter_by(**equal).order_by(edits.c.id))
 
+    def linkings(self) -> list[Edit]:
+        """All edits of links, oldest first, less their values: each holds a pair twice over."""
+        columns = (null().label("value") if each is edits.c.value else each for each in edits.c)
+        return self._read(select(*columns).where(edits.c.kind == Kind.LINKS).order_by(edits.c.id))
+
     def newest(self, most: int, *conditions: ColumnElement[bool]) -> list[Edit]:
         return self._read(select(edits).where(*conditions).order_by(edits.c.id.desc()).limit(most))
 
@@ -103,9 +108,10 @@ class Log:
         return self.append(author, thing, value)
 
     def _read(self, query: Select[Any]) -> list[Edit]:
+        rows: Iterable[Any] = self.connection.execute(query).all()
         return [
-            Edit(r.id, r.time, r.author, Thing(Kind(r.kind), r.topic, r.subject), r.value, r.undoes)
-            for r in self.connection.execute(query)
+            Edit(number, time, author, Thing(Kind(kind), topic, subject), value, undoes)
+            for number, time, author, kind, topic, subject, value, undoes in rows
         ]
 
 

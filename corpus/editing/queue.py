@@ -68,10 +68,11 @@ def doubtful_pairs(corpus: Corpus, most: int) -> list[StoredPair]:
 
 
 def _half_scored(corpus: Corpus, editor: str) -> Iterator[Task]:
+    langs = corpus.langs()
     for topic, curation in corpus.curations.refreshed().by_topic.items():
         lang, _, headword = topic.partition(" ")
         for key, by_editor in curation.scores.items():
-            if lang in corpus.langs() and is_open_to(curation, key, editor):
+            if lang in langs and is_open_to(curation, key, editor):
                 yield Task(lang, headword, next(iter(by_editor.values())).translation)
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 from corpus.errors import NotFoundError
 from corpus.progress import Progress, silent
 from corpus.store.database import Database
-from corpus.store.packing import unpack
+from corpus.store.packing import links_edit_of, unpack
 from corpus.store.schema import (
     changes,
     documents,
@@ -40,6 +40,10 @@ class Sealed(Struct, frozen=True, gc=False):
     document: Document
     position: int
     packed: bytes
+
+    @property
+    def links_edit(self) -> int:
+        return links_edit_of(self.packed)
 
     def opened(self) -> StoredPair:
         return StoredPair(self.id, self.document, self.position, unpack(self.packed))
@@ -98,9 +102,12 @@ class Store:
 
     def sealed(self, ids: Sequence[str]) -> list[Sealed]:
         """The same, for a caller that asks for many and needs one at a time."""
+        found: dict[str, Sealed] = {}
         with self.database.reading() as connection:
-            rows = connection.execute(_PAIRS_BY_ID, {"ids": list(ids)}).all()
-            found = {sealed.id: sealed for sealed in _sealed(connection, rows)}
+            for start in range(0, len(ids), _AT_ONCE):
+                wanted = {"ids": list(ids[start : start + _AT_ONCE])}
+                rows = connection.execute(_PAIRS_BY_ID, wanted).all()
+                found |= {sealed.id: sealed for sealed in _sealed(connection, rows)}
         return [found[pair_id] for pair_id in ids if pair_id in found]
 
     def pairs_of(

@@ -28,7 +28,8 @@ def page() -> str:
     with corpus.store.database.reading() as connection:
         log = Log(connection)
         reports = [(edit, edit.read(Report)) for edit in open_reports(log)]
-        stranded = history.stranded(log)
+        stranded = history.stranded(log, corpus.store)
+        records = {each.id: history.record_of(log.get(each.id)) for each in stranded[:_LISTED]}
     reported = corpus.store.pairs([report.pair for _, report in reports[:_LISTED]])
     return render_template(
         "editing/desk.html",
@@ -39,6 +40,7 @@ def page() -> str:
         reported={stored.id: stored for stored in reported},
         doubtful=doubtful_pairs(corpus, _LISTED),
         stranded=stranded,
+        records=records,
         pending=count_pending(corpus.store.database),
     )
 

@@ -66,7 +66,7 @@ def work_in(corpus):
 
 def lost_in(corpus):
     with corpus.store.database.reading() as connection:
-        return [record.edit.thing.kind for record in history.stranded(Log(connection))]
+        return [edit.thing.kind for edit in history.stranded(Log(connection), corpus.store)]
 
 
 def test_work_survives_reindexing_replacing_and_adding_again(edited):

@@ -6,7 +6,8 @@ from corpus.editing.accounts import Account, Accounts
 from corpus.editing.log import Log
 from corpus.editing.policy import set_policy
 from corpus.editing.roles import AccountRole
-from tests.editors import FIRST, PASSWORD, add_accounts, sign_in, stored_pairs, with_token
+from tests.editors import FIRST, PAIRS, PASSWORD, add_accounts, sign_in, stored_pairs, with_token
+from tests.synthetic import publish
 
 OPEN_TO_ALL = {"/api/v1/session", "/api/v1/pairs/x/reports"}
 ADMINS = {"/api/v1/accounts", "/api/v1/accounts/role", "/api/v1/policy"}
@@ -116,3 +117,15 @@ def test_what_editors_type_stays_text(client_of, staffed, typed):
     for path in "/", "/search?q=дом", *desk, f"/edit/links/{pair_id}", f"/edit/text/{pair_id}":
         reply = client.get(path)
         assert (reply.status_code, "<i id" in reply.text) == (200, False)
+
+
+def test_the_desk_lists_links_to_review_and_then_as_having_lost_their_text(client_of, staffed):
+    client, stored = client_of(staffed), stored_pairs(staffed)[4]
+    sign_in(client, FIRST.name)
+    address = f"/api/v1/pairs/{stored.id}/links"
+    client.post(address, json={"marks": [], "seen": client.get(address).json["version"]})
+    to_review, _, lost = client.get("/edit/").text.partition("Work whose text has changed")
+    assert ("Дом далеко" in to_review, "Дом далеко" in lost) == (True, False)
+    publish(staffed, PAIRS[:4], replaces=stored.document.id)
+    to_review, _, lost = client.get("/edit/").text.partition("Work whose text has changed")
+    assert ("Дом далеко" in to_review, "Дом далеко" in lost) == (False, True)

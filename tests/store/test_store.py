@@ -165,3 +165,10 @@ def test_a_server_that_is_down_gives_a_clear_error_and_loses_nothing(tmp_path, u
         corpus.index.catch_up()
     assert "secret" not in str(raised.value) + repr(corpus.settings)
     assert len(corpus.store.documents()) == 1
+
+
+def test_more_pairs_can_be_asked_for_than_one_statement_takes(embedded):
+    publish(embedded, [TEA, BOOK])
+    first, last = (each.id for each in embedded.store.every_pair(embedded.store.documents()))
+    found = embedded.store.pairs([first, *map(str, range(300_000)), last])
+    assert [each.pair for each in found] == [TEA, BOOK]
