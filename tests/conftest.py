@@ -3,7 +3,6 @@
 import os
 import shutil
 import socket
-from dataclasses import replace
 from itertools import count
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -15,7 +14,7 @@ from corpus.corpus import Corpus
 from corpus.settings import Settings
 from tests.deployment.proxy import Proxy
 from tests.editors import small_corpus
-from tests.support import SAMPLE, add_files, add_rows, unavailable
+from tests.support import SAMPLE, add_files, add_rows, on_engine, unavailable
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -104,9 +103,7 @@ def embedded_sample(tmp_path_factory, aligner):
 @pytest.fixture(scope="session")
 def sample(embedded_sample, search_url):
     """The same store, on each engine."""
-    corpus = Corpus(replace(embedded_sample.settings, search_url=search_url))
-    corpus.index.catch_up()
-    return corpus
+    return on_engine(embedded_sample, search_url)
 
 
 @pytest.fixture

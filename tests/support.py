@@ -1,9 +1,11 @@
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import diglot
+from corpus.corpus import Corpus
 from corpus.lookup import Search, look_up
 from corpus.types import Metadata
 from indexer.pipeline import Pipeline
@@ -51,3 +53,10 @@ def all_hits(corpus, q, limit=1000, **parameters):
 
 def marked(passage, spans="spans"):
     return [passage.text[start:end] for start, end in getattr(passage, spans)]
+
+
+def on_engine(corpus, search_url):
+    """The same store, indexed there."""
+    other = Corpus(replace(corpus.settings, search_url=search_url))
+    other.index.catch_up()
+    return other

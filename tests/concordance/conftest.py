@@ -1,11 +1,11 @@
 """A seeded corpus of three described documents, on each engine."""
 
-from dataclasses import replace
-
 import pytest
 
 from corpus.corpus import Corpus
 from corpus.settings import Settings
+from tests.editors import stored_pairs
+from tests.support import on_engine
 from tests.synthetic import publish, random_pairs
 
 DOCUMENTS = {
@@ -26,11 +26,9 @@ def embedded(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def seeded(embedded, search_url):
-    corpus = Corpus(replace(embedded.settings, search_url=search_url))
-    corpus.index.catch_up()
-    return corpus
+    return on_engine(embedded, search_url)
 
 
 @pytest.fixture(scope="package")
 def pairs(embedded):
-    return [s for document in embedded.store.documents() for s in embedded.store.pairs_of(document)]
+    return stored_pairs(embedded)

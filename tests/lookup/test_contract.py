@@ -1,6 +1,5 @@
 """Both engines give the same hits, order, counts and highlights, and those are the right ones."""
 
-from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
@@ -14,7 +13,8 @@ from corpus.store.backups import Backups
 from corpus.store.staging import remove
 from corpus.types import Link, Tier
 from portal import create_app
-from tests.support import all_hits, marked, search
+from tests.editors import stored_pairs
+from tests.support import all_hits, marked, on_engine, search
 from tests.synthetic import pair_of, publish, random_pairs
 
 WORDS = ["дом", "дома", "ключами", "стали", "сталь", "ребенок", "и", "слон"]
@@ -63,13 +63,7 @@ def embedded(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def seeded(embedded, search_url):
-    corpus = Corpus(replace(embedded.settings, search_url=search_url))
-    corpus.index.catch_up()
-    return corpus
-
-
-def stored_pairs(corpus):
-    return [s for document in corpus.store.documents() for s in corpus.store.pairs_of(document)]
+    return on_engine(embedded, search_url)
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,6 @@ import subprocess
 import sys
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from corpus.editing.accounts import Account
@@ -20,6 +19,7 @@ from tests.editors import (
     stored_pairs,
     texts_of,
 )
+from tests.portal.accessibility import assert_accessible
 from tests.support import search
 
 ADMIN = Account("reviewer", AccountRole.ADMIN)
@@ -64,11 +64,6 @@ def press(page, name, within=None):
 def key(page, name):
     with page.expect_navigation():
         page.keyboard.press(name)
-
-
-def assert_accessible(page):
-    found = Axe().run(page).response["violations"]
-    assert not [(each["id"], each["nodes"][0]["html"]) for each in found]
 
 
 def test_from_a_wrong_highlight_to_gold(team, small):

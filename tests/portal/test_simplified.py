@@ -1,11 +1,11 @@
 """A student in a corpus of one language, in Chromium."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from corpus.levels import Level, LevelList, level_shelf
 from corpus.settings import Settings
+from tests.portal.accessibility import assert_accessible
 from tests.simplified import SIMPLE, simplified_corpus
 
 
@@ -76,9 +76,7 @@ def test_pages_are_accessible_and_fit(open_page, path, scheme, width):
     page = open_page(color_scheme=scheme, viewport={"width": width, "height": 800})
     page.goto(path)
     page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    found = Axe().run(page).response["violations"]
-    assert not [(v["id"], v["nodes"][0]["html"]) for v in found]
+    assert_accessible(page)
 
 
 def test_every_page_opens_and_odd_input_is_answered_or_refused(client_of, simplified, client):
