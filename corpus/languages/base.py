@@ -141,8 +141,9 @@ class Language:
         return [{unit.key} for unit in units]
 
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
-        """Neighbouring words as a dictionary would print them."""
-        return " ".join(self.plain(side.form(token)).lower() for token in tokens)
+        """Neighbouring words as a dictionary would print them. Only a lemma's capital is kept."""
+        forms = ((self.plain(side.form(token)), token.lemma) for token in tokens)
+        return " ".join(form.lower() if lemma.islower() else form for form, lemma in forms)
 
     def can_be_phrase(self, tokens: Sequence[Token]) -> bool:
         """Whether a dictionary could list these neighbours together."""

@@ -4,10 +4,19 @@ import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from corpus.languages.base import Language, Reading
-from corpus.types import primary
+from corpus.types import Side, Token, primary
+
+_UNLIKELY = 0.1
 
 
 class Generic(Language):
+    def headwords(self, query: Side, token: Token) -> dict[str, float]:
+        """Whoever types Gipfel means the noun, though gipfel is also a form of gipfeln."""
+        weights, form = super().headwords(query, token), self.fold(query.form(token))
+        if not weights[form]:
+            return weights
+        return {word: 1.0 if word == form else _UNLIKELY for word in weights}
+
     def _word_readings(self, word: str) -> tuple[Reading, ...]:
         code = primary(self.tag)
         if code not in SUPPORTED_LANGUAGES:

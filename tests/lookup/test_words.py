@@ -172,3 +172,14 @@ def test_a_search_before_any_add_says_what_to_do_and_writes_nothing(tmp_path):
     with pytest.raises(EmptyCorpusError, match="diglot add"):
         search(Corpus(Settings(tmp_path / "new")), "дом")
     assert not (tmp_path / "new").exists()
+
+
+def test_a_german_noun_stays_apart_from_its_verb_and_keeps_its_capital(corpus_of):
+    corpus = corpus_of(
+        ("Der Gipfel ist hoch.", "The summit is high."),
+        ("Die Feier gipfelte in einem Tanz.", "The party culminated in a dance."),
+        langs=("de", "en"),
+    )
+    assert [search(corpus, q).total for q in ("Gipfel", "gipfel", "gipfeln")] == [1, 1, 1]
+    assert search(corpus, "is high").translations[0].text == "ist hoch"
+    assert search(corpus, "the summit").translations[0].text == "der Gipfel"
