@@ -15,7 +15,7 @@ from corpus.languages.wylie import from_wylie, has_wylie
 from corpus.lookup import look_up
 from corpus.lookup.sides import possible_sides
 from corpus.lookup.vocabulary import Vocabulary, commonest_first
-from corpus.shapes import Search, Typed
+from corpus.shapes import FILTERS, Results, Search, Typed
 
 _MOST_CORRECTIONS = 5
 _MOST_WORDS = 3
@@ -32,6 +32,12 @@ class Correction(Struct, frozen=True):
 
 class Corrections(Struct, frozen=True):
     words: list[Correction]
+
+
+def is_unknown(search: Search, results: Results) -> bool:
+    """Whether nothing was found for lack of the word itself."""
+    is_filtered = search.change or any(getattr(search, name) for name in FILTERS)
+    return results.is_plain and not (results.total or results.translations or is_filtered)
 
 
 def did_you_mean(corpus: Corpus, typed: Typed) -> list[Correction]:

@@ -12,7 +12,7 @@ import click
 from msgspec import inspect
 
 from corpus.concordance.lines import centres
-from corpus.shapes import Hit, Neighbour, Passage, Results, Search, Typed
+from corpus.shapes import Hit, Neighbour, Passage, Results, Search
 from corpus.types import Tier
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, write_json
@@ -75,11 +75,10 @@ def search(
         write_json(results)
         return
     _print(results, _print_lines if view == "lines" else _print_pair)
-    if results.is_plain and not results.total:
-        from corpus.lookup.corrections import did_you_mean
+    if not results.total:
+        from diglot.cli import views
 
-        if meant := did_you_mean(diglot.corpus, Typed(q, parameters["side"] or "")):
-            note(one_line(f"Did you mean: {', '.join(each.text for each in meant)}?"))
+        views.explain_nothing(diglot.corpus, Search.parse({"q": q, **parameters}), results)
 
 
 def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:

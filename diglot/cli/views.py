@@ -1,4 +1,4 @@
-"""What `diglot search` gives instead of a page of hits: tables, or a file."""
+"""What `diglot search` gives instead of a page of hits: tables, a file, or advice."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,7 +9,9 @@ from corpus.concordance.comparison import Comparing, Comparison, compare
 from corpus.concordance.frequencies import Frequencies, frequencies
 from corpus.corpus import Corpus
 from corpus.exports.hits import MEDIA_TYPES, Exporting, export_hits
-from corpus.shapes import Form, Search
+from corpus.lookup.corrections import did_you_mean, is_unknown
+from corpus.lookup.filters import filtered
+from corpus.shapes import Form, Results, Search, Typed
 from diglot.cli.console import note, one_line, save, write, write_json
 from diglot.cli.options import ending_of
 
@@ -32,6 +34,15 @@ def show(corpus: Corpus, parameters: Mapping[str, object], view: str, *, as_json
         write("\t".join(one_line(str(cell)) for cell in row) + "\n" for row in table(answered))
 
 
+def explain_nothing(corpus: Corpus, search: Search, results: Results) -> None:
+    if not filtered(corpus.store.documents(), search):
+        note("No document passes these filters. `diglot list` shows them all.")
+    elif is_unknown(search, results):
+        meant = [each.text for each in did_you_mean(corpus, Typed(search.q, search.side))]
+        if meant:
+            note(one_line(f"Did you mean: {', '.join(meant)}?"))
+
+
 def _frequencies(found: Frequencies) -> Table:
     if not found.exact:
         note(_CAPPED)
@@ -50,6 +61,8 @@ def _collocations(found: Collocations) -> Table:
 
 
 def _comparison(found: Comparison) -> Table:
+    if len(found.columns) < 2:
+        note("There are not two to compare. Choose another --by, such as document.")
     if not all(column.results.exact for column in found.columns):
         note(_CAPPED)
     yield "translation", "tier", *(column.name for column in found.columns)

@@ -5,11 +5,11 @@ from flask.typing import ResponseReturnValue
 
 from corpus.levels import levels_of
 from corpus.lookup import Search, look_up
-from corpus.lookup.corrections import did_you_mean
+from corpus.lookup.corrections import did_you_mean, is_unknown
 from corpus.lookup.scan import MAX_CANDIDATES
 from corpus.lookup.sentences import Pasted, split_pasted
 from corpus.lookup.syntax import is_cql
-from corpus.shapes import FILTERS, MAX_QUERY, Results, Typed
+from corpus.shapes import MAX_QUERY, Results, Typed
 from portal.pages.entries import entry
 from portal.pages.panel import prepare_panel
 from portal.pages.passages import example
@@ -42,8 +42,7 @@ def page() -> ResponseReturnValue:
     search = Search.parse(usual | request.args.to_dict() | fixed)
     results = look_up(corpus, search)
     g.searched_side = results.side
-    is_filtered = search.change or any(getattr(search, name) for name in FILTERS)
-    if results.is_plain and not (results.total or results.translations or is_filtered):
+    if is_unknown(search, results):
         return _nothing_found(Typed(text, search.side))
     context = request.args.get("context", "").strip()
     arranged = entry(corpus, search, results, unabridged="all" in request.args)

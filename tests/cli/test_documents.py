@@ -89,9 +89,11 @@ def test_a_stopped_export_leaves_the_last_one(run, write, tmp_path, monkeypatch,
     assert "There is no folder" in run(*command, "missing/out.tmx", fails=True).stderr
 
 
-def test_a_slip_gets_a_suggestion(run, write):
+def test_a_search_that_finds_nothing_gets_advice(run, write):
     run("add", write("pairs.tsv", PAIRS))
     assert "Did you mean: ключ?" in run("search", "клбч").stderr
+    assert run("search", "ключ", "--author", "Ли").stderr.startswith("No document passes")
+    assert "not two to compare" in run("search", "ключ", "--view", "comparison").stderr
 
 
 def test_links_that_come_with_pairs_are_kept_as_gold(run, write):
