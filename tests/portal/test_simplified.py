@@ -1,5 +1,8 @@
 """A student in a corpus of one language, in Chromium."""
 
+import html
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -77,6 +80,13 @@ def test_pages_are_accessible_and_fit(open_page, path, scheme, width):
     page.goto(path)
     page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
     assert_accessible(page)
+
+
+def test_a_collocation_of_kept_uses_leads_to_its_examples(client_of, simplified):
+    ours = client_of(simplified)
+    page = ours.get("/collocations?q=на&change=kept").text
+    links = re.findall(r'href="(/search[^"]*lemma[^"]*)"', page)
+    assert {ours.get(html.unescape(link)).status_code for link in links} == {200}
 
 
 def test_every_page_opens_and_odd_input_is_answered_or_refused(client_of, simplified, client):
