@@ -23,6 +23,7 @@ from indexer.sources import Skipped, Source
 from indexer.words.aligner import WordAligner
 from indexer.words.linker import Unlinked, link_pairs
 from indexer.words.models import Aligner, load_aligner
+from indexer.words.names import with_whole_names
 from indexer.words.stress import with_stress
 from indexer.words.word_vectors import new_word_vectors
 
@@ -123,7 +124,10 @@ class Pipeline:
     def link(self, batch: Sequence[Unlinked], languages: Languages) -> list[Pair]:
         """All that the models add to pairs. Vectors for their new words go into the store."""
         store, aligner = self._corpus.store, self.aligner
-        linked = [with_stress(pair, languages) for pair in link_pairs(batch, aligner, languages)]
+        linked = [
+            with_stress(with_whole_names(pair, languages), languages)
+            for pair in link_pairs(batch, aligner, languages)
+        ]
         add_word_vectors(store.database, new_word_vectors(linked, languages, aligner, store))
         return linked
 

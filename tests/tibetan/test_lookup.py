@@ -1,5 +1,7 @@
 import pytest
 
+from corpus.exports.dictionary import definitions
+from corpus.languages import language
 from corpus.languages.generic import Generic
 from corpus.lookup.corrections import did_you_mean
 from corpus.lookup.suggestions import suggest
@@ -51,6 +53,18 @@ def test_translations_are_whole_words_and_particles_are_attached(tibetan):
     (hit,) = search(tibetan, "人民").hits
     assert marked(hit.translation) == ["མི་དམངས"]
     assert marked(hit.translation, "attached") == ["ཀྱིས"]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_name_in_pieces_becomes_one_headword(corpus_of, step):
+    row = "ཨ་རིས་ཨུ་རུ་སུ་ལ་སྐྱོན་བརྗོད་བྱས།", "美国批评了俄罗斯。"
+    corpus = corpus_of(row[::step], langs=("bo", "zh")[::step])
+    assert "ཨུ" in [token.lemma for token in language("bo").analyse(row[0]).tokens]
+    listed = definitions(corpus, corpus.langs().index("bo"), corpus.store.documents())
+    entries = {each.headword: each.translation.text for each in listed}
+    assert entries == {"ཨ་རི": "美国", "ཨུ་རུ་སུ": "俄罗斯", "སྐྱོན་བརྗོད": "批评"}
+    assert translations(corpus, "u ru su") == ["俄罗斯"]
+    assert found(corpus, "ཨུ") == ["ཨུ"]
 
 
 def test_a_verb_does_not_take_the_meaning_of_its_negation(tibetan):

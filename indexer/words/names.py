@@ -1,0 +1,60 @@
+"""Joins a name that the segmenter left in syllables, once its translation shows it to be one."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from corpus.dictionary.renderings import STRONG_PROBABILITY
+from corpus.languages import Language, Languages
+from corpus.types import SIDES, Link, Pair, Side, Token
+
+
+def with_whole_names(pair: Pair, languages: Languages) -> Pair:
+    for side in SIDES:
+        # From the end, so that a join leaves the numbers of the earlier tokens as they are.
+        for run, whole in sorted(_names(pair, side, languages[side]), key=lambda n: -n[0].start):
+            pair = _joined(pair, side, run, whole, languages[side])
+    return pair
+
+
+def _names(pair: Pair, side: int, language: Language) -> Iterator[tuple[range, Link]]:
+    """Runs of tokens that render one name together and nothing else, each with a link for it."""
+    phrases: dict[int, list[Link]] = defaultdict(list)
+    for link in pair.links:
+        if link.phrases[side] is not None and not link.mark:
+            phrases[link.end(1 - side)].append(link)
+    for anchor, links in phrases.items():
+        ends = [link.end(side) for link in links]
+        run = range(min(ends), max(ends) + 1)
+        if (
+            pair.sides[1 - side].tokens[anchor].pos == "PROPN"
+            and len(run) == len(links) > 1
+            and language.can_be_word(pair.sides[side].tokens[run.start : run.stop])
+            and all(k.probability >= STRONG_PROBABILITY and not k.parts[1 - side] for k in links)
+            and [link for link in pair.links if link.end(side) in run] == links
+        ):
+            first, probability = links[0], round(fmean(link.probability for link in links), 3)
+            similarity = first.phrases[side] or 0
+            yield run, Link(first.left, first.right, probability, similarity, tag=first.tag)
+
+
+def _joined(pair: Pair, side: int, run: range, whole: Link, language: Language) -> Pair:
+    text = pair.sides[side]
+    pieces = text.tokens[run.start : run.stop]
+    lemma = language.cite(text, pieces)
+    name = Token(pieces[0].start, pieces[-1].end, lemma, "PROPN", pieces[-1].grammar)
+    sides = list(pair.sides)
+    sides[side] = Side(text.text, (*text.tokens[: run.start], name, *text.tokens[run.stop :]))
+
+    def moved(link: Link, end: int) -> Link:
+        return replace(link, right=end) if side else replace(link, left=end)
+
+    links = [
+        moved(link, link.end(side) - (len(run) - 1) * (link.end(side) > run.start))
+        for link in pair.links
+        if link.end(side) not in run
+    ]
+    links = sorted([*links, moved(whole, run.start)], key=lambda link: (link.left, link.right))
+    return replace(pair, sides=tuple(sides), links=tuple(links))
