@@ -14,6 +14,8 @@ _COUNT = regex.compile(f"{_NUMBER}+{_CLASSIFIER}?")
 _COUNTED_NUMBER = regex.compile(f".*[二三四五六七八九十两百千月每]{_CLASSIFIER}")
 _NOT_COUNTED = regex.compile("[些点下起样直切定般边旦向再会].?")
 """After 一 these make a word of their own."""
+_MYRIADS = "万", "亿", "万亿"
+"""jieba joins these to a unit: 亿美元."""
 _GRAMMAR_BEFORE = regex.compile("[个只位条句杯本封双用在把被对向从给很太最更地请]?")
 _PLACE = "[里上下中内旁边][面边]?"
 _GRAMMAR_AFTER = regex.compile(f"(?:[的地得了着们在于给向道我你您他她它]|{_PLACE}){{0,2}}")
@@ -42,6 +44,8 @@ def halves(word: str) -> list[tuple[int, int, Rest]]:
 def _rest(before: str, piece: str, after: str) -> Rest | None:
     if _COUNT.fullmatch(before) and not after:
         return None if _NOT_COUNTED.fullmatch(piece) else Rest.COUNTING
+    if before in _MYRIADS and len(piece) > 1 and not after:
+        return Rest.GRAMMAR
     if not before and len(after) == 1 and _COUNTED_NUMBER.fullmatch(piece + after):
         return Rest.COUNTING
     is_doubled = not before and after in (f"一{piece}", f"了{piece}")
