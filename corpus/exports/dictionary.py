@@ -8,6 +8,7 @@ from xml.sax.saxutils import quoteattr
 from msgspec.structs import replace
 
 from corpus.corpus import Corpus
+from corpus.dictionary.parts_of_speech import is_borne_out
 from corpus.dictionary.renderings import View, as_written
 from corpus.exports.tmx import xml_text
 from corpus.exports.tsv import tsv_line
@@ -52,8 +53,10 @@ def definitions(
             terms[term.headword][term] += 1
     for headword in sorted(terms):
         lemma, pos = next(iter(spellings[headword].most_common(1)), ((headword, "X"), 0))[0]
-        listed = curated.listing(terms[headword], [headword])
-        yield from (Definition(lemma, pos, translation) for translation in shown(listed))
+        translations = shown(curated.listing(terms[headword], [headword]))
+        if not is_borne_out(pos, translations, languages[side], languages[1 - side]):
+            pos = "X"
+        yield from (Definition(lemma, pos, translation) for translation in translations)
 
 
 def write_tsv(langs: Langs, entries: Iterable[Definition]) -> Iterator[str]:

@@ -71,6 +71,8 @@ class Language:
     """Matches a letter of the language's own script, where that is known."""
     false_likeness = 0.0
     """How much more alike than most languages' the encoder finds its words and unrelated ones."""
+    guesses_parts_of_speech = False
+    """Whether its tagger is wrong too often to be believed by itself."""
 
     def __init__(self, tag: str) -> None:
         self.tag = tag

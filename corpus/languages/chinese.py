@@ -52,6 +52,7 @@ def _simplify(run: str, *, traditional: bool) -> str:
 
 class Chinese(Unspaced):
     script = _HAN
+    guesses_parts_of_speech = True
 
     def split(self, paragraph: str) -> list[Span]:
         return split_chinese(paragraph)

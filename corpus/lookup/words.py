@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
+from corpus.dictionary.parts_of_speech import is_borne_out
 from corpus.dictionary.renderings import View, as_written
 from corpus.dictionary.translations import Listed
 from corpus.engines.base import ID, Reply, Request
@@ -73,15 +74,20 @@ class WordLookup:
         lemmas = attested.lemmas(self._candidates, self._form)
         in_hits = Attested(reply.tallies[0], self._scope.language) if reply.tallies else attested
         found = self._found([pair_id for _, pair_id in reply.hits[:limit]], headwords, listed)
+        translations = shown(counted)
         return Results(
             total=reply.total,
             exact=True,
             next=next_cursor([place for place, _ in reply.hits], limit),
             side=self._scope.language.tag,
             headwords=list(lemmas.values()) or [self._token.lemma],
-            parts_of_speech=in_hits.parts_of_speech(headwords),
+            parts_of_speech=[
+                pos
+                for pos in in_hits.parts_of_speech(headwords)
+                if is_borne_out(pos, translations, self._scope.language, self._scope.target)
+            ],
             forms=in_hits.forms(headwords),
-            translations=shown(counted),
+            translations=translations,
             hits=list(map(self._scope.hit, found)),
             sampled=sampled,
             usage=self._scope.curated.usage(headwords),

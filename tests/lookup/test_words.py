@@ -4,6 +4,7 @@ import pytest
 
 from corpus.corpus import Corpus
 from corpus.errors import EmptyCorpusError, QueryError
+from corpus.exports.dictionary import definitions
 from corpus.lookup import scan
 from corpus.settings import Settings
 from corpus.types import Tier
@@ -28,6 +29,8 @@ CASES = [
     ("Эта дорога очень длинная.", "这条路很长。"),
     ("В руке у него был ключ.", "他手里有一把钥匙。"),
     ("Мост стоил 300 миллионов долларов.", "这座桥花了3亿美元。"),
+    ("Спасибо!", "谢谢！"),
+    ("Пришёл полицейский.", "警察来了。"),
     ("Правительство Китая ответило.", "中国政府作出了回应。"),
 ]
 
@@ -185,3 +188,12 @@ def test_a_german_noun_stays_apart_from_its_verb_and_keeps_its_capital(corpus_of
     assert [search(corpus, q).total for q in ("Gipfel", "gipfel", "gipfeln")] == [1, 1, 1]
     assert search(corpus, "is high").translations[0].text == "ist hoch"
     assert search(corpus, "the summit").translations[0].text == "der Gipfel"
+
+
+@pytest.mark.parametrize(
+    ("q", "pos"), [("谢谢", "X"), ("警察", "X"), ("钥匙", "NOUN"), ("打开", "VERB")]
+)
+def test_a_part_of_speech_that_the_translations_deny_is_left_out(cases, q, pos):
+    assert (search(cases, q).parts_of_speech or ["X"]) == [pos]
+    exported = definitions(cases, 1, cases.store.documents())
+    assert {each.pos for each in exported if each.headword == q} == {pos}
