@@ -47,6 +47,13 @@ def test_beads_follow_the_order_of_the_files(run, write, order):
     assert parsed == [[[0], [0, 1]], [[1], [2]]]
 
 
+def test_sentences_with_no_partner_are_in_the_beads_and_not_in_the_table(run):
+    story = SAMPLE / "lighthouse.ru.txt", SAMPLE / "lighthouse.zh.txt"
+    beads = run("align-sentences", *story, "--format", "beads").stdout.splitlines()
+    _, *rows = run("align-sentences", *story).stdout.splitlines()
+    assert len(rows) == sum("[]" not in bead for bead in beads) < len(beads)
+
+
 def test_evaluate_gives_och_and_neys_figures(run, write):
     gold = write("gold.tsv", "кошка и собака\t猫 和 狗\t0-0 1p1 2-0\n")
     figures = json.loads(run("evaluate", gold, "--json").stdout)
