@@ -23,7 +23,7 @@ def _names(pair: Pair, side: int, language: Language) -> Iterator[tuple[range, L
     """Runs of tokens that render one name together and nothing else, each with a link for it."""
     phrases: dict[int, list[Link]] = defaultdict(list)
     for link in pair.links:
-        if link.phrases[side] is not None and not link.mark:
+        if link.phrases[side] is not None and not (link.mark or link.role):
             phrases[link.end(1 - side)].append(link)
     for anchor, links in phrases.items():
         ends = [link.end(side) for link in links]
