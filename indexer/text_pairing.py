@@ -30,8 +30,7 @@ class Pairing:
         if format_name == "beads":
             return (f"{bead}\n" for bead in self.beads)
         document = Document("", self.metadata, "", 0, 0)
-        pairs = (Pair(bead.sides) for bead in self.beads)
-        return FORMATS[format_name](self.langs, ((document, p) for p in pairs if p.is_paired))
+        return FORMATS[format_name](self.langs, ((document, Pair(b.sides)) for b in self.beads))
 
 
 def pair_texts(

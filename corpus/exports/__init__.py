@@ -1,4 +1,4 @@
-"""Writers of a whole corpus. Each yields its text a pair at a time.
+"""Writers of a whole corpus. Each yields its text a pair at a time, and leaves out lone sentences.
 
 Write it as UTF-8 with newline="", so that line breaks inside a text stay as they are.
 """

@@ -11,11 +11,12 @@ ESCAPED_SEPARATOR = "&#124;" * 3
 
 def write_pharaoh(langs: Langs, pairs: Iterable[tuple[Document, Pair]]) -> Iterator[str]:
     for _, pair in pairs:
-        links = " ".join(
-            f"{link.left}{'-' if link.tier is Tier.SURE else 'p'}{link.right}"
-            for link in sorted(pair.links, key=lambda link: (link.left, link.right))
-        )
-        yield f" {SEPARATOR} ".join([*map(_tokens, pair.sides), links]) + "\n"
+        if pair.is_paired:
+            links = " ".join(
+                f"{link.left}{'-' if link.tier is Tier.SURE else 'p'}{link.right}"
+                for link in sorted(pair.links, key=lambda link: (link.left, link.right))
+            )
+            yield f" {SEPARATOR} ".join([*map(_tokens, pair.sides), links]) + "\n"
 
 
 def _tokens(side: Side) -> str:

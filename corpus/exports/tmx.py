@@ -21,12 +21,13 @@ def write_tmx(langs: Langs, pairs: Iterable[tuple[Document, Pair]]) -> Iterator[
         "<body>\n"
     )
     for document, pair in pairs:
-        title = xml_text(document.metadata.title)
-        variants = "".join(
-            f"  <tuv xml:lang={quoteattr(lang)}><seg>{_segment(side.text)}</seg></tuv>\n"
-            for lang, side in zip(langs, pair.sides, strict=True)
-        )
-        yield f'<tu>\n  <prop type="x-document">{title}</prop>\n{variants}</tu>\n'
+        if pair.is_paired:
+            title = xml_text(document.metadata.title)
+            variants = "".join(
+                f"  <tuv xml:lang={quoteattr(lang)}><seg>{_segment(side.text)}</seg></tuv>\n"
+                for lang, side in zip(langs, pair.sides, strict=True)
+            )
+            yield f'<tu>\n  <prop type="x-document">{title}</prop>\n{variants}</tu>\n'
     yield "</body>\n</tmx>\n"
 
 

@@ -13,7 +13,8 @@ _NEEDS_QUOTES = re.compile(r'["\t\r\n]')
 def write_tsv(langs: Langs, pairs: Iterable[tuple[Document, Pair]]) -> Iterator[str]:
     yield tsv_line([*langs, "doc"])
     for document, pair in pairs:
-        yield tsv_line([*(side.text for side in pair.sides), document.metadata.title])
+        if pair.is_paired:
+            yield tsv_line([*(side.text for side in pair.sides), document.metadata.title])
 
 
 def guard_formula(cell: str) -> str:

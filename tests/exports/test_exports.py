@@ -102,6 +102,7 @@ def test_json_lines_mark_code_points() -> None:
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_writers_stream(name: str) -> None:
+def test_writers_stream_and_leave_out_lone_sentences(name: str) -> None:
+    assert export(name, [pair("Да", "")]) == export(name, [])
     endless = FORMATS[name](LANGS, repeat((DOCUMENT, pair("Да", "是"))))
     assert "Да" in "".join(islice(endless, 3))
