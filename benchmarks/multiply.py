@@ -75,7 +75,7 @@ def multiply(real: Corpus, large: Corpus, size: int) -> list[set[str]]:
         for document in documents:
             if not size:
                 return lemmas
-            pairs = (each.pair for each in real.store.pairs_of(document) if each.pair.is_paired)
+            pairs = (each.pair for each in real.store.every_pair([document]))
             pairs_left = renamed(islice(pairs, size), left, right)
             with drafting(large.store.database, digest(document.id, copy), "copied") as draft:
                 while batch := list(islice(pairs_left, _BATCH)):

@@ -124,6 +124,10 @@ class Pair(Struct, array_like=True, frozen=True, gc=False):
     def is_paired(self) -> bool:
         return all(side.text for side in self.sides)
 
+    def span_of(self, link: Link, side: int) -> Span:
+        token = self.sides[side].tokens[link.end(side)]
+        return link.parts[side] or (token.start, token.end)
+
 
 class Metadata(Struct, frozen=True, omit_defaults=True):
     title: str

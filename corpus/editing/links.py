@@ -31,7 +31,7 @@ class Word(Struct, frozen=True):
     span: Span
 
     def is_end_of(self, link: Link, pair: Pair) -> bool:
-        start, end = span_of(pair, link, self.side)
+        start, end = pair.span_of(link, self.side)
         return start < self.span[1] and self.span[0] < end
 
 
@@ -77,16 +77,11 @@ class Linking(Struct, frozen=True):
         return _with_marks(_with_lemmas(pair, self.lemmas), self.marks, self.only)
 
 
-def span_of(pair: Pair, link: Link, side: int) -> Span:
-    token = pair.sides[side].tokens[link.end(side)]
-    return link.parts[side] or (token.start, token.end)
-
-
 def marks_of(pair: Pair) -> list[Mark]:
     return [
         Mark(
-            span_of(pair, link, 0),
-            span_of(pair, link, 1),
+            pair.span_of(link, 0),
+            pair.span_of(link, 1),
             "sure" if link.tier == Tier.SURE else "possible",
             link.role,
             LinkTag(link.tag) if link.tag else None,
@@ -140,7 +135,7 @@ def one_for_each_cell(links: Iterable[Link], sides: Sequence[Side]) -> list[Link
     for link in sorted(links, key=lambda k: (k.left, k.right, k.role, k.tier != Tier.SURE)):
         lead = cells.setdefault((link.left, link.right), link)
         if lead is not link and lead.role == link.role:
-            ends = [(*span_of(pair, lead, s), *span_of(pair, link, s)) for s in SIDES]
+            ends = [(*pair.span_of(lead, s), *pair.span_of(link, s)) for s in SIDES]
             left, right = ((min(edges), max(edges)) for edges in ends)
             cells[link.left, link.right] = next(place(lead, sides, left, right))
     return list(cells.values())

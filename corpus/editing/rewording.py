@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from corpus.editing.links import one_for_each_cell, place, span_of
+from corpus.editing.links import one_for_each_cell, place
 from corpus.editing.rows import Piece
 from corpus.errors import InputError
 from corpus.languages import Language, Languages
@@ -70,7 +70,7 @@ def _moved_links(
         for link in piece.pair.links:
             for target, sides in enumerate(new):
                 left, right = (
-                    moves[s].span(source, span_of(piece.pair, link, s), target) for s in SIDES
+                    moves[s].span(source, piece.pair.span_of(link, s), target) for s in SIDES
                 )
                 for moved in place(link, sides, left, right):
                     # A letter put into a word does not make the rest of it a part.

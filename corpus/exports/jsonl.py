@@ -26,10 +26,9 @@ def write_jsonl(langs: Langs, pairs: Iterable[tuple[Document, Pair]]) -> Iterato
 
 
 def _link(langs: Langs, pair: Pair, link: Link) -> dict[str, object]:
-    left, right = pair.sides[0].tokens[link.left], pair.sides[1].tokens[link.right]
     return {
-        langs[0]: link.parts[0] or (left.start, left.end),
-        langs[1]: link.parts[1] or (right.start, right.end),
+        langs[0]: pair.span_of(link, 0),
+        langs[1]: pair.span_of(link, 1),
         "tier": link.tier,
         "probability": round(link.probability, 3),
     }

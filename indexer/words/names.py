@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from corpus.dictionary.renderings import STRONG_PROBABILITY
 from corpus.languages import Language, Languages
 from corpus.types import SIDES, Link, Pair, Side, Token
+from indexer.words.roles import moved, place
 
 
 def with_whole_names(pair: Pair, languages: Languages) -> Pair:
@@ -37,7 +38,8 @@ def _names(pair: Pair, side: int, language: Language) -> Iterator[tuple[range, L
         ):
             first, probability = links[0], round(fmean(link.probability for link in links), 3)
             similarity = first.phrases[side] or 0
-            yield run, Link(first.left, first.right, probability, similarity, tag=first.tag)
+            whole = moved(first, side, run.start)
+            yield run, replace(whole, probability=probability, similarity=similarity, tag=first.tag)
 
 
 def _joined(pair: Pair, side: int, run: range, whole: Link, language: Language) -> Pair:
@@ -48,13 +50,9 @@ def _joined(pair: Pair, side: int, run: range, whole: Link, language: Language) 
     sides = list(pair.sides)
     sides[side] = Side(text.text, (*text.tokens[: run.start], name, *text.tokens[run.stop :]))
 
-    def moved(link: Link, end: int) -> Link:
+    def renumbered(link: Link) -> Link:
+        end = link.end(side) - (len(run) - 1) * (link.end(side) > run.start)
         return replace(link, right=end) if side else replace(link, left=end)
 
-    links = [
-        moved(link, link.end(side) - (len(run) - 1) * (link.end(side) > run.start))
-        for link in pair.links
-        if link.end(side) not in run
-    ]
-    links = sorted([*links, moved(whole, run.start)], key=lambda link: (link.left, link.right))
-    return replace(pair, sides=tuple(sides), links=tuple(links))
+    others = (renumbered(link) for link in pair.links if link.end(side) not in run)
+    return replace(pair, sides=tuple(sides), links=tuple(sorted([*others, whole], key=place)))
