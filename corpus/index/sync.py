@@ -33,7 +33,7 @@ class Sync:
             return
         pairs = sum(each.pairs for each in self._store.documents()) if behind is None else behind
         if wait or pairs <= _MOST_BESIDE_READERS:
-            self.work_off(progress, wait=wait)
+            self._work_off(behind, progress, wait=wait)
             return
         # A portal's worker would keep the memory, and its readers would wait for the interpreter.
         with suppress(TimeoutError):
@@ -47,7 +47,9 @@ class Sync:
 
     def work_off(self, progress: Progress = silent, *, wait: bool) -> None:
         """The same, in this process whatever the backlog."""
-        behind = self._behind()
+        self._work_off(self._behind(), progress, wait=wait)
+
+    def _work_off(self, behind: int | None, progress: Progress, *, wait: bool) -> None:
         with suppress(TimeoutError):
             if behind is None:
                 with self._database.lock("index", wait=wait):

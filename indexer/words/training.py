@@ -74,11 +74,13 @@ def hold_out(gold: Sequence[TokenPair]) -> tuple[list[TokenPair], list[TokenPair
 def sample_corpus(corpus: Corpus, size: int) -> list[TokenPair]:
     """Confident pairs, drawn evenly from all documents."""
     documents = corpus.store.documents() if size else []
+    if not documents:
+        return []
+    left, right = corpus.languages()
     share = size / max(sum(document.pairs for document in documents), 1)
     chance, no_links, sample = random.Random(0), GoldLinks(frozenset(), frozenset()), []
     for pair in (stored.pair for stored in corpus.store.every_pair(documents)):
         if chance.random() < share and pair.confidence > 0.8:
-            left, right = corpus.languages()
             words = tuple(left.words(pair.sides[0])), tuple(right.words(pair.sides[1]))
             sample.append(TokenPair(*words, no_links))
     return sample
