@@ -134,7 +134,9 @@ class Hit(Struct, frozen=True):
     links: Annotated[list[WordLink], Meta(description="Between all the words of the pair.")]
     before: list[Neighbour] = []
     after: list[Neighbour] = []
-    checked: Annotated[bool, Meta(description="An editor has set its links.")] = False
+    checked: Annotated[
+        bool, Meta(description="An editor has set its links, and nobody disputes them.")
+    ] = False
 
 
 class Changes(Struct, frozen=True):
@@ -160,6 +162,9 @@ class Results(Struct, frozen=True):
     ] = False
     read_as: Annotated[str, Meta(description="What pinyin or Wylie was taken for.")] = ""
     is_plain: Annotated[bool, Meta(description="False if the query was read as syntax.")] = True
+    entry: Annotated[
+        str, Meta(description="The headword that edits name. Empty until one of several is picked.")
+    ] = ""
     usage: Annotated[str, Meta(description="An editor's note on the headword.")] = ""
     levels: Annotated[
         dict[str, str], Meta(description="Of the headwords that the corpus's level list has.")

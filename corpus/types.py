@@ -118,7 +118,14 @@ class Pair(Struct, array_like=True, frozen=True, gc=False):
     links_edit: int = 0
     """The number of the edit that gave it its links, if an editor did."""
     is_hidden: bool = False
-    """An editor has kept it out of searches."""
+    """An editor has kept it from readers."""
+    new_words: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
+    """On each side, the numbers of the tokens that an editor brought in and nobody has linked."""
+
+    @property
+    def has_curated_links(self) -> bool:
+        """Whether people set its links, here or in its file. The model may then only add some."""
+        return bool(self.links_edit) or any(link.mark for link in self.links)
 
     @property
     def is_paired(self) -> bool:

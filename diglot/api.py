@@ -1,6 +1,5 @@
 """The Python API. The command line is a thin layer over it."""
 
-import dataclasses
 import logging
 import os
 from collections.abc import Callable, Iterator
@@ -90,9 +89,8 @@ class Diglot:
         on_report: "Callable[[Report | Skipped], None]" = lambda _: None,
     ) -> "list[Report | Skipped]":
         """Add a file of pairs, a folder, or a text and its translation, and index them."""
+        from indexer.adding import add_all
         from indexer.readers import read
-        from indexer.readers.texts import overlay
-        from indexer.sources import Skipped
 
         sources = read(
             [Path(path) for path in paths],
@@ -106,14 +104,9 @@ class Diglot:
         )
         reports: list[Report | Skipped] = []
         is_indexed = True
-        for source in sources:
-            if isinstance(source, Skipped):
-                reports.append(source)
-            else:
-                described = overlay(source.metadata, metadata or Metadata(""))
-                source = dataclasses.replace(source, metadata=described)
-                reports.append(self.pipeline.add(source, replace=replace))
-            on_report(reports[-1])
+        for report in add_all(self.pipeline, sources, metadata or Metadata(""), replace=replace):
+            reports.append(report)
+            on_report(report)
             is_indexed = is_indexed and self._index()  # a server that hangs is waited for once
         if not is_indexed:
             self._index()

@@ -53,11 +53,24 @@ class Material(ABC):
         self.skipped: list[Skipped] = []
         self.size: Done = 0, 0
         self._hash = blake2b(digest_size=16)
+        self._options_hash = ""
+        """Of what else shapes its pairs: a dictionary, or links that come with them."""
+
+    @property
+    def text_hash(self) -> str:
+        """The same for the same text, whatever its file's name, format or encoding."""
+        return self._hash.hexdigest()[:_TEXT_DIGITS]
 
     @property
     def content_hash(self) -> str:
-        """The same for the same text, whatever its file's name, format or encoding."""
-        return self._hash.hexdigest()
+        """The hash of its text, ending in that of its options if it has any."""
+        plain = self._hash.hexdigest()
+        return (self.text_hash + self._options_hash)[: len(plain)] if self._options_hash else plain
+
+    @property
+    def known_by(self) -> str:
+        """A document whose content hash starts with this has all that the source brings."""
+        return self.content_hash if self._options_hash else self.text_hash
 
     @abstractmethod
     def pairs(self, tools: Tools, start: Done) -> Iterator[tuple[Unlinked, Done]]: ...
@@ -76,13 +89,16 @@ class _Rows(Material):
     def __init__(self, source: PairSource) -> None:
         super().__init__(source.langs)
         self._source = source
-        count = 0
+        count, links = 0, blake2b()
         for row in self._rows():
             if isinstance(row, Skipped):
                 self.skipped.append(row)
             else:
                 self._note(row.texts)
                 count += 1
+                if row.gold:
+                    links.update(msgspec.msgpack.encode(_gold_links(row.gold)))
+                    self._options_hash = links.hexdigest()
         if not count:
             cause = f" {self.skipped[0].place}: {self.skipped[0].reason}." if self.skipped else ""
             raise InputError(f"“{source.metadata.title}” holds no pair that can be added.{cause}")
@@ -131,12 +147,7 @@ class _Comparable(Material):
         self._comparison = Comparison(source)
         self.size = self._comparison.size
         self._note(["".join("".join(files).split()) for files in source.files])
-        self._manner = blake2b(msgspec.msgpack.encode(sorted(source.entries))).hexdigest()
-
-    @property
-    def content_hash(self) -> str:
-        """It ends in its own way, so that no import goes on from one that was paired otherwise."""
-        return (super().content_hash[:_TEXT_DIGITS] + self._manner)[: len(super().content_hash)]
+        self._options_hash = blake2b(msgspec.msgpack.encode(sorted(source.entries))).hexdigest()
 
     def pairs(self, tools: Tools, start: Done) -> Iterator[tuple[Unlinked, Done]]:
         with tools.models(self.content_hash) as models:
@@ -179,13 +190,14 @@ def unlinked(pair: Pair, languages: Languages) -> Unlinked:
     """A stored pair, ready to be linked again."""
     if gold := [link for link in pair.links if link.mark]:
         return Unlinked(pair, gold=gold)
+    return without_links(pair, languages)
+
+
+def without_links(pair: Pair, languages: Languages) -> Unlinked:
     left, right = (languages[side].analyse(pair.sides[side].text) for side in SIDES)
-    return Unlinked(msgspec.structs.replace(pair, sides=(left, right), links=()))
-
-
-def is_same_text(content_hash: str, other: str) -> bool:
-    """Whether or not it was paired in the same way."""
-    return content_hash[:_TEXT_DIGITS] == other[:_TEXT_DIGITS]
+    return Unlinked(
+        msgspec.structs.replace(pair, sides=(left, right), links=(), new_words=((), ()))
+    )
 
 
 def material_of(source: Source) -> Material:

@@ -16,7 +16,7 @@ from corpus.types import Document, Pair
 from indexer.batches import ahead, by_tokens
 from indexer.comparable.memo import Memo
 from indexer.comparable.models import Models
-from indexer.drafting import Done, Material, Stored, is_same_text, material_of
+from indexer.drafting import Done, Material, Stored
 from indexer.encoder.encoder import Encoder
 from indexer.readers.texts import overlay
 from indexer.sources import Skipped, Source
@@ -33,7 +33,11 @@ class Outcome(Enum):
     REPLACED = auto()
     ALREADY_THERE = auto()
     PAIRED_OTHERWISE = auto()
-    """The text is there, from a run with other options for finding its pairs."""
+    """The text is there, from a run with other options for finding its pairs or links."""
+    DESCRIBED = auto()
+    """The text was there, and its document now has the details that were given."""
+    DESCRIBED_OTHERWISE = auto()
+    """The text is there with other details, which stay, since replacing was not asked for."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Pipeline:
         model: str | Aligner | None = None,
         progress: Progress = silent,
     ) -> None:
-        self._corpus, self._model, self._progress = corpus, model, progress
+        self.corpus, self._model, self._progress = corpus, model, progress
 
     @cached_property
     def aligner(self) -> Aligner:
@@ -72,24 +76,17 @@ class Pipeline:
         with closing(Memo(self._memo_of(content_hash) if content_hash else None)) as memo:
             yield Models(self.aligner, memo, self._progress, name)
 
-    def add(self, source: Source, *, replace: bool = False) -> Report:
-        """All or nothing. With `replace`, it takes the place of the document with its title."""
-        store, material = self._corpus.store, material_of(source)
-        content = material.content_hash
-        if known := store.document_with(content):
-            return Report(Outcome.ALREADY_THERE, known)
-        title = source.metadata.title
-        namesakes = [each for each in store.documents() if each.metadata.title == title]
-        for each in () if replace else namesakes:
-            if is_same_text(content, store.content_hash(each)):
-                return Report(Outcome.PAIRED_OTHERWISE, each)
-        old = store.document(title) if replace and namesakes else None
+    def add(self, source: Source, material: Material, old: Document | None = None) -> Report:
+        """All or nothing. It takes the place of the `old` document, if one is given."""
+        store, content, title = self.corpus.store, material.content_hash, source.metadata.title
         metadata = overlay(old.metadata, source.metadata) if old else source.metadata
-        signature = self.aligner.signature
+        signature, replaces = self.aligner.signature, old.id if old else None
         with store.database.lock(f"content-{content}"):
             if known := store.document_with(content):  # another process was adding it
                 return Report(Outcome.ALREADY_THERE, known)
-            with drafting(store.database, content, signature, old.id if old else None) as draft:
+            with drafting(
+                store.database, content, signature, replaces, title=title, origin=source.origin
+            ) as draft:
                 memo = self._memo_of(content)
                 resumed = any(draft.done) or memo.exists()
                 try:
@@ -97,7 +94,7 @@ class Pipeline:
                 except InputError:
                     memo.unlink(missing_ok=True)  # nothing is left to go on with
                     raise
-                draft.publish(metadata, source.langs)
+                draft.publish(metadata, source.langs, source.origin)
                 memo.unlink(missing_ok=True)
                 document = store.document(draft.document_id)
         return Report(
@@ -106,7 +103,7 @@ class Pipeline:
 
     def realign(self) -> Iterator[Document]:
         """Link again each document that another model linked, and yield it when it is done."""
-        store, langs = self._corpus.store, self._corpus.langs()
+        store, langs = self.corpus.store, self.corpus.langs()
         signature = self.aligner.signature
         for listed in store.documents():
             if listed.model == signature:
@@ -123,7 +120,7 @@ class Pipeline:
 
     def link(self, batch: Sequence[Unlinked], languages: Languages) -> list[Pair]:
         """All that the models add to pairs. Vectors for their new words go into the store."""
-        store, aligner = self._corpus.store, self.aligner
+        store, aligner = self.corpus.store, self.aligner
         linked = [
             with_stress(with_whole_names(pair, languages), languages)
             for pair in link_pairs(batch, aligner, languages)
@@ -132,7 +129,7 @@ class Pipeline:
         return linked
 
     def _memo_of(self, content_hash: str) -> Path:
-        return self._corpus.settings.folder / f"pairing-{content_hash}.sqlite"
+        return self.corpus.settings.folder / f"pairing-{content_hash}.sqlite"
 
     def _fill(self, draft: Draft, material: Material, title: str) -> None:
         left_to_do = material.steps(material.size) - material.steps(draft.done)

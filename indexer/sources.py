@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from corpus.types import Langs, Metadata
 
+_NO_DETAILS = Metadata("")
+
 
 @dataclass(frozen=True, slots=True)
 class GoldLinks:
@@ -30,8 +32,16 @@ class Skipped:
     """The same words for each row with the same fault, so that a summary can count them."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Described:
+    origin: str = ""
+    """A hash of the path of its file, by which `--replace` finds its document."""
+    details: Metadata = _NO_DETAILS
+    """What the user or a manifest says of it, as against what its file or its name suggests."""
+
+
 @dataclass(frozen=True)
-class PairSource:
+class PairSource(_Described):
     """Ready pairs."""
 
     metadata: Metadata
@@ -41,7 +51,7 @@ class PairSource:
 
 
 @dataclass(frozen=True)
-class TextSource:
+class TextSource(_Described):
     """A text and its translation, whose sentences are still to be paired."""
 
     metadata: Metadata
@@ -55,7 +65,7 @@ Entries = Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class ComparableSource:
+class ComparableSource(_Described):
     """Texts that translate each other only in part, and in any order."""
 
     metadata: Metadata

@@ -1,5 +1,7 @@
 """Every failure as a message: JSON in the API, and a page elsewhere."""
 
+from dataclasses import asdict
+
 from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
@@ -13,6 +15,7 @@ from corpus.errors import (
 )
 from corpus.lookup.syntax.tree import QuerySyntaxError
 from portal.api.replies import Problem, json_reply
+from portal.localisation import translated
 
 _JSON_PATHS = "/api/", "/healthz"
 _RETRY_SECONDS = "5"
@@ -26,13 +29,13 @@ def install(app: Flask) -> None:
 
 def _explain(error: DiglotError) -> Response:
     if isinstance(error, ConflictError):
-        return json_reply(Problem(str(error), seen=error.version), 409)
+        return json_reply(Problem(translated(error), **asdict(error.offer)), 409)
     if isinstance(error, ForbiddenError):
-        return _reply(403, str(error))
+        return _reply(403, translated(error))
     if not isinstance(error, UnavailableError):
-        return _reply(404 if isinstance(error, NotFoundError) else 400, str(error))
+        return _reply(404 if isinstance(error, NotFoundError) else 400, translated(error))
     page = "empty.html" if isinstance(error, EmptyCorpusError) else "error.html"
-    response = _reply(503, str(error), page)
+    response = _reply(503, translated(error), page)
     if page == "empty.html" and request.endpoint == "home.page":
         response.status_code = 200  # a new portal is not a broken one
     else:

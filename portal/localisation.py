@@ -1,5 +1,6 @@
 """The interface's languages. The .po files are compiled in memory, so no .mo can go stale."""
 
+from enum import StrEnum
 from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
@@ -10,8 +11,9 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
 from flask import Flask
-from flask_babel import Babel, Domain
+from flask_babel import Babel, Domain, gettext
 
+from corpus.errors import DiglotError
 from corpus.lookup.sides import is_simple
 from portal.preferences import current_preferences
 
@@ -28,6 +30,15 @@ def install(app: Flask) -> None:
     babel = Babel(app, locale_selector=lambda: current_preferences().lang)
     babel.domain_instance = _Messages()
     app.add_template_filter(language_name)
+
+
+def translated(error: DiglotError) -> str:
+    """In English if the catalogue lacks it. A verdict, status or role in it is translated too."""
+    values = {
+        name: gettext(value.capitalize()) if isinstance(value, StrEnum) else value
+        for name, value in error.values.items()
+    }
+    return str(gettext(error.template, **values))
 
 
 def language_name(tag: str) -> str:

@@ -3,9 +3,16 @@
 import re
 
 from corpus.corpus import Corpus
+from corpus.editing import reviews
 from corpus.editing.accounts import Account, Accounts
+from corpus.editing.links import Linking
+from corpus.editing.log import Log
+from corpus.editing.pairs import PairEditor
+from corpus.editing.reviews import Review, Status
 from corpus.editing.roles import AccountRole
-from corpus.editing.rows import Piece, version_of
+from corpus.editing.rows import Piece
+from corpus.editing.stranded import stranded_work
+from corpus.store.packing import links_digest
 from corpus.types import Link
 from tests.support import all_hits, search
 from tests.synthetic import pair_of, publish
@@ -57,8 +64,43 @@ def texts_of(corpus):
     return [tuple(side.text for side in each.pair.sides) for each in stored_pairs(corpus)]
 
 
-def seen(corpus, *ids):
-    return version_of([Piece(each.id, each.pair) for each in corpus.store.pairs(ids)])
+def seen(corpus, pair_id):
+    return Piece(pair_id, corpus.store.pairs([pair_id])[0].pair).version
+
+
+def id_of(corpus, text):
+    return next(each.id for each in stored_pairs(corpus) if each.pair.sides[0].text == text)
+
+
+def hidden_in(corpus):
+    return [each.pair.sides[0].text for each in stored_pairs(corpus) if each.pair.is_hidden]
+
+
+def link(corpus, pair_id, *marks, editor=FIRST, **more):
+    linking = Linking(list(marks), **more)
+    return PairEditor(corpus, editor.name).link(pair_id, linking, seen(corpus, pair_id))
+
+
+def reword(corpus, ids, *texts, editor=FIRST):
+    return PairEditor(corpus, editor.name).reword(ids, texts, [seen(corpus, each) for each in ids])
+
+
+def review(corpus, pair_id, editor=SECOND, status=Status.VERIFIED):
+    """From a page that is up to date."""
+    (stored,) = corpus.store.pairs([pair_id])
+    with corpus.store.database.reading() as connection:
+        last = reviews.alignment_of(Log(connection), stored).review_edit
+    shown = reviews.Shown(stored.pair.links_edit, last.id if last else 0, links_digest(stored.pair))
+    return reviews.review(corpus, editor, pair_id, Review(status, "Why."), shown)
+
+
+def gold(corpus):
+    return [line.strip() for line in reviews.gold_lines(corpus)]
+
+
+def lost_in(corpus):
+    with corpus.store.database.reading() as connection:
+        return [edit.thing.kind for edit in stranded_work(Log(connection))]
 
 
 def links_of(corpus, pair_id):

@@ -8,6 +8,7 @@ import diglot
 from corpus.corpus import Corpus
 from corpus.lookup import Search, look_up
 from corpus.types import Metadata
+from indexer.adding import add_all
 from indexer.pipeline import Pipeline
 from indexer.readers import read
 from indexer.sources import PairSource, Row
@@ -31,8 +32,8 @@ def add_rows(corpus, aligner, rows, *, title="pairs", langs=("ru", "zh"), replac
     return _add(corpus, aligner, source, replace=replace)
 
 
-def _add(corpus, aligner, source, **options):
-    report = Pipeline(corpus, aligner).add(source, **options)
+def _add(corpus, aligner, source, *, replace=False):
+    (report,) = add_all(Pipeline(corpus, aligner), [source], Metadata(""), replace=replace)
     corpus.index.catch_up()
     return report
 

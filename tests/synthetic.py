@@ -48,7 +48,7 @@ def _random_link(chance, left, right, chinese):
 
 def publish(corpus, pairs, title="pairs", *, replaces=None, **about):
     content = digest(title, *(side.text for pair in pairs for side in pair.sides))
-    with drafting(corpus.store.database, content, "seeded", replaces) as draft:
+    with drafting(corpus.store.database, content, "seeded", replaces, title=title) as draft:
         draft.stage(pairs, (len(pairs), len(pairs)))
         draft.publish(Metadata(title, **about), LANGS)
     return draft.document_id

@@ -36,23 +36,30 @@ class Reading(Struct, frozen=True):
 
 
 def read(corpus: Corpus, opening: Opening, marking: Search | None = None) -> Reading:
-    """A search's matches are marked in the pair that was opened, and its side comes first."""
+    """A search's matches are marked in the pair that was opened, and its side comes first.
+
+    Hidden pairs are left out.
+    """
     languages, (document, start) = corpus.languages(), _place(corpus, opening)
     stretch = list(corpus.store.pairs_of(document, start, start + PAGE + 1))
     planned = plan_search(corpus, marking) if marking else None
+    is_checked = corpus.curations.refreshed().is_checked
+    visible = [stored for stored in stretch[:PAGE] if not stored.pair.is_hidden]
 
     def shown(stored: StoredPair) -> Hit:
         view = View(stored.pair, planned.scope.side if planned else 0, languages)
         is_opened = stored.id == opening.pair
         matches = list(planned.lookup.pattern().find(view)) if planned and is_opened else []
         found = Found(stored, view, matches, Tier.UNLINKED)
-        return make_hit(found, pinyin=opening.pinyin, stress=opening.stress)
+        return make_hit(
+            found, pinyin=opening.pinyin, stress=opening.stress, checked=is_checked(stored.pair)
+        )
 
     return Reading(
         document,
         max(0, start - PAGE) if start else None,
         stretch[PAGE].position if len(stretch) > PAGE else None,
-        [shown(stored) for stored in stretch[:PAGE]],
+        [shown(stored) for stored in visible],
         [stored.position for stored in stretch[:PAGE] if stored.pair.starts_paragraph],
     )
 

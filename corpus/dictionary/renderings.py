@@ -14,6 +14,8 @@ STRONG_PROBABILITY = 0.6
 """Below this a link is weak, and its hit is only possible, whatever its translation's tier."""
 DOUBTFUL_PAIR = 0.5
 """Below this confidence in the pair, all its links are weak."""
+VOUCHED = 1.01
+"""Stands for the similarity of words that an editor linked as sure. No cosine reaches it."""
 _FRAGMENT_MARGIN = 0.1
 FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "PART", "SCONJ"})
 
@@ -165,6 +167,8 @@ class View:
         # The phrase Белый дом is 白宫, but дом by itself is not.
         is_fragment = (link.phrases[self.side] or 0) > similarity + _FRAGMENT_MARGIN
         is_strong = link.mark == Tier.SURE if link.mark else link.probability >= self._strong_from
+        if link.mark and self._is_vouched(link):
+            similarity = VOUCHED
         spans = (part or (token.start, token.end),)
         return Rendering(text, spans, similarity, is_strong and not is_fragment)
 
@@ -175,16 +179,21 @@ class View:
         runs = self._runs(sorted({link.end(self.other) for link in links}))
         texts = (language.cite(there, run) if len(run) > 1 else run[0].lemma for run in runs)
         similarities = [link.phrases[0] or link.phrases[1] or link.similarity for link in links]
+        is_strong = self._is_strong(links)
+        is_vouched = is_strong and any(map(self._is_vouched, links))
         return Rendering(
             (" … " if language.spaced else "…").join(dict.fromkeys(texts)),
             tuple((run[0].start, run[-1].end) for run in runs),
-            sum(similarities) / len(links),
-            self._is_strong(links),
+            VOUCHED if is_vouched else sum(similarities) / len(links),
+            is_strong,
         )
 
+    def _is_vouched(self, link: Link) -> bool:
+        return link.mark == Tier.SURE and link.similarity >= 1 and bool(self.pair.links_edit)
+
     def _is_strong(self, links: Sequence[Link]) -> bool:
-        if links[0].mark:
-            return all(link.mark == Tier.SURE for link in links)
+        if marks := [link.mark for link in links if link.mark]:
+            return all(mark == Tier.SURE for mark in marks)
         return sum([link.probability for link in links]) / len(links) >= self._strong_from
 
     def _runs(self, numbers: Sequence[int]) -> list[Sequence[Token]]:

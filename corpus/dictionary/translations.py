@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from corpus.dictionary.renderings import VOUCHED
 from corpus.index.fields import RenderingTerm
 from corpus.languages import Language
 from corpus.types import Tier
@@ -19,6 +20,7 @@ _LEAST_ALIKE_IF_ONCE, _BEHIND_IF_ONCE = 70, 10
 _SENSE_PAIRS, _SENSE_SHARE = 3, 0.075
 _OUTSHINES, _WRAPPING_COST = 5, 2
 _ORDER_WEIGHT = 0.045
+_VOUCHED = round(100 * VOUCHED)
 
 
 @dataclass
@@ -51,16 +53,21 @@ class Listed:
 
 
 def list_translations(terms: Mapping[RenderingTerm, int], target: Language) -> dict[str, Listed]:
+    """An editor's sure link makes its translation sure, and sets no bar for the others."""
     listed: dict[str, Listed] = {}
+    closest = max((term.similarity for term in terms if term.similarity < _VOUCHED), default=0)
     for term, count in terms.items():
         key = target.fold(term.translation)
         translation = listed.get(key) or listed.setdefault(key, Listed(key))
         translation.terms[term] = count
         translation.count += count
         translation.strong += count * term.is_strong
-        translation.similarity = max(translation.similarity, term.similarity)
+        similarity = term.similarity
+        if similarity == _VOUCHED:
+            similarity = closest
+            translation.tier = Tier.SURE if term.is_strong else translation.tier
+        translation.similarity = max(translation.similarity, similarity)
     rendered = sum(terms.values())
-    closest = max((term.similarity for term in terms), default=0)
     sure = [t for t in listed.values() if _is_sure(t, rendered, closest)]
     for translation in sure:
         if not any(_outshines(other, translation, target) for other in sure):

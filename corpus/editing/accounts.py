@@ -9,7 +9,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from corpus.editing.policy import ensure_secret
 from corpus.editing.roles import AccountRole
-from corpus.errors import InputError, NotFoundError
+from corpus.errors import ConflictError, InputError, NotFoundError, Offer
 from corpus.store import Database
 from corpus.store.schema import accounts
 
@@ -53,12 +53,25 @@ class Accounts:
         credentials = _credentials(password)
         with self._database.writing() as connection:
             if connection.scalar(select(accounts.c.name).where(accounts.c.name == name)):
-                raise InputError(f"There is already an account called “{name}”.")
+                raise InputError("There is already an account called “%(name)s”.", name=name)
             ensure_secret(connection)
             connection.execute(insert(accounts).values(name=name, role=role, **credentials))
 
-    def set_role(self, name: str, role: AccountRole) -> None:
-        self._change(name, role=role)
+    def set_role(self, name: str, role: AccountRole, seen: AccountRole | None = None) -> bool:
+        """`seen` is the role that a page showed. Says whether anything changed."""
+        named = self._existing(name)
+        with self._database.writing() as connection:
+            now = connection.scalar(select(accounts.c.role).where(named))
+            if now is None or role in (now, seen):
+                return False
+            if seen not in (None, now):
+                raise ConflictError(
+                    "This account's role has changed. It is now: %(role)s.",
+                    Offer(now),
+                    role=AccountRole(now),
+                )
+            connection.execute(update(accounts).where(named).values(role=role))
+        return True
 
     def set_password(self, name: str, password: str) -> None:
         self._change(name, **_credentials(password))
@@ -80,7 +93,9 @@ class Accounts:
     def _existing(self, name: str) -> ColumnElement[bool]:
         named = accounts.c.name == normal_name(name)
         if not self._where(named):
-            raise NotFoundError(f"No account is called “{name}”. `diglot user list` shows them.")
+            raise NotFoundError(
+                "No account is called “%(name)s”. `diglot user list` shows them.", name=name
+            )
         return named
 
     def _where(self, condition: ColumnElement[bool]) -> list[Account]:
@@ -97,5 +112,7 @@ def normal_name(name: str) -> str:
 
 def _credentials(password: str) -> dict[str, str]:
     if len(password) < SHORTEST_PASSWORD:
-        raise InputError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+        raise InputError(
+            "A password needs at least %(number)s characters.", number=SHORTEST_PASSWORD
+        )
     return {"password_hash": generate_password_hash(password), "stamp": secrets.token_hex(16)}

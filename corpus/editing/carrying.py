@@ -1,37 +1,236 @@
-"""Carries editors' work over to a new import of a document, as it is published."""
+"""Keeps editors' work on the text that it was done on, as documents come, change and go.
 
-from sqlalchemy import Connection, select
+A document's own edits are replayed on each new import of it, and the pairs keep their ids. Work on
+the same text in another document is copied, and each copy is logged, so that it can be undone.
+"""
 
-from corpus.editing.log import PAIR_KINDS, Log
-from corpus.editing.rows import Replacement, find_run, piece_of, set_pending, swap, version_of
-from corpus.store.schema import pairs
+import secrets
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Connection, Select, func, or_, select
+
+from corpus.editing.log import PAIR_KINDS, Edit, Kind, Log, Thing, latest
+from corpus.editing.replay import Candidate, History, Result, hidden_texts, replay
+from corpus.editing.rows import (
+    Piece,
+    Placed,
+    Replacement,
+    close_drafts,
+    find_run,
+    piece_of,
+    published_ids,
+    save_edit,
+    swap,
+)
+from corpus.store.schema import documents, edited_pairs, edits, pairs, published_pairs
+
+_INDEXED = edited_pairs.join(edits, edits.c.id == edited_pairs.c.edit_id)
+_BY_HAND = or_(edits.c.kind != Kind.CARRIED, edits.c.undoes.is_not(None))
+_OF_PAIRS = edits.c.kind.in_(PAIR_KINDS)
 
 
-def carry_over(connection: Connection, document_id: str, relinked: int | None) -> None:
-    """`relinked` is the import that this one copies pair for pair, if it is a realignment."""
-    history = Log(connection).of_kinds(*PAIR_KINDS, topic=document_id)
-    replacements = [edit.read(Replacement) for edit in history]
-    if relinked is None:
-        for replacement in replacements:
-            _replay(connection, replacement)
-    else:
-        for pair_id in {piece.id for each in replacements for piece in each.after}:
-            _keep(connection, relinked, pair_id)
+class Target(NamedTuple):
+    """A published document that takes work."""
+
+    document: str
+    import_id: int
 
 
-def _replay(connection: Connection, replacement: Replacement) -> None:
-    """If the text is no longer what was edited, the edit is left for review."""
-    run = find_run(connection, [piece.id for piece in replacement.before])
-    if [placed.piece.texts for placed in run] == [piece.texts for piece in replacement.before]:
-        swap(connection, run, replacement.after)
-        set_pending(connection, replacement.after, is_pending=True)
+def carry_to_import(connection: Connection, target: Target, previous: int | None) -> None:
+    """For an import that has just been published, in place of the `previous` one if any."""
+    log = Log(connection)
+    _replay_own(log, target)
+    # The document had the rest of its text before, so work elsewhere passed that by.
+    had = select(pairs.c.text_hash).where(pairs.c.import_id == previous)
+    for topic in _topics_with_text_of(connection, target):
+        if topic != target.document:
+            _copy(log, target, topic, _history(log, topic, by_hand=True), had)
+    _move_pins(log)
 
 
-def _keep(connection: Connection, import_id: int, pair_id: str) -> None:
-    """An editor's links stand, and so does what was changed while the model was at work."""
-    query = select(pairs).where(pairs.c.import_id == import_id, pairs.c.id == pair_id)
-    edited = [piece_of(row) for row in connection.execute(query)]
-    for placed in find_run(connection, [pair_id]):
-        if edited[0].pair.links_edit or version_of(edited) != version_of([placed.piece]):
-            swap(connection, [placed], edited)
-            set_pending(connection, edited, is_pending=True)
+def carry_to_realignment(connection: Connection, target: Target, previous: int) -> None:
+    """Editors' links stand, and so does what was changed while the model was at work."""
+    its_pairs = _indexed(edited_pairs.c.pair_id, edits.c.topic == target.document)
+    query = select(pairs).where(pairs.c.import_id == previous, pairs.c.id.in_(its_pairs))
+    for edited in map(piece_of, connection.execute(query).all()):
+        for placed in find_run(connection, [edited.id]):
+            if edited.pair.has_curated_links or _editable(edited) != _editable(placed.piece):
+                swap(connection, [placed], [edited])
+
+
+def carry_stranded(connection: Connection, *topics: str) -> None:
+    """Work of these documents whose pairs are gone goes to any document that has its text."""
+    log = Log(connection)
+    for topic in topics:
+        history = _stranded(connection, _history(log, topic, by_hand=True))
+        texts = _indexed(edited_pairs.c.text_hash, edits.c.topic == topic)
+        query = select(documents.c.id, documents.c.import_id).select_from(published_pairs)
+        holders = connection.execute(query.where(pairs.c.text_hash.in_(texts)).distinct())
+        for target in sorted(map(Target._make, holders)) if history else ():
+            _copy(log, target, topic, history, ())
+    _move_pins(log)
+
+
+def hide_copies(log: Log, author: str, rows: Iterable[Placed]) -> None:
+    for placed in rows:
+        if not placed.piece.pair.is_hidden:
+            hidden = Piece(placed.piece.id, replace(placed.piece.pair, is_hidden=True))
+            save_edit(log, author, Kind.CARRIED, [placed], [hidden])
+
+
+def _replay_own(log: Log, target: Target) -> None:
+    connection, history = log.connection, _history(log, target.document, by_hand=False)
+    candidates = _candidates(connection, target, target.document)
+    results = replay(history, candidates, is_own=True)
+    # A row that the edits left alone may have an id that now belongs to a repeat of its text.
+    edited = {row.position for result in results for row in result.rows}
+    taken = {piece.id for result in results for piece in result.pieces}
+    for placed, _ in candidates:
+        if placed.position not in edited and placed.piece.id in taken:
+            swap(connection, [placed], [Piece(secrets.token_hex(10), placed.piece.pair)])
+    given: set[str] = set()
+    for rows, pieces, _ in results:
+        named = [Piece(secrets.token_hex(10), p.pair) if p.id in given else p for p in pieces]
+        given |= {piece.id for piece in pieces}
+        if named != [row.piece for row in rows]:
+            swap(connection, rows, named)
+    _hide_the_rest(log, target, target.document, history, results, ())
+
+
+def _copy(
+    log: Log, target: Target, topic: str, history: History, passed: Select[str] | Collection[str]
+) -> None:
+    """Nothing replaces work that was done in the target itself, and nothing hidden is shown."""
+    connection = log.connection
+    edited = _indexed(edited_pairs.c.pair_id, edits.c.topic == target.document, _BY_HAND)
+    its_rows = select(pairs.c.text_hash).where(pairs.c.import_id == target.import_id)
+    protected = its_rows.where(pairs.c.id.in_(edited))
+    candidates = _candidates(connection, target, topic, passed, protected)
+    results = replay(history, candidates, is_own=False)
+    for rows, pieces, edit in results:
+        old = [row.piece for row in rows]
+        ids = [piece.id for piece in old] + [secrets.token_hex(10) for _ in pieces[len(old) :]]
+        was_hidden = any(piece.pair.is_hidden for piece in old)
+        new = [
+            Piece(pair_id, replace(piece.pair, is_hidden=piece.pair.is_hidden or was_hidden))
+            for pair_id, piece in zip(ids, pieces, strict=False)
+        ]
+        if [_editable(piece)[:-1] for piece in new] != [_editable(piece)[:-1] for piece in old]:
+            close_drafts(connection, target.document)
+            save_edit(log, edit.author, Kind.CARRIED, rows, new)
+    _hide_the_rest(log, target, topic, history, results, passed)
+
+
+def _hide_the_rest(
+    log: Log,
+    target: Target,
+    topic: str,
+    history: History,
+    results: Sequence[Result],
+    passed: Select[str] | Collection[str],
+) -> None:
+    """Where a hidden pair could not be made again, whatever is left of its text is hidden."""
+    made = {(p.id, p.text_hash) for result in results for p in result.pieces if p.pair.is_hidden}
+    unmade = [each for each in hidden_texts(history) if (each[1].id, each[1].text_hash) not in made]
+    rows = defaultdict(list)
+    for placed, _ in _candidates(log.connection, target, topic, passed) if unmade else ():
+        rows[placed.piece.text_hash].append(placed)
+    for edit, _, forms in unmade:
+        found = (placed for form in forms for placed in rows.pop(form.text_hash, ()))
+        hide_copies(log, edit.author, (row for row in found if not _was_shown(log, row, edit)))
+
+
+def _was_shown(log: Log, placed: Placed, hiding: Edit) -> bool:
+    """Whether an editor has shown this pair again since that edit hid its text."""
+    changes = (edit.read(Replacement) for edit in log.of_pairs([placed.piece.id], after=hiding.id))
+    return any(done.shows_hidden_text for done in changes)
+
+
+def _move_pins(log: Log) -> None:
+    """A pin whose pair is gone moves to a pair with the same text."""
+    pins = latest(log.of_kinds(Kind.PIN))
+    standing = [pin for pin in pins.values() if pin.value]
+    there = published_ids(log.connection, [pin.thing.subject for pin in standing])
+    for pin in (pin for pin in standing if pin.thing.subject not in there):
+        if heir := heir_of(log, pin.thing.subject):
+            moved = Thing(Kind.PIN, pin.thing.topic, heir.id)
+            log.append(pin.author, pin.thing, None)
+            if moved not in pins or not pins[moved].value:
+                number = log.append(pin.author, moved, pin.read(dict[str, str]))
+                log.index(number, [(heir.id, heir.text_hash)])
+
+
+def heir_of(log: Log, pair_id: str) -> Piece | None:
+    """A published pair with a text that this pair had, the later the better."""
+    query = (
+        select(pairs)
+        .select_from(
+            published_pairs.join(edited_pairs, edited_pairs.c.text_hash == pairs.c.text_hash)
+        )
+        .where(edited_pairs.c.pair_id == pair_id)
+        .order_by(edited_pairs.c.edit_id.desc(), pairs.c.id)
+    )
+    row = log.connection.execute(query.limit(1)).first()
+    return piece_of(row) if row else None
+
+
+def _editable(piece: Piece) -> tuple[object, ...]:
+    return piece.texts, piece.pair.links_edit, piece.pair.is_hidden, piece.pair.confidence
+
+
+def _history(log: Log, topic: str, *, by_hand: bool) -> History:
+    """With `by_hand`, less the copies, since their originals are carried themselves."""
+    return [
+        (edit, edit.read(Replacement))
+        for edit in log.of_kinds(*PAIR_KINDS, topic=topic)
+        if not by_hand or edit.thing.kind != Kind.CARRIED or edit.undoes
+    ]
+
+
+def _stranded(connection: Connection, history: History) -> History:
+    """The edits of pairs that are gone, and that were not split or merged into any that stay."""
+    families: dict[str, set[str]] = {}
+    for _, done in history:
+        ids = {piece.id for piece in (*done.before, *done.after)}
+        family = ids.union(*(families.get(pair_id, ()) for pair_id in ids))
+        families |= dict.fromkeys(family, family)
+    there = published_ids(connection, list(families))
+    return [each for each in history if there.isdisjoint(families[each[1].before[0].id])]
+
+
+def _indexed(column: ColumnElement[str], *conditions: ColumnElement[bool]) -> Select[str]:
+    return select(column).select_from(_INDEXED).where(_OF_PAIRS, *conditions)
+
+
+def _topics_with_text_of(connection: Connection, target: Target) -> list[str]:
+    """The documents whose edits know some of its text. The one that was edited last comes last."""
+    has_it = select(pairs.c.id).where(
+        pairs.c.text_hash == edited_pairs.c.text_hash, pairs.c.import_id == target.import_id
+    )
+    query = _indexed(edits.c.topic, has_it.exists()).group_by(edits.c.topic)
+    return list(connection.scalars(query.order_by(func.max(edits.c.id))))
+
+
+def _candidates(
+    connection: Connection, target: Target, topic: str, *excluded: Select[str] | Collection[str]
+) -> list[Candidate]:
+    """The target's rows whose text the edits of that document know, less the excluded texts."""
+    rows, other = pairs.alias("rows"), pairs.alias("other")
+    neighbours = [
+        select(other.c.text_hash)
+        .where(other.c.import_id == target.import_id, other.c.position == rows.c.position + step)
+        .scalar_subquery()
+        for step in (-1, 1)
+    ]
+    query = select(rows, *neighbours).where(
+        rows.c.import_id == target.import_id,
+        rows.c.text_hash.in_(_indexed(edited_pairs.c.text_hash, edits.c.topic == topic)),
+        *(rows.c.text_hash.not_in(texts) for texts in excluded),
+    )
+    return [
+        Candidate(Placed(*target, row.position, piece_of(row)), (row[-2] or "", row[-1] or ""))
+        for row in connection.execute(query)
+    ]

@@ -12,6 +12,8 @@ from corpus.index.fields import clip
 from corpus.languages import Language
 from corpus.languages.typed_pinyin import pinyin_of
 from corpus.store import Database
+from corpus.store.packing import links_digest
+from corpus.types import Pair
 
 
 class Verdict(StrEnum):
@@ -43,6 +45,20 @@ class Score(Struct, frozen=True):
     """Whether it counts only once a second editor agrees."""
 
 
+class Status(StrEnum):
+    WAITING = "waiting"
+    VERIFIED = "verified"
+    DISPUTED = "disputed"
+
+
+class Review(Struct, frozen=True, omit_defaults=True):
+    status: Status = Status.WAITING
+    comment: str = ""
+    pair: str = ""
+    witnesses: list[str] = []
+    """The editors who have seen these links whole, and found them right."""
+
+
 def key_of(language: Language, word: str) -> str:
     return clip(language.fold(word.strip()))
 
@@ -55,23 +71,37 @@ class Curation:
     """One headword's. Translations are known by their folded keys."""
 
     def __init__(self, history: Iterable[Edit] = ()) -> None:
-        self.edits = latest(history)
+        self.history = list(history)
+        self.edits = latest(self.history)
         self.rulings: dict[str, Ruling] = {}
+        self.spellings: dict[str, str] = {}
         self.scores: dict[str, dict[str, Score]] = {}
         """By translation and then by editor, the first to score first."""
+        self.scored: dict[str, Ruling] = {}
+        """What the scores come to. A verdict overrules it."""
         self.note = Note()
         self.pinned: list[str] = []
-        for edit in sorted(self.edits.values(), key=lambda edit: edit.id):
-            if edit.value:
-                self._take(edit)
+        self._sources: dict[str, Edit] = {}
+        for edit in self.history:
+            if edit.thing.kind == Kind.SCORE:
+                self._take_score(edit)
         for key, by_editor in self.scores.items():
             first, *others = by_editor.values()
             if [other.score for other in others] == [first.score] or not first.is_double:
-                self.rulings.setdefault(key, Ruling(first.translation, BY_SCORE[first.score]))
+                self.scored[key] = Ruling(first.translation, BY_SCORE[first.score])
+        self.rulings |= self.scored
+        for edit in sorted(self.edits.values(), key=lambda edit: edit.id):
+            if edit.value:
+                self._take(edit)
 
-    def version(self, kind: str, subject: str = "") -> int:
-        found = (e.id for t, e in self.edits.items() if (t.kind, t.subject) == (kind, subject))
-        return next(found, 0)
+    @property
+    def version(self) -> int:
+        """The last edit, which a page sends back as seen."""
+        return self.history[-1].id if self.history else 0
+
+    def source_of(self, key: str) -> Edit | None:
+        """The verdict or the score that a translation's ruling comes from."""
+        return self._sources[key] if key in self.rulings else None
 
     def is_disputed(self, key: str) -> bool:
         return key not in self.rulings and len(self.scores.get(key, ())) > 1
@@ -88,14 +118,24 @@ class Curation:
     def _take(self, edit: Edit) -> None:
         kind, _, subject = edit.thing
         if kind == Kind.VERDICT:
-            self.rulings[subject] = edit.read(Ruling)
+            self.rulings[subject], self._sources[subject] = edit.read(Ruling), edit
+        elif kind == Kind.SPELLING:
+            self.spellings[subject] = edit.read(Ruling).into
         elif kind == Kind.NOTE:
             self.note = edit.read(Note)
         elif kind == Kind.PIN:
             self.pinned.append(subject)
-        else:
-            editor, _, key = subject.partition(" ")
-            self.scores.setdefault(key, {})[editor] = edit.read(Score)
+
+    def _take_score(self, edit: Edit) -> None:
+        """Two editors see each other's scores, so only what they said before that counts."""
+        editor, _, key = edit.thing.subject.partition(" ")
+        by_editor = self.scores.setdefault(key, {})
+        if len(by_editor) > 1:
+            return
+        if edit.value:
+            by_editor[editor], self._sources[key] = edit.read(Score), edit
+        elif by_editor.keys() <= {editor}:
+            del self.scores[key]
 
 
 def score_thing(topic: str, editor: str, key: str) -> Thing:
@@ -119,6 +159,8 @@ class Curations:
         self.version = 0
         """The last edit of any entry."""
         self.by_topic: dict[str, Curation] = {}
+        self._disputed: set[str] = set()
+        """The digests of links that an editor disputes."""
 
     def refreshed(self) -> "Curations":
         ((last, restore),) = self._database.peek(_STATE) if self._database.exists() else [(0, None)]
@@ -126,8 +168,14 @@ class Curations:
             with self._reading, self._database.reading() as connection:
                 if restore != self._restore:  # the log is another one now
                     self._read_up_to, self.version, self.by_topic = 0, 0, {}
+                    self._disputed = set()
                 log = Log(connection)
                 self._take(log.of_kinds(*ENTRY_KINDS, after=self._read_up_to))
+                for edit in log.of_kinds(Kind.REVIEW, after=self._read_up_to):
+                    is_disputed = edit.read(Review).status == Status.DISPUTED
+                    (self._disputed.add if is_disputed else self._disputed.discard)(
+                        edit.thing.subject
+                    )
                 self._read_up_to = log.last_number()
                 self._restore = restore
         return self
@@ -136,6 +184,12 @@ class Curations:
         if not self.by_topic:
             return _UNTOUCHED
         return self.by_topic.get(topic_of(language, headword), _UNTOUCHED)
+
+    def is_checked(self, pair: Pair) -> bool:
+        """Whether an editor set its links, nobody disputes them, and no word waits for one."""
+        if not pair.links_edit or any(pair.new_words):
+            return False
+        return not self._disputed or links_digest(pair) not in self._disputed
 
     def pinyin_of(self, word: str, language: Language) -> str:
         return self.of(language, word).note.pinyin or pinyin_of(word, language)
@@ -146,7 +200,7 @@ class Curations:
             grouped[edit.thing.topic].append(edit)
         # A new dictionary, since other threads may be going through the old one.
         self.by_topic = self.by_topic | {
-            topic: Curation([*self.by_topic.get(topic, _UNTOUCHED).edits.values(), *new])
+            topic: Curation([*self.by_topic.get(topic, _UNTOUCHED).history, *new])
             for topic, new in grouped.items()
         }
         self.version = gained[-1].id if gained else self.version

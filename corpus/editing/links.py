@@ -1,7 +1,7 @@
 """Links as editors see them: between two spans of text, whatever its tokens."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
 import regex
@@ -15,6 +15,7 @@ from corpus.types import MAX_TOKENS, SIDES, Link, Pair, Role, Side, Span, Tier
 _LEMMA = regex.compile(r"[\p{L}\p{M}\p{N} '’.་-]+")
 _SIMILARITY = {Tier.SURE: 1.0, Tier.POSSIBLE: 0.0}
 """An editor's sure link says that the words are alike anywhere, and a possible one does not."""
+_Cell = tuple[int, int]
 
 
 class Mark(Struct, frozen=True):
@@ -74,7 +75,15 @@ class Linking(Struct, frozen=True):
     only: Annotated[Word | None, Meta(description="Replace this word's links alone.")] = None
 
     def applied_to(self, pair: Pair) -> Pair:
-        return _with_marks(_with_lemmas(pair, self.lemmas), self.marks, self.only)
+        """Links that the editor left as they were keep all that the model knew of them."""
+        if not pair.is_paired:
+            raise InputError("A sentence with no partner has nothing to be linked to.")
+        pair = _with_lemmas(pair, self.lemmas)
+        old, marked = _by_cell(pair.links), _by_cell(_links_of(self.marks, pair.sides))
+        if self.only:
+            return _with_word_relinked(pair, self.only, marked)
+        kept = {cell: old[cell] for cell in old if _look(old[cell]) == _look(marked.get(cell))}
+        return _with_links(replace(pair, new_words=((), ())), marked | kept)
 
 
 def marks_of(pair: Pair) -> list[Mark]:
@@ -91,23 +100,102 @@ def marks_of(pair: Pair) -> list[Mark]:
     ]
 
 
-def _with_marks(pair: Pair, marks: Iterable[Mark], only: Word | None = None) -> Pair:
-    """In place of all its links, or of one word's."""
+def with_changes_between(before: Pair, after: Pair, current: Pair) -> Pair:
+    """`current` with the links and lemmas that differ between two other versions of its text."""
+    old, new, links = (_by_cell(_on_tokens(p, current.sides)) for p in (before, after, current))
+    for cell in old.keys() | new.keys():
+        if cell not in new:
+            links.pop(cell, None)
+        elif (_look(old.get(cell)), cell in old and old[cell].mark) != (
+            _look(new[cell]),
+            new[cell].mark,
+        ):
+            links[cell] = new[cell]
+    lemmas = [
+        Lemma(1 if side else 0, token.start, token.lemma)
+        for side in SIDES
+        for was, token in zip(before.sides[side].tokens, after.sides[side].tokens, strict=True)
+        if was.lemma != token.lemma
+    ]
+    return _with_links(_with_lemmas(current, lemmas), links)
+
+
+def with_new_words_linked(pair: Pair, draft: Pair) -> Pair:
+    """`draft` is the model's reading of the same text. Only its links of new words are taken."""
+
+    def is_new(link: Link, side: int) -> bool:
+        return link.end(side) in pair.new_words[side]
+
+    kept = [k for k in pair.links if k.mark or not any(is_new(k, side) for side in SIDES)]
+    ruled = {(side, link.end(side)) for link in kept if link.mark for side in SIDES}
+    added = [
+        link
+        for link in _on_tokens(draft, pair.sides)
+        if any(is_new(link, side) for side in SIDES)
+        and (link.role or all((side, link.end(side)) not in ruled for side in SIDES))
+    ]
+    links = _by_cell(added) | _by_cell(kept)
+    return replace(pair, links=tuple(links[cell] for cell in sorted(links)), new_words=((), ()))
+
+
+def _on_tokens(pair: Pair, sides: Sequence[Side]) -> list[Link]:
+    """A pair's links, on another tokenisation of the same text."""
+    spans = ((link, pair.span_of(link, 0), pair.span_of(link, 1)) for link in pair.links)
+    return one_for_each_cell((k for link, *ends in spans for k in place(link, sides, *ends)), sides)
+
+
+def _links_of(marks: Iterable[Mark], sides: Sequence[Side]) -> list[Link]:
     links: list[Link] = []
     for mark in marks:
         tier, tags = Tier(mark.tier), (str(mark.tag or ""), str(mark.word_tag or ""))
         like = Link(0, 0, 1.0, _SIMILARITY[tier], mark.role, *tags, mark=tier)
-        if not (placed := list(place(like, pair.sides, mark.left, mark.right))):
+        if not (placed := list(place(like, sides, mark.left, mark.right))):
             raise InputError("A link must join words of the pair.")
         links += placed
-    new = _with_phrases(one_for_each_cell(links, pair.sides))
-    cells = {(link.left, link.right) for link in new}
-    kept = [
-        link
-        for link in pair.links
-        if only and not only.is_end_of(link, pair) and (link.left, link.right) not in cells
-    ]
-    return replace(pair, links=tuple(sorted([*kept, *new], key=lambda k: (k.left, k.right))))
+    return one_for_each_cell(links, sides)
+
+
+def _by_cell(links: Iterable[Link]) -> dict[_Cell, Link]:
+    return {(link.left, link.right): link for link in links}
+
+
+def _look(link: Link | None) -> object:
+    """All that the grid shows of a link."""
+    return link and (link.parts, link.tier, link.role, link.tag, link.word_tag)
+
+
+def _with_word_relinked(pair: Pair, word: Word, marked: Mapping[_Cell, Link]) -> Pair:
+    """Its attached words stay, unless a word that translated it is taken away."""
+    old = _by_cell(pair.links)
+    cores = {cell for cell, link in old.items() if word.is_end_of(link, pair) and not link.role}
+    kept = {
+        cell: link
+        for cell, link in old.items()
+        if not word.is_end_of(link, pair) or (link.role and cores <= marked.keys())
+    }
+    settled = {number for number, _ in _touched(pair.sides[word.side], word.span)}
+    new_words = [*pair.new_words]
+    new_words[word.side] = tuple(n for n in new_words[word.side] if n not in settled)
+    return _with_links(replace(pair, new_words=tuple(new_words)), kept | dict(marked))
+
+
+def _with_links(pair: Pair, links: Mapping[_Cell, Link]) -> Pair:
+    """A word that an editor gives a link is translated by all its core partners together."""
+    old = _by_cell(pair.links)
+    cores = [link for link in links.values() if not link.role]
+    partners = Counter((side, link.end(side)) for link in cores for side in SIDES)
+    given = {(s, k.end(s)) for k in cores if k != old.get((k.left, k.right)) for s in SIDES}
+
+    def phrase(link: Link, side: int) -> float | None:
+        word = 1 - side, link.end(1 - side)
+        if link.role or word not in given:
+            return link.phrases[side]
+        return link.similarity if partners[word] > 1 else None
+
+    in_order = (links[cell] for cell in sorted(links))
+    return replace(
+        pair, links=tuple(replace(k, phrases=(phrase(k, 0), phrase(k, 1))) for k in in_order)
+    )
 
 
 def _with_lemmas(pair: Pair, lemmas: Iterable[Lemma]) -> Pair:
@@ -115,7 +203,9 @@ def _with_lemmas(pair: Pair, lemmas: Iterable[Lemma]) -> Pair:
     for each in lemmas:
         token, lemma = tokens[each.side].get(each.start), each.lemma.strip()
         if not token or not lemma or not _LEMMA.fullmatch(lemma):
-            raise InputError(f"“{each.lemma}” cannot be the dictionary form of a word here.")
+            raise InputError(
+                "“%(word)s” cannot be the dictionary form of a word here.", word=each.lemma
+            )
         tokens[each.side][each.start] = replace(token, lemma=lemma, alternatives=())
     return replace(
         pair, sides=tuple(Side(pair.sides[s].text, tuple(tokens[s].values())) for s in SIDES)
@@ -146,14 +236,3 @@ def _touched(side: Side, span: Span) -> Iterator[tuple[int, Span | None]]:
         part = max(span[0], token.start), min(span[1], token.end)
         if part[0] < part[1]:
             yield number, None if part == (token.start, token.end) else part
-
-
-def _with_phrases(links: Sequence[Link]) -> tuple[Link, ...]:
-    """All the core words that an editor links to one word are its translation together."""
-    cores = Counter((side, link.end(side)) for link in links if not link.role for side in SIDES)
-
-    def phrase(link: Link, side: int) -> float | None:
-        has_company = not link.role and cores[1 - side, link.end(1 - side)] > 1
-        return link.similarity if has_company else None
-
-    return tuple(replace(link, phrases=(phrase(link, 0), phrase(link, 1))) for link in links)

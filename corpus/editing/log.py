@@ -1,15 +1,15 @@
 """The log of edits. Rows are only ever added, and a thing's state is its latest edit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, func, insert, null, select
+from sqlalchemy import ColumnElement, Connection, Select, case, func, insert, null, select
 
-from corpus.errors import ConflictError, NotFoundError
-from corpus.store.schema import edits
+from corpus.errors import NotFoundError
+from corpus.store.schema import edited_pairs, edits
 
 T = TypeVar("T")
 _LAST = select(func.max(edits.c.id))
@@ -17,21 +17,27 @@ _LAST = select(func.max(edits.c.id))
 
 class Kind(StrEnum):
     VERDICT = "verdict"
+    SPELLING = "spelling"
     NOTE = "note"
     PIN = "pin"
     SCORE = "score"
     LINKS = "links"
     SENTENCES = "sentences"
     HIDING = "hiding"
+    CARRIED = "carried"
+    """Work that was done on the same text elsewhere, copied to this document."""
     REVIEW = "review"
     REPORT = "report"
     CLOSING = "closing"
+    SETTING = "setting"
+    DROPPED = "dropped"
+    """An edit that a restore took out of force. It is kept so that its author can see it."""
 
 
-ENTRY_KINDS = Kind.VERDICT, Kind.NOTE, Kind.PIN, Kind.SCORE
-"""Their topic is a headword. That of the others is a document's id."""
-PAIR_KINDS = Kind.LINKS, Kind.SENTENCES, Kind.HIDING
-"""Their value is a Replacement."""
+ENTRY_KINDS = Kind.VERDICT, Kind.SPELLING, Kind.NOTE, Kind.PIN, Kind.SCORE
+"""Their topic is a headword."""
+PAIR_KINDS = Kind.LINKS, Kind.SENTENCES, Kind.HIDING, Kind.CARRIED
+"""Their topic is a document's id, and their value a Replacement."""
 
 
 class Thing(NamedTuple):
@@ -47,7 +53,7 @@ class Edit(msgspec.Struct, frozen=True):
     time: datetime
     """In UTC."""
     author: str
-    """Empty for a visitor."""
+    """Empty for a visitor, or for the command line."""
     thing: Thing
     value: str | None
     """JSON, or None if the edit clears the thing."""
@@ -55,6 +61,11 @@ class Edit(msgspec.Struct, frozen=True):
 
     def read(self, shape: type[T]) -> T:
         return msgspec.json.decode(self.value or "{}", type=shape)
+
+    @property
+    def signature(self) -> dict[str, str]:
+        """Who made it and when, for messages."""
+        return {"name": self.author or "diglot", "time": f"{self.time:%Y-%m-%d %H:%M}"}
 
 
 class Log:
@@ -67,17 +78,23 @@ class Log:
     def get(self, number: int) -> Edit:
         for edit in self._read(select(edits).where(edits.c.id == number)):
             return edit
-        raise NotFoundError(f"There is no edit number {number}.")
+        raise NotFoundError("There is no edit number %(number)s.", number=number)
 
     def of_kinds(self, *kinds: Kind, after: int = 0, **equal: str) -> list[Edit]:
         """Oldest first."""
         query = select(edits).where(edits.c.kind.in_(kinds), edits.c.id > after)
         return self._read(query.filter_by(**equal).order_by(edits.c.id))
 
-    def linkings(self) -> list[Edit]:
-        """All edits of links, oldest first, less their values: each holds a pair twice over."""
-        columns = (null().label("value") if each is edits.c.value else each for each in edits.c)
-        return self._read(select(*columns).where(edits.c.kind == Kind.LINKS).order_by(edits.c.id))
+    def outlines(self, *kinds: Kind) -> list[Edit]:
+        """The same, but quicker: edits of links come without their values, which are large."""
+        value = case((edits.c.kind == Kind.LINKS, null()), else_=edits.c.value)
+        columns = (value if each is edits.c.value else each for each in edits.c)
+        return self._read(select(*columns).where(edits.c.kind.in_(kinds)).order_by(edits.c.id))
+
+    def of_pairs(self, ids: Sequence[str], *, after: int = 0) -> list[Edit]:
+        """The edits that changed any of these pairs, oldest first."""
+        query = select(edits).where(naming(ids), edits.c.kind.in_(PAIR_KINDS), edits.c.id > after)
+        return self._read(query.order_by(edits.c.id))
 
     def newest(self, most: int, *conditions: ColumnElement[bool]) -> list[Edit]:
         return self._read(select(edits).where(*conditions).order_by(edits.c.id.desc()).limit(most))
@@ -94,18 +111,17 @@ class Log:
             "id": number,
             "time": datetime.now(UTC).replace(tzinfo=None),
             "author": author,
-            "value": None if value is None else msgspec.json.encode(value).decode(),
+            "value": encoded(value),
             "undoes": undoes,
         }
         self.connection.execute(insert(edits).values(**row, **thing._asdict()))
         return number
 
-    def change(self, author: str, thing: Thing, value: object, seen: int) -> int:
-        """Append, unless the thing has changed since the edit that its author saw."""
-        current = self.current(thing)
-        if current and current.id != seen:
-            raise conflict(current, str(current.id), _in_brief(current))
-        return self.append(author, thing, value)
+    def index(self, number: int, named: Iterable[tuple[str, str]]) -> None:
+        """Record the pairs that an edit is about, each as its id and the hash of its text."""
+        rows = [{"pair_id": pair_id, "text_hash": text} for pair_id, text in set(named)]
+        if rows:
+            self.connection.execute(insert(edited_pairs).values(edit_id=number), rows)
 
     def _read(self, query: Select[Any]) -> list[Edit]:
         rows: Iterable[Any] = self.connection.execute(query).all()
@@ -115,15 +131,23 @@ class Log:
         ]
 
 
+def encoded(value: object) -> str | None:
+    return None if value is None else msgspec.json.encode(value).decode()
+
+
+def naming(ids: Sequence[str]) -> ColumnElement[bool]:
+    """The condition that an edit is about one of these pairs."""
+    return edits.c.id.in_(select(edited_pairs.c.edit_id).where(edited_pairs.c.pair_id.in_(ids)))
+
+
 def latest(history: Iterable[Edit]) -> dict[Thing, Edit]:
     return {edit.thing: edit for edit in history}
 
 
-def conflict(cause: Edit | None, version: str, now: str) -> ConflictError:
-    who = f"{cause.author} changed this at {cause.time:%Y-%m-%d %H:%M} UTC" if cause else ""
-    return ConflictError(f"{who or 'This has changed'}. It is now: {now}", version)
-
-
-def _in_brief(edit: Edit) -> str:
-    fields = edit.read(dict[str, object])
-    return "; ".join(f"{name}: {value}" for name, value in fields.items()) or "cleared"
+def in_force(history: Sequence[Edit]) -> list[Edit]:
+    """Leaves out each undo together with what it undid, if both are in this history."""
+    numbers, cancelled = {edit.id for edit in history}, set()
+    for edit in reversed(history):
+        if edit.id not in cancelled and edit.undoes in numbers:
+            cancelled |= {edit.id, edit.undoes}
+    return [edit for edit in history if edit.id not in cancelled]

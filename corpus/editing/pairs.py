@@ -1,123 +1,172 @@
-"""An editor's changes to pairs. Each returns the number of its edit, once that is on disk."""
+"""An editor's changes to pairs. Each says what came of it, once that is on disk."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from threading import Thread
 
 from msgspec.structs import replace
-from sqlalchemy import select, update
 
 from corpus.corpus import Corpus
+from corpus.editing import conflicts, reviews
 from corpus.editing.links import Linking
-from corpus.editing.log import PAIR_KINDS, Edit, Kind, Log, Thing, conflict
+from corpus.editing.log import Edit, Kind, Log, in_force
 from corpus.editing.rewording import Texts, reword
-from corpus.editing.rows import Piece, Replacement, find_run, set_pending, swap, version_of
-from corpus.errors import ConflictError, InputError, UnavailableError
-from corpus.store.schema import documents, imports
-
-_PUBLISHED = select(documents.c.import_id)
-_Change = Callable[[list[Piece], int], list[Piece]]
-"""From the pairs as they are, and the number that the edit will have."""
+from corpus.editing.rows import (
+    Piece,
+    Placed,
+    Replacement,
+    close_drafts,
+    find_run,
+    published_ids,
+    save_edit,
+)
+from corpus.editing.saved import Effect, Saved, unchanged
+from corpus.errors import ConflictError, UnavailableError
+from corpus.store.packing import links_digest
+from corpus.types import Pair
 
 
 class PairEditor:
+    """`seen` is the version of a pair that the editor's page showed."""
+
     def __init__(self, corpus: Corpus, author: str) -> None:
         self._corpus, self._author = corpus, author
 
-    def link(self, pair_id: str, linking: Linking, seen: str) -> int:
-        def change(old: list[Piece], number: int) -> list[Piece]:
-            if not old[0].pair.is_paired:
-                raise InputError("A sentence with no partner has nothing to be linked to.")
-            pair = linking.applied_to(old[0].pair)
-            return [Piece(pair_id, replace(pair, links_edit=number, confidence=1.0))]
-
-        return self._replace(Kind.LINKS, [pair_id], seen, change)
-
-    def hide(self, pair_id: str, is_hidden: bool) -> int:
-        """It overwrites nothing, so it cannot conflict."""
-
-        def change(old: list[Piece], _: int) -> list[Piece]:
-            return [Piece(pair_id, replace(old[0].pair, is_hidden=is_hidden))]
-
-        return self._replace(Kind.HIDING, [pair_id], None, change)
-
-    def reword(self, ids: Sequence[str], texts: Sequence[Texts], seen: str) -> int:
-        """Correct, split, merge, shift or unpair. With the same text, confirm the pairing."""
-        trimmed = [(left.strip(), right.strip()) for left, right in texts]
+    def link(self, pair_id: str, linking: Linking, seen: str) -> Saved:
         languages = self._corpus.languages()
-        return self._replace(
-            Kind.SENTENCES, ids, seen, lambda old, _: reword(old, trimmed, languages)
-        )
+        with self._writing() as log:
+            run, is_partial = find_run(log.connection, [pair_id]), linking.only is not None
+            if conflicts.is_current(_pieces(run), [seen], with_links=True):
+                pair = linking.applied_to(run[0].piece.pair)
+            else:
+                drift = conflicts.drift_of(log, [pair_id], [seen], with_links=True)
+                pair, is_partial = conflicts.merged_links(drift, linking, languages), True
+            old = run[0].piece.pair
+            is_seen = is_partial or reviews.linker_of(log, old) is not None
+            if is_seen and (pair.links, pair.sides) == (old.links, old.sides):
+                return unchanged(old.links_edit, *_review_effects(log, [old], [old]))
+            confidence = old.confidence if is_partial else 1.0
+            pair = replace(pair, links_edit=log.last_number() + 1, confidence=confidence)
+            return self._save(log, Kind.LINKS, run, [Piece(pair_id, pair)], is_partial=is_partial)
 
-    def undo(self, edit: Edit) -> int:
+    def hide(self, pair_id: str, is_hidden: bool, seen: str | None = None) -> Saved:
+        with self._writing() as log:
+            run = find_run(log.connection, [pair_id])
+            if not run or (
+                seen and not conflicts.is_current(_pieces(run), [seen], with_links=False)
+            ):
+                drift = conflicts.drift_of(log, [pair_id], [seen or ""], with_links=False)
+                drift.refuse_unless_shown()
+            pair = run[0].piece.pair
+            if pair.is_hidden == is_hidden:
+                return unchanged()
+            new = Piece(pair_id, replace(pair, is_hidden=is_hidden))
+            return self._save(log, Kind.HIDING, run, [new])
+
+    def reword(self, ids: Sequence[str], texts: Sequence[Texts], seen: Sequence[str]) -> Saved:
+        """Correct, split, merge, shift or unpair. With the same text, confirm the pairing."""
+        texts = [(left.strip(), right.strip()) for left, right in texts]
+        languages = self._corpus.languages()
+        with self._writing() as log:
+            run = find_run(log.connection, ids)
+            if not conflicts.is_current(_pieces(run), seen, with_links=False):
+                drift = conflicts.drift_of(log, ids, seen, with_links=False)
+                run, texts = drift.run, conflicts.merged_texts(drift, texts)
+            old = _pieces(run)
+            if [piece.texts for piece in old] != texts:
+                return self._save(log, Kind.SENTENCES, run, reword(old, texts, languages))
+            confirmed = [Piece(piece.id, replace(piece.pair, confidence=1.0)) for piece in old]
+            return (
+                unchanged() if confirmed == old else self._save(log, Kind.SENTENCES, run, confirmed)
+            )
+
+    def undo(self, edit: Edit) -> Saved:
         done = edit.read(Replacement)
-        ids, seen = [piece.id for piece in done.after], version_of(done.after)
-        return self._replace(edit.thing.kind, ids, seen, lambda *_: done.before, edit.id)
+        ids = [piece.id for piece in done.after]
+        with self._writing() as log:
+            later = in_force(log.of_pairs([pair_id for pair_id, _ in done.named], after=edit.id))
+            refuse_if_built_on(edit, later or reviews.reviews_since(log, edit, self._author))
+            run = find_run(log.connection, ids)
+            coming_back = [piece.id for piece in done.before if piece.id not in ids]
+            is_as_left = [placed.piece.texts for placed in run] == [p.texts for p in done.after]
+            if not is_as_left or published_ids(log.connection, coming_back):
+                raise ConflictError("This text has been replaced or removed. Reload the page.")
+            return self._save(log, edit.thing.kind, run, done.before, undoes=edit.id)
 
-    def _replace(
+    def _save(
         self,
+        log: Log,
         kind: Kind,
-        ids: Sequence[str],
-        seen: str | None,
-        change: _Change,
+        run: Sequence[Placed],
+        new: list[Piece],
+        *,
         undoes: int | None = None,
-    ) -> int:
+        is_partial: bool = False,
+    ) -> Saved:
+        done = Replacement(_pieces(run), new)
+        if done.changes_text:
+            self._stop_imports(log, run[0].document)
+        effects = _review_effects(log, *([p.pair for p in run] for run in (done.before, new)))
+        if done.shows_hidden_text:
+            effects.append(Effect.SHOWN_AGAIN)
+        elif kind == Kind.SENTENCES and _hides_more(done):
+            effects.append(Effect.HIDDEN_TOO)
+        number = save_edit(log, self._author, kind, run, new, undoes=undoes, is_partial=is_partial)
+        return Saved(number, effects=tuple(effects))
+
+    @contextmanager
+    def _writing(self) -> Iterator[Log]:
         with self._corpus.store.database.writing() as connection:
-            log, run = Log(connection), find_run(connection, ids)
-            if not run:
-                raise ConflictError("These pairs have been split, merged or removed. Reload.")
-            document, old = run[0].document, [placed.piece for placed in run]
-            if seen is not None and seen != version_of(old):
-                # Spans that were counted in another text cannot be saved even on purpose.
-                is_void = kind == Kind.LINKS and not seen.startswith(old[0].text_version)
-                way_past = "" if is_void or undoes else version_of(old)
-                raise conflict(_last_edit_of(log, document, ids), way_past, _in_brief(old))
-            new = change(old, log.last_number() + 1)
-            if kind == Kind.SENTENCES:
-                self._stop_imports(log, document)
-            swap(connection, run, new)
-            if kind != Kind.HIDING or undoes:
-                set_pending(connection, new, is_pending=True)
-            thing = Thing(kind, document, ids[0])
-            number = log.append(self._author, thing, Replacement(old, new), undoes)
+            yield Log(connection)
         # It is saved, so the editor waits neither for a slow server nor for a long backlog.
         indexing = Thread(target=self._index, name="index", daemon=True)
         indexing.start()
         indexing.join(self._corpus.settings.timeout / 2)
-        return number
 
     def _index(self) -> None:
         with suppress(UnavailableError):  # the index will heal
             self._corpus.index.catch_up(wait=False)
 
     def _stop_imports(self, log: Log, document: str) -> None:
-        """A realignment copies pairs by position, so none may be under way or be resumed."""
         try:
             with self._corpus.store.database.lock(f"document-{document}", wait=False):
-                drafts = imports.c.document_id == document, imports.c.id.not_in(_PUBLISHED)
-                log.connection.execute(update(imports).where(*drafts).values(is_open=False))
+                close_drafts(log.connection, document)
         except TimeoutError:
             raise UnavailableError(
                 "This document is being imported again. Change its sentences when that is done."
             ) from None
 
 
-def _last_edit_of(log: Log, document: str, ids: Sequence[str]) -> Edit | None:
-    for edit in reversed(log.of_kinds(*PAIR_KINDS, topic=document)):
-        if any(piece.id in ids for piece in edit.read(Replacement).after):
-            return edit
-    return None
+def refuse_if_built_on(edit: Edit, later: Sequence[Edit]) -> None:
+    """An undo would wipe out whatever was done to the same thing afterwards."""
+    if any(each.undoes == edit.id for each in later):
+        raise ConflictError("This edit has been undone already.")
+    if later:
+        raise ConflictError(
+            "%(name)s has worked on this since, in edit %(number)s. That must be undone first.",
+            name=later[-1].author,
+            number=later[-1].id,
+        )
 
 
-def _in_brief(pieces: Sequence[Piece]) -> str:
-    return " | ".join(_pair_in_brief(piece) for piece in pieces)
+def _review_effects(log: Log, old: Sequence[Pair], new: Sequence[Pair]) -> list[Effect]:
+    before, after = ({reviews.status_of(log, pair) for pair in pairs} for pairs in (old, new))
+    if reviews.Status.DISPUTED in after:
+        return [Effect.STILL_DISPUTED]
+    is_same = list(map(links_digest, old)) == list(map(links_digest, new))
+    was_reviewed = before & {reviews.Status.VERIFIED, reviews.Status.DISPUTED}
+    is_lost = was_reviewed and not is_same and reviews.Status.VERIFIED not in after
+    return [Effect.REVIEW_REOPENED] if is_lost else []
 
 
-def _pair_in_brief(piece: Piece) -> str:
-    pair, (left, right) = piece.pair, piece.pair.sides
-    links = [
-        f"{left.form(left.tokens[k.left])}–{right.form(right.tokens[k.right])} ({k.tier})"
-        for k in pair.links
-        if k.mark
-    ]
-    return " ".join([*piece.texts, ", ".join(links), "(hidden)" if pair.is_hidden else ""]).strip()
+def _hides_more(done: Replacement) -> bool:
+    """Whether text that readers could see has moved into a hidden pair."""
+    before, after = (
+        [piece.texts for piece in pieces if not piece.pair.is_hidden]
+        for pieces in (done.before, done.after)
+    )
+    return len(before) < len(done.before) and before != after
+
+
+def _pieces(run: Sequence[Placed]) -> list[Piece]:
+    return [placed.piece for placed in run]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 
-from corpus.editing.rows import Piece, find_run, piece_of, set_pending, swap, version_of
+from corpus.editing.rows import Piece, find_run, piece_of, swap
 from corpus.store import Database
 from corpus.store.schema import pairs, pending, published_pairs
 from corpus.types import Pair
@@ -30,6 +30,6 @@ def save_links(database: Database, pieces: Sequence[Piece], linked: Sequence[Pai
     with database.writing() as connection:
         for piece, pair in zip(pieces, linked, strict=True):
             for placed in find_run(connection, [piece.id]):
-                if version_of([placed.piece]) == version_of([piece]):
+                if placed.piece == piece:
                     swap(connection, [placed], [Piece(piece.id, pair)])
-                    set_pending(connection, [piece], is_pending=False)
+                    connection.execute(delete(pending).filter_by(pair_id=piece.id))

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, delete, insert, select
 
-from corpus.errors import InputError
+from corpus.editing.log import Kind, Log, Thing
+from corpus.editing.saved import Effect, Saved, unchanged
+from corpus.errors import ConflictError, InputError, Offer
 from corpus.store import Database
 from corpus.store.schema import settings
 
@@ -25,17 +27,34 @@ def read_policy(database: Database) -> Policy:
     return Policy(found.get("secret", ""), "private" in found, "double_scoring" in found)
 
 
-def set_policy(database: Database, **switches: bool | None) -> Policy:
-    """A switch that is None stays as it is."""
+def set_policy(
+    database: Database, author: str = "", seen: int | None = None, **switches: bool | None
+) -> Saved:
+    """A switch that is None stays as it is. `seen` is the `policy_version` that a page showed."""
     if not read_policy(database).secret:
         raise InputError("The corpus has no accounts. Make one with `diglot user add`.")
+    saved = unchanged()
     with database.writing() as connection:
+        log, are_on = Log(connection), set(connection.scalars(select(settings.c.name)))
         for name, is_on in switches.items():
-            if is_on is not None:
-                connection.execute(delete(settings).where(settings.c.name == name))
+            if is_on in (None, name in are_on):
+                continue
+            thing = Thing(Kind.SETTING, "", name)
+            if (last := log.current(thing)) and seen is not None and last.id > seen:
+                offer = Offer(str(policy_version(log)))
+                raise ConflictError(
+                    "%(name)s changed this at %(time)s UTC.", offer, **last.signature
+                )
+            connection.execute(delete(settings).where(settings.c.name == name))
             if is_on:
                 connection.execute(insert(settings).values(name=name, value="on"))
-    return read_policy(database)
+            opens = (Effect.NOW_PUBLIC,) if name == "private" and not is_on else ()
+            saved = Saved(log.append(author, thing, {"on": is_on}), effects=saved.effects + opens)
+    return saved
+
+
+def policy_version(log: Log) -> int:
+    return max((edit.id for edit in log.of_kinds(Kind.SETTING)), default=0)
 
 
 def ensure_secret(connection: Connection) -> None:

@@ -37,8 +37,7 @@ class Scoring:
             self.doubles += [(first, second) for second in others[:1]]
             self.waiting += not others and key not in curation.rulings
             if curation.is_disputed(key):
-                seen = curation.version("verdict", key)
-                self.disputes.append(Dispute(lang, headword, by_editor, seen))
+                self.disputes.append(Dispute(lang, headword, by_editor, curation.version))
 
 
 def scoring(curations: Curations) -> Scoring:

@@ -1,9 +1,9 @@
-"""Where a pair's address leads after the pair was merged into another."""
+"""Where a pair's address leads after the pair was merged, or its text came in another document."""
 
-from corpus.editing.log import Kind, Log
+from corpus.editing.carrying import heir_of
+from corpus.editing.log import Log
 from corpus.editing.rows import Replacement
 from corpus.store import Store
-from corpus.store.schema import edits
 from corpus.types import StoredPair
 
 
@@ -13,12 +13,12 @@ def pair_or_successor(store: Store, pair_id: str) -> StoredPair | None:
         tried.add(pair_id)
         for stored in store.pairs([pair_id]):
             return stored
-        naming = (
-            edits.c.kind == Kind.SENTENCES,
-            edits.c.value.contains(f'"id":"{pair_id}"', autoescape=True),
-        )
         with store.database.reading() as connection:
-            for edit in Log(connection).newest(1, *naming):
-                after = [piece.id for piece in edit.read(Replacement).after]
-                pair_id = pair_id if pair_id in after else after[-1]
+            log = Log(connection)
+            last = log.of_pairs([pair_id])[-1:]
+            after = [piece.id for edit in last for piece in edit.read(Replacement).after]
+            if after and pair_id not in after:
+                pair_id = after[-1]
+            elif heir := heir_of(log, pair_id):
+                pair_id = heir.id
     return None

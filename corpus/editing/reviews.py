@@ -1,96 +1,150 @@
-"""One editor links a pair, another verifies or disputes it, and a verified pair is gold."""
+"""One editor links a pair, another verifies or disputes it, and a verified pair is gold.
+
+A review is of the words and links that its author saw, so it is keyed by their digest. Changing
+either asks for a new review, and saving the same links again does not shake a dispute off.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
-from enum import StrEnum
 from typing import NamedTuple
 
-from msgspec import Struct
+from sqlalchemy import select
 
 from corpus.corpus import Corpus
 from corpus.editing.accounts import Account
+from corpus.editing.curation import Review, Status
 from corpus.editing.links import Agreement
-from corpus.editing.log import Edit, Kind, Log, Thing, latest
+from corpus.editing.log import PAIR_KINDS, Edit, Kind, Log, Thing, encoded, in_force, latest
 from corpus.editing.roles import AccountRole
 from corpus.editing.rows import Replacement, find_pair
-from corpus.errors import ConflictError, ForbiddenError, InputError
+from corpus.editing.saved import Effect, Saved, unchanged
+from corpus.errors import ConflictError, ForbiddenError, InputError, Offer
 from corpus.exports.pharaoh import write_pharaoh
-from corpus.store.packing import pack
-from corpus.store.reader import Sealed
-from corpus.types import StoredPair
+from corpus.store.packing import links_digest
+from corpus.store.schema import edited_pairs, edits
+from corpus.types import Pair, StoredPair
 
-
-class Status(StrEnum):
-    WAITING = "waiting"
-    VERIFIED = "verified"
-    DISPUTED = "disputed"
-
-
-class Review(Struct, frozen=True, omit_defaults=True):
-    status: Status = Status.WAITING
-    comment: str = ""
-    pair: str = ""
+__all__ = ["Review", "Status"]
 
 
 class Alignment(NamedTuple):
     """A pair that has an editor's links."""
 
-    sealed: Sealed
+    stored: StoredPair
     edit: Edit
     review_edit: Edit | None
     is_surely_first: bool = False
     """No editor linked the pair before, so nothing was corrected."""
 
     @property
-    def stored(self) -> StoredPair:
-        return self.sealed.opened()
-
-    @property
     def review(self) -> Review:
-        return self.review_edit.read(Review) if self.review_edit else Review()
+        return _read(self.review_edit)
 
 
-def review(
-    corpus: Corpus, editor: Account, pair_id: str, links_edit: int, said: Review, seen: int
-) -> int:
+class Shown(NamedTuple):
+    """What a reviewer's page showed."""
+
+    links_edit: int
+    review_edit: int = 0
+    digest: str = ""
+    """Of the words and links. With none, they must be as `links_edit` left them."""
+
+
+def review(corpus: Corpus, editor: Account, pair_id: str, said: Review, shown: Shown) -> Saved:
+    """Links are verified once two people have seen them all. Whoever saved the grid is one."""
     if said.status == Status.DISPUTED and not said.comment.strip():
         raise InputError("Say what is wrong with the links.")
     with corpus.store.database.writing() as connection:
-        log = Log(connection)
-        if find_pair(connection, pair_id).piece.pair.links_edit != links_edit:
-            raise ConflictError("The links have changed since you opened them. Reload.")
-        linking = log.get(links_edit)
-        if linking.author == editor.name:
+        log, pair = Log(connection), find_pair(connection, pair_id).piece.pair
+        if not pair.links_edit:
+            raise ConflictError("No editor has linked this pair, so there is nothing to review.")
+        linker, saved = linker_of(log, pair), log.get(pair.links_edit).read(Replacement).after[0]
+        digest = shown.digest or links_digest(saved.pair)
+        if (shown.links_edit, digest) != (pair.links_edit, links_digest(pair)):
+            raise ConflictError("The words or links have changed since you opened them. Reload.")
+        if linker == editor.name:
             raise ForbiddenError("A different editor must review your links.")
-        thing = _review_of(linking)
-        last = log.current(thing)
-        is_theirs = last and last.id == seen and last.author != editor.name
-        is_disputed = last and last.read(Review).status == Status.DISPUTED
-        if is_theirs and is_disputed and not editor.has_role(AccountRole.REVIEWER):
-            raise ForbiddenError("Another editor disputes these links, so a reviewer settles it.")
-        return log.change(editor.name, thing, Review(said.status, said.comment, pair_id), seen)
+        last = log.current(_review_of(pair))
+        _check_turn(editor, last, shown.review_edit)
+        before, new = _read(last), _with_witnesses(said, pair_id, editor, _read(last), linker)
+        effects = [Effect.NEEDS_SECOND] if new.status != said.status else []
+        if last and (last.author, last.value) == (editor.name, encoded(new)):
+            return unchanged(last.id, *effects)
+        if before.status == Status.VERIFIED != new.status:
+            effects.append(Effect.REVIEW_REOPENED)
+        number = log.append(editor.name, _review_of(pair), new)
+        return Saved(number, effects=tuple(effects))
+
+
+def _check_turn(editor: Account, last: Edit | None, seen: int) -> None:
+    if last and last.id != seen:
+        offer = Offer(str(last.id), list(filter(None, [_read(last).comment])))
+        raise ConflictError(
+            "%(name)s reviewed this at %(time)s UTC: %(status)s.",
+            offer,
+            status=_read(last).status,
+            **last.signature,
+        )
+    is_disputed = last and last.author != editor.name and _read(last).status == Status.DISPUTED
+    if is_disputed and not editor.has_role(AccountRole.REVIEWER):
+        raise ForbiddenError("Another editor disputes these links, so a reviewer settles it.")
+
+
+def _with_witnesses(
+    said: Review, pair_id: str, editor: Account, before: Review, linker: str | None
+) -> Review:
+    others = {*before.witnesses, *filter(None, [linker])} - {editor.name}
+    if said.status != Status.VERIFIED:
+        return Review(said.status, said.comment, pair_id, sorted(others))
+    status = Status.VERIFIED if others else Status.WAITING
+    return Review(status, said.comment, pair_id, sorted({*others, editor.name}))
+
+
+def linker_of(log: Log, pair: Pair) -> str | None:
+    """The editor who saw all of the pair's links as they are now, and saved them."""
+    if not pair.links_edit:
+        return None
+    edit = log.get(pair.links_edit)
+    done = edit.read(Replacement)
+    is_same = links_digest(done.after[0].pair) == links_digest(pair)
+    return edit.author if is_same and not done.is_partial else None
+
+
+def status_of(log: Log, pair: Pair) -> Status | None:
+    return _read(log.current(_review_of(pair))).status if pair.links_edit else None
+
+
+def reviews_since(log: Log, edit: Edit, editor: str) -> list[Edit]:
+    """Other editors' reviews of what an edit made, which undoing it would void."""
+    done = edit.read(Replacement)
+    lost = {_review_of(piece.pair) for piece in done.after if piece.pair.links_edit}
+    lost -= {_review_of(piece.pair) for piece in done.before if piece.pair.links_edit}
+    standing = (each for thing in lost for each in in_force(log.history(thing)))
+    return [each for each in standing if each.id > edit.id and each.author != editor]
 
 
 def alignment_of(log: Log, stored: StoredPair) -> Alignment | None:
     if not stored.pair.links_edit:
         return None
-    edit = log.get(stored.pair.links_edit)
-    sealed = Sealed(stored.id, stored.document, stored.position, pack(stored.pair))
-    return Alignment(sealed, edit, log.current(_review_of(edit)))
+    return Alignment(stored, log.get(stored.pair.links_edit), log.current(_review_of(stored.pair)))
 
 
 def alignments(corpus: Corpus) -> list[Alignment]:
-    """Oldest first."""
+    """Oldest first. Copies of one pair in several documents count once."""
+    of_pairs = select(edits.c.id).where(edits.c.kind.in_(PAIR_KINDS))
+    edited = select(edited_pairs.c.pair_id).where(edited_pairs.c.edit_id.in_(of_pairs)).distinct()
     with corpus.store.database.reading() as connection:
         log = Log(connection)
-        linkings = {edit.id: edit for edit in log.linkings()}
+        linkings = {edit.id: edit for edit in log.outlines(Kind.LINKS)}
         reviews = latest(log.of_kinds(Kind.REVIEW))
+        ids = sorted(connection.scalars(edited))
     times = Counter(edit.thing.subject for edit in linkings.values())
-    return [
-        Alignment(sealed, edit, reviews.get(_review_of(edit)), times[sealed.id] == 1)
-        for sealed in corpus.store.sealed(list(times))
-        if (edit := linkings.get(sealed.links_edit))
-    ]
+    found: dict[Thing, Alignment] = {}
+    for stored in corpus.store.pairs(ids):
+        if edit := linkings.get(stored.pair.links_edit):
+            thing, is_first = _review_of(stored.pair), times[edit.thing.subject] == 1
+            found.setdefault(thing, Alignment(stored, edit, reviews.get(thing), is_first))
+    return sorted(found.values(), key=lambda alignment: alignment.edit.id)
 
 
 def agreement_on(log: Log, alignment: Alignment) -> Agreement | None:
@@ -113,6 +167,9 @@ def gold_lines(corpus: Corpus) -> Iterator[str]:
     return write_pharaoh(langs, ((stored.document, stored.pair) for stored in gold))
 
 
-def _review_of(linking: Edit) -> Thing:
-    """A review is of one version of the links, so new links wait for a new one."""
-    return Thing(Kind.REVIEW, linking.thing.topic, str(linking.id))
+def _read(edit: Edit | None) -> Review:
+    return edit.read(Review) if edit else Review()
+
+
+def _review_of(pair: Pair) -> Thing:
+    return Thing(Kind.REVIEW, "", links_digest(pair))

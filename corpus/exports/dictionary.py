@@ -2,26 +2,33 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
-from msgspec.structs import replace
-
 from corpus.corpus import Corpus
 from corpus.dictionary.parts_of_speech import is_borne_out
-from corpus.dictionary.renderings import View, as_written
+from corpus.dictionary.renderings import as_written
+from corpus.editing.curation import topic_of
+from corpus.errors import QueryError
 from corpus.exports.tmx import xml_text
 from corpus.exports.tsv import tsv_line
 from corpus.index.entries import rendering_terms
-from corpus.index.fields import RenderingTerm, clip
+from corpus.index.fields import DOCUMENT, RenderingTerm, clip
+from corpus.lookup.conditions import Conditions
+from corpus.lookup.planning import text_lookup
 from corpus.lookup.scope import Scope, shown
+from corpus.lookup.surveys import Surveyor
 from corpus.progress import Progress, silent
+from corpus.query import Terms
 from corpus.shapes import Search, Translation
-from corpus.types import Document, Langs
+from corpus.types import Document, Langs, StoredPair
 
 _TBX_PARTS = {
     "NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb", "PROPN": "properNoun",
 }  # fmt: skip
+_Terms = dict[str, Counter[RenderingTerm]]
+_Spellings = dict[str, Counter[tuple[str, str]]]
 
 
 class Definition(NamedTuple):
@@ -34,29 +41,61 @@ def definitions(
     corpus: Corpus, side: int, documents: Sequence[Document], progress: Progress = silent
 ) -> Iterator[Definition]:
     """In the order of the headwords, each with the translations that a lookup of it lists."""
-    languages = corpus.languages()
-    curated = Scope(corpus, languages, side, Search("")).curated
-    terms: dict[str, Counter[RenderingTerm]] = defaultdict(Counter)
-    spellings: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    pairs = corpus.store.every_pair(documents, progress, "Counting")
+    scope = _scope(corpus, side, documents)
+    start = topic_of(scope.language, "")
+    curations = scope.curated.curations.by_topic
+    ruled = {
+        t.removeprefix(start) for t, c in curations.items() if t.startswith(start) and c.rulings
+    }
+    if ruled or scope.conditions:
+        corpus.index.catch_up(progress)
+    terms, spellings = _count(scope, corpus.store.every_pair(documents, progress, "Counting"))
+    for headword in sorted(terms.keys() | ruled):
+        lemma, pos = next(iter(spellings[headword].most_common(1)), ((headword, "X"), 0))[0]
+        if headword not in terms:
+            lemma, translations = _looked_up(scope, headword)
+        elif scope.conditions:  # a filter changes counts, and never tiers
+            everywhere = Surveyor(corpus.engine, side, [headword], with_forms=False).current()
+            translations = shown(scope.entry(everywhere.renderings, headword, terms[headword]))
+        else:
+            translations = shown(scope.entry(terms[headword], headword))
+        if not is_borne_out(pos, translations, scope.language, scope.target):
+            pos = "X"
+        yield from (Definition(lemma, pos, translation) for translation in translations)
+
+
+def _scope(corpus: Corpus, side: int, documents: Sequence[Document]) -> Scope:
+    ids = {document.id for document in documents}
+    is_whole = ids >= {document.id for document in corpus.store.documents()}
+    conditions = Conditions(None if is_whole else Terms(DOCUMENT, tuple(sorted(ids))))
+    return Scope(corpus, corpus.languages(), side, Search("", limit=0), conditions)
+
+
+def _count(scope: Scope, pairs: Iterable[StoredPair]) -> tuple[_Terms, _Spellings]:
+    """By headword: the terms that the index has too, and its lemmas with their parts of speech."""
+    terms: _Terms = defaultdict(Counter)
+    spellings: _Spellings = defaultdict(Counter)
     for stored in (each for each in pairs if not each.pair.is_hidden):
-        view, renderings = View(stored.pair, side, languages), []
+        view, renderings = scope.view(stored.pair), []
         for headword, _, number, is_whole, rendering in view.occurrences():
             if rendering and not headword.startswith(as_written("")):
-                # Variants become one here, so that a pair with two of them counts once.
-                text = curated.filed(headword, rendering.text) or rendering.text
-                renderings.append((headword, replace(rendering, text=text)))
+                renderings.append((headword, rendering))
                 if is_whole:
                     token = view.here.tokens[number]
                     spellings[clip(headword)][token.lemma, token.pos] += 1
         for term in rendering_terms(renderings, view.other_language):
             terms[term.headword][term] += 1
-    for headword in sorted(terms):
-        lemma, pos = next(iter(spellings[headword].most_common(1)), ((headword, "X"), 0))[0]
-        translations = shown(curated.listing(terms[headword], [headword]))
-        if not is_borne_out(pos, translations, languages[side], languages[1 - side]):
-            pos = "X"
-        yield from (Definition(lemma, pos, translation) for translation in translations)
+    return terms, spellings
+
+
+def _looked_up(scope: Scope, headword: str) -> tuple[str, list[Translation]]:
+    """A phrase, or a word with no links, has an entry only because editors have worked on it."""
+    try:
+        picked = replace(scope, search=Search(headword, headword=headword, limit=0))
+        results = text_lookup(picked, headword).results()
+    except QueryError:
+        return headword, shown(scope.entry({}, headword))
+    return results.entry, results.translations
 
 
 def write_tsv(langs: Langs, entries: Iterable[Definition]) -> Iterator[str]:

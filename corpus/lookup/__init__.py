@@ -20,5 +20,6 @@ def look_up(corpus: Corpus, search: Search) -> Results:
     if planned.homophones:
         results = replace(results, headwords=planned.homophones, read_as=planned.scope.search.q)
     hits = with_neighbours(planned.scope, results.hits) if search.around else results.hits
-    results = replace(results, hits=hits, is_plain=planned.is_plain)
+    entry = results.entry if planned.is_plain else ""
+    results = replace(results, hits=hits, is_plain=planned.is_plain, entry=entry)
     return with_levels(with_changes(results, planned), planned.scope, levels)

@@ -1,6 +1,6 @@
 """Editors' verdicts, laid over what the index and the links say."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -32,14 +32,21 @@ class Checked(Listed):
         return len({(term.headword, term.translation) for term in self.terms}) > 1
 
 
+@dataclass(frozen=True)
 class Curated:
-    """For the headwords of one side."""
+    """For the headwords of one side. The site and the exports both get their entries from here."""
 
-    def __init__(self, curations: Curations, language: Language, target: Language) -> None:
-        self._curations, self._language, self._target = curations, language, target
+    curations: Curations
+    language: Language
+    target: Language
+    entry: str = ""
+    """The headword that heads the page. Its verdicts hold for all that the page lists.
+
+    The page of вина also lists forms of вино, so a verdict there must reach those too.
+    """
 
     def of(self, headword: str) -> Curation:
-        return self._curations.of(self._language, headword.removeprefix(as_written("")))
+        return self.curations.of(self.language, headword.removeprefix(as_written("")))
 
     def usage(self, headwords: Iterable[str]) -> str:
         notes = dict.fromkeys(self.of(headword).note.usage for headword in sorted(headwords))
@@ -55,27 +62,21 @@ class Curated:
         return any(self.of(headword).rulings for headword in headwords)
 
     def listing(
-        self, terms: Mapping[RenderingTerm, int], headwords: Iterable[str]
+        self, terms: Mapping[RenderingTerm, int], headwords: Collection[str]
     ) -> dict[str, Listed]:
         """An entry's translations: less the wrong, with variants merged, and with added ones."""
         ruled = [headword for headword in sorted(headwords) if self.of(headword).rulings]
-        if not ruled:
-            return list_translations(terms, self._target)
-        filed = {term: self.filed(term.headword, term.translation) for term in terms}
-        own = {term: count for term, count in terms.items() if filed[term] == term.translation}
-        listed = list_translations(own, self._target)
-        for term, into in filed.items():
-            if into and term not in own:
-                merged = self._checked(listed, into)
-                merged.terms[term] = terms[term]
-                merged.count += terms[term]
-                merged.strong += terms[term] * term.is_strong
+        listed = self._merged(terms) if ruled else list_translations(terms, self.target)
         self.set_tiers(listed, ((h, key) for h in ruled for key in self.of(h).rulings))
+        for headword in sorted(headwords, key=lambda each: each == self.entry):
+            for key, spelling in self.of(headword).spellings.items():
+                if key in listed:
+                    self._checked(listed, spelling).spelling = spelling
         return listed
 
     def set_tiers(self, listed: dict[str, Listed], uses: Iterable[tuple[str, str]]) -> None:
         """By the verdicts on these headwords and folded translations. Of two, the better wins."""
-        rulings = [found for headword, key in uses if (found := self.of(headword).rulings.get(key))]
+        rulings = [found for h, key in uses if (found := self._deciding(h, key).rulings.get(key))]
         for verdict in Verdict.POSSIBLE, Verdict.SURE:
             for ruling in rulings:
                 if ruling.verdict == verdict:
@@ -85,28 +86,46 @@ class Curated:
         """A match with a wrong translation is unlinked, and a variant counts for its main form."""
         if match.headword or match.rendering is None or match.translation is None:
             return match
-        if not self.of(headword).rulings:
+        if not self.has_rulings([headword, self.entry]):
             return match
         into = self.filed(headword, match.rendering.text)
         if into is None:
             return match._replace(is_linked=False, rendering=None, translation=None, is_wrong=True)
-        rendering, key = replace(match.rendering, text=into), key_of(self._target, into)
+        rendering, key = replace(match.rendering, text=into), key_of(self.target, into)
         return match._replace(rendering=rendering, translation=key, headword=headword)
 
     def judged_as_found(self, view: View, match: Match, asked: str) -> Match:
         """Under the phrase that was asked for, if it has verdicts, or else the words found."""
-        if not self._curations.by_topic or self.of(asked).rulings or not match.is_whole:
+        if not self.curations.by_topic or self.of(asked).rulings or not match.is_whole:
             return self.judged(match, asked)
         words = [view.here.tokens[number] for number in match.tokens]
-        found = self._language.cite(view.here, words) if len(words) > 1 else words[0].lemma
+        found = self.language.cite(view.here, words) if len(words) > 1 else words[0].lemma
         return self.judged(match, found)
 
     def filed(self, headword: str, translation: str) -> str | None:
         """What a translation is listed as. None if it is wrong."""
-        return self.of(headword).filed_under(translation, self._target)
+        own = self._deciding(headword, key_of(self.target, translation))
+        into = own.filed_under(translation, self.target)
+        return into and self.of(self.entry).filed_under(into, self.target)
 
-    def _checked(self, listed: dict[str, Listed], spelling: str) -> Listed:
-        key = key_of(self._target, spelling)
+    def _deciding(self, headword: str, key: str) -> Curation:
+        entry = self.of(self.entry)
+        return entry if key in entry.rulings else self.of(headword)
+
+    def _merged(self, terms: Mapping[RenderingTerm, int]) -> dict[str, Listed]:
+        filed = {term: self.filed(term.headword, term.translation) for term in terms}
+        own = {term: count for term, count in terms.items() if filed[term] == term.translation}
+        listed = list_translations(own, self.target)
+        for term, into in filed.items():
+            if into and term not in own:
+                merged = self._checked(listed, into)
+                merged.terms[term] = terms[term]
+                merged.count += terms[term]
+                merged.strong += terms[term] * term.is_strong
+        return listed
+
+    def _checked(self, listed: dict[str, Listed], spelling: str) -> Checked:
+        key = key_of(self.target, spelling)
         old = listed.get(key) or Listed(key)
         checked = listed[key] = Checked(**vars(old))
         checked.spelling = checked.spelling or (old.text if old.terms else spelling)

@@ -23,8 +23,11 @@ class _Seen(NamedTuple):
 class Attested:
     """The forms of a word's possible headwords."""
 
-    def __init__(self, terms: Mapping[str, int], language: Language) -> None:
-        self._language = language
+    def __init__(
+        self, terms: Mapping[str, int], language: Language, added: Collection[str] = ()
+    ) -> None:
+        """`added` are headwords that editors gave translations, which the text may lack."""
+        self._language, self._added = language, added
         self._seen = []
         for term, pairs in sorted(terms.items(), key=lambda item: (-item[1], item[0])):
             headword, form, lemma, pos = term.split(ARROW)
@@ -32,7 +35,8 @@ class Attested:
 
     def lemmas(self, candidates: Mapping[str, float], form: str) -> dict[str, str]:
         """The candidates that occur, with their usual spellings. The form itself comes first."""
-        spellings = {seen.headword: seen.lemma for seen in reversed(self._seen)}
+        spellings = {self._language.fold(word): word for word in self._added}
+        spellings |= {seen.headword: seen.lemma for seen in reversed(self._seen)}
         ordered = sorted(candidates, key=lambda headword: (headword != form, -candidates[headword]))
         return {headword: spellings[headword] for headword in ordered if headword in spellings}
 

@@ -92,7 +92,12 @@ def find_runs(view: View, pattern: Sequence[Collection[str]]) -> Iterator[tuple[
 
 
 def make_hit(
-    found: Found, *, pinyin: bool, stress: bool, also: Sequence[Sequence[Span]] = ((), ())
+    found: Found,
+    *,
+    pinyin: bool,
+    stress: bool,
+    checked: bool,
+    also: Sequence[Sequence[Span]] = ((), ()),
 ) -> Hit:
     """`also` holds, for side 0 and side 1, the other words that the query names."""
     stored, view, matches, tier = found
@@ -122,7 +127,7 @@ def make_hit(
         next(passages),
         next(passages),
         [_word_link(view, link) for link in stored.pair.links],
-        checked=bool(stored.pair.links_edit),
+        checked=checked,
     )
 
 

@@ -17,7 +17,7 @@ def with_neighbours(scope: Scope, hits: Sequence[Hit]) -> list[Hit]:
         after: list[Neighbour] = []
         stretch = hit.position - around, hit.position + around + 1
         for stored in store.pairs_of(documents[hit.document.id], *stretch):
-            if stored.position != hit.position:
+            if stored.position != hit.position and not stored.pair.is_hidden:
                 sides = stored.pair.sides
                 neighbour = Neighbour(sides[scope.side].text, sides[1 - scope.side].text)
                 (before if stored.position < hit.position else after).append(neighbour)

@@ -88,15 +88,15 @@ def _candidates(scope: Scope, part: Part) -> int:
 def _lookup(scope: Scope, part: Part) -> Lookup:
     language, node = scope.language, part.node
     if isinstance(node, Text):
-        return _text_lookup(scope, node.text)
+        return text_lookup(scope, node.text)
     lemma = node.value.literal if isinstance(node, Has) and node.attribute == "lemma" else None
     if lemma and lemma.isalpha() and language.spaced:
         picked = structs.replace(scope.search, headword=scope.search.headword or lemma)
-        return _text_lookup(replace(scope, search=picked), lemma)
+        return text_lookup(replace(scope, search=picked), lemma)
     return Scan(scope, token_pattern(part, scope.side, language), scope.search.q)
 
 
-def _text_lookup(scope: Scope, text: str) -> Lookup:
+def text_lookup(scope: Scope, text: str) -> Lookup:
     query = scope.language.analyse(text)
     words = [token for token in query.tokens if token.is_word]
     if not words:

@@ -74,6 +74,7 @@ class Scan:
             hits=[scope.hit(self._found(each)) for each in rest[: search.limit]],
             sampled=len(originals) > context.EXAMPLES,
             usage=scope.curated.usage([self._headword]),
+            entry=self._headword,
         )
 
     def every_hit(self) -> Iterator[Found]:
@@ -124,7 +125,7 @@ class Scan:
         )
         for sealed in scope.corpus.store.sealed(list(places)):
             view = scope.view(unpack(sealed.packed))
-            if matches := accompanied(view, [*find(view)]):
+            if not view.pair.is_hidden and (matches := accompanied(view, [*find(view)])):
                 matches = [judged(view, match, self._headword) for match in matches]
                 checked.append(_Checked(places[sealed.id], sealed, matches))
             if time.monotonic() > earliest and time.thread_time() > deadline:

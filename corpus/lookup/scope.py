@@ -15,7 +15,7 @@ from corpus.levels import levels_of
 from corpus.lookup.conditions import Conditions
 from corpus.lookup.curated import Checked, Curated
 from corpus.lookup.matches import Found, make_hit
-from corpus.query import Terms
+from corpus.query import AllOf, Terms
 from corpus.shapes import Hit, Search, Translation
 from corpus.types import Pair
 
@@ -68,7 +68,10 @@ class Scope:
 
     def hit(self, found: Found) -> Hit:
         also = self.conditions.named_words(found.view, found.matches)
-        return make_hit(found, pinyin=self.search.pinyin, stress=self.search.stress, also=also)
+        search, checked = self.search, self.curated.curations.is_checked(found.stored.pair)
+        return make_hit(
+            found, pinyin=search.pinyin, stress=search.stress, checked=checked, also=also
+        )
 
     def recounted(
         self, listed: Mapping[str, Listed], terms: Mapping[RenderingTerm, int]
@@ -81,12 +84,19 @@ class Scope:
                 left[key] = replace(whole, terms=kept, count=sum(kept.values()))
         return left
 
-    def entry(self, terms: Mapping[RenderingTerm, int], headword: str) -> dict[str, Listed]:
-        """One headword's translations over the whole corpus."""
+    def entry(
+        self,
+        terms: Mapping[RenderingTerm, int],
+        headword: str,
+        within: Mapping[RenderingTerm, int] | None = None,
+    ) -> dict[str, Listed]:
+        """One headword's translations. `within` has its terms as the conditions count them."""
         listed = self.curated.listing(terms, [headword])
+        listed = listed if within is None else self.recounted(listed, within)
         for merged in (each for each in listed.values() if each.has_several_headwords):
             its_pairs = Terms(RENDERINGS[self.side], tuple(map(str, merged.terms)))
-            merged.count = self.corpus.engine.search(Request(its_pairs)).total
+            request = Request(AllOf((its_pairs, *self.conditions.queries)))
+            merged.count = self.corpus.engine.search(request).total
         return listed
 
 

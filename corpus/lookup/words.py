@@ -13,6 +13,7 @@ from corpus.index import fields
 from corpus.index.fields import RenderingTerm
 from corpus.lookup import context
 from corpus.lookup.conditions import Pattern
+from corpus.lookup.curated import Curated
 from corpus.lookup.headwords import Attested
 from corpus.lookup.matches import Found, Match, best_tier, find_runs, translation_key
 from corpus.lookup.paging import batches, next_cursor, parse_cursor
@@ -56,7 +57,7 @@ class WordLookup:
             Request(self._surveyor.query, tallies=self._surveyor.tallies[:1]),
         )
         terms = {} if self._characters else scope.corpus.engine.search(forms).tallies[0]
-        headwords = self._headwords(Attested(terms, scope.language))
+        headwords = self._headwords(self._attested(terms))
         candidates = self._anywhere(headwords)
         return Pattern(scope.side, candidates, True, lambda view: self._matches(view, headwords))
 
@@ -74,7 +75,7 @@ class WordLookup:
         lemmas = attested.lemmas(self._candidates, self._form)
         in_hits = Attested(reply.tallies[0], self._scope.language) if reply.tallies else attested
         found = self._found([pair_id for _, pair_id in reply.hits[:limit]], headwords, listed)
-        translations = shown(counted)
+        translations, heading = shown(counted), self._heading(headwords)
         return Results(
             total=reply.total,
             exact=True,
@@ -91,6 +92,7 @@ class WordLookup:
             hits=list(map(self._scope.hit, found)),
             sampled=sampled,
             usage=self._scope.curated.usage(headwords),
+            entry=heading and lemmas.get(heading, self._spelled(heading)),
         )
 
     def every_hit(self) -> Iterator[Found]:
@@ -103,9 +105,31 @@ class WordLookup:
         return self._request(headwords, listed, {}).narrowed
 
     def _entry(self) -> tuple[Attested, frozenset[str], dict[str, Listed]]:
-        attested = Attested(self._survey.forms, self._scope.language)
+        attested = self._attested(self._survey.forms)
         headwords = self._headwords(attested)
-        return attested, headwords, self._scope.curated.listing(self._terms(headwords), headwords)
+        return (
+            attested,
+            headwords,
+            self._curated(headwords).listing(self._terms(headwords), headwords),
+        )
+
+    def _attested(self, forms: Mapping[str, int]) -> Attested:
+        ruled = (h for h in self._candidates if self._scope.curated.of(h).rulings)
+        return Attested(forms, self._scope.language, list(map(self._spelled, ruled)))
+
+    def _spelled(self, headword: str) -> str:
+        """For one that the corpus's text does not spell."""
+        lemma = self._token.lemma
+        return lemma if self._scope.language.fold(lemma) == headword else headword
+
+    def _heading(self, headwords: frozenset[str]) -> str:
+        """The one of them that heads the entry. Empty if the reader has yet to pick: стали."""
+        if len(headwords) == 1:
+            return next(iter(headwords))
+        return self._form if self._form in headwords else ""
+
+    def _curated(self, headwords: frozenset[str]) -> Curated:
+        return replace(self._scope.curated, entry=self._heading(headwords))
 
     def _terms(self, headwords: frozenset[str]) -> dict[RenderingTerm, int]:
         terms = self._survey.renderings.items()
@@ -183,7 +207,7 @@ class WordLookup:
 
     def _linked(self, headwords: frozenset[str]) -> Query:
         linked = self._words(map(fields.rendered, headwords), fields.LINKED_TEXT)
-        curated = self._scope.curated
+        curated = self._curated(headwords)
         terms = self._terms(headwords) if curated.has_rulings(headwords) else {}
         if wrong := curated.wrong(terms):
             rest = AllOf((linked,), (self._rendered_as(wrong),))
@@ -222,15 +246,18 @@ class WordLookup:
     ) -> Iterator[Found]:
         scope = self._scope
         for stored in map(Sealed.opened, scope.corpus.store.sealed(ids)):
+            if stored.pair.is_hidden:  # the index may not have heard of it yet
+                continue
             view = scope.view(stored.pair)
             matches = [m for m in self._matches(view, headwords) if scope.wants(m.translation)]
             yield Found(stored, view, matches, best_tier(matches, listed))
 
     def _occurrences(self, view: View, headwords: frozenset[str]) -> Iterator[Match]:
+        curated = self._curated(headwords)
         for headword, span, token, is_whole, rendering in view.occurrences(headwords):
             key = translation_key(view, rendering)
             match = Match(span, range(token, token + 1), is_whole, bool(rendering), rendering, key)
-            yield self._scope.curated.judged(match, headword)
+            yield curated.judged(match, headword)
 
     def _matches(self, view: View, headwords: frozenset[str]) -> Iterator[Match]:
         spans = set()

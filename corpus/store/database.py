@@ -13,7 +13,7 @@ from corpus.settings import Settings
 from corpus.store.backend import Backend
 from corpus.store.sqlite import SQLite, folder_lock
 
-REVISION = "4"
+REVISION = "5"
 """The newest migration. Knowing it spares most starts the import of Alembic."""
 
 
@@ -59,13 +59,18 @@ class Database:
     def at_revision(self, revision: str) -> Iterator[Connection]:
         """A writer's transaction on the store, upgraded so far and no further."""
         with self.lock("migration"):
-            if int(self._revision() or 0) > int(REVISION):
+            found = int(self._revision() or 0)
+            if found > int(REVISION):
                 raise UnavailableError(
                     "A newer Diglot made this corpus. Upgrade Diglot to open it."
                 )
             self.backend.prepare()
             with self._transaction(writes=True) as connection:
                 _upgrade(connection, revision)
+                if 0 < found < 5 and revision == REVISION:
+                    from corpus.editing.upgrading import upgrade_edits
+
+                    upgrade_edits(connection)
                 yield connection
 
     def close(self) -> None:

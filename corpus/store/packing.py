@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 import msgspec
 
-from corpus.types import Pair
+from corpus.types import SIDES, Pair
 
 _encoder = msgspec.msgpack.Encoder()
 _decoder = msgspec.msgpack.Decoder(Pair)
@@ -26,5 +26,21 @@ def links_edit_of(packed: bytes) -> int:
     return msgspec.msgpack.decode(raw, type=int) if raw else 0
 
 
-def digest(*parts: str | int) -> str:
+def links_digest(pair: Pair) -> str:
+    """Names all that a review is about: the words, their lemmas and their links."""
+    words = [[token for token in side.tokens if token.is_word] for side in pair.sides]
+    numbers = [{token.start: number for number, token in enumerate(own)} for own in words]
+    links = sorted(
+        (
+            [numbers[s].get(pair.sides[s].tokens[link.end(s)].start, -1) for s in SIDES],
+            [pair.sides[s].text[slice(*pair.span_of(link, s))] for s in SIDES],
+            (link.tier, link.role, link.tag, link.word_tag),
+        )
+        for link in pair.links
+    )
+    forms = [[(pair.sides[s].form(token), token.lemma) for token in words[s]] for s in SIDES]
+    return digest(forms, links)
+
+
+def digest(*parts: object) -> str:
     return blake2b(_encoder.encode(parts), digest_size=10).hexdigest()

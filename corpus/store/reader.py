@@ -13,6 +13,7 @@ from corpus.store.packing import links_edit_of, unpack
 from corpus.store.schema import (
     changes,
     documents,
+    identities,
     imports,
     pairs,
     published_imports,
@@ -84,10 +85,11 @@ class Store:
         return found[0]
 
     def document_with(self, content_hash: str) -> Document | None:
+        """By the hash of its content, or by the start of that hash."""
         if not self.database.exists():
             return None
         with self.database.reading() as connection:
-            query = _DOCUMENTS.where(imports.c.content_hash == content_hash)
+            query = _DOCUMENTS.where(imports.c.content_hash.startswith(content_hash))
             row = connection.execute(query).first()
         return _document(row) if row else None
 
@@ -95,6 +97,12 @@ class Store:
         query = select(imports.c.content_hash).select_from(published_imports)
         with self.database.reading() as connection:
             return str(connection.scalar(query.where(documents.c.id == document.id)))
+
+    def origins(self) -> dict[str, str]:
+        """By document id: a hash of the path of the file that it came from."""
+        query = select(identities.c.document_id, identities.c.origin)
+        with self.database.reading() as connection:
+            return {row.document_id: row.origin for row in connection.execute(query)}
 
     def pairs(self, ids: Sequence[str]) -> list[StoredPair]:
         """In the order asked for, less any that are gone."""

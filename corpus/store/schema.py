@@ -52,6 +52,17 @@ documents = Table(
     Column("original", Text, nullable=False),
 )
 
+# What a document is recognised by when it is replaced, or removed and added again. It outlives it.
+identities = Table(
+    "identities",
+    tables,
+    Column("document_id", String(20), primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("content_hash", String(32), nullable=False),
+    # A hash of the path of its file.
+    Column("origin", String(20), nullable=False),
+)
+
 pairs = Table(
     "pairs",
     tables,
@@ -103,6 +114,15 @@ edits = Table(
     Column("value", Text),
     Column("undoes", Integer),
     Index("ix_edits_thing", "topic", "subject"),
+)
+
+# Finds edits by the pairs that they are about: each id and text, from before the edit and after.
+edited_pairs = Table(
+    "edited_pairs",
+    tables,
+    Column("edit_id", Integer, primary_key=True),
+    Column("pair_id", String(20), primary_key=True, index=True),
+    Column("text_hash", String(20), primary_key=True, index=True),
 )
 
 # The edited pairs that `diglot update` has yet to link.

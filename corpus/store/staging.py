@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 
 import msgspec
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, or_, select, update
 
-from corpus.editing.carrying import carry_over
+from corpus.editing.carrying import Target, carry_stranded, carry_to_import, carry_to_realignment
+from corpus.editing.rows import close_drafts
 from corpus.errors import InputError, UnavailableError
 from corpus.store.database import Database
 from corpus.store.packing import digest, pack
@@ -16,9 +17,11 @@ from corpus.store.reader import read_langs, read_word_vectors
 from corpus.store.schema import (
     changes,
     documents,
+    identities,
     imports,
     pairs,
     published_imports,
+    published_pairs,
     settings,
     word_vectors,
 )
@@ -81,11 +84,11 @@ class Draft:
         self._position += len(batch)
         self.done = done
 
-    def publish(self, metadata: Metadata, langs: Langs) -> None:
+    def publish(self, metadata: Metadata, langs: Langs, origin: str = "") -> None:
         """Show the staged pairs, in place of any that the document had."""
         with self._database.writing() as connection:
             self._check(connection)
-            _withdraw(connection, self.document_id)
+            previous = _withdraw(connection, self.document_id)
             corpus_langs = read_langs(connection)
             if corpus_langs is None:
                 connection.execute(insert(settings).values(name="langs", value=",".join(langs)))
@@ -99,7 +102,12 @@ class Draft:
                 insert(documents).values(id=self.document_id, import_id=self._id, **fields)
             )
             _log(connection, self._id)
-            carry_over(connection, self.document_id, self._relinked)
+            _remember(connection, self.document_id, origin)
+            target = Target(self.document_id, self._id)
+            if self._relinked:
+                carry_to_realignment(connection, target, self._relinked)
+            else:
+                carry_to_import(connection, target, previous)
         _sweep(self._database, self.document_id)
 
     def _check(self, connection: Connection) -> None:
@@ -121,12 +129,35 @@ class Draft:
 
 @contextmanager
 def drafting(
-    database: Database, content_hash: str, model: str, replaces: str | None = None
+    database: Database,
+    content_hash: str,
+    model: str,
+    replaces: str | None = None,
+    *,
+    title: str = "",
+    origin: str = "",
 ) -> Iterator[Draft]:
     """Start a document, or go on with one that was interrupted."""
-    document_id = replaces or _new_id(database, content_hash)
-    with database.lock(f"document-{document_id}"):
-        yield Draft(database, document_id, content_hash, model)
+    while True:
+        document_id = replaces or _free_id(database, content_hash, title, origin)
+        with database.lock(f"document-{document_id}"):
+            # Another process may have taken the id while this one waited for the lock.
+            if replaces or document_id == _free_id(database, content_hash, title, origin):
+                yield Draft(database, document_id, content_hash, model)
+                return
+
+
+def describe(database: Database, document_id: str, metadata: Metadata, origin: str) -> None:
+    """Give a document other details, and note the file that it now comes from."""
+    named = documents.c.id == document_id
+    with database.lock(f"document-{document_id}"), database.writing() as connection:
+        fields = msgspec.structs.asdict(metadata)
+        if not connection.execute(update(documents).where(named).values(**fields)).rowcount:
+            raise UnavailableError("The corpus changed under this import. Run the command again.")
+        _remember(connection, document_id, origin)
+        # Portals keep their caches until the change log grows.
+        its_pairs = select(pairs.c.id).select_from(published_pairs).where(named)
+        connection.execute(insert(changes).from_select(["pair_id"], its_pairs.limit(1)))
 
 
 def add_word_vectors(database: Database, vectors: Mapping[str, bytes]) -> None:
@@ -140,28 +171,55 @@ def remove(database: Database, document_id: str) -> None:
     with database.lock(f"document-{document_id}"):
         with database.writing() as connection:
             _withdraw(connection, document_id)
+            carry_stranded(connection, document_id)
             if not connection.execute(select(documents.c.id).limit(1)).first():
                 connection.execute(delete(settings).where(settings.c.name == "langs"))
         _sweep(database, document_id)
 
 
-def _new_id(database: Database, content_hash: str) -> str:
-    """From the content, so that ids do not depend on the order in which documents came."""
+def _free_id(database: Database, content_hash: str, title: str, origin: str) -> str:
+    """The id of a removed document that this one brings back, or else one made from its content.
+
+    So ids do not depend on the order in which documents came.
+    """
+    same_content, same_origin = (
+        identities.c.content_hash == content_hash,
+        identities.c.origin == origin,
+    )
+    removed = (
+        select(identities.c.document_id)
+        .where(or_(same_content, identities.c.title == title))
+        .order_by(same_content.desc(), same_origin.desc(), identities.c.document_id)
+    )
     with database.reading() as connection:
         taken = set(connection.scalars(select(documents.c.id)))
-    candidates = (digest(content_hash, attempt)[:12] for attempt in count())
-    return next(candidate for candidate in candidates if candidate not in taken)
+        known = list(connection.scalars(removed))
+    new = (digest(content_hash, attempt)[:12] for attempt in count())
+    return next(candidate for candidate in chain(known, new) if candidate not in taken)
 
 
-def _withdraw(connection: Connection, document_id: str) -> None:
+def _remember(connection: Connection, document_id: str, origin: str) -> None:
+    """With no origin, the document keeps the one that it had."""
+    its_row = identities.c.document_id == document_id
+    origin = origin or connection.scalar(select(identities.c.origin).where(its_row)) or ""
+    query = select(documents.c.title, imports.c.content_hash).select_from(published_imports)
+    row = connection.execute(query.where(documents.c.id == document_id)).one()
+    connection.execute(delete(identities).where(its_row))
+    connection.execute(
+        insert(identities).values(document_id=document_id, origin=origin, **row._asdict())
+    )
+
+
+def _withdraw(connection: Connection, document_id: str) -> int | None:
+    """Gives the import that was published, if there was one."""
     named = documents.c.id == document_id
-    import_id = connection.scalar(select(documents.c.import_id).where(named))
+    import_id: int | None = connection.scalar(select(documents.c.import_id).where(named))
     # No draft may go on from an import that is published, or about to lose its rows.
-    its_imports = update(imports).where(imports.c.document_id == document_id)
-    connection.execute(its_imports.values(is_open=False))
+    close_drafts(connection, document_id)
     if import_id is not None:
         _log(connection, import_id)
         connection.execute(delete(documents).where(named))
+    return import_id
 
 
 def _log(connection: Connection, import_id: int) -> None:

@@ -71,9 +71,11 @@ def remove(diglot: Diglot, name: str) -> None:
 @with_corpus
 def policy(diglot: Diglot, private: bool | None, double_scoring: bool | None) -> None:
     """Show or change who may read the corpus, and how its translations are scored."""
-    from corpus.editing.policy import set_policy
+    from corpus.editing.policy import read_policy, set_policy
 
-    now = set_policy(diglot.corpus.store.database, private=private, double_scoring=double_scoring)
+    database = diglot.corpus.store.database
+    set_policy(database, private=private, double_scoring=double_scoring)
+    now = read_policy(database)
     access, scoring = (
         "private" if now.private else "public",
         "double" if now.double_scoring else "single",

@@ -57,11 +57,16 @@ def _summarise(report: "Report | Skipped") -> None:
         return
     document = report.document
     name = f"“{one_line(document.metadata.title)}” ({document.id})"
-    if report.outcome in (Outcome.ALREADY_THERE, Outcome.PAIRED_OTHERWISE):
+    if report.outcome is Outcome.DESCRIBED:
+        click.echo(f"Changed the details of {name}. Its text is as it was.")
+        return
+    if report.outcome not in (Outcome.ADDED, Outcome.REPLACED):
         pairs = counted(document.pairs, "pair")
         click.echo(f"0 pairs added, {pairs} skipped: this text is already in the corpus as {name}.")
         if report.outcome is Outcome.PAIRED_OTHERWISE:
-            click.echo("  It was paired with other options. To pair it anew, add --replace.")
+            click.echo("  It was added with other options. To pair or link it anew, add --replace.")
+        if report.outcome is Outcome.DESCRIBED_OTHERWISE:
+            click.echo("  It has other details than you gave. To change them, add --replace.")
         return
     if report.resumed:
         note("Went on from the work of an interrupted run.")

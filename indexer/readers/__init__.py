@@ -12,7 +12,7 @@ from indexer.readers.files import on_disk
 from indexer.readers.intake import Intake
 from indexer.readers.sides import Wanted
 from indexer.readers.tags import parse_langs
-from indexer.readers.texts import read_text
+from indexer.readers.texts import read_from, read_text
 from indexer.sources import Skipped, Source
 
 __all__ = ["parse_langs", "read", "read_text"]
@@ -42,7 +42,7 @@ def read(
             raise InputError("--comparable finds the pairs itself. Leave out --paired and --links.")
         found = read_comparable(paths, Wanted(langs, corpus_langs), encoding, dictionary)
         yield from found.skipped
-        yield found.source
+        yield read_from(found.source, min(paths))
         return
     if dictionary:
         raise InputError(DICTIONARY_ALONE)

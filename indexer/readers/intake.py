@@ -13,7 +13,7 @@ from indexer.readers.formats.tables import Table
 from indexer.readers.grouping import couples, is_paperwork
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
 from indexer.readers.sides import Wanted
-from indexer.readers.texts import overlay, unwrapped
+from indexer.readers.texts import described, read_from, unwrapped
 from indexer.sources import Skipped, Source
 
 Found = Iterator[Source | Skipped]
@@ -34,7 +34,7 @@ class Intake:
             )
         current = options or self._options
         if len(files) == 2 and (current.paired or any(map(_is_raw_text, files))):
-            yield self._noted(from_two_texts((files[0], files[1]), current))
+            yield self._noted(from_two_texts((files[0], files[1]), current), files)
         else:
             for file in files:
                 yield from self._file(file, depth, options or self._options)
@@ -63,7 +63,7 @@ class Intake:
             for table in listings:
                 yield from self._manifest(table, depth + 1)
         else:
-            yield self._noted(from_one_file(file, kind, tables, options))
+            yield self._noted(from_one_file(file, kind, tables, options), [file])
 
     def _manifest(self, table: Table, depth: int) -> Found:
         entries = list(manifests.entries(table))
@@ -86,7 +86,7 @@ class Intake:
                     if isinstance(found, Skipped):
                         yield found
                     else:
-                        yield replace(found, metadata=overlay(found.metadata, entry.metadata))
+                        yield described(found, entry.metadata)
             except InputError as error:
                 raise InputError(f"{entry.place}: {error}") from error
 
@@ -116,11 +116,11 @@ class Intake:
             others = (file for file in files if len(files) > 1 and str(file) not in error.name)
             yield from (Skipped(str(file), "its translation cannot be read") for file in others)
 
-    def _noted(self, source: Source) -> Source:
+    def _noted(self, source: Source, files: Sequence[File]) -> Source:
         """The first document sets the languages, and their order, for those after it."""
         wanted = Wanted(self._options.wanted.langs, source.langs)
         self._options = replace(self._options, wanted=wanted)
-        return source
+        return read_from(source, min(file.path for file in files))
 
 
 def _tables(file: File) -> list[Table]:

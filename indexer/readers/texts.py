@@ -1,11 +1,14 @@
 """A raw text and its translation."""
 
+import os
 from collections.abc import Callable, Iterable
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePath
 
 from msgspec import structs
 
 from corpus.errors import InputError
+from corpus.store.packing import digest
 from corpus.types import Metadata
 from indexer.readers import names
 from indexer.readers.archives import Archive
@@ -19,7 +22,7 @@ from indexer.readers.formats.prose import Book
 from indexer.readers.kinds import Kind, kind_of
 from indexer.readers.sides import Wanted, choose_sides
 from indexer.readers.units import Bitext, Label
-from indexer.sources import TextSource
+from indexer.sources import Source, TextSource
 
 _BOOKS: dict[Kind, Callable[[File], Book]] = {
     Kind.PLAIN: lambda file: Book(whole_text(file)),
@@ -77,6 +80,15 @@ def line_bitext(files: tuple[File, File]) -> Bitext:
 def overlay(metadata: Metadata, better: Metadata | None) -> Metadata:
     fields = structs.asdict(better) if better else {}
     return structs.replace(metadata, **{name: value for name, value in fields.items() if value})
+
+
+def described(source: Source, details: Metadata) -> Source:
+    both = overlay(source.details, details)
+    return replace(source, metadata=overlay(source.metadata, details), details=both)
+
+
+def read_from(source: Source, path: PurePath) -> Source:
+    return replace(source, origin=digest(os.fsencode(Path(path).resolve())))
 
 
 def unwrapped(file: File) -> File:

@@ -111,7 +111,7 @@ def _guard() -> ResponseReturnValue | None:
             url_for("accounts.sign_in_page", next=request.script_root + request.full_path)
         )
     if role and not signed_in().has_role(role):
-        raise ForbiddenError(f"This needs the role of {role}.")
+        raise ForbiddenError("This needs another role: %(role)s.", role=role)
     if is_write:
         _csrf.protect()
     return None

@@ -8,8 +8,10 @@ from flask_login import login_user
 from msgspec import Meta, Struct
 
 from corpus.editing.accounts import SHORTEST_PASSWORD, normal_name
-from corpus.editing.policy import set_policy
+from corpus.editing.log import Log
+from corpus.editing.policy import policy_version, set_policy
 from corpus.editing.roles import AccountRole
+from corpus.editing.saved import Saved
 from corpus.errors import ForbiddenError, NotFoundError
 from corpus.shapes import Short
 from portal.accounts.access import Login, current_accounts, limiter, needs, signed_in
@@ -35,9 +37,18 @@ class Member(Struct, frozen=True):
     role: AccountRole
 
 
+class NewRole(Member, frozen=True):
+    seen: Annotated[AccountRole | None, Meta(description="The role that you saw.")] = None
+
+
 class Switches(Struct, frozen=True):
-    private: bool = False
-    double_scoring: bool = False
+    """A setting that is left out stays as it is."""
+
+    private: bool | None = None
+    double_scoring: bool | None = None
+    seen: Annotated[int, Meta(ge=0, description="The last change of settings you saw.")] | None = (
+        None
+    )
 
 
 def install(app: Flask) -> None:
@@ -59,7 +70,11 @@ def sign_in_page() -> str:
 @needs(AccountRole.ADMIN)
 def page() -> str:
     accounts = current_accounts().all()
-    return render_template("editing/accounts.html", accounts=accounts, shortest=SHORTEST_PASSWORD)
+    with current_corpus().store.database.reading() as connection:
+        version = policy_version(Log(connection))
+    return render_template(
+        "editing/accounts.html", accounts=accounts, shortest=SHORTEST_PASSWORD, version=version
+    )
 
 
 def _name_tried() -> str:
@@ -105,17 +120,18 @@ def add(sent: NewAccount) -> None:
 @blueprint.post(f"{PREFIX}/accounts/role")
 @needs(AccountRole.ADMIN)
 @typed
-def set_role(sent: Member) -> None:
+def set_role(sent: NewRole) -> Saved:
     """Give an account another role."""
     if normal_name(sent.name) == signed_in().name:
         raise ForbiddenError("Another admin must change your role.")
-    current_accounts().set_role(sent.name, sent.role)
+    return Saved(0, changed=current_accounts().set_role(sent.name, sent.role, sent.seen))
 
 
 @blueprint.post(f"{PREFIX}/policy")
 @needs(AccountRole.ADMIN)
 @typed
-def policy(sent: Switches) -> None:
+def policy(sent: Switches) -> Saved:
     """Say whether reading needs an account, and whether two editors score each translation."""
     database = current_corpus().store.database
-    set_policy(database, private=sent.private, double_scoring=sent.double_scoring)
+    switches = {"private": sent.private, "double_scoring": sent.double_scoring}
+    return set_policy(database, signed_in().name, sent.seen, **switches)

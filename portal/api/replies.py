@@ -20,7 +20,12 @@ class Problem(msgspec.Struct, frozen=True, omit_defaults=True):
     position: Annotated[
         int | None, msgspec.Meta(description="Of a syntax error: code points into `q`.")
     ] = None
-    seen: Annotated[str, msgspec.Meta(description="In a conflict, send this to overwrite.")] = ""
+    seen: Annotated[str, msgspec.Meta(description="In a conflict, send this to go ahead.")] = ""
+    current: Annotated[list[str], msgspec.Meta(description="What is there now.")] = []
+    merged: Annotated[list[str], msgspec.Meta(description="What going ahead would save.")] = []
+    fields: Annotated[
+        dict[str, str], msgspec.Meta(description="Values that hold both editors' work.")
+    ] = {}
 
 
 class Download(NamedTuple):

@@ -10,6 +10,7 @@ from corpus.editing.progress import scoring
 from corpus.editing.queue import doubtful_pairs, examples_of, next_task
 from corpus.editing.reports import Report, open_reports
 from corpus.editing.roles import AccountRole
+from corpus.editing.stranded import stranded_work
 from portal.accounts.access import needs, signed_in
 from portal.pages.passages import example
 from portal.preferences import current_preferences
@@ -28,7 +29,7 @@ def page() -> str:
     with corpus.store.database.reading() as connection:
         log = Log(connection)
         reports = [(edit, edit.read(Report)) for edit in open_reports(log)]
-        stranded = history.stranded(log, corpus.store)
+        stranded = stranded_work(log)
         records = {each.id: history.record_of(log.get(each.id)) for each in stranded[:_LISTED]}
     reported = corpus.store.pairs([report.pair for _, report in reports[:_LISTED]])
     return render_template(
@@ -81,7 +82,7 @@ def progress() -> str:
 @needs(AccountRole.EDITOR)
 def past() -> str:
     corpus = current_corpus()
-    filters = {name: request.args.get(name, "") for name in ("author", "topic", "subject")}
+    filters = {name: request.args.get(name, "") for name in ("author", "topic", "pair")}
     before = min(max(request.args.get("before", 0, type=int), 0), 2**31 - 1)
     with corpus.store.database.reading() as connection:
         records = history.history(Log(connection), signed_in().name, before, **filters)

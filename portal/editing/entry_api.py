@@ -8,10 +8,11 @@ from msgspec import Meta, Struct
 from corpus.editing import history
 from corpus.editing.curation import Verdict
 from corpus.editing.entries import EntryEditor
+from corpus.editing.saved import Saved
 from corpus.shapes import Short
 from portal.accounts.access import signed_in
 from portal.api.replies import PREFIX
-from portal.editing.shapes import Comment, Number, Saved, Seen, editors_write
+from portal.editing.shapes import Comment, Number, Seen, editors_write
 from portal.site import current_corpus
 
 blueprint = Blueprint("entry_api", __name__, url_prefix=PREFIX)
@@ -56,34 +57,34 @@ class Earlier(Struct, frozen=True):
 @editors_write(blueprint, "/entries/verdict")
 def verdict(sent: NewVerdict) -> Saved:
     """Mark, merge or add a translation. With no verdict, take the last one away."""
-    return Saved(sent.editor().rule(sent.translation, sent.verdict, sent.into, sent.seen))
+    return sent.editor().rule(sent.translation, sent.verdict, sent.into, sent.seen)
 
 
 @editors_write(blueprint, "/entries/note")
 def note(sent: NewNote) -> Saved:
     """Set a headword's usage note and its pinyin."""
-    return Saved(sent.editor().annotate(sent.usage, sent.pinyin, sent.seen))
+    return sent.editor().annotate(sent.usage, sent.pinyin, sent.seen)
 
 
 @editors_write(blueprint, "/entries/pin")
 def pin(sent: NewPin) -> Saved:
     """Put an example first in its tier, or let it go."""
-    return Saved(sent.editor().pin(sent.pair, sent.pinned, sent.seen))
+    return sent.editor().pin(sent.pair, sent.pinned, sent.seen)
 
 
 @editors_write(blueprint, "/entries/score")
 def score(sent: NewScore) -> Saved:
     """Score a translation: 0 for noise, 1 for this context only, 2 for most contexts."""
-    return Saved(sent.editor().score(sent.translation, sent.score))
+    return sent.editor().score(sent.translation, sent.score)
 
 
 @editors_write(blueprint, "/edits/undo")
 def undo(sent: Earlier) -> Saved:
     """Undo an edit of your own or, as a reviewer, anyone's."""
-    return Saved(history.undo(current_corpus(), signed_in(), sent.edit))
+    return history.undo(current_corpus(), signed_in(), sent.edit)
 
 
 @editors_write(blueprint, "/edits/close")
 def close(sent: Earlier) -> Saved:
     """Take a reader's report, or work whose text has changed, off the list of things to do."""
-    return Saved(history.close(current_corpus(), signed_in().name, sent.edit))
+    return history.close(current_corpus(), signed_in().name, sent.edit)

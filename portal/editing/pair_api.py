@@ -9,10 +9,12 @@ from corpus.editing import reports, reviews
 from corpus.editing.links import Linking
 from corpus.editing.pairs import PairEditor
 from corpus.editing.roles import AccountRole
+from corpus.editing.saved import Saved
+from corpus.errors import InputError
 from corpus.shapes import Short
 from portal.accounts.access import limiter, needs, signed_in, visitor
 from portal.api.replies import PREFIX, typed
-from portal.editing.shapes import Comment, Number, Saved, Seen, editors_write
+from portal.editing.shapes import Comment, Number, Seen, editors_write
 from portal.editing.sheets import Sheet, sheet_of, stored_pair
 from portal.site import current_corpus
 
@@ -34,6 +36,7 @@ class NewSentences(Struct, frozen=True):
 
 class Hiding(Struct, frozen=True):
     hidden: bool = True
+    seen: _Version | None = None
 
 
 class NewReview(Struct, frozen=True):
@@ -41,6 +44,9 @@ class NewReview(Struct, frozen=True):
     status: reviews.Status
     comment: Comment = ""
     seen: Seen = 0
+    digest: Annotated[
+        Short, Meta(description="The `digest` that you saw. Needed once the words have changed.")
+    ] = ""
 
 
 class NewReport(Struct, frozen=True):
@@ -63,28 +69,29 @@ def sheet(pair_id: str) -> Sheet:
 @editors_write(blueprint, "/pairs/<pair_id>/links")
 def link(sent: NewLinks, pair_id: str) -> Saved:
     """Set a pair's links, and correct its lemmas."""
-    return Saved(_editor().link(pair_id, sent, sent.seen))
+    return _editor().link(pair_id, sent, sent.seen)
 
 
 @editors_write(blueprint, "/pairs/<pair_id>/review")
 def review(sent: NewReview, pair_id: str) -> Saved:
     """Verify or dispute another editor's links."""
     said = reviews.Review(sent.status, sent.comment)
-    return Saved(
-        reviews.review(current_corpus(), signed_in(), pair_id, sent.links, said, sent.seen)
-    )
+    shown = reviews.Shown(sent.links, sent.seen, sent.digest)
+    return reviews.review(current_corpus(), signed_in(), pair_id, said, shown)
 
 
 @editors_write(blueprint, "/pairs/<pair_id>/hiding")
 def hide(sent: Hiding, pair_id: str) -> Saved:
-    """Keep a pair out of every search, or let it back."""
-    return Saved(_editor().hide(pair_id, sent.hidden))
+    """Keep a pair from readers, or show it again."""
+    return _editor().hide(pair_id, sent.hidden, sent.seen)
 
 
 @editors_write(blueprint, "/pairs/sentences")
 def reword(sent: NewSentences) -> Saved:
     """Correct, split, merge, shift or unpair sentences."""
-    return Saved(_editor().reword(sent.pairs, sent.texts, " ".join(sent.seen)))
+    if len(sent.seen) != len(sent.pairs):
+        raise InputError("Send one version as seen for each pair.")
+    return _editor().reword(sent.pairs, sent.texts, sent.seen)
 
 
 @blueprint.post("/pairs/<pair_id>/reports")

@@ -28,12 +28,14 @@ def grid(pair_id: str) -> str:
         log = Log(connection)
         alignment = reviews.alignment_of(log, stored)
         agreement = alignment and reviews.agreement_on(log, alignment)
+        linker = reviews.linker_of(log, stored.pair)
     return render_template(
         "editing/grid.html",
         stored=stored,
         sheet=msgspec.to_builtins(sheet_of(corpus, stored)),
         alignment=alignment,
         agreement=agreement,
+        linker=linker,
         link_tags=list(LinkTag),
         word_tags=list(WordTag),
     )
@@ -62,4 +64,6 @@ def report(pair_id: str) -> str:
         raise NotFoundError("This corpus has no editors to report to.")
     corpus = current_corpus()
     stored = stored_pair(corpus, pair_id)
+    if stored.pair.is_hidden:
+        raise NotFoundError("The corpus holds no such pair.")
     return render_template("editing/report.html", stored=stored, langs=corpus.langs())

@@ -4,19 +4,16 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from flask import Blueprint
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from corpus.editing.roles import AccountRole
+from corpus.editing.saved import Saved
 from portal.accounts.access import needs
 from portal.api.replies import typed
 
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
 Seen = Annotated[Number, Meta(description="The last edit of this that you saw, or 0 for none.")]
 Comment = Annotated[str, Meta(max_length=1000)]
-
-
-class Saved(Struct, frozen=True):
-    edit: Annotated[int, Meta(description="Its number, by which it can be undone.")]
 
 
 def editors_write(blueprint: Blueprint, path: str) -> Callable[[Callable[..., Saved]], Any]:

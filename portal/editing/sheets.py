@@ -7,9 +7,12 @@ from msgspec import Meta, Struct
 from corpus.corpus import Corpus
 from corpus.editing.links import Mark, marks_of
 from corpus.editing.redirects import pair_or_successor
-from corpus.editing.rows import Piece, version_of
+from corpus.editing.rows import Piece
 from corpus.errors import NotFoundError
-from corpus.types import Span, StoredPair
+from corpus.shapes import Hit
+from corpus.store.packing import links_digest
+from corpus.types import Pair, Side, Span, StoredPair
+from portal.site import current_corpus
 
 
 class Axis(Struct, frozen=True):
@@ -25,6 +28,7 @@ class Sheet(Struct, frozen=True):
     version: Annotated[str, Meta(description="What a write sends as `seen`.")]
     sides: list[Axis]
     marks: list[Mark]
+    digest: Annotated[str, Meta(description="Of the words and links, for a review to send.")]
 
 
 def stored_pair(corpus: Corpus, pair_id: str) -> StoredPair:
@@ -33,8 +37,17 @@ def stored_pair(corpus: Corpus, pair_id: str) -> StoredPair:
     raise NotFoundError("The corpus holds no such pair.")
 
 
-def version(*run: StoredPair) -> str:
-    return version_of([Piece(stored.id, stored.pair) for stored in run])
+def version(stored: StoredPair) -> str:
+    return Piece(stored.id, stored.pair).version
+
+
+def text_version(hit: Hit) -> str:
+    """The start of its pair's version, which is the part that changes with the text."""
+    passages = hit.match, hit.translation
+    in_order = passages if hit.match.lang == current_corpus().langs()[0] else passages[::-1]
+    return Piece(
+        hit.id, Pair((Side(in_order[0].text, ()), Side(in_order[1].text, ())))
+    ).text_version
 
 
 def sheet_of(corpus: Corpus, stored: StoredPair) -> Sheet:
@@ -48,4 +61,4 @@ def sheet_of(corpus: Corpus, stored: StoredPair) -> Sheet:
         )
         for language, side in zip(corpus.languages(), stored.pair.sides, strict=True)
     ]
-    return Sheet(stored.id, version(stored), axes, marks_of(stored.pair))
+    return Sheet(stored.id, version(stored), axes, marks_of(stored.pair), links_digest(stored.pair))

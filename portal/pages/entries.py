@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from corpus.corpus import Corpus
-from corpus.languages import Language
 from corpus.languages.typed_pinyin import has_pinyin
 from corpus.lookup.glosses import back_translations
 from corpus.lookup.sides import original_side, possible_sides
@@ -71,7 +70,8 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
     texts_in_view = {translation.text for translation in in_view}
     rare = [t for t in possible if t.text not in texts_in_view]
     listed = rare if unabridged else rare[:_FOLDED_AT_FIRST]
-    headword, is_merged = _headword(search, results, language)
+    # стали is headed so until the reader picks стать or сталь.
+    headword, is_merged = results.entry or results.read_as or search.q, not results.entry
     return Entry(
         headword,
         is_merged,
@@ -83,17 +83,3 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
         [sense(translation, with_pinyin=False) for translation in listed],
         len(rare) - len(listed),
     )
-
-
-def _headword(search: Search, results: Results, language: Language) -> tuple[str, bool]:
-    """стали is headed so until the reader picks стать or сталь."""
-    typed = results.read_as or search.q
-    if not results.is_plain:
-        return typed, True
-    if results.read_as and has_pinyin(language):
-        return typed, False
-    wanted = language.fold(search.headword.strip() or typed)
-    named = [h for h in results.headwords if language.fold(h) == wanted]
-    if named or len(results.headwords) == 1:
-        return (named or results.headwords)[0], False
-    return typed, True

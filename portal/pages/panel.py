@@ -6,7 +6,6 @@ from flask import current_app, g
 
 from corpus.corpus import Corpus
 from corpus.editing.curation import Curation, key_of, topic_of
-from corpus.editing.log import Kind
 from corpus.editing.roles import AccountRole
 from corpus.languages import language
 from corpus.shapes import Results
@@ -21,12 +20,11 @@ class Row(NamedTuple):
     pairs: int
     verdict: str | None
     into: str
-    seen: int
 
 
 class Panel(NamedTuple):
-    key: dict[str, str]
-    """What names the entry in a write."""
+    key: dict[str, str | int]
+    """What names the entry in a write, and the version of it that the page shows."""
     topic: str
     curation: Curation
     rows: list[Row]
@@ -42,7 +40,8 @@ def prepare_panel(corpus: Corpus, results: Results, entry: Entry) -> None:
     if not is_editor:
         site_of(current_app).demand.count(topic)
     rows = _rows(entry, curation) if is_editor else []
-    g.panel = Panel({"side": results.side, "headword": entry.headword}, topic, curation, rows)
+    key: dict[str, str | int] = {"side": results.side, "headword": entry.headword}
+    g.panel = Panel(key | {"seen": curation.version}, topic, curation, rows)
 
 
 def _rows(entry: Entry, curation: Curation) -> list[Row]:
@@ -53,7 +52,7 @@ def _rows(entry: Entry, curation: Curation) -> list[Row]:
     ruled = {key: (r.translation, 0) for key, r in curation.rulings.items() if key not in listed}
     rows = []
     for key, (text, count) in (listed | ruled).items():
-        ruling, seen = curation.rulings.get(key), curation.version(Kind.VERDICT, key)
+        ruling = curation.rulings.get(key)
         verdict, into = (ruling.verdict, ruling.into) if ruling else (None, "")
-        rows.append(Row(text, count, verdict, into, seen))
+        rows.append(Row(text, count, verdict, into))
     return rows

@@ -7,7 +7,6 @@ from corpus.editing.accounts import Accounts
 from corpus.editing.curation import Verdict
 from corpus.editing.entries import EntryEditor
 from corpus.editing.links import Linking, Mark
-from corpus.editing.log import Log
 from corpus.editing.pairs import PairEditor
 from corpus.editing.pending import count_pending
 from corpus.store import schema
@@ -19,9 +18,11 @@ from tests.editors import (
     FIRST,
     PAIRS,
     PASSWORD,
-    SECOND,
     entry,
     links_of,
+    lost_in,
+    review,
+    reword,
     seen,
     stored_pairs,
     texts_of,
@@ -35,10 +36,9 @@ LINKING = Linking([Mark((0, 3), (0, 1), "sure"), Mark((4, 10), (4, 5), "possible
 @pytest.fixture
 def edited(small):
     ids, editor = [each.id for each in stored_pairs(small)], PairEditor(small, FIRST.name)
-    linked = editor.link(ids[4], LINKING, seen(small, ids[4]))
-    reviews.review(small, SECOND, ids[4], linked, reviews.Review(reviews.Status.VERIFIED), 0)
-    halves = [("Я пью чай.", "我 喝 茶。"), ("Ты спишь.", "你 睡觉。")]
-    editor.reword(ids[5:], halves, seen(small, ids[5]))
+    editor.link(ids[4], LINKING, seen(small, ids[4]))
+    review(small, ids[4])
+    reword(small, ids[5:], ("Я пью чай.", "我 喝 茶。"), ("Ты спишь.", "你 睡觉。"))
     editor.hide(ids[0], True)
     EntryEditor(small, FIRST, "ru", "дом").rule("房屋", Verdict.WRONG, "", 0)
     return small
@@ -64,11 +64,6 @@ def work_in(corpus):
     return named, texts_of(corpus)[:7], list(reviews.gold_lines(corpus)), set(entry(corpus, "дом"))
 
 
-def lost_in(corpus):
-    with corpus.store.database.reading() as connection:
-        return [edit.thing.kind for edit in history.stranded(Log(connection), corpus.store)]
-
-
 def test_work_survives_reindexing_replacing_and_adding_again(edited):
     work, (document,) = work_in(edited), edited.store.documents()
     assert work[2:] == ([GOLD], {"房子", "家"})
@@ -88,7 +83,7 @@ def test_work_whose_text_has_changed_is_listed(edited):
     assert lost_in(edited) == ["links"]
     closing = history.close(edited, FIRST.name, 1)
     assert lost_in(edited) == []
-    history.undo(edited, FIRST, closing)
+    history.undo(edited, FIRST, closing.edit)
     assert lost_in(edited) == ["links"]
 
 

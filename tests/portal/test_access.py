@@ -124,8 +124,8 @@ def test_the_desk_lists_links_to_review_and_then_as_having_lost_their_text(clien
     sign_in(client, FIRST.name)
     address = f"/api/v1/pairs/{stored.id}/links"
     client.post(address, json={"marks": [], "seen": client.get(address).json["version"]})
-    to_review, _, lost = client.get("/edit/").text.partition("Work whose text has changed")
+    to_review, _, lost = client.get("/edit/").text.partition("Work to be done again")
     assert ("Дом далеко" in to_review, "Дом далеко" in lost) == (True, False)
     publish(staffed, PAIRS[:4], replaces=stored.document.id)
-    to_review, _, lost = client.get("/edit/").text.partition("Work whose text has changed")
+    to_review, _, lost = client.get("/edit/").text.partition("Work to be done again")
     assert ("Дом далеко" in to_review, "Дом далеко" in lost) == (False, True)

@@ -2,6 +2,7 @@ import pytest
 from babel.messages.extract import extract_from_dir
 from lxml import html
 
+from corpus import errors as corpus_errors
 from portal.application import ASSETS
 from portal.localisation import catalogue
 from portal.pages.trimming import trimmed_parts
@@ -57,7 +58,10 @@ def test_a_long_text_is_trimmed_around_its_highlight(spaced):
 
 @pytest.mark.parametrize("lang", ["ru", "zh"])
 def test_every_message_is_translated(client, lang):
-    found = extract_from_dir(ASSETS / "templates", [("**.html", "jinja2")])
+    found = [*extract_from_dir(ASSETS / "templates", [("**.html", "jinja2")])]
+    errors = {name: None for name in vars(corpus_errors) if name.endswith("Error")}
+    for folder in "corpus/editing", "portal/accounts", "portal/editing":
+        found += extract_from_dir(ASSETS / folder, keywords=errors)
     messages = [message for message in catalogue(lang) if message.id]
     assert {message.id for message in messages} == {message for _, _, message, *_ in found}
     assert all(all(m.string) if m.pluralizable else m.string for m in messages)

@@ -1,6 +1,7 @@
 // The link grid: one side down, the other across.
 
 import { fill } from "../text.js";
+import { draftOf, keep } from "./drafts.js";
 import { Sheet } from "./sheet.js";
 import { onSubmit, send } from "./writing.js";
 
@@ -11,14 +12,15 @@ const MOVES = {
 const FIELDS = ["role", "tag", "word_tag"];
 
 export function editLinks(root) {
-  const given = JSON.parse(root.dataset.sheet);
-  const sheet = new Sheet(given);
-  const lemmas = given.sides.map((side) => [...side.lemmas]);
   const [table, form, splitter] = ["table", "form", "#characters"].map((name) => root.querySelector(name));
+  // A draft brings the version that it was made on, so saving it meets any conflict.
+  const draft = draftOf(form);
+  const given = draft?.given ?? JSON.parse(root.dataset.sheet);
+  const sheet = new Sheet({ ...given, marks: draft?.marks ?? given.marks });
+  const lemmas = draft?.lemmas ?? given.sides.map((side) => [...side.lemmas]);
   const lemmaBoxes = root.querySelectorAll(".lemma");
   let units;
   let at = [0, 0];
-  let isUnsaved = false;
 
   const ends = () => at.map((number, side) => units[side][number]);
   const current = () => sheet.get(...ends());
@@ -69,7 +71,7 @@ export function editLinks(root) {
   }
 
   function touch() {
-    isUnsaved = true;
+    keep(form, { given, marks: sheet.edited, lemmas });
     // A review is of the stored links, so it must not seem to cover these.
     document.querySelectorAll(".review button").forEach((button) => (button.disabled = true));
   }
@@ -120,9 +122,8 @@ export function editLinks(root) {
     }),
   );
   splitter.addEventListener("change", draw);
-  onSubmit(form, () => send(form, { marks: sheet.marks, lemmas: corrected(given, lemmas), seen: given.version }));
-  form.addEventListener("saved", () => (isUnsaved = false));
-  addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
+  onSubmit(form, () => send(form, { marks: sheet.edited, lemmas: corrected(given, lemmas), seen: given.version }));
+  if (draft) touch();
   draw();
 }
 

@@ -1,8 +1,11 @@
+import { keepTyping } from "./drafts.js";
 import { editLinks } from "./grid.js";
 import { offerQuickFix } from "./quick-fix.js";
-import { editSentences } from "./sentences.js";
+import { editSentences, showMovedDrafts } from "./sentences.js";
 import { saySaved, sendFields } from "./writing.js";
 
+document.querySelectorAll(".sentences").forEach(showMovedDrafts);
+document.querySelectorAll("form:is(.write, .sentence)[data-draft]").forEach(keepTyping);
 document.querySelectorAll("form.write").forEach(sendFields);
 document.querySelectorAll("form.sentence").forEach(editSentences);
 document.querySelectorAll(".quick-fix").forEach(offerQuickFix);

@@ -16,8 +16,13 @@ export function offerQuickFix(button) {
     form.action = button.dataset.url;
     tools.append(form);
     const reply = await fetch(form.action);
-    if (reply.ok) offerWords(form, await reply.json(), JSON.parse(button.dataset.word));
-    else explain(form, reply.status, await reply.json());
+    const [sheet, word] = [await reply.json(), JSON.parse(button.dataset.word)];
+    if (reply.ok && sheet.version.startsWith(word.version)) return offerWords(form, sheet, word);
+    // The word's place was counted in the text on this page, and would be another word's now.
+    const stale = { message: document.querySelector("meta[name=writing]").dataset.stale };
+    form.replaceChildren();
+    if (reply.ok) explain(form, 409, { ...stale, current: [sheet.sides.map((side) => side.text).join(" ‖ ")] });
+    else explain(form, reply.status, sheet);
   });
 }
 

@@ -1,5 +1,6 @@
 // Each action is the same request: these neighbouring pairs become those.
 
+import { draftsWithoutForm } from "./drafts.js";
 import { onSubmit, send } from "./writing.js";
 
 const boxesOf = (form) => [...form.querySelectorAll("textarea")];
@@ -25,6 +26,19 @@ export function editSentences(form) {
   };
   onSubmit(form, (button) => {
     const [run, texts] = actions[button.value]();
-    send(form, { pairs: run.map((f) => f.dataset.id), seen: run.map((f) => f.dataset.version), texts });
+    send(form, { pairs: run.map((f) => f.dataset.id), seen: run.map((f) => f.elements.seen.value), texts }, run);
   });
+}
+
+/** Typing whose pair was merged away, or pushed off the page, gets a row of its own on top. */
+export function showMovedDrafts(list) {
+  const model = list.querySelector(".sentence");
+  for (const name of draftsWithoutForm()) {
+    const form = model.cloneNode(true);
+    Object.assign(form.dataset, { draft: name, id: name.split(" ")[1] });
+    form.querySelectorAll(".actions > :not([value=save])").forEach((action) => action.remove());
+    form.querySelector(".note").textContent = list.dataset.moved;
+    boxesOf(form).forEach((box) => (box.defaultValue = ""));
+    list.insertBefore(document.createElement("li"), list.firstElementChild).append(form);
+  }
 }

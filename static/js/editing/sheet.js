@@ -4,6 +4,8 @@ import { overlaps, textOf } from "./spans.js";
 
 export class Sheet {
   #marks = new Map();
+  #given;
+  #touched = new Set();
 
   constructor({ sides, marks }) {
     this.sides = sides;
@@ -14,6 +16,8 @@ export class Sheet {
       }));
       this.set(row, column, mark);
     }
+    this.#given = marks;
+    this.#touched.clear();
   }
 
   /** A side's rows or columns. A token with a link to only a part of it is always split. */
@@ -35,6 +39,16 @@ export class Sheet {
     return [...this.#marks.values()];
   }
 
+  /** What is saved: links between words that were left alone are exactly as they came. */
+  get edited() {
+    const isTouched = ({ left, right }) => this.#touched.has(this.#words(left, right));
+    return [...this.#given.filter((mark) => !isTouched(mark)), ...this.marks.filter(isTouched)];
+  }
+
+  #words(...spans) {
+    return spans.map((span, side) => this.sides[side].tokens.findIndex((token) => overlaps(token, span))).join();
+  }
+
   get(row, column) {
     return this.#marks.get(`${row.atoms[0]} ${column.atoms[0]}`);
   }
@@ -42,6 +56,7 @@ export class Sheet {
   set(row, column, mark) {
     for (const left of row.atoms) {
       for (const right of column.atoms) {
+        this.#touched.add(this.#words(left, right));
         if (mark) this.#marks.set(`${left} ${right}`, { ...mark, left, right });
         else this.#marks.delete(`${left} ${right}`);
       }

@@ -1,0 +1,144 @@
+"""An edit that was made on an older version of its pairs: what has changed, and both together.
+
+The first try is refused, with the merged result to look at. Its `seen` names the version that the
+editor started from and the one that they have now been shown. Sending that saves the result.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from corpus.editing.links import Linking, with_changes_between
+from corpus.editing.log import Edit, Log
+from corpus.editing.merging import merge_texts
+from corpus.editing.rewording import Texts, reword
+from corpus.editing.rows import Piece, Placed, Replacement, find_pairs, find_run
+from corpus.errors import ConflictError, Offer
+from corpus.languages import Languages
+from corpus.store.packing import digest
+from corpus.types import SIDES, Pair
+
+_SHOWN = ">"
+
+
+class Drift(NamedTuple):
+    """How some pairs have changed since a page showed them."""
+
+    seen: Sequence[str]
+    base: list[Piece]
+    """As the page showed them. Empty if the log does not have that version."""
+    run: list[Placed]
+    """The pairs that hold their text now. Empty if it is gone."""
+    cause: Edit | None
+
+    @property
+    def now(self) -> list[Piece]:
+        return [placed.piece for placed in self.run]
+
+    def refuse_unless_shown(self, merged: Sequence[str] = ()) -> None:
+        """Returns only if there is a merged result, and the editor was shown this very one."""
+        shown = digest([piece.version for piece in self.now])[:10]
+        accepting = [f"{each.partition(_SHOWN)[0]}{_SHOWN}{shown}" for each in self.seen]
+        if not merged or list(self.seen) != accepting:
+            seen = " ".join(accepting) if merged else ""
+            offer = Offer(seen, [line for p in self.now for line in _described(p)], list(merged))
+            if self.cause:
+                raise ConflictError(
+                    "%(name)s changed this at %(time)s UTC.", offer, **self.cause.signature
+                )
+            raise ConflictError("This text has been replaced or removed. Reload the page.", offer)
+
+
+def is_current(pieces: Iterable[Piece], seen: Sequence[str], *, with_links: bool) -> bool:
+    versions = [piece.version for piece in pieces]
+    if not with_links:
+        versions, seen = list(map(_text_version, versions)), list(map(_text_version, seen))
+    return bool(versions) and versions == list(seen)
+
+
+def drift_of(log: Log, ids: Sequence[str], seen: Sequence[str], *, with_links: bool) -> Drift:
+    wanted = [each.partition(_SHOWN)[0] for each in seen]
+    base, heirs, cause = list[Piece](), set[str](), None
+    for pair_id, version in zip(ids, wanted, strict=False):
+        now = [placed.piece for placed in find_run(log.connection, [pair_id])]
+        if is_current(now, [version], with_links=with_links):
+            base, heirs = base + now, heirs | {pair_id}
+            continue
+        for edit in reversed(log.of_pairs([pair_id])):
+            old = [piece for piece in edit.read(Replacement).before if piece.id == pair_id]
+            if is_current(old, [version], with_links=with_links):
+                its_heirs, last = _follow(log, edit)
+                base, heirs = base + old, heirs | its_heirs
+                cause = last if cause is None or last.id > cause.id else cause
+                break
+    if len(base) != len(ids):
+        return Drift(seen, [], find_run(log.connection, ids), None)
+    in_order = [placed.piece.id for placed in find_pairs(log.connection, list(heirs))]
+    run = find_run(log.connection, in_order) if len(in_order) == len(heirs) else []
+    return Drift(seen, base, run, cause if run else None)
+
+
+def merged_texts(drift: Drift, texts: Sequence[Texts]) -> list[Texts]:
+    """The editor's changes, made to the text as it is now."""
+    merged = _merge_sides(drift, texts) if drift.base and drift.run else None
+    drift.refuse_unless_shown([" ‖ ".join(both) for both in merged or ()])
+    return merged or []
+
+
+def merged_links(drift: Drift, linking: Linking, languages: Languages) -> Pair:
+    """The links that the editor added, changed or removed, on the pair as it is now."""
+    merged = None
+    if drift.base and [piece.id for piece in drift.now] == [drift.base[0].id]:
+        (base,), (now,) = drift.base, drift.now
+        states = base, Piece(base.id, linking.applied_to(base.pair))
+        before, after = (reword([each], [now.texts], languages)[0].pair for each in states)
+        merged = Piece(now.id, with_changes_between(before, after, now.pair))
+    drift.refuse_unless_shown(_described(merged, with_links=True) if merged else [])
+    return (merged or drift.now[0]).pair
+
+
+def _merge_sides(drift: Drift, texts: Sequence[Texts]) -> list[Texts] | None:
+    # Where both rewrote the same words of one pair, the editor may choose theirs. Across a split
+    # or a merge that could cut off a whole sentence.
+    overrule = len(drift.base) == len(texts) == len(drift.now) == 1 and all(
+        len(now) < 1.5 * len(base) + 5
+        for base, now in zip(drift.base[0].texts, drift.now[0].texts, strict=True)
+    )
+    left, right = (
+        merge_texts(
+            [piece.texts[side] for piece in drift.base],
+            [both[side] for both in texts],
+            [piece.texts[side] for piece in drift.now],
+            overrule=overrule,
+        )
+        for side in SIDES
+    )
+    if left is None or right is None or len(left) != len(right):
+        return None
+    merged = [(one.strip(), other.strip()) for one, other in zip(left, right, strict=True)]
+    return [both for both in merged if any(both)] or None
+
+
+def _follow(log: Log, edit: Edit) -> tuple[set[str], Edit]:
+    """The pairs that this edit's pairs have become, and the last edit of any of them."""
+    ids: set[str] = set()
+    while True:
+        done = edit.read(Replacement)
+        ids = ids - {piece.id for piece in done.before} | {piece.id for piece in done.after}
+        if not (later := log.of_pairs(list(ids), after=edit.id)):
+            return ids, edit
+        edit = later[0]
+
+
+def _text_version(version: str) -> str:
+    return version if _SHOWN in version else version.partition("-")[0]
+
+
+def _described(piece: Piece, *, with_links: bool = False) -> list[str]:
+    left, right = piece.pair.sides
+    links = [
+        f"{left.form(left.tokens[k.left])}{'=' if k.tier == 'sure' else '≈'}"
+        f"{right.form(right.tokens[k.right])}"
+        for k in piece.pair.links
+        if k.mark or with_links
+    ]
+    return [" ‖ ".join(piece.texts), *([", ".join(links)] if links else [])]

@@ -1,0 +1,93 @@
+"""What a restore keeps of editors' later work: hidden pairs stay hidden, and the rest is listed."""
+
+import secrets
+from collections import defaultdict
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import Connection, insert, select
+
+from corpus.editing.carrying import hide_copies
+from corpus.editing.log import PAIR_KINDS, Edit, Kind, Log, Thing, encoded
+from corpus.editing.replay import hidden_texts
+from corpus.editing.rows import Piece, Replacement, find_pairs
+from corpus.store.schema import edits, pairs, published_pairs
+from corpus.types import Pair
+
+_Hidden = tuple[Edit, Piece, list[Piece]]
+
+
+class _Original(Struct, frozen=True):
+    kind: Kind
+    value: str | None
+
+
+class Kept(NamedTuple):
+    hidden_pairs: int
+    """That the backup shows, and that stay hidden."""
+    dropped_edits: int
+
+
+class LaterWork:
+    """Made before the backup is loaded, in the same transaction."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._log = Log(connection)
+        self._history = self._log.of_kinds(*Kind)
+        self._hidden = _hidden_in(self._history)
+
+    def keep(self, *, is_same_corpus: bool) -> Kept:
+        """Call it once the backup is loaded. Another corpus's log takes none of these edits."""
+        restored = self._log.of_kinds(*Kind)
+        shared = {(e.id, e.time) for e in restored} & {(e.id, e.time) for e in self._history}
+        is_related, last = is_same_corpus or bool(shared), self._log.last_number()
+        # They keep their numbers, so a page from before the restore can undo no other edit.
+        later = [edit for edit in self._history if edit.id > last and is_related]
+        for edit in later:
+            self._log.connection.execute(insert(edits).values(**_dropped_row(edit)))
+        held = {(piece.id, piece.text_hash) for _, piece, _ in _hidden_in(restored)}
+        shown = [each for each in self._hidden if (each[1].id, each[1].text_hash) not in held]
+        hidden = sum(self._hide(each, is_related=is_related) for each in shown)
+        return Kept(hidden, sum(edit.thing.kind != Kind.DROPPED for edit in later))
+
+    def _hide(self, hidden: _Hidden, *, is_related: bool) -> int:
+        (edit, _, forms), connection = hidden, self._log.connection
+        query = select(pairs.c.id).select_from(published_pairs)
+        with_text = query.where(pairs.c.text_hash.in_([form.text_hash for form in forms]))
+        found = find_pairs(connection, list(connection.scalars(with_text)))
+        ids = {form.id for form in forms}
+        own = [placed for placed in found if placed.piece.id in ids]
+        visible = [placed for placed in own or found if not placed.piece.pair.is_hidden]
+        hide_copies(self._log, edit.author, visible)
+        if is_related and not own:
+            for form in forms:
+                self._hide_when_added(edit, form)
+        return len(visible)
+
+    def _hide_when_added(self, edit: Edit, form: Piece) -> None:
+        """The backup lacks this text, but the file that has it may be added again."""
+        shown = Piece(secrets.token_hex(10), Pair(form.pair.sides))
+        done = Replacement([shown], [Piece(shown.id, replace(shown.pair, is_hidden=True))])
+        thing = Thing(Kind.HIDING, edit.thing.topic, shown.id)
+        self._log.index(self._log.append(edit.author, thing, done), done.named)
+
+
+def original_of(dropped: Edit) -> Edit:
+    original = dropped.read(_Original)
+    return replace(dropped, thing=dropped.thing._replace(kind=original.kind), value=original.value)
+
+
+def _dropped_row(edit: Edit) -> dict[str, object]:
+    kind, topic, subject = edit.thing
+    value = edit.value if kind == Kind.DROPPED else encoded(_Original(kind, edit.value))
+    signed = {"id": edit.id, "time": edit.time, "author": edit.author, "undoes": edit.undoes}
+    return {**signed, "kind": Kind.DROPPED, "topic": topic, "subject": subject, "value": value}
+
+
+def _hidden_in(history: list[Edit]) -> list[_Hidden]:
+    by_document = defaultdict(list)
+    for edit in history:
+        if edit.thing.kind in PAIR_KINDS:
+            by_document[edit.thing.topic].append((edit, edit.read(Replacement)))
+    return [hidden for its_history in by_document.values() for hidden in hidden_texts(its_history)]

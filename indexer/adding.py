@@ -1,0 +1,134 @@
+"""One run of `add`: says for each source whether it is new, known, or replaces a document."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from corpus.errors import InputError
+from corpus.store.staging import describe
+from corpus.types import Document, Metadata
+from indexer.drafting import Material, material_of
+from indexer.pipeline import Outcome, Pipeline, Report
+from indexer.readers.texts import described, overlay
+from indexer.sources import ComparableSource, PairSource, Row, Skipped, Source
+
+_SAMPLED_PAIRS = 200
+_LEAST_SHARED = 0.5
+
+
+def add_all(
+    pipeline: Pipeline, found: Iterable[Source | Skipped], details: Metadata, *, replace: bool
+) -> Iterator[Report | Skipped]:
+    """Yields what became of each. No document is replaced by the run that added or met it."""
+    run = _Run(pipeline, replace=replace)
+    undecided: list[tuple[Source, Material]] = []
+    for each in found:
+        if isinstance(each, Skipped):
+            yield each
+            continue
+        source = described(each, details)
+        material = material_of(source)
+        if report := run.add_if_clear(source, material):
+            yield report
+        else:
+            undecided.append((source, material))
+    # Only now is it known which documents the run's other files stand for.
+    for source, material in undecided:
+        yield run.add_by_title(source, material)
+
+
+class _Run:
+    def __init__(self, pipeline: Pipeline, *, replace: bool) -> None:
+        self._pipeline, self._store, self._replace = pipeline, pipeline.corpus.store, replace
+        self._met: set[str] = set()
+        self._titles: list[str] = []
+        self._samples: dict[str, list[str]] = {}
+
+    def add_if_clear(self, source: Source, material: Material) -> Report | None:
+        """None if it may replace a document that another file of the run has a better claim to."""
+        self._titles.append(source.metadata.title)
+        if known := self._store.document_with(material.known_by):
+            return self._meet(self._known(source, known))
+        if same_text := self._same_text(source, material):
+            if not self._replace or same_text.id in self._met:
+                return self._meet(Report(Outcome.PAIRED_OTHERWISE, same_text))
+            return self._add(source, material, same_text)
+        namesakes = self._namesakes(source) if self._replace else []
+        if not namesakes:
+            return self._add(source, material, None)
+        origins = self._store.origins()
+        own = [each for each in namesakes if source.origin and origins[each.id] == source.origin]
+        return self._add(source, material, own[0]) if len(own) == 1 else None
+
+    def add_by_title(self, source: Source, material: Material) -> Report:
+        """In place of the namesake that has much of its text, or else of the only one."""
+        title, namesakes = source.metadata.title, self._namesakes(source)
+        is_only_source = self._titles.count(title) == 1
+        if is_only_source and len(namesakes) == 1:
+            return self._add(source, material, namesakes[0])
+        shares = _shares(source, [self._sample(each) for each in namesakes])
+        if max(shares, default=0) >= _LEAST_SHARED:
+            return self._add(source, material, namesakes[shares.index(max(shares))])
+        if is_only_source and namesakes:
+            ids = ", ".join(each.id for each in namesakes)
+            raise InputError(
+                f"Several documents are called “{title}” ({ids}), and none has this text. Remove "
+                "the one to replace by its id, and add this without --replace."
+            )
+        return self._add(source, material, None)
+
+    def _known(self, source: Source, known: Document) -> Report:
+        wanted = overlay(known.metadata, source.details)
+        if known.id in self._met:
+            return Report(Outcome.ALREADY_THERE, known)
+        if self._replace:
+            describe(self._store.database, known.id, wanted, source.origin)
+        if wanted == known.metadata:
+            return Report(Outcome.ALREADY_THERE, known)
+        outcome = Outcome.DESCRIBED if self._replace else Outcome.DESCRIBED_OTHERWISE
+        return Report(outcome, self._store.document(known.id))
+
+    def _same_text(self, source: Source, material: Material) -> Document | None:
+        """Comparable texts may be in the corpus twice, under two titles and two dictionaries."""
+        if not isinstance(source, ComparableSource):
+            return self._store.document_with(material.text_hash)
+        hashes = ((each, self._store.content_hash(each)) for each in self._namesakes(source))
+        return next((each for each, its in hashes if its.startswith(material.text_hash)), None)
+
+    def _namesakes(self, source: Source) -> list[Document]:
+        return [
+            each
+            for each in self._store.documents()
+            if each.metadata.title == source.metadata.title and each.id not in self._met
+        ]
+
+    def _sample(self, document: Document) -> list[str]:
+        if document.id not in self._samples:
+            step = (document.pairs + document.unpaired) // _SAMPLED_PAIRS + 1
+            pairs = (each.pair for each in islice(self._store.pairs_of(document), 0, None, step))
+            texts = (side.text for pair in pairs for side in pair.sides if side.text)
+            self._samples[document.id] = list(map(_squeezed, texts))
+        return self._samples[document.id]
+
+    def _add(self, source: Source, material: Material, old: Document | None) -> Report:
+        return self._meet(self._pipeline.add(source, material, old))
+
+    def _meet(self, report: Report) -> Report:
+        self._met.add(report.document.id)
+        return report
+
+
+def _shares(source: Source, samples: Sequence[Sequence[str]]) -> list[float]:
+    """For each document's sample of sentences, the share of them that the source has."""
+    wanted = {text for sample in samples for text in sample}
+    if isinstance(source, PairSource):
+        rows = (row for row in source.rows() if isinstance(row, Row))
+        held = wanted.intersection(_squeezed(text) for row in rows for text in row.texts)
+    else:
+        sides = map("".join, source.files) if isinstance(source, ComparableSource) else source.texts
+        whole = _squeezed("".join(sides))
+        held = {text for text in wanted if text in whole}
+    return [sum(text in held for text in sample) / max(len(sample), 1) for sample in samples]
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
