@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from corpus.corpus import Corpus
     from corpus.lookup import Results
     from corpus.store.backups import Backups
+    from corpus.store.differences import Restored
     from indexer.pipeline import Pipeline, Report
     from indexer.sources import Skipped
 
@@ -174,11 +175,15 @@ class Diglot:
         """Write one state of the whole corpus to a file that only its owner can read."""
         self._backups().write(Path(path))
 
-    def restore(self, path: Path | str, *, force: bool = False) -> None:
-        """Fill the corpus from a backup. Unless forced, it has to be empty."""
-        self._backups().restore(Path(path), overwrite=force)
+    def restore(self, path: Path | str, *, force: bool = False) -> "Restored":
+        """Fill the corpus from a backup, and say what differs. Unless forced, it has to be empty.
+
+        A corpus that has had accounts keeps them as they are now, and a private one stays private.
+        """
+        restored = self._backups().restore(Path(path), overwrite=force)
         if self.corpus.store.langs():
             self._index(anew=True)
+        return restored
 
     def _backups(self) -> "Backups":
         from corpus.store.backups import Backups

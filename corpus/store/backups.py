@@ -14,7 +14,9 @@ from corpus.files import whole_file
 from corpus.progress import Advance, Progress, silent
 from corpus.settings import Settings
 from corpus.store import archive, lists, schema  # noqa: F401 (lists adds a table to the schema)
+from corpus.store.access import keep_access, read_access
 from corpus.store.database import REVISION, Database
+from corpus.store.differences import Restored, compare, read_inventory
 from corpus.store.model import TrainedModel
 
 _ROWS_AT_ONCE = 1000
@@ -46,12 +48,12 @@ class Backups:
             if model := self._model.read(connection):
                 writer.add_model(model)
 
-    def restore(self, path: Path, *, overwrite: bool = False) -> None:
-        """In one transaction, so that the corpus is either as it was or as the backup has it."""
+    def restore(self, path: Path, *, overwrite: bool = False) -> Restored:
+        """All or nothing, in one transaction. Nobody gets back a right that was taken away."""
         if not overwrite and not self._is_empty():
             raise InputError(
                 "There is a corpus here already. Restore to another folder or database, "
-                "or add --force to replace all that this one holds."
+                "or add --force to replace its documents and edits."
             )
         with (
             archive.reading(path, int(REVISION)) as reader,
@@ -60,16 +62,20 @@ class Backups:
             self._progress("Restoring", reader.manifest.tables["pairs"].rows, "pairs") as advance,
         ):
             own_id = connection.scalar(select(schema.settings.c.value).filter_by(name="id"))
-            last_change = _last_change(connection)
+            last_change, access = _last_change(connection), read_access(connection)
+            before = read_inventory(connection, self._model.read(connection))
             for table in reversed(_tables()):
                 connection.execute(delete(table))
             for table in _tables():
                 for batch in source(table):
                     connection.execute(insert(table), batch)
                     advance(len(batch) if table is schema.pairs else 0)
+            access_changes = keep_access(connection, access)
             _mark(connection, str(own_id), last_change)
             self._database.backend.after_loading(connection, _tables())
-            self._model.keep(connection, reader.model())
+            after = read_inventory(connection, reader.model())
+            self._model.keep(connection, after.model)
+        return compare(before, after, access_changes)
 
     def _is_empty(self) -> bool:
         if self._model.path():

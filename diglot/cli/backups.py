@@ -1,12 +1,17 @@
 """Commands that copy a whole corpus to a file and back."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from diglot.api import Diglot
-from diglot.cli.console import counted
+from diglot.cli.console import counted, one_line
 from diglot.cli.options import PATH, with_corpus
+
+if TYPE_CHECKING:
+    from corpus.store.differences import Restored
 
 
 @click.command()
@@ -20,14 +25,47 @@ def backup(diglot: Diglot, file: Path) -> None:
 
 @click.command()
 @click.argument("file", type=PATH)
-@click.option("--force", is_flag=True, help="Replace all that the corpus holds now.")
+@click.option("--force", is_flag=True, help="Replace the documents and edits that are there.")
 @with_corpus
 def restore(diglot: Diglot, file: Path, force: bool) -> None:
-    """Make the corpus what it was when FILE was written, and rebuild its index."""
-    diglot.restore(file, force=force)
+    """Bring back what FILE holds, and say what differs. Access is never widened."""
+    restored = diglot.restore(file, force=force)
     documents = diglot.documents()
     pairs = counted(sum(document.pairs for document in documents), "pair")
     click.echo(f"Restored {counted(len(documents), 'document')} with {pairs}.")
+    for line in _differences(restored, diglot):
+        click.echo(one_line(f"  {line}"))
+
+
+def _differences(restored: "Restored", diglot: Diglot) -> Iterator[str]:
+    from corpus.editing.policy import read_policy
+
+    access, documents, lists = restored.access, restored.documents, restored.level_lists
+    if access.stayed_private:
+        yield "The corpus stays private, though the backup is public."
+    if access.made_private:
+        yield "The corpus is now private, as the backup is."
+    for heading, names in {
+        "Accounts restored": access.accounts_restored,
+        "Accounts not brought back (`diglot user add` makes one)": access.accounts_left_out,
+        "Accounts kept, which the backup lacks": access.accounts_kept,
+        "Roles kept as they are now": [f"{n} ({role})" for n, role in access.roles_kept.items()],
+        "Passwords kept as they are now": access.passwords_kept,
+        "Documents brought back": [f"“{title}”" for title in documents.back],
+        "Documents removed": [f"“{title}”" for title in documents.gone],
+        "Documents put back to the backup's version": [f"“{title}”" for title in documents.changed],
+        "Level lists brought back": lists.back,
+        "Level lists removed": lists.gone,
+        "Level lists put back to the backup's version": lists.changed,
+    }.items():
+        if names:
+            yield f"{heading}: {', '.join(names)}."
+    if restored.model_changed:
+        model = "the backup's" if diglot.corpus.trained_model.path() else "the shipped"
+        yield f"The corpus now uses {model} model."
+    if restored.scoring_changed:
+        is_double = read_policy(diglot.corpus.store.database).double_scoring
+        yield f"Scoring is now {'double' if is_double else 'single'}."
 
 
 COMMANDS = backup, restore
