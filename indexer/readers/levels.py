@@ -27,6 +27,9 @@ _SAMPLE_ROWS = 2000
 _LEVEL_HEADING = re.compile("level|cefr|hsk|уровень|等级|级别", re.I)
 _WORD_HEADING = re.compile("(?:head)?words?|lemmas?|слов[оа]|лемма|[单生]?词[语汇]?", re.I)
 _REMARK = re.compile(r"[(（\[][^)）\]]*[)）\]]|(?<=\D)[\d¹²³]+$")
+_OTHER_HEADING = re.compile("score|count|freq|rating|частот|оценк|频", re.I)
+_SYLLABLE = re.compile("[\u3400-\u9fff་]")
+_SENTENCE_END = re.compile(r"([.。।]|[!?！？…])[\s\"'»“”」』]*$")
 _VARIANTS = re.compile("[,;/|，｜、]")
 _LOOSE_SEPARATOR = re.compile(
     r"[\t;]|(?<!\d),|,(?!o\d)|\s+(?=(?:HSK ?|[^\W\d])?\d\S*$)(?<!HSK )", re.I
@@ -124,7 +127,8 @@ def _sheets(file: File) -> Iterator[_Sheet]:
 def _loose(file: File) -> Iterator[Record]:
     """Lines such as "дом A1", or words alone."""
     for number, line in enumerate(map(str.strip, lines(file)), 1):
-        cells = [line] if parse_level(line) else _LOOSE_SEPARATOR.split(line[:1000])
+        is_prose = "\t" not in line and _SENTENCE_END.search(line[-20:]) and _is_sentence(line)
+        cells = [line] if is_prose or parse_level(line) else _LOOSE_SEPARATOR.split(line[:1000])
         yield Record(file.line(number), [cell.strip('"') for cell in cells])
 
 
@@ -141,6 +145,8 @@ def _rows(sheet: _Sheet, langs: Sequence[str]) -> tuple[str, list[_Row]]:
     columns = sheet.columns()
     level_at = _level_column(columns) if len(columns) > 1 else -1
     lang, word_at = _word_column(columns, level_at, langs)
+    # Prose has no column of levels, and its wrapped lines are often mere fragments.
+    _check_holds_words(columns[word_at], 0.25 if level_at < 0 else 0.5)
     heading, rows = sheet.title if parse_level(sheet.title) else "", list[_Row]()
     # A merged cell gives its level to the first of its rows only.
     is_grouped = level_at < 0 or 2 * len(columns[level_at]) < len(columns[word_at])
@@ -159,12 +165,35 @@ def _rows(sheet: _Sheet, langs: Sequence[str]) -> tuple[str, list[_Row]]:
     return lang, rows
 
 
+def _check_holds_words(cells: list[str], most_sentences: float) -> None:
+    """Sentence pairs often have a level or a number beside them, and a book has chapter numbers."""
+    sentences = [cell for cell in cells if _is_sentence(_REMARK.sub("", cell).strip())]
+    if len(sentences) > most_sentences * len(cells):
+        raise InputError(
+            f"it holds sentences, such as {scripts.describe(sentences[0])}, and a level list holds "
+            "words. Texts go in with `diglot add`."
+        )
+
+
+def _is_sentence(text: str) -> bool:
+    """Not a phrase such as "в связи с тем", "Как дела?" or "и т. д.", nor a word's variants."""
+    # A Chinese or Tibetan word has about two syllables.
+    words = max(
+        max(len(part.split()), len(_SYLLABLE.findall(part)) / 2) for part in text.split("/")
+    )
+    if text[:1].islower():
+        return (words >= 7 and not _VARIANTS.search(text)) or words >= 12
+    if end := _SENTENCE_END.search(text):
+        return words >= (1.5 if end[1] in ".。।" else 3)
+    return (words >= 4 and not _VARIANTS.search(text)) or words >= 7
+
+
 def _is_heading(word: str, rows: list[_Row]) -> bool:
     return not rows and bool(_WORD_HEADING.fullmatch(word))
 
 
 def _level_column(columns: list[list[str]]) -> int:
-    """-1 if there is none. A column that numbers the rows is not one."""
+    """-1 if there is none. A column that numbers the rows, counts or scores is not one."""
 
     def fitness(cells: list[str]) -> tuple[bool, int, bool]:
         counts = Counter(cells)
@@ -172,7 +201,14 @@ def _level_column(columns: list[list[str]]) -> int:
         is_named = any(_LEVEL_HEADING.search(cell) for cell in cells[:5] if cell not in levels)
         has_letters = not all(map(str.isdigit, levels))
         is_numbering = len(levels) > 2 and len(counts) == len(cells) and not has_letters
-        fits = 2 * sum(levels.values()) >= max(len(cells) - 2, 1) and (is_named or not is_numbering)
+        # Counts and scores go down to 0 or up past 9, or are headed as what they are.
+        others = sum(n for cell, n in counts.items() if cell.isdigit() and cell not in levels)
+        is_measure = not has_letters and (
+            others > 2 + len(cells) / 50 or any(map(_OTHER_HEADING.search, cells[:1]))
+        )
+        fits = 2 * sum(levels.values()) >= max(len(cells) - 2, 1) and (
+            is_named or not (is_numbering or is_measure)
+        )
         return fits, is_named + 2 * has_letters, not is_numbering
 
     scores = [fitness(cells) for cells in columns]

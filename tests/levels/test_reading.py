@@ -92,3 +92,39 @@ def test_bad_rows_are_named(read):
 def test_what_is_no_list_is_refused(read, text, langs, message):
     with pytest.raises(InputError, match=message):
         read(text, langs=langs)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.tsv", "ru\tzh\tlevel\nНовый дом.\t新房子。\tA1\nЯ пью чай.\t我喝茶。\tA2\n"),
+        (
+            "a.tsv",
+            "1\t我喝茶。\tЯ пью чай.\n1\t你住在哪里呢？\tГде ты живёшь?\n2\t新房子。\tНовый дом.\n",
+        ),
+        ("A1.tsv", "Я хочу выпить чаю\t我想喝茶\nМы живём в Москве\t我们住在莫斯科\n"),
+        ("a.txt", "1\nУтром, когда рассвело, он ушёл.\nДа, конечно, так и было.\n2\nВот и всё.\n"),
+    ],
+)
+def test_sentences_are_no_list(read, name, text):
+    with pytest.raises(InputError, match="holds sentences"):
+        read(text, name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target,score\nкофеем,кофе,2\nнаскоро,быстро,2\nочи,глаза,1\n",
+        "и\t90\nдом\t31\nчай\t12\nмир\t3\nключ\t2\nзамок\t1\nдверь\t1\nслон\t1\n",
+    ],
+)
+def test_scores_and_counts_are_no_levels(read, text):
+    with pytest.raises(InputError, match="no column of levels"):
+        read(text)
+
+
+def test_phrases_glosses_and_examples_do_not_spoil_a_list(read):
+    phrases = "Как дела?", "Доброе утро!", "и т. д.", "в связи с тем что", "делать из мухи слона"
+    rows = (f"{phrase}\tB1\tThis is what it means.\tВот пример к нему.\n" for phrase in phrases)
+    assert len(read("".join(rows), "a.tsv")[0]) == 5
+    assert len(read("不好意思\tHSK 2\n一分钱一分货\tHSK 6\n你好！\tHSK 1\n", "a.tsv")[0]) == 3
