@@ -2,7 +2,8 @@
 name: diglot
 
 x-settings: &settings
-  DIGLOT_DATABASE_URL: postgresql://diglot:${POSTGRES_PASSWORD:?set it in .env}@database:5432/diglot
+  # Only the inside network reaches the database, which has no certificate.
+  DIGLOT_DATABASE_URL: postgresql://diglot:${POSTGRES_PASSWORD:?set it in .env}@database:5432/diglot?sslmode=disable
   DIGLOT_SEARCH_URL: http://elastic:${ELASTIC_PASSWORD:?set it in .env}@search:9200
 
 x-diglot: &diglot

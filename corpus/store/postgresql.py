@@ -21,11 +21,17 @@ from corpus.outages import Outages
 from corpus.store import postgresql_dialect
 from corpus.store.backend import WAIT_SECONDS
 from corpus.store.packing import digest
+from corpus.store.tls import tls_defaults
 
 T = TypeVar("T")
 
 _URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(?:((?:(?!\?\w+=).)*)@)?(.*)")
 _SILENT = "The database does not answer. Check that it is running, and DIGLOT_DATABASE_URL."
+_UNVERIFIED = (
+    " A server on another machine must use TLS, with a certificate for its name. In "
+    "DIGLOT_DATABASE_URL, name a private authority with ?sslrootcert=FILE, or on a network that "
+    "you trust, add ?sslmode=prefer."
+)
 _WRITE_SECONDS = 900
 _SECONDS_BETWEEN_TRIES = 0.05
 # The locks of a machine that has vanished are freed within a minute.
@@ -62,6 +68,7 @@ class _Connection(psycopg.Connection[Any]):
 class PostgreSQL:
     def __init__(self, url: str, seconds: int) -> None:
         self._parameters = {"connect_timeout": seconds, **_parameters(url)}
+        self._tls = tls_defaults(self._parameters)
         self._seconds, self._outages = seconds, Outages(seconds)
         # No limit on connections, since a thread that has one may need a second.
         self.engine = create_engine(
@@ -130,14 +137,15 @@ class PostgreSQL:
         try:
             connection = _Connection.connect(
                 autocommit=True,  # transactions are begun by name
-                **self._parameters,
+                **self._parameters | self._tls,
             )
         except psycopg.Error as error:
             said = re.search(r"FATAL: +(.*)|(no password supplied|SSL|certificate)", str(error))
             if not said:
                 raise UnavailableError(_SILENT) from None
             cause = said[1] or f"check the password and TLS settings ({said[2]})"
-            raise UnavailableError(f"The database refuses to connect: {cause}.") from None
+            advice = _UNVERIFIED if self._tls and said[2] in ("SSL", "certificate") else ""
+            raise UnavailableError(f"The database refuses to connect: {cause}.{advice}") from None
         connection.seconds = self._seconds
         connection.execute(_SESSION)
         return connection

@@ -11,6 +11,7 @@ from indexer.readers.files import NotDocumentError
 from indexer.readers.formats.headers import is_original
 from indexer.readers.tags import ALSO_HEADINGS, short_tag, side_tags
 from indexer.readers.units import Label
+from indexer.readers.vocabulary import order_by_words
 
 Claims = tuple[str | None, str | None]
 
@@ -159,6 +160,8 @@ def _settle(name: str, claims: Claims, samples: tuple[str, str], wanted: Wanted)
             "Check its language labels, --langs, --encoding and --corpus. "
             "For a transliteration, give a tag such as be-Latn with --langs."
         )
+    if len(fitting) > 1 and (by_words := order_by_words(pair, samples)):
+        return by_words
     best = [order for order in fitting if order in claimed] or fitting
     if not wanted.langs and (len(best) > 1 or _doubtful_russian(best[0], claims, samples)):
         raise unclear

@@ -154,3 +154,15 @@ def test_notes_and_pinyin_are_not_translations(tmp_path: Path) -> None:
 def test_refusals(tmp_path: Path, content: str, options: dict[str, Langs], message: str) -> None:
     with pytest.raises(InputError, match=message):
         pairs(write(tmp_path / "a.tsv", content), **options)
+
+
+def test_sides_that_share_a_script_are_told_apart_by_their_words(tmp_path):
+    rows = [
+        ("Das Haus steht am Ufer des Flusses.", "La maison se trouve au bord de la rivière."),
+        ("Wir haben gestern einen langen Brief geschrieben.", "Nous avons écrit une lettre hier."),
+        ("Der Berg ist im Winter sehr gefährlich.", "La montagne est très dangereuse en hiver."),
+    ]
+    table = tmp_path / "pairs.tsv"
+    for header in "", "de\tfr\n":
+        table.write_text(header + "".join(f"{fr}\t{de}\n" for de, fr in rows), "utf-8")
+        assert pairs(table, langs=("de", "fr")) == pairs(table, corpus_langs=("de", "fr")) == rows
