@@ -5,6 +5,7 @@ from functools import cached_property
 from corpus.editing.curation import Curations
 from corpus.engines.base import Engine
 from corpus.errors import EmptyCorpusError
+from corpus.folder import protect
 from corpus.index.fields import LAYOUT
 from corpus.index.sync import Sync
 from corpus.languages import Languages, languages
@@ -15,10 +16,11 @@ from corpus.types import Langs
 
 
 class Corpus:
-    """Opening one writes nothing. The folder appears when the first document is added."""
+    """Opening one makes no file. The folder appears when the first document is added."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        protect(settings.folder)
         # Machines that share a store each keep their own embedded index.
         self.store = Store(Database(settings, local_locks=() if settings.search_url else ["index"]))
         self.trained_model = TrainedModel(settings, self.store.database)

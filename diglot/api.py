@@ -66,15 +66,23 @@ class Diglot:
             self._pipeline = version, Pipeline(self.corpus, model, self.progress)
         return self._pipeline[1]
 
-    def adopt_model(self, path: Path | None) -> None:
-        """Make a trained file the model of all the corpus's indexers. None is the shipped one."""
+    def adopt_model(self, path: Path | None) -> Path | None:
+        """Make a trained file the model of all the corpus's indexers. None is the shipped one.
+
+        If that replaces a model of the corpus's own, says where the old one is kept.
+        """
         if path:
             from indexer.words.weights import Weights
 
             Weights.read(path)
         content = path.read_bytes() if path else None
+        model = self.corpus.trained_model
+        if (old := model.content()) == content:
+            return None
+        previous = model.set_aside(old) if old else None
         with self.corpus.store.database.writing() as connection:
-            self.corpus.trained_model.keep(connection, content)
+            model.keep(connection, content)
+        return previous
 
     def add(
         self,
@@ -171,9 +179,12 @@ class Diglot:
         self.corpus.langs()
         return self.corpus.index.rebuild(self.progress)
 
-    def backup(self, path: Path | str) -> None:
-        """Write one state of the whole corpus to a file that only its owner can read."""
-        self._backups().write(Path(path))
+    def backup(self, path: Path | str, *, force: bool = False) -> None:
+        """Write one state of the whole corpus to a file that only its owner can read.
+
+        Unless forced, it replaces no file but an earlier backup of this corpus.
+        """
+        self._backups().write(Path(path), overwrite=force)
 
     def restore(self, path: Path | str, *, force: bool = False) -> "Restored":
         """Fill the corpus from a backup, and say what differs. Unless forced, it has to be empty.

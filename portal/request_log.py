@@ -5,15 +5,27 @@ import logging
 import sys
 import time
 from datetime import UTC, datetime
+from io import TextIOWrapper
 from logging.handlers import WatchedFileHandler
+from pathlib import Path
 
 from flask import Flask, Response, g, request, request_started
 
 from corpus.errors import InputError
+from corpus.files import make_private_file, restrict_to_owner
 from corpus.shapes import Search
 
 _LOGGED = frozenset(Search.__struct_fields__)
 """Any other parameter might be a password that was sent to the wrong place."""
+
+
+class _PrivateFileHandler(WatchedFileHandler):
+    """Only the owner reads visitors' addresses and searches, after a rotation too."""
+
+    def _open(self) -> TextIOWrapper:
+        make_private_file(Path(self.baseFilename))
+        restrict_to_owner(Path(self.baseFilename))
+        return super()._open()
 
 
 def install(app: Flask, destination: str) -> None:
@@ -40,7 +52,7 @@ def _handler(destination: str) -> logging.Handler:
     if destination == "-":
         return logging.StreamHandler(sys.stdout)
     try:
-        return WatchedFileHandler(destination, encoding="utf-8")
+        return _PrivateFileHandler(destination, encoding="utf-8")
     except OSError as error:
         raise InputError(f"Cannot log requests to {destination}: {error.strerror}.") from error
 

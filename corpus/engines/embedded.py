@@ -26,7 +26,7 @@ from corpus.engines.base import (
     id_of,
 )
 from corpus.errors import QueryError, UnavailableError
-from corpus.files import write_whole
+from corpus.files import make_private_folder, write_whole
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard
 
 _SMALL_HEAP, _LARGE_HEAP = 64_000_000, 600_000_000
@@ -55,6 +55,7 @@ class EmbeddedEngine(Engine):
 
     def rebuild(self, entries: Iterable[Entry], checkpoint: str, *, frugal: bool) -> int:
         name = uuid4().hex
+        make_private_folder(self._folder)
         (self._folder / name).mkdir(parents=True)
         written = self._write(name, (), entries, _SMALL_HEAP if frugal else _LARGE_HEAP)
         if (held := self._open(name).searcher().num_docs) != written:

@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
@@ -11,12 +12,15 @@ import msgspec
 from sqlalchemy import Table
 
 from corpus.errors import InputError
+from corpus.store.schema import settings
 
 Rows = Sequence[tuple[Any, ...]]
 
 _FORMAT = 1
 _MANIFEST, _MODEL = "diglot-backup.json", "model.safetensors"
 _LENGTH_BYTES = 4
+_DAMAGE = BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error
+"""What zipfile raises depends on which byte is wrong."""
 
 
 class Contents(msgspec.Struct):
@@ -91,17 +95,16 @@ def reading(path: Path, newest_revision: int) -> Iterator[Reader]:
             if reader.manifest.format > _FORMAT or reader.manifest.revision > newest_revision:
                 raise InputError("A newer Diglot made this backup. Upgrade Diglot to restore it.")
             reader.check()
-        # What zipfile raises depends on which byte is wrong.
-        except (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error):
+        except _DAMAGE:
             raise InputError(
                 f"{path} is damaged, or is not a file from `diglot backup`. Nothing was changed."
             ) from None
         yield reader
 
 
-def is_backup(path: Path) -> bool:
-    try:
-        with ZipFile(path) as archive:
-            return _MANIFEST in archive.namelist()
-    except BadZipFile:
-        return False
+def store_id(path: Path) -> str | None:
+    """Of the store that the backup was taken of. None if the file is no backup."""
+    with path.open("rb") as file, suppress(*_DAMAGE):
+        rows = chain.from_iterable(Reader(ZipFile(file)).batches(settings))
+        return next((row["value"] for row in rows if row["name"] == "id"), None)
+    return None

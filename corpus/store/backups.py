@@ -10,13 +10,15 @@ from typing import Any
 from sqlalchemy import Connection, MetaData, Table, delete, func, insert, select
 
 from corpus.errors import InputError
-from corpus.files import whole_file
+from corpus.files import OWNER_ONLY, make_private_folder, whole_file
+from corpus.outputs import check_output
 from corpus.progress import Advance, Progress, silent
 from corpus.settings import Settings
 from corpus.store import archive, lists, schema  # noqa: F401 (lists adds a table to the schema)
 from corpus.store.access import keep_access, read_access
 from corpus.store.database import REVISION, Database
 from corpus.store.differences import Restored, compare, read_inventory
+from corpus.store.lineage import Lineage
 from corpus.store.model import TrainedModel
 
 _ROWS_AT_ONCE = 1000
@@ -25,18 +27,17 @@ _Source = Callable[[Table], Iterable[list[dict[str, Any]]]]
 
 class Backups:
     def __init__(self, settings: Settings, database: Database, progress: Progress = silent) -> None:
-        self._folder, self._database, self._progress = settings.folder, database, progress
+        self._settings, self._database, self._progress = settings, database, progress
         self._model = TrainedModel(settings, database)
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, *, overwrite: bool = False) -> None:
         """One state of the store, while editors and imports go on."""
-        if path.exists() and not (path.is_file() and archive.is_backup(path)):
-            raise InputError(f"{path} exists, and is not a backup. Give another file's name.")
         if self._is_empty():  # a mistyped folder must not cost the last good backup
             raise InputError("The corpus is empty, so there is nothing to back up.")
+        check_output(self._settings, path, lambda: self._objection(path), force=overwrite)
         with (
             self._database.reading() as connection,
-            whole_file(path, mode=0o600) as file,
+            whole_file(path, OWNER_ONLY) as file,
             archive.writing(file, int(REVISION)) as writer,
         ):
             sizes = schema.imports.c.pairs + schema.imports.c.unpaired
@@ -61,7 +62,7 @@ class Backups:
             self._database.writing() as connection,
             self._progress("Restoring", reader.manifest.tables["pairs"].rows, "pairs") as advance,
         ):
-            own_id = connection.scalar(select(schema.settings.c.value).filter_by(name="id"))
+            lineage = Lineage.read(connection)
             last_change, access = _last_change(connection), read_access(connection)
             before = read_inventory(connection, self._model.read(connection))
             for table in reversed(_tables()):
@@ -71,11 +72,17 @@ class Backups:
                     connection.execute(insert(table), batch)
                     advance(len(batch) if table is schema.pairs else 0)
             access_changes = keep_access(connection, access)
-            _mark(connection, str(own_id), last_change)
+            _mark(connection, lineage.restored_from(Lineage.read(connection)), last_change)
             self._database.backend.after_loading(connection, _tables())
             after = read_inventory(connection, reader.model())
             self._model.keep(connection, after.model)
         return compare(before, after, access_changes)
+
+    def _objection(self, path: Path) -> str | None:
+        if not (store_id := archive.store_id(path)):
+            return "exists, and is not a backup"
+        is_ours = Lineage.of(self._database).wrote(store_id, path.stat().st_mtime)
+        return None if is_ours else "is another corpus's backup"
 
     def _is_empty(self) -> bool:
         if self._model.path():
@@ -92,9 +99,9 @@ class Backups:
         if reader.manifest.revision == int(REVISION):
             yield reader.batches
             return
-        self._folder.mkdir(parents=True, exist_ok=True)
+        make_private_folder(self._settings.folder)
         with (
-            TemporaryDirectory(prefix=".restore-", dir=self._folder) as folder,
+            TemporaryDirectory(prefix=".restore-", dir=self._settings.folder) as folder,
             closing(Database(Settings(Path(folder)))) as old,
         ):
             with old.at_revision(str(reader.manifest.revision)) as connection:
@@ -127,7 +134,7 @@ def _last_change(connection: Connection) -> int:
     return connection.scalar(select(func.max(schema.changes.c.id))) or 0
 
 
-def _mark(connection: Connection, own_id: str, last_change: int) -> None:
+def _mark(connection: Connection, lineage: Lineage, last_change: int) -> None:
     """Keep what was made from another state of the store from passing for current.
 
     The id stays this store's own, so a restored copy never takes over its original's index on a
@@ -135,8 +142,9 @@ def _mark(connection: Connection, own_id: str, last_change: int) -> None:
     see by the token that their copies of the edits are void.
     """
     settings, token = schema.settings, secrets.token_hex(10)
-    connection.execute(delete(settings).where(settings.c.name.in_(["id", "restore"])))
-    rows = [{"name": "id", "value": own_id}, {"name": "restore", "value": token}]
+    own = {**lineage.as_settings(), "restore": token}
+    connection.execute(delete(settings).where(settings.c.name.in_(own)))
+    rows = [{"name": name, "value": value} for name, value in own.items()]
     connection.execute(insert(settings), rows)
     number = max(last_change, _last_change(connection)) + 1
     connection.execute(insert(schema.changes).values(id=number, pair_id=token))

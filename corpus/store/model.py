@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, delete, insert, select
 
-from corpus.files import write_whole
+from corpus.files import make_private_folder, write_whole
 from corpus.settings import Settings
 from corpus.store.database import Database
 from corpus.store.schema import models
@@ -34,6 +34,15 @@ class TrainedModel:
             return content
         return self._file.read_bytes() if self._file.exists() else None
 
+    def content(self) -> bytes | None:
+        path = self.path()
+        return path.read_bytes() if path else None
+
+    def set_aside(self, content: bytes) -> Path:
+        """Save a model that is being replaced, since the corpus may have its only copy."""
+        _write(previous := self._file.with_suffix(".previous.safetensors"), content)
+        return previous
+
     def keep(self, connection: Connection, content: bytes | None) -> None:
         """With None, the corpus goes back to the model that Diglot ships."""
         if self._is_shared:
@@ -48,5 +57,5 @@ class TrainedModel:
 
 
 def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_private_folder(path.parent)
     write_whole(path, content)

@@ -9,16 +9,20 @@ from typing import Any
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Table, create_engine, event
 
+from corpus.files import make_private_file, make_private_folder
+from corpus.folder import STORE
 from corpus.store.backend import WAIT_SECONDS
 
 
 class SQLite:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._path = folder / "store.sqlite"
+        self._path = folder / STORE
         url = URL.create("sqlite", database=str(self._path))
         self.engine = create_engine(url, connect_args={"timeout": WAIT_SECONDS})
         event.listen(self.engine, "connect", _set_up)
+        # SQLite gives the -wal and -shm files the store's mode.
+        event.listen(self.engine, "do_connect", lambda *_: make_private_file(self._path))
 
     def exists(self) -> bool:
         return self._path.exists()
@@ -45,7 +49,8 @@ class SQLite:
 
 
 def folder_lock(folder: Path, name: str, *, wait: bool) -> AbstractContextManager[object]:
-    (folder / "locks").mkdir(parents=True, exist_ok=True)
+    make_private_folder(folder)
+    make_private_folder(folder / "locks")
     return FileLock(folder / "locks" / name, blocking=wait)
 
 

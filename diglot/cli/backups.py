@@ -8,7 +8,7 @@ import click
 
 from diglot.api import Diglot
 from diglot.cli.console import counted, one_line
-from diglot.cli.options import PATH, with_corpus
+from diglot.cli.options import PATH, force_option, with_corpus
 
 if TYPE_CHECKING:
     from corpus.store.differences import Restored
@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("file", type=PATH)
+@force_option
 @with_corpus
-def backup(diglot: Diglot, file: Path) -> None:
+def backup(diglot: Diglot, file: Path, force: bool) -> None:
     """Write the corpus to FILE, with its accounts, edits and model. Work may go on meanwhile."""
-    diglot.backup(file)
+    diglot.backup(file, force=force)
     click.echo(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB).")
 
 

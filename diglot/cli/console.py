@@ -2,15 +2,18 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
 
-from corpus.files import whole_file
 from corpus.progress import Advance
+
+if TYPE_CHECKING:
+    from corpus.corpus import Corpus
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -45,21 +48,27 @@ def note(message: str) -> None:
 
 def write(chunks: Iterable[str]) -> None:
     """Data for programs: UTF-8 whatever the terminal, with line ends as they are."""
-    save(None, (chunk.encode() for chunk in chunks))
+    _print(chunk.encode() for chunk in chunks)
 
 
 def write_json(value: object) -> None:
-    save(None, [msgspec.json.encode(value), b"\n"])
+    _print([msgspec.json.encode(value), b"\n"])
 
 
-def save(output: Path | None, chunks: Iterable[bytes]) -> None:
-    """To a file, which stays as it was unless all goes well, or to standard output."""
+def writer_to(
+    output: Path | None, corpus: "Corpus", kind: str, *, force: bool
+) -> Callable[[Iterable[bytes]], None]:
+    """To standard output, or to a file. One that must not be replaced is refused at once."""
     if output is None or str(output) == "-":
-        sys.stdout.buffer.writelines(chunks)
-        sys.stdout.buffer.flush()
-    else:
-        with whole_file(output) as file:
-            file.writelines(chunks)
+        return _print
+    from corpus.outputs import Output
+
+    return Output(corpus.settings, corpus.store.database, output, kind, force=force).write
+
+
+def _print(chunks: Iterable[bytes]) -> None:
+    sys.stdout.buffer.writelines(chunks)
+    sys.stdout.buffer.flush()
 
 
 def counted(number: int, noun: str) -> str:

@@ -9,8 +9,8 @@ import click
 from corpus.progress import silent
 from corpus.types import Tier
 from diglot.api import Diglot
-from diglot.cli.console import save
-from diglot.cli.options import PATH, with_corpus
+from diglot.cli.console import writer_to
+from diglot.cli.options import PATH, force_option, with_corpus
 
 _OF_PAIRS = "tmx", "tsv", "pharaoh", "jsonl"
 _OF_THE_DICTIONARY = "tsv", "tbx"
@@ -25,6 +25,7 @@ _OF_THE_DICTIONARY = "tsv", "tbx"
 @click.option("--dictionary", is_flag=True, help="Write the dictionary instead. TBX implies it.")
 @click.option("--side", metavar="TAG", help="The headwords' language.  [default: the first]")
 @click.option("--sure", is_flag=True, help="Leave out the possible translations.")
+@force_option
 @with_corpus
 def export(
     diglot: Diglot,
@@ -34,6 +35,7 @@ def export(
     dictionary: bool,
     side: str | None,
     sure: bool,
+    force: bool,
 ) -> None:
     """Write the pairs to OUTPUT, or to standard output. The format is OUTPUT's ending, or TSV."""
     format_name = format_name or (output.suffix[1:].lower() if output else "") or "tsv"
@@ -43,17 +45,18 @@ def export(
     if not output and sys.stdout.isatty():
         diglot.progress = silent  # the bar would be drawn among the lines
     if dictionary:
-        chunks = _dictionary(diglot, format_name, names, side or "", sure_only=sure)
+        kind, chunks = _dictionary(diglot, format_name, names, side or "", sure_only=sure)
     elif side or sure:
         raise click.UsageError("--side and --sure go with --dictionary.")
     else:
-        chunks = diglot.export(format_name, *names)
-    save(output, (chunk.encode() for chunk in chunks))
+        kind, chunks = "an export of pairs", diglot.export(format_name, *names)
+    writer_to(output, diglot.corpus, kind, force=force)(chunk.encode() for chunk in chunks)
 
 
 def _dictionary(
     diglot: Diglot, format_name: str, names: Sequence[str], tag: str, *, sure_only: bool
-) -> Iterator[str]:
+) -> tuple[str, Iterator[str]]:
+    """What kind of file it is, and its text."""
     from corpus.exports.dictionary import FORMATS, definitions
     from corpus.lookup.sides import possible_sides
 
@@ -61,7 +64,8 @@ def _dictionary(
     langs, side = corpus.langs(), possible_sides("", tag, corpus.languages())[0]
     entries = definitions(corpus, side, diglot.documents(*names), diglot.progress)
     kept = (each for each in entries if not sure_only or each.translation.tier == Tier.SURE)
-    return FORMATS[format_name]((langs[side], langs[1 - side]), kept)
+    direction = langs[side], langs[1 - side]
+    return f"the {'-'.join(direction)} dictionary", FORMATS[format_name](direction, kept)
 
 
 COMMANDS = (export,)

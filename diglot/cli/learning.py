@@ -8,7 +8,7 @@ import click
 from corpus.types import Langs
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, progress_bar, write_json
-from diglot.cli.options import PATH, langs_option, model_option, with_corpus
+from diglot.cli.options import PATH, force_option, langs_option, model_option, with_corpus
 
 _partial_option = click.option(
     "--partial", is_flag=True, help="The gold labels only some words; score only links among them."
@@ -58,6 +58,7 @@ def evaluate(diglot: Diglot, gold: Path, langs: Langs | None, partial: bool, as_
 @click.option("--fresh", is_flag=True, help="Start from the bare encoder.")
 @click.option("--keep-encoder", is_flag=True, help="Train the classifier alone, which is quick.")
 @click.option("--output", type=PATH, help="[default: model.safetensors in the corpus's folder]")
+@force_option
 @model_option
 @with_corpus
 def train(
@@ -70,18 +71,27 @@ def train(
     fresh: bool,
     keep_encoder: bool,
     output: Path | None,
+    force: bool,
 ) -> None:
     """Adapt the aligner to the corpus and to GOLD pairs. The result is kept only if better."""
+    from corpus.outputs import Output
     from indexer.words.gold import read_gold
 
     if not gold and not held_out:
         raise click.UsageError("Give GOLD pairs or --held-out: without them nothing shows a gain.")
     pairs = [pair for path in gold for pair in read_gold(path)]
+    corpus, file = diglot.corpus, None
+    if output and output.resolve() != diglot.trained_model.resolve():
+        output.parent.mkdir(parents=True, exist_ok=True)
+        file = Output(corpus.settings, corpus.store.database, output, "a model", force=force)
+    elif not force:
+        _check_starts_from_own_model(diglot)
+    old = corpus.trained_model.content()
 
     from indexer.words import training
 
     pairs, held = (pairs, read_gold(held_out)) if held_out else training.hold_out(pairs)
-    own = training.sample_corpus(diglot.corpus, self_train)
+    own = training.sample_corpus(corpus, self_train)
     lessons = training.Lessons(pairs, held, own, partial, loose_possible, keep_encoder)
     destination = output or diglot.trained_model
     verdict = training.train(diglot.model, lessons, destination, progress_bar, fresh=fresh)
@@ -95,11 +105,30 @@ def train(
         click.echo("The new model is no better, so it was not kept.")
         return
     where = f"as {destination}"
-    if diglot.settings.database_url and not output:
-        diglot.adopt_model(destination)
+    if file:
+        file.mark()
+    elif diglot.settings.database_url:
+        _say_where_kept(diglot.adopt_model(destination))
         where = "in the database, for every indexer"
-    how = f"diglot realign --model {output}" if output else "diglot realign"
+    elif old:
+        _say_where_kept(corpus.trained_model.set_aside(old))
+    how = f"diglot realign --model {output}" if file else "diglot realign"
     click.echo(f"Kept the new model {where}. `{how}` applies it to the corpus.")
+
+
+def _check_starts_from_own_model(diglot: Diglot) -> None:
+    """A new model is only compared with the one that it started from."""
+    own = diglot.corpus.trained_model.path()
+    if own and own.resolve() != Path(diglot.model or own).resolve():
+        raise click.ClickException(
+            f"A model that beats {diglot.model} may be worse than the corpus's own, which it would "
+            "replace. Write it to another file with --output, or add --force."
+        )
+
+
+def _say_where_kept(previous: Path | None) -> None:
+    if previous:
+        note(f"The corpus's earlier model is kept. `diglot model {previous}` brings it back.")
 
 
 @click.command("model")
@@ -111,7 +140,7 @@ def choose_model(diglot: Diglot, file: Path | None, shipped: bool) -> None:
     if file and shipped:
         raise click.UsageError("Give either FILE or --shipped.")
     if file or shipped:
-        diglot.adopt_model(file)
+        _say_where_kept(diglot.adopt_model(file))
     path = diglot.corpus.trained_model.path()
     click.echo(f"The corpus uses {f'its own model, {path}' if path else 'the shipped model'}.")
 

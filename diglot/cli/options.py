@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable, Collection
 from functools import wraps
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import click
 
+from corpus.errors import DiglotError
 from corpus.settings import DEFAULT_FOLDER
 from corpus.types import Langs
 from diglot.api import Diglot
@@ -23,9 +25,23 @@ def with_corpus(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(corpus: str | None, model: str | None = None, **options: Any) -> None:
         folder = corpus or click.get_current_context().obj
-        command(Diglot(folder, model=model, progress=progress_bar), **options)
+        diglot = Diglot(folder, model=model, progress=progress_bar)
+        is_new = not os.path.lexists(diglot.settings.folder)
+        try:
+            command(diglot, **options)
+        except DiglotError:
+            if is_new and os.path.lexists(diglot.settings.folder):
+                _leave_nothing(diglot)
+            raise
 
     return run
+
+
+def _leave_nothing(diglot: Diglot) -> None:
+    from corpus.store.unused import remove_if_unused
+
+    diglot.corpus.store.database.close()
+    remove_if_unused(diglot.settings.folder)
 
 
 def ending_of(output: Path, known: Collection[str]) -> str:
@@ -58,6 +74,9 @@ dictionary_option = click.option(
     type=PATH,
     metavar="FILE",
     help="Words and their translations in two columns, to help --comparable.",
+)
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file that is not this command's own earlier output."
 )
 model_option = click.option(
     "--model",

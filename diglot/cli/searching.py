@@ -16,7 +16,7 @@ from corpus.shapes import Hit, Neighbour, Passage, Results, Search
 from corpus.types import Tier
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, write_json
-from diglot.cli.options import PATH, with_corpus
+from diglot.cli.options import PATH, force_option, with_corpus
 
 _POSSIBLE_SHOWN = 15
 _MARGIN = 34
@@ -39,6 +39,7 @@ def _api_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.argument("query", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print what the API would send.")
 @click.option("--export", "output", type=PATH, help="Write all hits as CSV, TSV, XLSX or TMX.")
+@force_option
 @click.option(
     "--view",
     type=click.Choice(["hits", "lines", "frequencies", "collocations", "comparison"]),
@@ -56,6 +57,7 @@ def search(
     query: tuple[str, ...],
     as_json: bool,
     output: Path | None,
+    force: bool,
     view: str,
     **parameters: Any,
 ) -> None:
@@ -66,7 +68,7 @@ def search(
 
         diglot.catch_up()
         if output:
-            views.export(diglot.corpus, {"q": q, **parameters}, output)
+            views.export(diglot.corpus, {"q": q, **parameters}, output, force=force)
         else:
             views.show(diglot.corpus, {"q": q, **parameters}, view, as_json=as_json)
         return

@@ -12,7 +12,7 @@ from corpus.exports.hits import MEDIA_TYPES, Exporting, export_hits
 from corpus.lookup.corrections import did_you_mean, is_unknown
 from corpus.lookup.filters import filtered
 from corpus.shapes import Form, Results, Search, Typed
-from diglot.cli.console import note, one_line, save, write, write_json
+from diglot.cli.console import note, one_line, write, write_json, writer_to
 from diglot.cli.options import ending_of
 
 Table = Iterator[Sequence[object]]
@@ -20,9 +20,10 @@ Table = Iterator[Sequence[object]]
 _CAPPED = "Only the best pairs were counted."
 
 
-def export(corpus: Corpus, parameters: Mapping[str, object], output: Path) -> None:
+def export(corpus: Corpus, parameters: Mapping[str, object], output: Path, *, force: bool) -> None:
     ending = ending_of(output, MEDIA_TYPES)
-    save(output, export_hits(corpus, Exporting.parse({**parameters, "format": ending})))
+    save = writer_to(output, corpus, "an export of a search", force=force)
+    save(export_hits(corpus, Exporting.parse({**parameters, "format": ending})))
 
 
 def show(corpus: Corpus, parameters: Mapping[str, object], view: str, *, as_json: bool) -> None:

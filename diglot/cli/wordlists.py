@@ -10,8 +10,8 @@ import click
 from corpus.errors import ModelError, UnavailableError
 from corpus.types import primary
 from diglot.api import Diglot
-from diglot.cli.console import counted, note, one_line, progress_bar, save, write, write_json
-from diglot.cli.options import PATH, encoding_option, ending_of, with_corpus
+from diglot.cli.console import counted, note, one_line, progress_bar, write, write_json, writer_to
+from diglot.cli.options import PATH, encoding_option, ending_of, force_option, with_corpus
 
 if TYPE_CHECKING:
     from corpus.wordlist.keeping import Keeper
@@ -111,10 +111,16 @@ def _load(
 @click.option("--sort", help="The order: likely (synonyms first), count or word.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary and all rows as JSON.")
 @click.option("--export", "output", type=PATH, help="Write the rows to this .csv, .tsv or .xlsx.")
+@force_option
 @click.option("--no-compare", is_flag=True, help="Do not run the statistical aligner.")
 @with_corpus
 def wordlist(
-    diglot: Diglot, as_json: bool, output: Path | None, no_compare: bool, **parameters: str | None
+    diglot: Diglot,
+    as_json: bool,
+    output: Path | None,
+    force: bool,
+    no_compare: bool,
+    **parameters: str | None,
 ) -> None:
     """List the words that a simplified text replaces, as TSV, with a summary."""
     from corpus.exports.substitutions import Saving, export_substitutions
@@ -124,6 +130,7 @@ def wordlist(
 
     ending = ending_of(output, MEDIA_TYPES) if output else "tsv"
     asked, keeper = Saving.parse({**parameters, "format": ending}), keeper_of(diglot.corpus)
+    save = writer_to(output, diglot.corpus, "a list of substitutions", force=force)
     listed = keeper.exact(progress_bar)
     if not no_compare:
         _compare(keeper)
@@ -132,7 +139,7 @@ def wordlist(
     if as_json:
         write_json(found)
     if output or not as_json:
-        save(output, export_substitutions(keeper, listed, asked))
+        save(export_substitutions(keeper, listed, asked))
     note("\n".join(_summary(found.summary)))
 
 

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from corpus.errors import UnavailableError
+from corpus.files import make_private_file, make_private_folder
 from indexer.sentences.arrays import Floats
 
 Item = TypeVar("Item")
@@ -20,6 +21,9 @@ class Memo:
     def __init__(self, path: Path | None = None) -> None:
         """With no path it is a temporary file, which SQLite deletes."""
         self._name = path or "a temporary file"
+        if path:
+            make_private_folder(path.parent)
+            make_private_file(path)
         with self._checked():
             self._database = sqlite3.connect(path or "")
             self._database.execute("CREATE TABLE IF NOT EXISTS memo (key BLOB PRIMARY KEY, value)")

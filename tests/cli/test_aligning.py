@@ -104,7 +104,11 @@ def test_the_statistical_baseline_links_a_corpus(run, model):
 
 def test_the_classifier_can_learn_alone(run, write):
     gold = write("gold.txt", house_style())
+    assert "--force" in run("train", gold, "--output", gold, fails=True).stderr
     run("train", gold, "--keep-encoder", "--fresh", "--output", "own.safetensors")
     old, new = Weights.read(SHIPPED), Weights.read(Path("own.safetensors"))
     assert all(new.adapter[name].equal(weights) for name, weights in old.adapter.items())
     assert new.digest != old.digest
+    # The file is the command's own, so the next run gets as far as its gold.
+    few = write("few.txt", "чай ||| 茶 ||| 0-0\n")
+    assert "too few" in run("train", few, "--output", "own.safetensors", fails=True).stderr

@@ -76,7 +76,10 @@ def test_a_stopped_export_leaves_the_last_one(run, write, tmp_path, monkeypatch,
         raise KeyboardInterrupt
 
     run("add", write("pairs.tsv", PAIRS))
-    output = tmp_path / write("out.tmx", "the last one")
+    output, command = (
+        tmp_path / write("out.tmx", "the last one"),
+        [command[0], "--force", *command[1:]],
+    )
     output.chmod(0o600)
     with monkeypatch.context() as patched:
         patched.setattr("corpus.exports.tmx._segment", stop)
@@ -110,6 +113,8 @@ def test_links_that_come_with_pairs_are_kept_as_gold(run, write):
         (["add", "cut.tmx"], "cut.tmx, line 2"),
         (["add", "pairs.tsv", "--langs", "ru"], "--langs"),
         (["add", "pairs.tsv", "--model", "./no/such/folder"], "Cannot fetch the model"),
+        (["add", "a.ru.txt", "a.zh.txt", "--model", "statistical"], "needs ready pairs"),
+        (["add", "a.ru.txt", "a.zh.txt", "--comparable"], "No "),
         (["search", "дом"], "diglot add"),
         (["reindex"], "diglot add"),
         (["export"], "diglot add"),
@@ -119,6 +124,8 @@ def test_links_that_come_with_pairs_are_kept_as_gold(run, write):
 def test_a_fault_gets_advice_and_leaves_no_corpus(run, write, tmp_path, arguments, advice):
     write("pairs.tsv", PAIRS)
     write("empty.tsv", "")
+    write("a.ru.txt", "Вчера весь день шёл дождь.")
+    write("a.zh.txt", "这台电脑太贵了。")
     write("cut.tmx", '<tmx version="1.4"><body>\n<tu><tuv xml:lang="ru"><seg>Да')
     assert advice in run(*arguments, fails=True).stderr
     assert not (tmp_path / "corpus").exists()

@@ -6,9 +6,11 @@ from tempfile import TemporaryDirectory
 import pytest
 from click.testing import CliRunner
 
+from corpus.settings import Settings
 from diglot.cli import main
 from indexer import pipeline
 from tests.deployment.processes import OwnServer, environment_of
+from tests.editors import small_corpus
 from tests.support import unavailable
 
 
@@ -23,6 +25,12 @@ def run():
         return result.output
 
     return invoke
+
+
+@pytest.fixture
+def corpus(tmp_path, database_url):
+    """Six pairs, on each store."""
+    return small_corpus(Settings(tmp_path / "corpus", database_url=database_url))
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def contents(corpus):
         rows = {name: set(connection.execute(select(schema.tables.tables[name]))) for name in names}
         model = corpus.trained_model.read(connection)
     own = dict(rows["settings"])
-    rows["settings"] -= {(name, own.get(name)) for name in ("id", "restore")}
+    rows["settings"] -= {(name, own.get(name)) for name in ("id", "restore", "ancestors")}
     rows["changes"] = {row for row in rows["changes"] if row.pair_id != own.get("restore")}
     return rows, model
 
@@ -242,7 +242,7 @@ def test_backups_of_other_releases(tmp_path, database_url, run, file):
 
 def test_a_slip_of_the_hand_overwrites_nothing(small, tmp_path, run, file):
     store = small.settings.folder / "store.sqlite"
-    assert "not a backup" in run(small.settings, "backup", store, fails=True)
+    assert "own files" in run(small.settings, "backup", store, "--force", fails=True)
     assert "no folder" in run(small.settings, "backup", tmp_path / "none/file", fails=True)
     mistyped = Settings(tmp_path / "mistyped")
     assert "empty" in run(mistyped, "backup", file, fails=True)

@@ -6,7 +6,6 @@ from corpus.corpus import Corpus
 from corpus.editing.accounts import Accounts
 from corpus.editing.policy import read_policy, set_policy
 from corpus.editing.roles import AccountRole
-from corpus.settings import Settings
 from corpus.store.access import AccessChanges
 from corpus.store.differences import Differences
 from corpus.store.staging import remove
@@ -20,16 +19,10 @@ from tests.editors import (
     add_accounts,
     linked,
     sign_in,
-    small_corpus,
 )
 from tests.synthetic import publish
 
 SEARCH = "/api/v1/search?q=дом"
-
-
-@pytest.fixture
-def corpus(tmp_path, database_url):
-    return small_corpus(Settings(tmp_path / "corpus", database_url=database_url))
 
 
 @pytest.fixture

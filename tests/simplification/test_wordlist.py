@@ -134,6 +134,8 @@ def test_the_command_writes_text_as_text(simplified, small, tmp_path):
     workbook = CalamineWorkbook.from_path(tmp_path / "list.xlsx")
     _, cells = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert (cells[:3], cells[-1]) == ([*CALLED, 1], "=Я звал друга.")
+    (mine := tmp_path / "mine.csv").write_text("mine")
+    assert "--force" in run(simplified, "--no-compare", "--export", str(mine)).stderr
     assert "Cannot use sort" in run(simplified, "--sort", "size").stderr
     assert "one language" in run(small).stderr
 
