@@ -7,7 +7,7 @@ from corpus.engines.base import Engine
 from corpus.errors import EmptyCorpusError
 from corpus.folder import protect
 from corpus.index.fields import LAYOUT
-from corpus.index.sync import Sync
+from corpus.index.sync import LOCKS, Sync
 from corpus.languages import Languages, languages
 from corpus.settings import Settings
 from corpus.store import Database, Store
@@ -22,7 +22,7 @@ class Corpus:
         self.settings = settings
         protect(settings.folder)
         # Machines that share a store each keep their own embedded index.
-        self.store = Store(Database(settings, local_locks=() if settings.search_url else ["index"]))
+        self.store = Store(Database(settings, local_locks=() if settings.search_url else LOCKS))
         self.trained_model = TrainedModel(settings, self.store.database)
         self.curations = Curations(self.store.database)
 

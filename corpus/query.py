@@ -1,5 +1,6 @@
 """What can be asked of a search engine. Terms arrive folded, so no engine analyses anything."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -42,3 +43,70 @@ class AllOf:
 
 
 Query: TypeAlias = Terms | Phrase | Wildcard | AnyOf | AllOf
+
+MOST_DEPTH = 8
+"""Of a pattern's query. With what a request wraps it in, it stays under Elasticsearch's limit."""
+_MOST_WILDCARD_BYTES, _KEPT_LETTERS = 120, 12
+"""Tantivy refuses a wildcard whose automaton is large, from about 350 bytes of UTF-8."""
+
+
+def simplified(query: Query) -> Query:
+    """Matches the same pairs, with no needless nesting or repeated parts."""
+    match query:
+        case AnyOf(parts):
+            return _any_of(map(simplified, parts))
+        case AllOf(parts, exceptions):
+            return _all_of(map(simplified, parts), map(simplified, exceptions))
+    return query
+
+
+def loosened(query: Query, depth: int = MOST_DEPTH) -> Query:
+    """One that every engine accepts. Unless it is equal to the query, it may match more pairs."""
+    match query:
+        case Wildcard(field, (first, *rest)) if any(rest):
+            if len("".join((first, *rest)).encode()) > _MOST_WILDCARD_BYTES:
+                longest = max(rest, key=len)
+                return Wildcard(field, (first[:_KEPT_LETTERS], longest[:_KEPT_LETTERS], ""))
+        case AnyOf() | AllOf() if depth == 1:
+            return _any_of(loosened(leaf) for leaf in _leaves(query))
+        case AnyOf(parts):
+            return AnyOf(tuple(loosened(part, depth - 1) for part in parts))
+        case AllOf(parts):
+            return AllOf(tuple(loosened(part, depth - 1) for part in parts))
+    return query
+
+
+def _leaves(query: Query) -> Iterator[Query]:
+    """A pair that matches the query matches one of these."""
+    if isinstance(query, AnyOf) or (isinstance(query, AllOf) and query.parts):
+        for part in query.parts:
+            yield from _leaves(part)
+    else:
+        yield query
+
+
+def _any_of(parts: Iterable[Query]) -> Query:
+    terms: dict[str, list[str]] = {}
+    others: dict[Query, None] = {}
+    for part in parts:
+        for each in part.parts if isinstance(part, AnyOf) else (part,):
+            if isinstance(each, Terms):
+                terms.setdefault(each.field, []).extend(each.terms)
+            else:
+                others[each] = None
+    if AllOf() in others:
+        return AllOf()
+    joined = *(Terms(field, tuple(dict.fromkeys(own))) for field, own in terms.items()), *others
+    return joined[0] if len(joined) == 1 else AnyOf(joined)
+
+
+def _all_of(parts: Iterable[Query], exceptions: Iterable[Query]) -> Query:
+    required: dict[Query, None] = {}
+    barred = dict.fromkeys(exceptions)
+    for part in parts:
+        inner = part if isinstance(part, AllOf) else AllOf((part,))
+        required |= dict.fromkeys(inner.parts)
+        barred |= dict.fromkeys(inner.exceptions)
+    if len(required) == 1 and not barred:
+        return next(iter(required))
+    return AllOf(tuple(required), tuple(barred))

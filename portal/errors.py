@@ -5,6 +5,7 @@ from dataclasses import asdict
 from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
+from corpus.engines.base import NoIndexError
 from corpus.errors import (
     ConflictError,
     DiglotError,
@@ -16,6 +17,7 @@ from corpus.errors import (
 from corpus.lookup.syntax.tree import QuerySyntaxError
 from portal.api.replies import Problem, json_reply
 from portal.localisation import translated
+from portal.site import site_of
 
 _JSON_PATHS = "/api/", "/healthz"
 _RETRY_SECONDS = "5"
@@ -23,6 +25,7 @@ _RETRY_SECONDS = "5"
 
 def install(app: Flask) -> None:
     app.register_error_handler(DiglotError, _explain)
+    app.register_error_handler(NoIndexError, lambda error: _explain(site_of(app).explained(error)))
     app.register_error_handler(QuerySyntaxError, _point_at)
     app.register_error_handler(HTTPException, _explain_http)
 

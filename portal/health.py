@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response
 
-from corpus.engines.base import ID, Request
+from corpus.engines.base import ID, NoIndexError, Request
 from corpus.query import Terms
 from portal.site import current_corpus
 
@@ -11,15 +11,17 @@ blueprint = Blueprint("health", __name__)
 
 @blueprint.get("/healthz")
 def health() -> dict[str, str]:
-    """503 if the store or the search server does not answer. An empty corpus is healthy."""
+    """503 if the store or the search server does not answer, or no index can be built."""
     corpus = current_corpus()
     if corpus.store.langs() is None:
         return {"status": "empty"}
-    if corpus.engine.checkpoint() is None:
+    try:
+        # A cluster still lists an index that has lost a shard, so only a search tells.
+        corpus.engine.search(Request(Terms(ID, ("none",))))
+    except NoIndexError:
+        if corpus.index.backoff.last():
+            raise
         return {"status": "indexing"}
-    corpus.engine.search(
-        Request(Terms(ID, ("none",)))
-    )  # a cluster knows an index that has lost a shard
     return {"status": "ok"}
 
 

@@ -10,6 +10,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from corpus.errors import InputError
+from corpus.processes import end_with_parent
 from corpus.settings import Settings
 from portal.application import create_app
 from portal.site import site_of
@@ -21,6 +22,8 @@ _OPTIONS = {
     "graceful_timeout": 5,
     "loglevel": "warning",
     "control_socket_disable": True,
+    # Left to gunicorn, the worker of a killed server lives as long as its slowest download.
+    "post_fork": lambda _, worker: end_with_parent(worker.ppid),
 }
 
 

@@ -11,6 +11,7 @@ from flask import Flask, current_app
 
 from corpus.corpus import Corpus
 from corpus.editing.demand import Demand
+from corpus.engines.base import NoIndexError
 from corpus.errors import DiglotError, UnavailableError
 from corpus.outages import waited
 from corpus.settings import Settings
@@ -41,6 +42,7 @@ class Site:
         """Load the languages' dictionaries. Done before a fork, it lets the workers share them."""
         corpus = Corpus(self._settings)
         _ = corpus.engine  # a malformed address stops the start
+        corpus.index.backoff.reset()  # whoever restarts the portal may have mended the cause
         with suppress(DiglotError):  # the pages will say what is wrong
             for language in corpus.languages():
                 language.read_aloud(language.analyse(language.fold("word слово 词")))
@@ -60,6 +62,11 @@ class Site:
                 time.sleep(_SECONDS_BETWEEN_CHECKS / 2)
 
         Thread(target=watch, name="watch", daemon=True).start()
+
+    def explained(self, error: NoIndexError) -> UnavailableError:
+        """The same error, unless the index is not coming because building it fails."""
+        failure = self.corpus.index.backoff.last()
+        return UnavailableError(f"Indexing has failed. {failure.cause}") if failure else error
 
     def _catch_up(self) -> None:
         try:

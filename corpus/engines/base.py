@@ -119,8 +119,11 @@ class Reply:
     fingerprint: tuple[int, int] = 0, 0
 
 
-def being_built() -> UnavailableError:
-    return UnavailableError("The search index is being built. Try again shortly.")
+class NoIndexError(UnavailableError):
+    """There is no index that can be searched, until one has been built."""
+
+    def __init__(self, message: str = "The search index is being built. Try again shortly."):
+        super().__init__(message)
 
 
 class Engine(ABC):
@@ -130,13 +133,20 @@ class Engine(ABC):
     def checkpoint(self) -> str | None:
         """What the last write said of its place in the change log. None without an index."""
 
+    def is_damaged(self) -> bool:
+        """Whether only a rebuild can mend it. A server looks after its own files."""
+        return False
+
     @abstractmethod
     def apply(self, stale: Sequence[str], entries: Sequence[Entry], checkpoint: str) -> None:
         """Replace the stale pairs' entries, if any, with these. Safe to repeat."""
 
     @abstractmethod
     def rebuild(self, entries: Iterable[Entry], checkpoint: str, *, frugal: bool) -> int:
-        """Fill a new index, check its count, then put it in the old one's place."""
+        """Fill a new index, check its count, then put it in the old one's place.
+
+        What earlier tries left is removed first, and a try that fails removes its own index.
+        """
 
     @abstractmethod
     def search(self, request: Request) -> Reply: ...

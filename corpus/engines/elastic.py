@@ -1,13 +1,14 @@
 """Elasticsearch and OpenSearch. Searches go to an alias."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from uuid import uuid4
 
 from corpus.engines import elastic_bodies as bodies
-from corpus.engines.base import Engine, Entry, Layout, Reply, Request, being_built
-from corpus.engines.elastic_client import RefusedError, Server
+from corpus.engines.base import Engine, Entry, Layout, NoIndexError, Reply, Request
+from corpus.engines.elastic_client import RefusedError, Server, SilentError
 from corpus.errors import UnavailableError
 from corpus.settings import Settings
 
@@ -28,8 +29,8 @@ class ElasticEngine(Engine):
             if error.status == 404:
                 return None
             raise
-        (index,) = indices.values()
-        return str(index["mappings"]["_meta"]["checkpoint"])
+        metas = [index["mappings"].get("_meta", {}) for index in indices.values()]
+        return str(metas[0].get("checkpoint", "")) if len(metas) == 1 else None
 
     def apply(self, stale: Sequence[str], entries: Sequence[Entry], checkpoint: str) -> None:
         gone = set(stale).difference(entry.id for entry in entries)
@@ -37,6 +38,31 @@ class ElasticEngine(Engine):
         self._server.write("PUT", f"/{self._alias}/_mapping", {"_meta": {"checkpoint": checkpoint}})
 
     def rebuild(self, entries: Iterable[Entry], checkpoint: str, *, frugal: bool) -> int:
+        self._remove_unused()
+        try:
+            written = self._build(entries, checkpoint)
+        except SilentError:
+            raise  # tidying up would wait as long again
+        except BaseException:
+            with suppress(UnavailableError):
+                self._remove_unused()
+            raise
+        self._remove_unused()
+        return written
+
+    def search(self, request: Request) -> Reply:
+        path, body = f"/{self._alias}/_search", bodies.search_body(request)
+        try:
+            found = self._server.read(path, body, allow_partial_search_results="false")
+        except RefusedError as error:
+            if error.status == 404 or (
+                error.status == 400 and not self._layout.made(self.checkpoint() or "")
+            ):
+                raise NoIndexError from error
+            raise
+        return bodies.reply(request, found)
+
+    def _build(self, entries: Iterable[Entry], checkpoint: str) -> int:
         name, write = f"{self._alias}-{uuid4().hex[:8]}", self._server.write
         mappings = bodies.mappings(self._layout) | {"_meta": {"checkpoint": checkpoint}}
         settings = {
@@ -48,25 +74,21 @@ class ElasticEngine(Engine):
         written = self._load(name, (), entries, require_alias=False)
         if (held := write("GET", f"/{name}/_count")["count"]) != written:
             raise UnavailableError(f"The new index holds {held} of {written} pairs; it is unused.")
-        ours = write("GET", f"/{self._alias}-*/_alias")
-        old = [index for index in ours if index != name]
-        live = [index for index in old if self._alias in ours[index]["aliases"]]
+        live = [index for index, is_live in self._indices().items() if is_live]
         moves = [{"remove": {"index": index, "alias": self._alias}} for index in live]
         moves.append({"add": {"index": name, "alias": self._alias}})
         write("POST", "/_aliases", {"actions": moves})
-        for index in old:
-            write("DELETE", f"/{index}")
         return written
 
-    def search(self, request: Request) -> Reply:
-        path, body = f"/{self._alias}/_search", bodies.search_body(request)
-        try:
-            found = self._server.read(path, body, allow_partial_search_results="false")
-        except RefusedError as error:
-            if error.status == 400 and not self._layout.made(self.checkpoint() or ""):
-                raise being_built() from error
-            raise
-        return bodies.reply(request, found)
+    def _indices(self) -> dict[str, bool]:
+        """This corpus's, each with whether the alias points to it."""
+        found = self._server.write("GET", f"/{self._alias}-*/_alias")
+        return {index: self._alias in about["aliases"] for index, about in found.items()}
+
+    def _remove_unused(self) -> None:
+        for index, is_live in self._indices().items():
+            if not is_live:
+                self._server.write("DELETE", f"/{index}", ignore_unavailable="true")
 
     def _load(
         self, index: str, gone: Iterable[str], entries: Iterable[Entry], *, require_alias: bool

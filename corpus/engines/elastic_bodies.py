@@ -4,12 +4,14 @@ import re
 from typing import Any, assert_never
 
 from corpus.engines.base import ID, STAMP, TAIL, Layout, Place, Reply, Request, Tally, id_of
-from corpus.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard
+from corpus.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard, simplified
 
 Json = dict[str, Any]
 
 _MOST_TERMS = 60_000
-"""Just under the server's limit on buckets, and far above any word's number of translations."""
+"""Just under the server's limits on buckets and on the terms of one clause."""
+_LONGEST_REGEX = 1000
+"""The server's limit, in UTF-16 units."""
 
 
 def mappings(layout: Layout) -> Json:
@@ -52,7 +54,11 @@ def search_body(request: Request) -> Json:
             body["search_after"] = [len(bands) - request.after.band, request.after.rank, 1 << 62]
     sums = body["aggs"] = {}
     if request.tallies:
-        tallies = {str(number): _terms(tally) for number, tally in enumerate(request.tallies)}
+        tallies = {
+            f"{number}-{part}": _terms(tally, include)
+            for number, tally in enumerate(request.tallies)
+            for part, include in enumerate(_includes(tally))
+        }
         within = request.query if len(visited.parts) > 1 else AllOf()
         sums["tallies"] = {"filter": _compile(within), "aggs": tallies}
     if request.counts:
@@ -68,8 +74,12 @@ def reply(request: Request, body: Json) -> Reply:
     sorts = (hit["sort"] for hit in body["hits"]["hits"])
     hits = [(Place(bands - round(score), rank), id_of(rank, tail)) for score, rank, tail in sorts]
     tallies = [
-        {bucket["key"]: bucket["doc_count"] for bucket in sums["tallies"][str(number)]["buckets"]}
-        for number in range(len(request.tallies))
+        {
+            bucket["key"]: bucket["doc_count"]
+            for part in range(len(_includes(tally)))
+            for bucket in sums["tallies"][f"{number}-{part}"]["buckets"]
+        }
+        for number, tally in enumerate(request.tallies)
     ]
     counts = [b["doc_count"] for b in sums["counts"]["buckets"]] if request.counts else []
     marked = sums.get("fingerprint")
@@ -77,16 +87,29 @@ def reply(request: Request, body: Json) -> Reply:
     return Reply(body["hits"]["total"]["value"], hits, tallies, counts, fingerprint)
 
 
-def _terms(tally: Tally) -> Json:
+def _includes(tally: Tally) -> list[str]:
+    """Regular expressions for its terms: one for all prefixes, unless that is too long."""
+    each = [re.sub(r'([.?+*|{}\[\]()"\\#@&<>~^-])', r"\\\1", p) + ".*" for p in tally.prefixes]
+    joined = "|".join(each)
+    return [joined] if 0 < len(joined.encode("utf-16-le")) <= 2 * _LONGEST_REGEX else each
+
+
+def _terms(tally: Tally, include: str) -> Json:
     """Each shard gives all its terms, so the counts are exact."""
-    escaped = (re.sub(r'([.?+*|{}\[\]()"\\#@&<>~^-])', r"\\\1", p) for p in tally.prefixes)
-    include: str | list[str] = "|".join(f"{prefix}.*" for prefix in escaped) or []
     sizes = {"size": tally.most or _MOST_TERMS, "shard_size": _MOST_TERMS}
     return {"terms": {"field": tally.field, "include": include, **sizes}}
 
 
 def _compile(query: Query) -> Json:
+    """Simplified first, since the server limits a query's depth and its number of clauses."""
+    return _clause(simplified(query))
+
+
+def _clause(query: Query) -> Json:
     match query:
+        case Terms(field, terms) if len(terms) > _MOST_TERMS:
+            starts = range(0, len(terms), _MOST_TERMS)
+            return _clause(AnyOf(tuple(Terms(field, terms[n : n + _MOST_TERMS]) for n in starts)))
         case Terms(field, terms):
             return {"terms": {"_id" if field == ID else field: list(terms)}}
         case Phrase(field, terms):
@@ -98,11 +121,9 @@ def _compile(query: Query) -> Json:
             return {"wildcard": {field: "*".join(literals)}}
         case AnyOf(()):
             return {"match_none": {}}
-        case AnyOf((part,)):
-            return _compile(part)
         case AnyOf(parts):
-            return {"bool": {"should": [_compile(p) for p in parts], "minimum_should_match": 1}}
+            return {"bool": {"should": [_clause(p) for p in parts], "minimum_should_match": 1}}
         case AllOf(parts, exceptions):
-            required = [_compile(part) for part in parts] or [{"match_all": {}}]
-            return {"bool": {"filter": required, "must_not": [_compile(p) for p in exceptions]}}
+            required = [_clause(part) for part in parts] or [{"match_all": {}}]
+            return {"bool": {"filter": required, "must_not": [_clause(p) for p in exceptions]}}
     assert_never(query)

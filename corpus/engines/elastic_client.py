@@ -15,7 +15,7 @@ from urllib.parse import unquote, urlencode, urlsplit
 import elasticsearch
 from elasticsearch import helpers
 
-from corpus.engines.base import being_built
+from corpus.engines.base import NoIndexError
 from corpus.errors import InputError, UnavailableError
 from corpus.outages import Outages, waited
 from corpus.settings import Settings
@@ -33,7 +33,7 @@ class RefusedError(UnavailableError):
 
     def __init__(self, status: int, cause: str) -> None:
         advice = "check the password or API key" if status in (401, 403) else cause
-        missing = str(being_built())
+        missing = str(NoIndexError())
         super().__init__(missing if status == 404 else f"The search server said {status}: {advice}")
         self.status = status
 

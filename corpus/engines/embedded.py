@@ -1,9 +1,14 @@
 """Tantivy, in the corpus's folder."""
 
+import os
+import re
 import shutil
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any, assert_never
 from uuid import uuid4
@@ -18,13 +23,14 @@ from corpus.engines.base import (
     Engine,
     Entry,
     Layout,
+    NoIndexError,
     Place,
     Reply,
     Request,
     Tally,
-    being_built,
     id_of,
 )
+from corpus.engines.embedded_files import META, DamageError, IndexFiles
 from corpus.errors import QueryError, UnavailableError
 from corpus.files import make_private_folder, write_whole
 from corpus.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard
@@ -33,6 +39,9 @@ _SMALL_HEAP, _LARGE_HEAP = 64_000_000, 600_000_000
 """Bytes. With the large one, a million pairs make so few segments that none needs merging."""
 _FEW_TERMS = 8
 """A set of terms costs an automaton, and a bit for every pair of the corpus."""
+_NAME = re.compile(r"[0-9a-f]{32}")
+_REST_FACTOR, _LONGEST_REST = 20, 1.0
+"""After looking for changed files, searches go unchecked so many times as long, up to a second."""
 
 
 class EmbeddedEngine(Engine):
@@ -41,12 +50,22 @@ class EmbeddedEngine(Engine):
         self._pointer = folder / "current"
         """Names the live index and its checkpoint. Replacing it is what publishes a write."""
         self._schema = _schema(layout)
-        self._opened: tuple[str, tantivy.Searcher] | None = None
+        self._files = IndexFiles(folder)
+        self._opened: tuple[tuple[str, str], tantivy.Searcher] | None = None
+        self._next_check = 0.0
         self._opening = Lock()
 
     def checkpoint(self) -> str | None:
         name, checkpoint = self._current()
-        return checkpoint if name and (self._folder / name / "meta.json").exists() else None
+        return checkpoint if name and (self._folder / name).exists() else None
+
+    def is_damaged(self) -> bool:
+        self._next_check = 0.0
+        try:
+            self._searcher()
+        except NoIndexError:
+            return True
+        return False
 
     def apply(self, stale: Sequence[str], entries: Sequence[Entry], checkpoint: str) -> None:
         name, _ = self._current()
@@ -54,20 +73,34 @@ class EmbeddedEngine(Engine):
         write_whole(self._pointer, f"{name}\n{checkpoint}".encode())
 
     def rebuild(self, entries: Iterable[Entry], checkpoint: str, *, frugal: bool) -> int:
-        name = uuid4().hex
+        if self._folder.is_file():
+            self._folder.unlink()
         make_private_folder(self._folder)
-        (self._folder / name).mkdir(parents=True)
-        written = self._write(name, (), entries, _SMALL_HEAP if frugal else _LARGE_HEAP)
-        if (held := self._open(name).searcher().num_docs) != written:
-            raise UnavailableError(f"The new index holds {held} of {written} pairs; it is unused.")
-        write_whole(self._pointer, f"{name}\n{checkpoint}".encode())
-        for old in self._folder.iterdir():
-            if old.is_dir() and old.name != name:
-                shutil.rmtree(old, ignore_errors=True)
+        self._remove_unused()
+        name = uuid4().hex
+        try:
+            (self._folder / name).mkdir()
+            written = self._write(name, (), entries, _SMALL_HEAP if frugal else _LARGE_HEAP)
+            if (held := self._open(self._folder / name).searcher().num_docs) != written:
+                raise UnavailableError(
+                    f"The new index holds {held} of {written} pairs; it is unused."
+                )
+            write_whole(self._pointer, f"{name}\n{checkpoint}".encode())
+        finally:
+            self._remove_unused()
         return written
 
     def search(self, request: Request) -> Reply:
         searcher = self._searcher()
+        try:
+            with _tantivy_errors():
+                return self._search(searcher, request)
+        except _TantivyError as error:
+            with self._opening:  # a failing disk changes no file's date, so read them all again
+                self._files, self._opened = IndexFiles(self._folder), None
+            raise _damaged(error) from error
+
+    def _search(self, searcher: tantivy.Searcher, request: Request) -> Reply:
         query = self._compile(request.query)
         tallies = [self._tally(searcher, query, tally) for tally in request.tallies]
         counts = [_count(searcher, self._compile(counted)) for counted in request.counts]
@@ -143,45 +176,109 @@ class EmbeddedEngine(Engine):
         assert_never(query)
 
     def _current(self) -> tuple[str, str]:
+        """Two empty strings if the pointer is missing or holds junk."""
         try:
-            name, _, checkpoint = self._pointer.read_text("utf-8").partition("\n")
-        except FileNotFoundError:
+            name, _, checkpoint = self._pointer.read_text("utf-8", "replace").partition("\n")
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError):
             return "", ""
-        return name, checkpoint
+        return (name, checkpoint) if _NAME.fullmatch(name) else ("", "")
 
     def _searcher(self) -> tantivy.Searcher:
         with self._opening:
             while True:
                 name, checkpoint = current = self._current()
-                if self._opened and self._opened[0] == name + checkpoint:
+                if self._opened and self._opened[0] == current and self._is_unchanged():
                     return self._opened[1]
+                self._opened = None
                 if not self._layout.made(checkpoint):
-                    raise being_built()
+                    raise NoIndexError
+                if self._files.folder != self._folder / name:
+                    self._files = IndexFiles(self._folder / name)
                 try:
-                    self._opened = name + checkpoint, self._open(name).searcher()
-                except (OSError, ValueError) as error:
-                    if self._current() == current:  # or else a rebuild has just taken it away
-                        raise _unusable(error) from error
+                    self._files.check()
+                    self._opened = current, self._new_searcher()
+                    return self._opened[1]
+                except (DamageError, _TantivyError) as error:
+                    if self._current() == current:  # or else a writer has just replaced it
+                        raise _damaged(error) from error
 
-    def _open(self, name: str) -> tantivy.Index:
-        index = tantivy.Index(self._schema, str(self._folder / name))
+    def _is_unchanged(self) -> bool:
+        """The files are mapped into memory, so damage to them reaches an open searcher too."""
+        start = time.monotonic()
+        if start < self._next_check:
+            return True
+        if not self._files.is_unchanged():
+            return False
+        end = time.monotonic()
+        self._next_check = end + min(_REST_FACTOR * (end - start), _LONGEST_REST)
+        return True
+
+    def _new_searcher(self) -> tantivy.Searcher:
+        folder = self._files.folder
+        if os.access(folder, os.W_OK) and os.access(folder / META, os.W_OK):
+            with _tantivy_errors():
+                return self._open(folder).searcher()
+        # Even a reader makes a lock file beside the segments. Once open, it needs no folder.
+        try:
+            with TemporaryDirectory(prefix="diglot-") as writable, _tantivy_errors():
+                self._files.lend(Path(writable))
+                return self._open(Path(writable)).searcher()
+        except OSError as error:
+            raise UnavailableError(
+                "The corpus's folder cannot be written, so searching it needs a temporary "
+                "folder. Set TMPDIR to one that can be written."
+            ) from error
+
+    def _open(self, folder: Path) -> tantivy.Index:
+        index = tantivy.Index(self._schema, str(folder))
         index.config_reader(reload_policy="manual")
         return index
 
     def _write(self, name: str, stale: Sequence[str], entries: Iterable[Entry], heap: int) -> int:
-        written = 0
+        files, written = IndexFiles(self._folder / name), 0
+        files.before_writing()
         try:
-            writer = self._open(name).writer(heap, num_threads=1)
-            for pair_id in stale:
-                writer.delete_documents_by_term(ID, pair_id)
-            for entry in entries:
-                writer.add_json(entry.json.decode())
-                written += 1
-            writer.commit()
-            writer.wait_merging_threads()
-        except ValueError as error:
-            raise _unusable(error) from error
+            with _tantivy_errors():
+                writer = self._open(files.folder).writer(heap, num_threads=1)
+                for pair_id in stale:
+                    writer.delete_documents_by_term(ID, pair_id)
+                for entry in entries:
+                    writer.add_json(entry.json.decode())
+                    written += 1
+                writer.commit()
+                writer.wait_merging_threads()
+        except _TantivyError as error:
+            raise UnavailableError(
+                f"The search index cannot be written: {error}. Check the free space and the "
+                "permissions of the corpus's folder."
+            ) from error
+        files.after_writing()
         return written
+
+    def _remove_unused(self) -> None:
+        """Every index but the live one, drafts of the pointer, and a pointer that is junk."""
+        live, _ = self._current()
+        for path in self._folder.iterdir():
+            if path.is_dir() and path.name != live:
+                shutil.rmtree(path, ignore_errors=True)
+            elif path.name.startswith(".current.") or (path == self._pointer and not live):
+                with suppress(OSError):
+                    path.unlink()
+
+
+class _TantivyError(Exception):
+    pass
+
+
+@contextmanager
+def _tantivy_errors() -> Iterator[None]:
+    """Tantivy's errors are ValueErrors. A panic is no Exception, and its class has no import."""
+    try:
+        yield
+    except BaseException as error:
+        if isinstance(error, ValueError) or type(error).__name__ == "PanicException":
+            raise _TantivyError(" ".join(str(error).split())) from error
+        raise
 
 
 def _schema(layout: Layout) -> tantivy.Schema:
@@ -214,5 +311,8 @@ def _count(searcher: tantivy.Searcher, query: tantivy.Query) -> int:
     return _fingerprint(searcher, query)[0]
 
 
-def _unusable(error: Exception) -> UnavailableError:
-    return UnavailableError(f"The search index cannot be used: {error}. Run `diglot reindex`.")
+def _damaged(error: Exception) -> NoIndexError:
+    return NoIndexError(
+        f"The search index is damaged ({error}), and is being rebuilt. Try again shortly. "
+        "If this lasts, run `diglot reindex`."
+    )

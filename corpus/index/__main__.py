@@ -1,11 +1,16 @@
-"""Indexes a long backlog for a portal's worker, which sends its settings on standard input."""
+"""Indexes a long backlog for a portal's worker.
+
+The worker's process id is the argument, and its settings come on standard input.
+"""
 
 import pickle
 import sys
 
 from corpus.corpus import Corpus
 from corpus.errors import DiglotError
+from corpus.processes import end_with_parent
 
+end_with_parent(int(sys.argv[1]))
 try:
     Corpus(pickle.load(sys.stdin.buffer)).index.work_off(wait=False)
 except (DiglotError, OSError) as error:

@@ -1,6 +1,7 @@
 """Makes entries from packed pairs: in this process, or for a long job on every core."""
 
 import gc
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
@@ -13,6 +14,7 @@ from corpus.index.entries import EntryMaker
 from corpus.languages import languages
 from corpus.levels import Levels
 from corpus.levels.lists import LevelList
+from corpus.processes import end_with_parent
 from corpus.store.packed import Packed
 from corpus.types import Langs
 
@@ -22,8 +24,6 @@ SHARED_FROM = 10_000
 """Pairs. Fewer are done before other processes have loaded their dictionaries."""
 _MOST_PROCESSES = 8
 _WORDS_HERE, _WORDS_IN_A_HELPER = 1 << 14, 1 << 18
-_IDLE_SECONDS = 60
-"""A helper whose parent was killed ends after so long."""
 
 _helpers_maker: EntryMaker
 
@@ -38,7 +38,7 @@ def making(langs: Langs, levels: Levels, *, shared: bool) -> Iterator[Make]:
 
     processes = min(loky.cpu_count(), _MOST_PROCESSES)
     pool = loky.ProcessPoolExecutor(
-        processes, timeout=_IDLE_SECONDS, initializer=_start_helper, initargs=(langs, levels.lists)
+        processes, initializer=_start_helper, initargs=(os.getpid(), langs, levels.lists)
     )
 
     def make(batches: Iterable[Sequence[Packed]]) -> Iterator[list[Entry]]:
@@ -57,8 +57,9 @@ def making(langs: Langs, levels: Levels, *, shared: bool) -> Iterator[Make]:
         pool.shutdown()
 
 
-def _start_helper(langs: Langs, lists: dict[str, LevelList]) -> None:
+def _start_helper(parent_id: int, langs: Langs, lists: dict[str, LevelList]) -> None:
     global _helpers_maker
+    end_with_parent(parent_id)
     gc.disable()  # making entries leaves no cycles
     levels = Levels({lang: ("", listed) for lang, listed in lists.items()})
     _helpers_maker = EntryMaker(languages(langs), levels, _WORDS_IN_A_HELPER)

@@ -1,15 +1,19 @@
 """Keeps the index a true copy of the store."""
 
+import errno
+import os
 import pickle
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from itertools import chain
 
 from corpus.engines.base import Engine, Entry
 from corpus.errors import UnavailableError
 from corpus.index import fields
+from corpus.index.backoff import Backoff
 from corpus.index.making import SHARED_FROM, Make, making
 from corpus.levels import Levels, levels_of
 from corpus.progress import Progress, silent
@@ -18,60 +22,111 @@ from corpus.store import Store
 from corpus.store.packed import packed_document, packed_pairs
 
 BATCH = 5000
+LOCKS = "index", "index-try"
+"""The first is held by whoever writes. A portal holds the second until it has noted the result."""
 _MOST_BESIDE_READERS = 500
 _AT_ONCE = 500
+_CHECKPOINT = re.compile(r"\S+ ([0-9]{1,18}) ")
 
 
 class Sync:
     def __init__(self, settings: Settings, store: Store, engine: Engine) -> None:
         self._settings = settings
         self._store, self._database, self._engine = store, store.database, engine
+        self.backoff = Backoff(settings.folder / "locks" / "index-failure")
 
     def catch_up(self, progress: Progress = silent, *, wait: bool = True) -> None:
-        """Drain the change log. Unless told to wait, leave it to a process that is doing so."""
-        if not self._database.exists() or (behind := self._behind()) == 0:
+        """Drain the change log, or rebuild an index that is missing, damaged or out of date.
+
+        A portal does not wait: it leaves the work to a process that is doing it, and it pauses
+        after a failure. A command always tries.
+        """
+        if not self._database.exists():
             return
-        pairs = sum(each.pairs for each in self._store.documents()) if behind is None else behind
-        if wait or pairs <= _MOST_BESIDE_READERS:
-            self._work_off(behind, progress, wait=wait)
-            return
-        # A portal's worker would keep the memory, and its readers would wait for the interpreter.
-        with suppress(TimeoutError):
-            with self._database.lock("index", wait=False):
-                pass
-            command = sys.executable, "-P", "-m", "corpus.index"
-            ended = subprocess.run(command, input=pickle.dumps(self._settings), capture_output=True)
-            if ended.returncode:
-                cause = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-                raise UnavailableError(cause or "The indexing process was killed.")
+        if (behind := self._behind()) == 0:
+            self.backoff.reset()
+        elif wait:
+            self._work_off(behind, progress, wait=True)
+        elif not self._is_paused():
+            with suppress(TimeoutError):
+                self._try(behind, progress)
+
+    def _is_paused(self) -> bool:
+        failure = self.backoff.last()
+        return failure is not None and failure.is_recent
+
+    def _try(self, behind: int | None, progress: Progress) -> None:
+        with ExitStack() as held:  # until a failure is recorded, so that no other worker misses it
+            try:
+                held.enter_context(self._lock("index-try", wait=False))
+                if self._is_paused():
+                    return
+                documents = self._store.documents() if behind is None else ()
+                if (behind or sum(each.pairs for each in documents)) <= _MOST_BESIDE_READERS:
+                    self._work_off(behind, progress, wait=False)
+                else:
+                    self._work_off_in_a_child()
+            except TimeoutError:
+                raise  # another process is at work
+            except Exception as error:
+                self.backoff.record(str(error))
+                raise
+
+    def _work_off_in_a_child(self) -> None:
+        """A portal's worker would keep the memory, and its readers would wait for the GIL."""
+        with self._lock("index", wait=False):
+            pass
+        command = sys.executable, "-P", "-m", "corpus.index", str(os.getpid())
+        ended = subprocess.run(command, input=pickle.dumps(self._settings), capture_output=True)
+        if ended.returncode:
+            cause = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise UnavailableError(cause or "The indexing process was killed.")
 
     def work_off(self, progress: Progress = silent, *, wait: bool) -> None:
-        """The same, in this process whatever the backlog."""
+        """Catch up in this process, whatever the backlog."""
         self._work_off(self._behind(), progress, wait=wait)
 
     def _work_off(self, behind: int | None, progress: Progress, *, wait: bool) -> None:
         with suppress(TimeoutError):
             if behind is None:
-                with self._database.lock("index", wait=wait):
+                with self._lock("index", wait=wait):
                     if self._behind() is None:
                         self._rebuild(progress, wait=wait)
                 behind = self._behind()
             if behind:
                 self._drain(behind, progress, wait=wait)
+            self.backoff.reset()
 
     def rebuild(self, progress: Progress = silent) -> int:
-        with self._database.lock("index"):
+        with self._lock("index", wait=True):
             written = self._rebuild(progress, wait=True)
         self.catch_up(progress)
         return written
 
+    @contextmanager
+    def _lock(self, name: str, *, wait: bool) -> Iterator[None]:
+        """All writing is done under a lock, so this is where a folder's refusal is explained."""
+        try:
+            with self._database.lock(name, wait=wait):
+                yield
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+                raise
+            raise UnavailableError(
+                "The search index has to be built or updated, but the corpus's folder cannot be "
+                f"written ({error.strerror}). Make it writable, or use a copy that is."
+            ) from error
+
     def _log(self, limit: int, levels: Levels) -> list[tuple[int, str]] | None:
         """The index's last change and those after it. None if the index cannot be continued.
 
-        Only an index of this version, made from this very log and these level lists, can be.
+        Only a sound index of this version, made from this log and these level lists, can be.
         """
-        checkpoint = self._engine.checkpoint()
-        log = self._store.changes_from(int(checkpoint.split()[1]), limit + 1) if checkpoint else []
+        checkpoint = self._engine.checkpoint() or ""
+        place = _CHECKPOINT.match(checkpoint)
+        if not place or self._engine.is_damaged():
+            return None
+        log = self._store.changes_from(int(place[1]), limit + 1)
         return log if log and _checkpoint(log[0], levels) == checkpoint else None
 
     def _behind(self) -> int | None:
@@ -90,7 +145,7 @@ class Sync:
                 advance(applied)
 
     def _apply_batch(self, make: Make, levels: Levels, *, wait: bool) -> int:
-        with self._database.lock("index", wait=wait):
+        with self._lock("index", wait=wait):
             log = self._log(BATCH, levels) or []
             if stale := list(dict.fromkeys(pair_id for _, pair_id in log[1:])):
                 parts = (stale[at : at + _AT_ONCE] for at in range(0, len(stale), _AT_ONCE))

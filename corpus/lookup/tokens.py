@@ -16,7 +16,7 @@ from corpus.lookup.matches import Match, run_match
 from corpus.lookup.syntax import tree
 from corpus.lookup.syntax.tree import Choice, Every, Has, Node, Not, Repeat, Row, Some, Test, Text
 from corpus.lookup.values import matcher
-from corpus.query import AllOf, AnyOf, Query, Terms, Wildcard
+from corpus.query import AllOf, AnyOf, Query, Terms, Wildcard, loosened, simplified
 from corpus.types import Side
 
 
@@ -25,7 +25,9 @@ def token_pattern(part: tree.Part, side: int, language: Language) -> Pattern:
     # The index does not know that a form with a star in it must be a word.
     is_exact = _is_exact(node) and not (part.skips_punctuation and _may_be_punctuation(node))
     finder = _Finder(node, language, skips_punctuation=part.skips_punctuation)
-    return Pattern(side, _candidates(node, fields.TOKENS[side], language), is_exact, finder.find)
+    wanted = simplified(_candidates(node, fields.TOKENS[side], language))
+    candidates = loosened(wanted)
+    return Pattern(side, candidates, is_exact and candidates == wanted, finder.find)
 
 
 def _spelled_out(node: Node, language: Language) -> Node:
@@ -53,7 +55,7 @@ def _candidates(node: Node, field: str, language: Language) -> Query:
                 queries.append(Wildcard(field, terms) if rest else Terms(field, terms))
             return AnyOf(tuple(queries))
         case Row(nodes) | Every(nodes):
-            return AllOf(tuple(query for query in map(within, nodes) if query != AllOf()))
+            return AllOf(tuple(map(within, nodes)))
         case Choice(nodes) | Some(nodes):
             return AnyOf(tuple(map(within, nodes)))
         case Repeat(repeated, least, _) if least:

@@ -1,5 +1,6 @@
 """The store as a file in the corpus's folder."""
 
+import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -9,9 +10,20 @@ from typing import Any
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Table, create_engine, event
 
+from corpus.errors import UnavailableError
 from corpus.files import make_private_file, make_private_folder
 from corpus.folder import STORE
 from corpus.store.backend import WAIT_SECONDS
+from corpus.store.sqlite_read_only import allow_read_only_folder
+
+_UNREADABLE = (
+    "This user has no permission to read the corpus's store. "
+    "Run Diglot as the owner of the corpus's folder, or give the folder to this user with chown."
+)
+_UNWRITABLE = (
+    "Nothing can be changed, because the corpus's folder or its store cannot be written. "
+    "Run Diglot as the folder's owner, on a file system that is not read-only."
+)
 
 
 class SQLite:
@@ -23,9 +35,16 @@ class SQLite:
         event.listen(self.engine, "connect", _set_up)
         # SQLite gives the -wal and -shm files the store's mode.
         event.listen(self.engine, "do_connect", lambda *_: make_private_file(self._path))
+        allow_read_only_folder(self.engine, self._path)
 
     def exists(self) -> bool:
-        return self._path.exists()
+        try:
+            self._path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        except PermissionError as error:
+            raise UnavailableError(_UNREADABLE) from error
+        return True
 
     def prepare(self) -> None:
         with self.connect() as connection:
@@ -44,6 +63,12 @@ class SQLite:
         """SQLite numbers on from the highest id by itself."""
 
     def explain(self, error: BaseException) -> str | None:
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith("SQLITE_READONLY"):
+            return _UNWRITABLE
+        files = self._folder.glob(f"{self._path.name}*")
+        if code.startswith("SQLITE_CANTOPEN") and not all(os.access(f, os.R_OK) for f in files):
+            return _UNREADABLE
         is_ours = isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError)
         return None if is_ours else f"The corpus's store cannot be used: {error}."
 

@@ -29,8 +29,10 @@ _MOST_NESTED = 20
 
 
 def parse_cql(q: str) -> tree.Asked:
-    if max(q.count("("), q.count("!")) > _MOST_NESTED:
-        raise QuerySyntaxError("The query is nested too deeply.", q, 0)
+    for sign in "(!":
+        if past_limit := [at for at, letter in enumerate(q) if letter == sign][_MOST_NESTED:]:
+            problem = f"A query can have {_MOST_NESTED} of the sign {sign} at most."
+            raise QuerySyntaxError(problem, q, past_limit[0])
     try:
         asked: tree.Asked = _Builder(q).transform(_PARSER.parse(q))
     except UnexpectedCharacters as error:
