@@ -1,8 +1,16 @@
 """Tells whether a file has been written to, without reading it."""
 
 from pathlib import Path
+from typing import NamedTuple
 
-Version = tuple[int, int, int] | None
+
+class Stamp(NamedTuple):
+    inode: int
+    size: int
+    modified: int
+
+
+Version = Stamp | None
 
 
 def version_of(path: Path) -> Version:
@@ -11,4 +19,4 @@ def version_of(path: Path) -> Version:
         status = path.stat()
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_ctime_ns
+    return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)

@@ -16,7 +16,7 @@ from sqlalchemy.exc import DisconnectionError
 from corpus.errors import UnavailableError
 from corpus.file_versions import Version, version_of
 
-_SEEN = "file versions"
+_SEEN, _LOG = "file versions", "inode of the log"
 
 
 def allow_read_only_folder(engine: Engine, store: Path) -> None:
@@ -29,6 +29,7 @@ def allow_read_only_folder(engine: Engine, store: Path) -> None:
             return None
         _, log, shared_memory = seen = versions()
         if log and shared_memory:  # SQLite's own locking works
+            record.info[_LOG] = log.inode
             return None
         record.info[_SEEN] = seen
         how = "mode=ro&vfs=unix-none" if log else "immutable=1"
@@ -39,6 +40,10 @@ def allow_read_only_folder(engine: Engine, store: Path) -> None:
     @event.listens_for(engine, "checkout")
     def renew(_connection: object, record: Any, _proxy: object) -> None:
         if _SEEN in record.info and record.info[_SEEN] != versions():
+            raise DisconnectionError
+        # Closing a connection with no locks frees all of the process's locks on the store,
+        # and then the owner may delete the log that another connection still has open.
+        if _LOG in record.info and not ((log := versions()[1]) and log.inode == record.info[_LOG]):
             raise DisconnectionError
 
     @event.listens_for(engine, "commit")

@@ -37,9 +37,9 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def start(settings, *words, **variables):
+def start(settings, *words, under=(), **variables):
     return subprocess.Popen(
-        [sys.executable, "-m", "diglot", *map(str, words)],
+        [*under, sys.executable, "-m", "diglot", *map(str, words)],
         env=os.environ | environment_of(settings) | variables,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -67,8 +67,10 @@ def eventually(condition, seconds=60):
 def portal(settings, **variables):
     """`diglot serve`, set up by variables alone. Its `output` is there once it has stopped."""
     port = free_port()
-    process = start(settings, "serve", DIGLOT_PORT=str(port), DIGLOT_WORKERS="1", **variables)
+    variables = {"DIGLOT_PORT": str(port), "DIGLOT_WORKERS": "1"} | variables
+    process = start(settings, "serve", **variables)
     visitor = Visitor(f"http://127.0.0.1:{port}")
+    visitor.process = process
     try:
         assert visitor.url in process.stdout.readline()
         yield visitor
