@@ -85,7 +85,7 @@ def outcome(corpus, q, mode):
 @example(
     ("*".join("".join(map(chr, range(n, n + 3800, 100))) for n in range(20000, 20005)), "simple")
 )
-@example(("㌖㍿" * 100, "simple"))
+@example(("".join(map(chr, range(0x4E00, 0x4E00 + MAX_QUERY))), "simple"))
 def test_both_engines_answer_alike_within_a_servers_limits(embedded, served, asked):
     def checked(request):
         depth, clauses = depth_and_clauses(search_body(request)["query"])
