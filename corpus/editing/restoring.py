@@ -49,7 +49,7 @@ class LaterWork:
         held = {(piece.id, piece.text_hash) for _, piece, _ in _hidden_in(restored)}
         shown = [each for each in self._hidden if (each[1].id, each[1].text_hash) not in held]
         hidden = sum(self._hide(each, is_related=is_related) for each in shown)
-        return Kept(hidden, sum(edit.thing.kind != Kind.DROPPED for edit in later))
+        return Kept(hidden, sum(is_worth_redoing(edit) for edit in later))
 
     def _hide(self, hidden: _Hidden, *, is_related: bool) -> int:
         (edit, _, forms), connection = hidden, self._log.connection
@@ -71,6 +71,13 @@ class LaterWork:
         done = Replacement([shown], [Piece(shown.id, replace(shown.pair, is_hidden=True))])
         thing = Thing(Kind.HIDING, edit.thing.topic, shown.id)
         self._log.index(self._log.append(edit.author, thing, done), done.named)
+
+
+def is_worth_redoing(edit: Edit) -> bool:
+    """A restore keeps hidden pairs hidden, and access as narrow as it was."""
+    if edit.thing.kind == Kind.HIDING:
+        return edit.read(Replacement).shows_hidden_text
+    return edit.thing.kind not in (Kind.CLOSING, Kind.SETTING, Kind.CARRIED, Kind.DROPPED)
 
 
 def original_of(dropped: Edit) -> Edit:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from corpus.editing.history import still_open
 from corpus.editing.log import PAIR_KINDS, Edit, Kind, Log, in_force, latest
-from corpus.editing.restoring import original_of
+from corpus.editing.restoring import is_worth_redoing, original_of
 from corpus.editing.rows import Replacement, published_ids
 from corpus.store.packing import unpack
 from corpus.store.schema import edited_pairs, edits, pairs, published_pairs
@@ -40,13 +40,8 @@ def stranded_work(log: Log) -> list[Edit]:
     pins = [pin for pin in latest(log.of_kinds(Kind.PIN)).values() if pin.value]
     there = published_ids(log.connection, [pin.thing.subject for pin in pins])
     lost |= {pin for pin in pins if pin.thing.subject not in there}
-    lost |= {edit for edit in log.of_kinds(Kind.DROPPED) if _is_worth_redoing(original_of(edit))}
+    lost |= {edit for edit in log.of_kinds(Kind.DROPPED) if is_worth_redoing(original_of(edit))}
     return still_open(log, sorted(lost, key=lambda edit: -edit.id))
-
-
-def _is_worth_redoing(edit: Edit) -> bool:
-    """A restore keeps hidden pairs hidden, and access as narrow as it was."""
-    return edit.thing.kind not in (Kind.CLOSING, Kind.SETTING, Kind.HIDING, Kind.CARRIED)
 
 
 def _work(log: Log, history: list[Edit]) -> Iterator[_Work]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from corpus.errors import InputError
-from corpus.files import write_whole
+from corpus.files import make_private_folder, write_whole
 
 FIRST_SECONDS, MOST_SECONDS = 4.0, 300.0
 
@@ -41,7 +41,7 @@ class Backoff:
         pause = min(2 * last.pause, MOST_SECONDS) if last else FIRST_SECONDS
         self._unsaved = failure = Failure(cause, time.time(), pause)
         with suppress(OSError, InputError):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            make_private_folder(self._path.parent)
             write_whole(self._path, msgspec.json.encode(failure))
             self._unsaved = None
 

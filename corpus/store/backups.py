@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, MetaData, Table, delete, func, insert, select
 
+from corpus.editing.restoring import LaterWork
 from corpus.errors import InputError
 from corpus.files import OWNER_ONLY, make_private_folder, whole_file
 from corpus.outputs import check_output
@@ -36,8 +37,8 @@ class Backups:
             raise InputError("The corpus is empty, so there is nothing to back up.")
         check_output(self._settings, path, lambda: self._objection(path), force=overwrite)
         with (
-            self._database.reading() as connection,
             whole_file(path, OWNER_ONLY) as file,
+            self._database.reading() as connection,
             archive.writing(file, int(REVISION)) as writer,
         ):
             sizes = schema.imports.c.pairs + schema.imports.c.unpaired
@@ -65,6 +66,7 @@ class Backups:
             lineage = Lineage.read(connection)
             last_change, access = _last_change(connection), read_access(connection)
             before = read_inventory(connection, self._model.read(connection))
+            later_work = LaterWork(connection)
             for table in reversed(_tables()):
                 connection.execute(delete(table))
             for table in _tables():
@@ -72,11 +74,15 @@ class Backups:
                     connection.execute(insert(table), batch)
                     advance(len(batch) if table is schema.pairs else 0)
             access_changes = keep_access(connection, access)
-            _mark(connection, lineage.restored_from(Lineage.read(connection)), last_change)
+            backups_lineage = Lineage.read(connection)
+            _mark(connection, lineage.restored_from(backups_lineage), last_change)
             self._database.backend.after_loading(connection, _tables())
+            kept = later_work.keep(
+                is_same_corpus=backups_lineage.id in (lineage.id, *lineage.ancestors)
+            )
             after = read_inventory(connection, reader.model())
             self._model.keep(connection, after.model)
-        return compare(before, after, access_changes)
+        return compare(before, after, access_changes, kept)
 
     def _objection(self, path: Path) -> str | None:
         if not (store_id := archive.store_id(path)):

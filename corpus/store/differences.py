@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
+from corpus.editing.restoring import Kept
 from corpus.store.access import AccessChanges
 from corpus.store.lists import lists
 from corpus.store.schema import documents, imports, published_imports, settings
@@ -31,6 +32,9 @@ class Restored(Struct, frozen=True):
     model_changed: bool
     scoring_changed: bool
     """Between single and double scoring."""
+    pairs_kept_hidden: int
+    edits_dropped: int
+    """Made after the backup. Editors find them on their list of work to be done again."""
 
 
 class _Item(NamedTuple):
@@ -61,13 +65,15 @@ def read_inventory(connection: Connection, model: bytes | None) -> Inventory:
     )
 
 
-def compare(before: Inventory, after: Inventory, access: AccessChanges) -> Restored:
+def compare(before: Inventory, after: Inventory, access: AccessChanges, kept: Kept) -> Restored:
     return Restored(
         access,
         _differences(before.documents, after.documents),
         _differences(before.level_lists, after.level_lists),
         model_changed=before.model != after.model,
         scoring_changed=before.double_scoring != after.double_scoring,
+        pairs_kept_hidden=kept.hidden_pairs,
+        edits_dropped=kept.dropped_edits,
     )
 
 

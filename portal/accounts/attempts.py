@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from limits.storage import Storage
+from limits.storage import MemoryStorage, Storage
 from sqlalchemy import Column, delete, insert, select, update
 
 from corpus.errors import UnavailableError
@@ -12,6 +12,8 @@ from corpus.store.schema import attempts
 from portal.site import current_corpus
 
 URI = "diglot://"
+_unsaved = MemoryStorage()
+"""A store that cannot be written must not lift the limits, so each worker then counts its own."""
 
 
 class Attempts(Storage):
@@ -24,6 +26,12 @@ class Attempts(Storage):
         return UnavailableError
 
     def incr(self, key: str, expiry: int, amount: int = 1) -> int:
+        try:
+            return self._save(key, expiry, amount)
+        except UnavailableError:
+            return _unsaved.incr(key, expiry, amount)
+
+    def _save(self, key: str, expiry: int, amount: int) -> int:
         now, row = int(time.time()), {"key": digest(key)}
         raised = update(attempts).filter_by(**row).values(times=attempts.c.times + amount)
         with current_corpus().store.database.writing() as connection:
@@ -35,10 +43,10 @@ class Attempts(Storage):
             return connection.scalar(select(attempts.c.times).filter_by(**row)) or 0
 
     def get(self, key: str) -> int:
-        return _current(attempts.c.times, key)
+        return _current(attempts.c.times, key) + _unsaved.get(key)
 
     def get_expiry(self, key: str) -> float:
-        return _current(attempts.c.expires, key) or time.time()
+        return _current(attempts.c.expires, key) or _unsaved.get_expiry(key)
 
     def check(self) -> bool:
         return current_corpus().store.database.exists()

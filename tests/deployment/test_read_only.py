@@ -72,6 +72,8 @@ def test_a_portal_serves_it_and_follows_its_owners_changes(small):
         assert [visitor.get(path, q="дом")[0] for path in ("/", "/search")] == [200, 200]
         assert visitor.get("/healthz") == (200, {"status": "ok"})
         assert visitor.sign_in(FIRST.name, PASSWORD) == 200
+        guesses = [visitor.sign_in(FIRST.name, "a wrong password") for _ in range(6)]
+        assert guesses == [401] * 5 + [429]
 
         def hits():
             return len(visitor.get("/api/v1/search", q="слон")[1].get("hits", ()))
