@@ -8,6 +8,7 @@ from jinja2 import StrictUndefined
 from corpus.settings import Settings
 from portal import api, editing, errors, headers, health, localisation, pages, preferences, site
 from portal.accounts import access, views
+from portal.load import views as load
 
 _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
@@ -18,7 +19,7 @@ def create_app(settings: Settings) -> Flask:
     app = Flask("portal", template_folder=ASSETS / "templates", static_folder=ASSETS / "static")
     app.config["SETTINGS"] = settings
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    for part in site, localisation, preferences, headers, errors, access, views, editing:
+    for part in site, localisation, preferences, headers, errors, access, views, editing, load:
         part.install(app)
     for blueprint in *api.BLUEPRINTS, *pages.BLUEPRINTS, health.blueprint:
         app.register_blueprint(blueprint)

@@ -16,11 +16,16 @@ from corpus.errors import (
 )
 from corpus.lookup.syntax.tree import QuerySyntaxError
 from portal.api.replies import Problem, json_reply
+from portal.load.scheduler import BusyError, VisitorLeftError
+from portal.load.views import current_job
 from portal.localisation import translated
 from portal.site import site_of
 
 _JSON_PATHS = "/api/", "/healthz"
 _RETRY_SECONDS = "5"
+_BUSY_RETRY_SECONDS = "30"
+_CLIENT_CLOSED = 499
+"""nginx's status for it. Only the request log sees it."""
 
 
 def install(app: Flask) -> None:
@@ -28,6 +33,8 @@ def install(app: Flask) -> None:
     app.register_error_handler(NoIndexError, lambda error: _explain(site_of(app).explained(error)))
     app.register_error_handler(QuerySyntaxError, _point_at)
     app.register_error_handler(HTTPException, _explain_http)
+    app.register_error_handler(BusyError, _refuse)
+    app.register_error_handler(VisitorLeftError, _drop)
 
 
 def _explain(error: DiglotError) -> Response:
@@ -46,7 +53,19 @@ def _explain(error: DiglotError) -> Response:
     return response
 
 
+def _refuse(error: BusyError) -> Response:
+    response = _reply(error.status, str(error), "busy.html")
+    response.headers["Retry-After"] = _BUSY_RETRY_SECONDS
+    return response
+
+
+def _drop(_: VisitorLeftError) -> Response:
+    _stop_pacing()
+    return Response(status=_CLIENT_CLOSED)
+
+
 def _point_at(error: QuerySyntaxError) -> Response:
+    _stop_pacing()
     if request.path.startswith(_JSON_PATHS):
         return json_reply(Problem(str(error), error.position), 400)
     return make_response(render_template("syntax.html", error=error), 400)
@@ -61,6 +80,18 @@ def _explain_http(error: HTTPException) -> Response:
 
 
 def _reply(status: int, message: str, page: str = "error.html") -> Response:
-    if request.path.startswith(_JSON_PATHS):
+    _stop_pacing()
+    if request.path.startswith(_JSON_PATHS) and not _is_followed_link(status):
         return json_reply(Problem(message), status)
     return make_response(render_template(page, status=status, message=message), status)
+
+
+def _is_followed_link(status: int) -> bool:
+    """Pages link to the API's downloads, and whoever is refused one should not be shown JSON."""
+    is_browser = request.accept_mimetypes.best == "text/html"
+    return is_browser and status in (429, 503) and str(request.endpoint).endswith(".export")
+
+
+def _stop_pacing() -> None:
+    if job := current_job():
+        job.give_up()

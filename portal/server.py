@@ -16,8 +16,7 @@ from portal.application import create_app
 from portal.site import site_of
 
 _OPTIONS = {
-    # Browsers open connections that they may never use, and each would hold up a plain worker.
-    "worker_class": "gthread",
+    "worker_class": "portal.load.worker.Worker",
     "limit_request_line": 8190,  # gunicorn's most; a pasted sentence travels in the URL
     "graceful_timeout": 5,
     "loglevel": "warning",
@@ -33,8 +32,8 @@ class _Server(BaseApplication):  # type: ignore[misc]
         super().__init__()
 
     def load_config(self) -> None:
-        for name in self._options.keys() & self.cfg.settings.keys():  # older ones have fewer
-            self.cfg.set(name, self._options[name])
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
 
     def load(self) -> Flask:
         return self._app

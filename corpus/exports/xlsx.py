@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from io import FileIO
 from itertools import pairwise
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
+from traceback import clear_frames
 from typing import Any
 
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
+from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
+from corpus.errors import UnavailableError
 from corpus.exports.rows import Row
+from corpus.exports.scratch import scratch_folder
+from corpus.pacing import checkpoint
 from corpus.types import Span
 
 ROWS_A_SHEET = 1_000_000
@@ -19,15 +24,46 @@ _CHUNK_BYTES = 1 << 16
 
 def write_xlsx(rows: Iterator[Row], wide: tuple[int, int] = (0, 1)) -> Iterator[bytes]:
     """The first row is the header."""
-    with TemporaryDirectory(prefix="diglot-") as folder:
-        path = Path(folder, "hits.xlsx")
-        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        with Workbook(path, options) as workbook:
+    try:
+        with TemporaryFile() as file:  # it has no name, so it cannot be left behind
+            _build(_PacedFile(file.fileno(), "w", closefd=False), rows, wide)
+            file.seek(0)
+            yield from iter(partial(file.read, _CHUNK_BYTES), b"")
+    except (OSError, FileCreateError) as error:
+        raise UnavailableError(
+            f"The workbook cannot be written to the temporary folder: {error}. "
+            "Make room there, or export CSV."
+        ) from error
+
+
+def _build(file: FileIO, rows: Iterator[Row], wide: tuple[int, int]) -> None:
+    with scratch_folder() as folder:
+        # Not in a `with`, which would pack the workbook even after a failure.
+        workbook = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        try:
             sheets = _Sheets(workbook, next(rows), wide)
             for row in rows:
+                checkpoint()
                 sheets.add(row)
-        with path.open("rb") as file:
-            yield from iter(partial(file.read, _CHUNK_BYTES), b"")
+            workbook.close()
+        except Exception as error:
+            # A half-written ZipFile writes when it is collected, so free it while `file` is open.
+            clear_frames(error.__traceback__)
+            raise
+        finally:
+            for sheet in workbook.worksheets():
+                sheet.row_data_fh.close()
+
+
+class _PacedFile(FileIO):
+    """Packing a large workbook is one long call, which can be stopped only when it writes."""
+
+    def write(self, data: Any) -> int:
+        checkpoint()
+        rest = memoryview(data)
+        while rest:  # a disk that fills up takes only a part
+            rest = rest[super().write(rest) :]
+        return len(data)
 
 
 class _Sheets:

@@ -20,6 +20,7 @@ from corpus.lookup.conditions import Pattern
 from corpus.lookup.matches import TIERS, Found, Match, best_tier
 from corpus.lookup.paging import batches, next_cursor, parse_cursor
 from corpus.lookup.scope import Scope, shown
+from corpus.pacing import mark_costly
 from corpus.query import AllOf, Query
 from corpus.shapes import Results
 from corpus.store.packing import unpack
@@ -28,6 +29,8 @@ from corpus.store.reader import Sealed
 MAX_CANDIDATES = 3000
 MAX_SECONDS = 3
 """Of processor time, for checking that many."""
+_QUICK_SECONDS = 0.02
+"""A check that takes more is costly, however few its candidates."""
 _BANDS = 5
 """In a tier: what fits the context, whole words, matches inside words, and those two repeated."""
 
@@ -114,8 +117,7 @@ class Scan:
         return listed
 
     def _check(self, candidates: Sequence[tuple[Place, str]]) -> list[_Checked]:
-        scope, deadline = self._scope, time.thread_time() + MAX_SECONDS
-        earliest = time.monotonic() + MAX_SECONDS  # this clock is the cheaper to read
+        scope, start = self._scope, time.thread_time()
         places = {pair_id: place for place, pair_id in candidates}
         checked = []
         find, judged, accompanied = (
@@ -128,7 +130,9 @@ class Scan:
             if not view.pair.is_hidden and (matches := accompanied(view, [*find(view)])):
                 matches = [judged(view, match, self._headword) for match in matches]
                 checked.append(_Checked(places[sealed.id], sealed, matches))
-            if time.monotonic() > earliest and time.thread_time() > deadline:
+            if (spent := time.thread_time() - start) > _QUICK_SECONDS:
+                mark_costly()
+            if spent > MAX_SECONDS:
                 raise QueryError(
                     f"The query was stopped after {MAX_SECONDS} seconds. "
                     "Name a word in it, or shorten its gaps."

@@ -15,6 +15,7 @@ from corpus.levels import levels_of
 from corpus.lookup.conditions import Conditions
 from corpus.lookup.curated import Checked, Curated
 from corpus.lookup.matches import Found, make_hit
+from corpus.pacing import checkpoint
 from corpus.query import AllOf, Terms
 from corpus.shapes import Hit, Search, Translation
 from corpus.types import Pair
@@ -60,6 +61,7 @@ class Scope:
         return EASE[side]
 
     def view(self, pair: Pair) -> View:
+        checkpoint()  # every loop over pairs comes through here
         return View(pair, self.side, self.languages)
 
     def wants(self, translation: str | None) -> bool:

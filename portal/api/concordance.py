@@ -7,6 +7,7 @@ from corpus.concordance.comparison import Comparing, Comparison, compare
 from corpus.concordance.frequencies import Frequencies, frequencies
 from corpus.concordance.reading import Opening, Reading, read
 from corpus.exports.hits import MEDIA_TYPES, Exporting, export_hits
+from corpus.pacing import mark_costly
 from corpus.shapes import Search
 from portal.api.replies import PREFIX, Download, typed
 from portal.site import current_corpus
@@ -18,6 +19,7 @@ blueprint = Blueprint("concordance_api", __name__, url_prefix=PREFIX)
 @typed
 def counted(asked: Search) -> Frequencies:
     """A search's pairs per million words, by genre, year, author, translator and document."""
+    mark_costly()
     return frequencies(current_corpus(), asked)
 
 
@@ -25,6 +27,7 @@ def counted(asked: Search) -> Frequencies:
 @typed
 def collocated(asked: Collocating) -> Collocations:
     """The words that stand near a search's matches, with their translations."""
+    mark_costly()
     return collocations(current_corpus(), asked)
 
 
@@ -32,6 +35,7 @@ def collocated(asked: Collocating) -> Collocations:
 @typed
 def compared(asked: Comparing) -> Comparison:
     """How two translators, or two documents, render a query."""
+    mark_costly()
     return compare(current_corpus(), asked)
 
 

@@ -55,7 +55,8 @@ def _operation(rule: Rule, schemas: Json) -> Json:
         "responses": {
             "200": _response("The answer.", signature.reply, schemas),
             "4XX": _response("The request cannot be answered as it is.", Problem, schemas),
-            "503": _response("The corpus is empty, or cannot answer now.", Problem, schemas),
+            "429": _response("Too many at once. Wait for Retry-After.", Problem, schemas),
+            "503": _response("The corpus is empty, busy or cannot answer now.", Problem, schemas),
         },
     }
 

@@ -11,6 +11,7 @@ from flask import Response, request
 
 from corpus.errors import InputError
 from corpus.shapes import Parameters
+from portal.load.views import download
 
 PREFIX = "/api/v1"
 
@@ -46,11 +47,11 @@ def json_reply(body: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(body), status, mimetype="application/json")
 
 
-def file_reply(download: Download) -> Response:
-    name = quote("-".join(["diglot", *re.findall(r"\w+", download.name)])[:60])
-    names = f"filename=diglot.{download.ending}; filename*=UTF-8''{name}.{download.ending}"
+def file_reply(file: Download) -> Response:
+    name = quote("-".join(["diglot", *re.findall(r"\w+", file.name)])[:60])
+    names = f"filename=diglot.{file.ending}; filename*=UTF-8''{name}.{file.ending}"
     headers = {"Content-Disposition": f"attachment; {names}"}
-    return Response(download.chunks, headers=headers, mimetype=download.media_type)
+    return Response(file.chunks, headers=headers, mimetype=file.media_type)
 
 
 def _sent(shape: Any) -> object:
@@ -77,4 +78,4 @@ def typed(view: Callable[..., object]) -> Callable[..., Response]:
         return file_reply(body) if isinstance(body, Download) else json_reply(body)
 
     vars(answer)["signature"] = signature
-    return answer
+    return download(answer) if signature.reply is Download else answer

@@ -12,6 +12,7 @@ from corpus.editing.reports import Report, open_reports
 from corpus.editing.roles import AccountRole
 from corpus.editing.stranded import stranded_work
 from portal.accounts.access import needs, signed_in
+from portal.load.views import download
 from portal.pages.passages import example
 from portal.preferences import current_preferences
 from portal.site import current_corpus
@@ -96,6 +97,7 @@ def past() -> str:
 
 @blueprint.get("/gold.txt")
 @needs(AccountRole.EDITOR)
+@download
 def gold() -> Response:
     headers = {"Content-Disposition": "attachment; filename=gold.txt"}
     return Response(reviews.gold_lines(current_corpus()), mimetype="text/plain", headers=headers)

@@ -16,6 +16,7 @@ from corpus.lookup.caching import state_of
 from corpus.lookup.scan import MAX_CANDIDATES, MAX_SECONDS
 from corpus.lookup.syntax.cql import PARTS_OF_SPEECH
 from corpus.lookup.syntax.tree import MAX_GAP
+from corpus.pacing import mark_costly
 from corpus.shapes import FILTERS, Search
 from corpus.types import primary
 from portal.pages.passages import example
@@ -28,6 +29,7 @@ blueprint = Blueprint("concordance", __name__)
 @blueprint.get("/frequency")
 def frequency() -> str:
     search = Search.parse(request.args)
+    mark_costly()
     counted = frequencies(current_corpus(), search)
     return render_template("frequency.html", search=search, frequencies=counted)
 
@@ -35,6 +37,7 @@ def frequency() -> str:
 @blueprint.get("/collocations")
 def collocates() -> str:
     search = Collocating.parse(request.args)
+    mark_costly()
     found = collocations(current_corpus(), search)
     return render_template("collocations.html", search=search, found=found, max_window=MAX_WINDOW)
 
@@ -45,6 +48,7 @@ def comparison() -> str:
     by = "translator" if len(filter_choices()["translator"]) > 1 else "document"
     shown = {"pinyin": preferences.pinyin, "stress": preferences.stress}
     search = Comparing.parse({"by": by, **request.args.to_dict(), **shown})
+    mark_costly()
     compared = compare(corpus, search)
     examples = [[example(h, preferences) for h in c.results.hits] for c in compared.columns]
     return render_template("compare.html", search=search, comparison=compared, examples=examples)

@@ -9,6 +9,7 @@ from corpus.lookup.corrections import did_you_mean, is_unknown
 from corpus.lookup.scan import MAX_CANDIDATES
 from corpus.lookup.sentences import Pasted, split_pasted
 from corpus.lookup.syntax import is_cql
+from corpus.pacing import checkpoint
 from corpus.shapes import MAX_QUERY, Results, Typed
 from portal.pages.entries import entry
 from portal.pages.panel import prepare_panel
@@ -47,6 +48,10 @@ def page() -> ResponseReturnValue:
     context = request.args.get("context", "").strip()
     arranged = entry(corpus, search, results, unabridged="all" in request.args)
     prepare_panel(corpus, results, arranged)
+    examples = []
+    for hit in results.hits:
+        checkpoint()
+        examples.append(example(hit, preferences, trim=not as_lines))
     return render_template(
         "search.html",
         search=search,
@@ -55,7 +60,7 @@ def page() -> ResponseReturnValue:
         as_lines=as_lines,
         has_levels=has_levels,
         max_candidates=MAX_CANDIDATES,
-        examples=[example(hit, preferences, trim=not as_lines) for hit in results.hits],
+        examples=examples,
         context=context
         and split_pasted(corpus, Pasted.parse({"q": context, "side": results.side})),
     )

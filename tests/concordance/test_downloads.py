@@ -1,5 +1,7 @@
 import csv
 import io
+import tempfile
+from contextvars import copy_context
 from zipfile import ZipFile
 
 import pytest
@@ -9,7 +11,10 @@ from python_calamine import CalamineWorkbook
 
 from corpus.corpus import Corpus
 from corpus.exports.hits import Exporting, export_hits
+from corpus.exports.rows import Row
+from corpus.exports.xlsx import write_xlsx
 from corpus.lookup import scan
+from corpus.pacing import pacer
 from corpus.settings import Settings
 from corpus.types import Link
 from diglot.cli import main
@@ -102,3 +107,29 @@ def test_the_command_line_has_every_view(embedded, tmp_path):
     assert "\tЛи\t汝龙\n" in run(embedded, "search", "дом", "--view", "comparison")
     lines = run(embedded, *asked, "--view", "lines", "--sort", "left").splitlines()
     assert len({line.index("[дом") for line in lines if "[дом" in line}) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_workbook_can_be_stopped_at_any_checkpoint_and_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+
+    class Stopper:
+        def __init__(self, after):
+            self.left = after
+
+        def checkpoint(self):
+            self.left -= 1
+            if self.left == -1:
+                raise KeyError("stopped")
+
+    def write(stopper):
+        pacer.set(stopper)
+        return b"".join(write_xlsx(iter([Row(["a"]), Row(["b"])])))
+
+    counter = Stopper(1000)
+    assert table(copy_context().run(write, counter), "xlsx") == [["a"], ["b"]]
+    assert counter.left < 990  # most are reached while it is packed
+    for after in range(1000 - counter.left):
+        with pytest.raises(KeyError, match="stopped"):
+            copy_context().run(write, Stopper(after))
+        assert list(tmp_path.iterdir()) == []
