@@ -1,7 +1,8 @@
 """Times a word's page beside abandoned exports: `python benchmarks/exports.py LARGE`.
 
 Twelve visitors pause a download, and ten cancel an XLSX export. Each has an address of their own,
-as a proxy would report it. It exits with 1 if the page's median is ever over three times its usual.
+as a proxy would report it. Then thirty send costly queries without a pause. It exits with 1 if the
+page's median is ever over three times its usual, and fails if a query is refused.
 """
 
 import argparse
@@ -11,15 +12,24 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
+from threading import Event
 from urllib.parse import urlencode
 
 from pages import Portal, page
 from served import serving
 
-STALLED, CANCELLED, TARGET = 12, 10, 3
+STALLED, CANCELLED, CLASS, TARGET = 12, 10, 30, 3
+COSTLY = (
+    page(q="и в"),
+    page(q="*ть"),
+    page(q='[pos="NOUN"] []{0,2} [pos="VERB"]'),
+    page(q="и", limit="1000"),
+    f"/collocations?{urlencode({'q': 'и'})}",
+)
 _SECONDS = 5
 _visitors = count(1)
 
@@ -43,6 +53,11 @@ def timed(ask: Callable[[], float]) -> list[float]:
         times.append(ask())
         time.sleep(0.02)
     return times
+
+
+def repeat(url: str, address: str, stop: Event) -> None:
+    while not stop.is_set():
+        Portal(url).milliseconds(address)
 
 
 def main() -> None:
@@ -79,6 +94,15 @@ def main() -> None:
         for client in workbooks:
             client.close()
         report(f"{STALLED} downloads stalled, {CANCELLED} workbooks cancelled")
+        stop = Event()
+        with ThreadPoolExecutor(CLASS) as pool:
+            asking = [pool.submit(repeat, url, each, stop) for each in islice(cycle(COSTLY), CLASS)]
+            try:
+                report(f"{STALLED} downloads stalled, {CLASS} clients sending costly queries")
+            finally:
+                stop.set()
+        for each in asking:
+            each.result()
     sys.exit(max(medians) > TARGET * medians[0])
 
 

@@ -1,7 +1,7 @@
-"""A cache for the innermost loops."""
+"""Caches that take no lock."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -23,3 +23,14 @@ class _Memo(dict[Key, Value]):
 def memoised(work_out: Callable[[Key], Value], most: int) -> Callable[[Key], Value]:
     """Quicker and smaller than lru_cache, since it keeps no order. When full, it starts afresh."""
     return _Memo(work_out, most).__getitem__
+
+
+class lazy_property(Generic[Value]):  # noqa: N801
+    """Like cached_property, which in Python 3.11 makes all instances wait for one lock."""
+
+    def __init__(self, work_out: Callable[[Any], Value]) -> None:
+        self._work_out = work_out
+
+    def __get__(self, instance: object, _: type | None = None) -> Value:
+        value = vars(instance)[self._work_out.__name__] = self._work_out(instance)
+        return value

@@ -1,9 +1,13 @@
-"""Lets a server slow down or stop long work. Outside a server these calls do nothing."""
+"""Lets a server slow down or stop long work. Outside a server these calls do nothing.
+
+They may wait or raise, so call them with no lock or transaction held. In Python 3.11 that
+includes the lock that `functools.cached_property` holds while it computes.
+"""
 
 from contextvars import ContextVar
 from typing import Protocol
 
-MANY_PAIRS = 300
+_MANY_PAIRS = 300
 """A plain lookup reads no more than this."""
 
 
@@ -17,12 +21,18 @@ pacer: ContextVar[Pacer | None] = ContextVar("pacer", default=None)
 
 
 def mark_costly() -> None:
-    """Say that long work follows. It may wait or raise, so hold no lock or transaction."""
+    """Say that long work follows."""
     if current := pacer.get():
         current.mark_costly()
 
 
+def expect_pairs(count: int) -> None:
+    """Marks the work as costly if it is about to read many."""
+    if count > _MANY_PAIRS:
+        mark_costly()
+
+
 def checkpoint() -> None:
-    """Call it often in a long loop. After `mark_costly`, it too may wait or raise."""
+    """Call it often in a long loop. It has an effect only after `mark_costly`."""
     if current := pacer.get():
         current.checkpoint()

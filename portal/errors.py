@@ -88,7 +88,7 @@ def _reply(status: int, message: str, page: str = "error.html") -> Response:
 
 def _is_followed_link(status: int) -> bool:
     """Pages link to the API's downloads, and whoever is refused one should not be shown JSON."""
-    is_browser = request.accept_mimetypes.best == "text/html"
+    is_browser = "text/html" in request.accept_mimetypes.values()
     return is_browser and status in (429, 503) and str(request.endpoint).endswith(".export")
 
 

@@ -8,12 +8,14 @@ from corpus.lookup.changes import plan_search, with_changes
 from corpus.lookup.grading import with_levels
 from corpus.lookup.neighbours import with_neighbours
 from corpus.lookup.sorting import sorted_results
+from corpus.pacing import expect_pairs
 from corpus.shapes import Results, Search
 
 __all__ = ["Results", "Search", "look_up"]
 
 
 def look_up(corpus: Corpus, search: Search) -> Results:
+    expect_pairs(search.limit)
     planned, levels = plan_search(corpus, search), levels_of(corpus.store.database)
     by_neighbours = search.sort in ("left", "right")
     results = sorted_results(planned) if by_neighbours else planned.lookup.results()

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from corpus.engines.base import Engine, Place, Request
 from corpus.errors import QueryError
+from corpus.pacing import expect_pairs
 
 _CURSOR = re.compile(r"([0-9]{1,2})-([0-7][0-9a-f]{15})")
 _BATCH = 1000
@@ -22,6 +23,7 @@ def parse_cursor(cursor: str) -> Place | None:
 def batches(engine: Engine, request: Request) -> Iterator[list[tuple[Place, str]]]:
     """All the hits after the request's place, however many."""
     while hits := engine.search(replace(request, limit=_BATCH)).hits:
+        expect_pairs(len(hits))
         yield hits
         if len(hits) < _BATCH:
             return

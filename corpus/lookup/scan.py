@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from operator import attrgetter
 
 from msgspec import Struct
@@ -20,7 +19,8 @@ from corpus.lookup.conditions import Pattern
 from corpus.lookup.matches import TIERS, Found, Match, best_tier
 from corpus.lookup.paging import batches, next_cursor, parse_cursor
 from corpus.lookup.scope import Scope, shown
-from corpus.pacing import mark_costly
+from corpus.memo import lazy_property
+from corpus.pacing import expect_pairs, mark_costly
 from corpus.query import AllOf, Query
 from corpus.shapes import Results
 from corpus.store.packing import unpack
@@ -96,11 +96,11 @@ class Scan:
         )
         return self._request.query if self._pattern.is_exact and not needs_check else None
 
-    @cached_property
+    @lazy_property
     def _best(self) -> Reply:
         return self._scope.corpus.engine.search(self._request)
 
-    @cached_property
+    @lazy_property
     def _matching(self) -> list[_Checked]:
         return self._check(self._best.hits)
 
@@ -108,7 +108,7 @@ class Scan:
     def _kept(self) -> list[_Checked]:
         return self._linked_as_asked(self._matching)
 
-    @cached_property
+    @lazy_property
     def _listed(self) -> Mapping[str, Listed]:
         curated = self._scope.curated
         listed = curated.listing(self._terms(self._matching), [self._headword])
@@ -117,6 +117,7 @@ class Scan:
         return listed
 
     def _check(self, candidates: Sequence[tuple[Place, str]]) -> list[_Checked]:
+        expect_pairs(len(candidates))
         scope, start = self._scope, time.thread_time()
         places = {pair_id: place for place, pair_id in candidates}
         checked = []

@@ -16,6 +16,7 @@ from corpus.lookup.matches import Match, run_match
 from corpus.lookup.syntax import tree
 from corpus.lookup.syntax.tree import Choice, Every, Has, Node, Not, Repeat, Row, Some, Test, Text
 from corpus.lookup.values import matcher
+from corpus.pacing import mark_costly
 from corpus.query import AllOf, AnyOf, Query, Terms, Wildcard, loosened, simplified
 from corpus.types import Side
 
@@ -51,6 +52,8 @@ def _candidates(node: Node, field: str, language: Language) -> Query:
         case Has(attribute, value):
             fold, queries = _fold(attribute, language), list[Query]()
             for first, *rest in value.alternatives:
+                if rest and not first:  # the engine goes through the whole vocabulary
+                    mark_costly()
                 terms = attributes.term(attribute, fold(first)), *map(fold, rest)
                 queries.append(Wildcard(field, terms) if rest else Terms(field, terms))
             return AnyOf(tuple(queries))

@@ -7,7 +7,6 @@ from msgspec import Struct
 from sqlalchemy import Connection, Row, bindparam, select
 
 from corpus.errors import NotFoundError
-from corpus.pacing import MANY_PAIRS, mark_costly
 from corpus.progress import Progress, silent
 from corpus.store.database import Database
 from corpus.store.packing import links_edit_of, unpack
@@ -111,8 +110,6 @@ class Store:
 
     def sealed(self, ids: Sequence[str]) -> list[Sealed]:
         """The same, for a caller that asks for many and needs one at a time."""
-        if len(ids) > MANY_PAIRS:
-            mark_costly()
         found: dict[str, Sealed] = {}
         with self.database.reading() as connection:
             for start in range(0, len(ids), _AT_ONCE):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from corpus.pacing import checkpoint, expect_pairs
 from corpus.shapes import MAX_LIMIT, Parameters, Short
 from corpus.types import Span, StoredPair
 from corpus.wordlist.counting import WordList
@@ -114,12 +115,14 @@ def chosen(keeper: Keeper, listed: WordList, asked: Choosing) -> list[Judged]:
 
 
 def in_full(keeper: Keeper, listed: WordList, rows: Sequence[Judged]) -> Iterator[Row]:
+    expect_pairs(len(rows))
     opinion = keeper.second_opinion()
     for start in range(0, len(rows), _AT_ONCE):
         batch = rows[start : start + _AT_ONCE]
         ids = [row.substitution.example for row in batch]
         pairs = {stored.id: stored for stored in keeper.corpus.store.pairs(ids)}
         for row, levels, is_simpler, basis, score in batch:
+            checkpoint()
             word, replacement = (
                 Word(text, round(1e6 * uses / listed.words, 1), level.name if level else "")
                 for text, uses, level in zip(

@@ -58,6 +58,6 @@ def _name_visitor() -> None:
 
 
 def _joined(first: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
-    """Unlike `chain`, it passes `close` on."""
+    """Unlike a `chain`, it can be closed, which frees the file that is being read."""
     yield first
     yield from rest

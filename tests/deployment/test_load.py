@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from http.client import HTTPConnection, IncompleteRead
 from io import BytesIO
 from pathlib import Path
@@ -28,6 +28,7 @@ from tests.synthetic import pair_of, publish
 
 PAIRS = 6000
 CSV, XLSX = (f"/api/v1/export?q=дом&format={kind}" for kind in ("csv", "xlsx"))
+CUT_SHORT = IncompleteRead, ConnectionResetError
 GUNICORN = "-m gunicorn app:app --preload --threads 4 --limit-request-line 8190"
 _SERVE = "from portal.load import scheduler, worker; {}; from diglot.cli import main; main()"
 _NGINX = """daemon off; master_process off; pid pid; events {{}}
@@ -130,15 +131,10 @@ def serve(settings, tmp_path):
     assert "Traceback" not in (tmp_path / "output").read_text()
 
 
-@contextmanager
-def cut_short():
-    with pytest.raises((IncompleteRead, ConnectionResetError)):
-        yield
-
-
 def rows_of(content):
     if content.startswith(b"PK"):
-        return CalamineWorkbook.from_filelike(BytesIO(content)).get_sheet_by_index(0).height - 1
+        workbook = CalamineWorkbook.from_filelike(BytesIO(content))
+        return workbook.get_sheet_by_index(0, load_merged_cells=False).height - 1
     return content.count(b"\n") - 1
 
 
@@ -173,7 +169,7 @@ def test_a_class_is_not_refused_and_one_visitor_gets_three_exports(serve):
 def test_costly_queries_are_bounded_and_plain_lookups_are_not(serve):
     server = serve("scheduler.QUERIES = scheduler.WAIT_SECONDS = 0")
     costly = "search?q=дом стоит", 'search?q=[pos="NOUN"]', "search?q=дом&limit=1000"
-    for path in *costly, "search?q=дом&sort=left", "collocations?q=чай":
+    for path in *costly, "search?q=дом&sort=left", "search?q=*ай", "collocations?q=чай":
         for reply in server.get(f"/{path}"), server.get(f"/api/v1/{path}"):
             assert (reply.status, reply.headers["Retry-After"]) == (503, "30"), path
     for path in "/frequency", "/compare", "/api/v1/frequencies", "/api/v1/comparison":
@@ -197,7 +193,8 @@ def test_one_visitor_gets_only_a_share_of_the_downloads(serve):
     assert (refused.status, refused.headers["Retry-After"]) == (429, "30")
     assert "too many downloads" in json.load(refused)["message"]
     assert server.get(CSV, 2).status == 200
-    browser = {"Accept": "text/html,*/*;q=0.8", "Accept-Language": "ru"}
+    chromium = "text/html,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
+    browser = {"Accept": chromium, "Accept-Language": "ru"}
     for visitor, status, text in (1, 429, "Из вашей сети"), (3, 503, "через полминуты"):
         page = server.get(XLSX, visitor, **browser)
         assert page.status == status
@@ -215,7 +212,7 @@ def test_a_stalled_download_is_cut_and_a_slow_one_finishes(serve):
         content += piece
         time.sleep(0.1)
     assert rows_of(content) == PAIRS
-    with cut_short():
+    with pytest.raises(CUT_SHORT):
         stalled.read()
 
 
@@ -252,7 +249,7 @@ def test_behind_nginx_a_download_cut_short_does_not_look_complete(serve, ending)
     server = serve(proxied=True)
     replies = [connection.getresponse() for connection in [server.ask(CSV) for _ in range(4)]]
     os.kill(server.worker(), ending)
-    with cut_short():
+    with pytest.raises(CUT_SHORT):
         replies[-1].read()
 
 
