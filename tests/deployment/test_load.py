@@ -19,10 +19,13 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from corpus.corpus import Corpus
+from corpus.editing.accounts import Accounts
+from corpus.editing.roles import AccountRole
 from corpus.settings import Settings
 from corpus.types import Link
 from portal.load.views import visitor_at
-from tests.deployment.processes import ROOT, environment_of, eventually, free_port
+from tests.deployment.processes import ROOT, Visitor, environment_of, eventually, free_port
+from tests.editors import PASSWORD
 from tests.support import unavailable
 from tests.synthetic import pair_of, publish
 
@@ -176,6 +179,14 @@ def test_costly_queries_are_bounded_and_plain_lookups_are_not(serve):
         assert server.get(f"{path}?q=дом").status == 503
     for path in "/", "/search?q=дом", "/search?q=дом&context=Дом стоит", "/search?q=ча*", CSV:
         assert server.get(path).status == 200, path
+
+
+def test_every_kind_of_download_is_bounded(serve, settings):
+    Accounts(Corpus(settings).store.database).add("editor", AccountRole.EDITOR, PASSWORD)
+    editor = Visitor(f"http://127.0.0.1:{serve('scheduler.MOST_WAITING = 0').port}")
+    assert editor.sign_in("editor") == 200
+    for path in "/api/v1/export", "/api/v1/wordlist/export", "/edit/gold.txt":
+        assert editor.get(path, q="чай")[0] == 503, path
 
 
 def test_a_query_whose_visitor_left_is_dropped(serve):
