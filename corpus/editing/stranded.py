@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -9,34 +10,46 @@ from sqlalchemy import Connection, select
 from corpus.editing.history import still_open
 from corpus.editing.log import PAIR_KINDS, Edit, Kind, Log, in_force, latest
 from corpus.editing.restoring import is_worth_redoing, original_of
-from corpus.editing.rows import Replacement, published_ids
+from corpus.editing.rows import Piece, Replacement, published_ids
 from corpus.store.packing import unpack
 from corpus.store.schema import edited_pairs, edits, pairs, published_pairs
-from corpus.types import Pair
 
 
-class _Work(NamedTuple):
-    """What editors made of one pair, and by which edits."""
+class _State(NamedTuple):
+    """What editors have made of a pair."""
 
     text_hash: str
     is_hidden: bool
     links_edit: int
+
+    @classmethod
+    def of(cls, piece: Piece) -> "_State":
+        return cls(piece.text_hash, piece.pair.is_hidden, piece.pair.links_edit)
+
+    def has_all_of(self, other: "_State") -> bool:
+        """For two states of one text."""
+        return self.is_hidden >= other.is_hidden and self.links_edit >= other.links_edit
+
+
+class _Work(NamedTuple):
+    state: _State
     edits: frozenset[int]
 
-    def is_kept_by(self, pair: Pair) -> bool:
-        return pair.is_hidden >= self.is_hidden and pair.links_edit >= self.links_edit
+
+_States = dict[str, _State]
+_BuiltOn = defaultdict[str, list[tuple[int, _State]]]
 
 
 def stranded_work(log: Log) -> list[Edit]:
     """Those that nobody has closed, newest first."""
     history = {edit.id: edit for edit in log.outlines(*PAIR_KINDS)}
-    holders = _pairs_with_edited_text(log.connection)
-    lost = {
-        history[number]
-        for work in _work(log, in_force(list(history.values())))
-        if not any(work.is_kept_by(unpack(packed)) for packed in holders[work.text_hash])
-        for number in work.edits
-    }
+    works, built_on = _follow(log, in_force(list(history.values())))
+    holders = _published_states(log.connection)
+    lost = set()
+    for state, numbers in works:
+        later = (each for n, each in built_on[state.text_hash] if n > max(numbers, default=0))
+        if not any(each.has_all_of(state) for each in chain(holders[state.text_hash], later)):
+            lost |= {history[number] for number in numbers}
     pins = [pin for pin in latest(log.of_kinds(Kind.PIN)).values() if pin.value]
     there = published_ids(log.connection, [pin.thing.subject for pin in pins])
     lost |= {pin for pin in pins if pin.thing.subject not in there}
@@ -44,39 +57,47 @@ def stranded_work(log: Log) -> list[Edit]:
     return still_open(log, sorted(lost, key=lambda edit: -edit.id))
 
 
-def _work(log: Log, history: list[Edit]) -> Iterator[_Work]:
+def _follow(log: Log, history: list[Edit]) -> tuple[list[_Work], _BuiltOn]:
+    """The work on each pair in the end, and by text the states that edits started from.
+
+    Work that was copied to another document and edited further there is not lost.
+    """
+    works, built_on, by_pair = [], _BuiltOn(list), dict[str, _Work]()
+    for edit, before, after in _steps(log, history):
+        numbers = set() if edit.thing.kind == Kind.CARRIED else {edit.id}
+        for pair_id, state in before.items():
+            built_on[state.text_hash].append((edit.id, state))
+            earlier = by_pair.pop(pair_id, None)
+            if earlier and earlier.state.text_hash != state.text_hash:
+                works.append(earlier)
+            elif earlier:
+                relinked = {earlier.state.links_edit} if edit.thing.kind == Kind.LINKS else set()
+                numbers |= earlier.edits - relinked
+        by_pair |= {pair_id: _Work(state, frozenset(numbers)) for pair_id, state in after.items()}
+    return [*works, *by_pair.values()], built_on
+
+
+def _steps(log: Log, history: list[Edit]) -> Iterator[tuple[Edit, _States, _States]]:
+    """Each edit, with its pairs before and after. Those of links are large, and are not read."""
     of_links = select(edits.c.id).where(edits.c.kind == Kind.LINKS)
     query = select(edited_pairs).where(edited_pairs.c.edit_id.in_(of_links))
     linked_text = {row.edit_id: row.text_hash for row in log.connection.execute(query)}
-    by_pair: dict[str, _Work] = {}
     for edit in history:
-        if edit.thing.kind == Kind.LINKS:  # read from the index, since its value is large
-            before = {edit.thing.subject: linked_text[edit.id]}
-            after = {edit.thing.subject: _Work(linked_text[edit.id], False, edit.id, frozenset())}
+        if edit.thing.kind == Kind.LINKS:
+            linked = {edit.thing.subject: _State(linked_text[edit.id], False, edit.id)}
+            yield edit, linked, linked
         else:
             done = edit.read(Replacement)
-            before = {piece.id: piece.text_hash for piece in done.before}
-            after = {
-                p.id: _Work(p.text_hash, p.pair.is_hidden, p.pair.links_edit, frozenset())
-                for p in done.after
-            }
-        numbers = set() if edit.thing.kind == Kind.CARRIED else {edit.id}
-        for pair_id in before.keys() & by_pair.keys():
-            earlier = by_pair.pop(pair_id)
-            if earlier.text_hash != before[pair_id]:  # this edit did not build on that work
-                yield earlier
-            else:
-                relinked = {earlier.links_edit} if edit.thing.kind == Kind.LINKS else set()
-                numbers |= earlier.edits - relinked
-        by_pair |= {key: work._replace(edits=frozenset(numbers)) for key, work in after.items()}
-    yield from by_pair.values()
+            before, after = ({p.id: _State.of(p) for p in run} for run in (done.before, done.after))
+            yield edit, before, after
 
 
-def _pairs_with_edited_text(connection: Connection) -> dict[str, list[bytes]]:
-    query = select(pairs.c.text_hash, pairs.c.packed).select_from(published_pairs)
+def _published_states(connection: Connection) -> dict[str, list[_State]]:
+    """By text, for every text that an edit knows."""
+    is_known = pairs.c.text_hash.in_(select(edited_pairs.c.text_hash))
+    query = select(pairs.c.text_hash, pairs.c.packed).select_from(published_pairs).where(is_known)
     found = defaultdict(list)
-    for text_hash, packed in connection.execute(
-        query.where(pairs.c.text_hash.in_(select(edited_pairs.c.text_hash)))
-    ):
-        found[text_hash].append(packed)
+    for text_hash, packed in connection.execute(query):
+        pair = unpack(packed)
+        found[text_hash].append(_State(text_hash, pair.is_hidden, pair.links_edit))
     return found

@@ -61,10 +61,10 @@ def _differences(restored: "Restored", diglot: Diglot) -> Iterator[str]:
     }.items():
         if names:
             yield f"{heading}: {', '.join(names)}."
-    if restored.pairs_kept_hidden:
-        yield f"Kept hidden, though the backup shows them: {counted(restored.pairs_kept_hidden, 'pair')}."
-    if restored.edits_dropped:
-        yield f"Dropped {counted(restored.edits_dropped, 'later edit')}. Editors see them at /edit/."
+    if hidden := restored.pairs_kept_hidden:
+        yield f"Kept hidden, though the backup shows them: {counted(hidden, 'pair')}."
+    if dropped := restored.edits_dropped:
+        yield f"Dropped {counted(dropped, 'later edit')}. Editors find the list at /edit/."
     if restored.model_changed:
         model = "the backup's" if diglot.corpus.trained_model.path() else "the shipped"
         yield f"The corpus now uses {model} model."
