@@ -106,7 +106,8 @@ class PairEditor:
         done = Replacement(_pieces(run), new)
         if done.changes_text:
             self._stop_imports(log, run[0].document)
-        effects = _review_effects(log, *([p.pair for p in run] for run in (done.before, new)))
+        old, now = ([piece.pair for piece in pieces] for pieces in (done.before, new))
+        effects = [] if kind == Kind.HIDING else _review_effects(log, old, now)
         if done.shows_hidden_text:
             effects.append(Effect.SHOWN_AGAIN)
         elif kind == Kind.SENTENCES and _hides_more(done):

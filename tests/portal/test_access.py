@@ -4,7 +4,8 @@ import pytest
 
 from corpus.editing.accounts import Account, Accounts
 from corpus.editing.log import Log
-from corpus.editing.policy import set_policy
+from corpus.editing.pairs import PairEditor
+from corpus.editing.policy import read_policy, set_policy
 from corpus.editing.roles import AccountRole
 from tests.editors import FIRST, PAIRS, PASSWORD, add_accounts, sign_in, stored_pairs, with_token
 from tests.synthetic import publish
@@ -73,6 +74,32 @@ def test_a_private_corpus_closes_pages_the_api_and_exports(client_of, staffed):
     assert client.get("/api/v1/search?q=дом").json["total"] == 5
     Accounts(staffed.store.database).set_password(FIRST.name, PASSWORD + "!")
     assert client.get("/api/v1/search?q=дом").status_code == 401
+
+
+def test_settings_and_roles_from_an_older_page_change_only_what_was_changed(client_of, staffed):
+    add_accounts(staffed, Account("admin", AccountRole.ADMIN))
+    client, database = client_of(staffed), staffed.store.database
+    sign_in(client, "admin")
+    set_policy(database, private=True)
+    Accounts(database).set_role(FIRST.name, AccountRole.READER)
+    assert client.post("/api/v1/policy", json={"double_scoring": True}).json["changed"]
+    assert client.post("/api/v1/policy", json={"private": False, "seen": 0}).status_code == 409
+    as_shown = {"name": FIRST.name, "role": "editor", "seen": "editor"}
+    assert not client.post("/api/v1/accounts/role", json=as_shown).json["changed"]
+    raised = client.post("/api/v1/accounts/role?lang=ru", json=as_shown | {"role": "reviewer"})
+    assert (raised.status_code, raised.json["message"].endswith("Сейчас: Читатель.")) == (409, True)
+    assert read_policy(database).private
+    assert [account.role for account in Accounts(database).all()] == ["admin", "reader"]
+
+
+def test_a_hidden_pair_is_on_no_readers_page_even_before_the_index_knows(client_of, staffed):
+    client, (first, hidden, *_) = client_of(staffed), stored_pairs(staffed)
+    with staffed.store.database.lock("index"):
+        PairEditor(staffed, FIRST.name).hide(hidden.id, True)
+        paths = [f"/pair/{first.id}", f"/pair/{hidden.id}", f"/report/{hidden.id}"]
+        for path in "/search", "/api/v1/search", "/api/v1/export", "/api/v1/collocations":
+            paths += [f"{path}?around=2&q={q}" for q in ("дом", "д*м")]
+        assert [path for path in paths if "Старый" in client.get(path).text] == []
 
 
 def test_a_corpus_with_no_accounts_shows_no_editing(client_of, small):
