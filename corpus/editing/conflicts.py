@@ -40,7 +40,8 @@ class Drift(NamedTuple):
         accepting = [f"{each.partition(_SHOWN)[0]}{_SHOWN}{shown}" for each in self.seen]
         if not merged or list(self.seen) != accepting:
             seen = " ".join(accepting) if merged else ""
-            offer = Offer(seen, [line for p in self.now for line in _described(p)], list(merged))
+            current = [line for piece in self.now for line in _described(piece, self.base)]
+            offer = Offer(seen, current, list(merged))
             if self.cause:
                 raise ConflictError(
                     "%(name)s changed this at %(time)s UTC.", offer, **self.cause.signature
@@ -86,13 +87,14 @@ def merged_texts(drift: Drift, texts: Sequence[Texts]) -> list[Texts]:
 
 def merged_links(drift: Drift, linking: Linking, languages: Languages) -> Pair:
     """The links that the editor added, changed or removed, on the pair as it is now."""
-    merged = None
+    merged, lines = None, []
     if drift.base and [piece.id for piece in drift.now] == [drift.base[0].id]:
         (base,), (now,) = drift.base, drift.now
         states = base, Piece(base.id, linking.applied_to(base.pair))
         before, after = (reword([each], [now.texts], languages)[0].pair for each in states)
         merged = Piece(now.id, with_changes_between(before, after, now.pair))
-    drift.refuse_unless_shown(_described(merged, with_links=True) if merged else [])
+        lines = _described(merged, [Piece(now.id, before)])
+    drift.refuse_unless_shown(lines)
     return (merged or drift.now[0]).pair
 
 
@@ -133,12 +135,20 @@ def _text_version(version: str) -> str:
     return version if _SHOWN in version else version.partition("-")[0]
 
 
-def _described(piece: Piece, *, with_links: bool = False) -> list[str]:
-    left, right = piece.pair.sides
-    links = [
-        f"{left.form(left.tokens[k.left])}{'=' if k.tier == 'sure' else '≈'}"
-        f"{right.form(right.tokens[k.right])}"
-        for k in piece.pair.links
-        if k.mark or with_links
+def _described(piece: Piece, base: Sequence[Piece]) -> list[str]:
+    """Its text, and the links that it has gained or lost if it is another version of one pair."""
+    lines = [" ‖ ".join(piece.texts)]
+    if [each.texts for each in base] == [piece.texts]:
+        old, new = _links(base[0].pair), _links(piece.pair)
+        lines += [f"+ {link}" for link in new if link not in old]
+        lines += [f"− {link}" for link in old if link not in new]
+    return lines
+
+
+def _links(pair: Pair) -> list[str]:
+    left, right = pair.sides
+    return [
+        f"{left.form(left.tokens[link.left])} {'=' if link.tier == 'sure' else '≈'} "
+        f"{right.form(right.tokens[link.right])}"
+        for link in pair.links
     ]
-    return [" ‖ ".join(piece.texts), *([", ".join(links)] if links else [])]

@@ -20,7 +20,8 @@ from corpus.editing.rows import Replacement, find_pair
 from corpus.editing.saved import Effect, Saved, unchanged
 from corpus.errors import ConflictError, ForbiddenError, InputError, Offer
 from corpus.exports.pharaoh import write_pharaoh
-from corpus.store.packing import links_digest
+from corpus.store.packing import links_digest, pack, summary_of
+from corpus.store.reader import Sealed
 from corpus.store.schema import edited_pairs, edits
 from corpus.types import Pair, StoredPair
 
@@ -30,11 +31,15 @@ __all__ = ["Review", "Status"]
 class Alignment(NamedTuple):
     """A pair that has an editor's links."""
 
-    stored: StoredPair
+    sealed: Sealed
     edit: Edit
     review_edit: Edit | None
     is_surely_first: bool = False
     """No editor linked the pair before, so nothing was corrected."""
+
+    @property
+    def stored(self) -> StoredPair:
+        return self.sealed.opened()
 
     @property
     def review(self) -> Review:
@@ -126,7 +131,8 @@ def reviews_since(log: Log, edit: Edit, editor: str) -> list[Edit]:
 def alignment_of(log: Log, stored: StoredPair) -> Alignment | None:
     if not stored.pair.links_edit:
         return None
-    return Alignment(stored, log.get(stored.pair.links_edit), log.current(_review_of(stored.pair)))
+    sealed = Sealed(stored.id, stored.document, stored.position, pack(stored.pair))
+    return Alignment(sealed, log.get(stored.pair.links_edit), log.current(_review_of(stored.pair)))
 
 
 def alignments(corpus: Corpus) -> list[Alignment]:
@@ -140,10 +146,11 @@ def alignments(corpus: Corpus) -> list[Alignment]:
         ids = sorted(connection.scalars(edited))
     times = Counter(edit.thing.subject for edit in linkings.values())
     found: dict[Thing, Alignment] = {}
-    for stored in corpus.store.pairs(ids):
-        if edit := linkings.get(stored.pair.links_edit):
-            thing, is_first = _review_of(stored.pair), times[edit.thing.subject] == 1
-            found.setdefault(thing, Alignment(stored, edit, reviews.get(thing), is_first))
+    for sealed in corpus.store.sealed(ids):
+        _, links_edit, digest = summary_of(sealed.packed)
+        if edit := linkings.get(links_edit):
+            thing, is_first = Thing(Kind.REVIEW, "", digest), times[edit.thing.subject] == 1
+            found.setdefault(thing, Alignment(sealed, edit, reviews.get(thing), is_first))
     return sorted(found.values(), key=lambda alignment: alignment.edit.id)
 
 

@@ -11,7 +11,7 @@ from corpus.editing.history import still_open
 from corpus.editing.log import PAIR_KINDS, Edit, Kind, Log, in_force, latest
 from corpus.editing.restoring import is_worth_redoing, original_of
 from corpus.editing.rows import Piece, Replacement, published_ids
-from corpus.store.packing import unpack
+from corpus.store.packing import summary_of
 from corpus.store.schema import edited_pairs, edits, pairs, published_pairs
 
 
@@ -98,6 +98,6 @@ def _published_states(connection: Connection) -> dict[str, list[_State]]:
     query = select(pairs.c.text_hash, pairs.c.packed).select_from(published_pairs).where(is_known)
     found = defaultdict(list)
     for text_hash, packed in connection.execute(query):
-        pair = unpack(packed)
+        pair = summary_of(packed)
         found[text_hash].append(_State(text_hash, pair.is_hidden, pair.links_edit))
     return found

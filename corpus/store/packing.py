@@ -1,7 +1,9 @@
 """A pair as the bytes of one row, and the hashes that name things."""
 
 import zlib
+from functools import lru_cache
 from hashlib import blake2b
+from typing import NamedTuple
 
 import msgspec
 
@@ -19,11 +21,18 @@ def unpack(packed: bytes) -> Pair:
     return _decoder.decode(zlib.decompress(packed))
 
 
-def links_edit_of(packed: bytes) -> int:
-    """Without making the pair's tokens and links, which is most of the work of unpacking."""
-    fields = msgspec.msgpack.decode(zlib.decompress(packed), type=list[msgspec.Raw])
-    raw = dict(zip(Pair.__struct_fields__, fields, strict=False)).get("links_edit")
-    return msgspec.msgpack.decode(raw, type=int) if raw else 0
+class Summary(NamedTuple):
+    is_hidden: bool
+    links_edit: int
+    links_digest: str
+    """Empty unless an editor has linked the pair."""
+
+
+@lru_cache(20_000)
+def summary_of(packed: bytes) -> Summary:
+    """Cached, since the editors' pages ask it of every edited pair on each visit."""
+    pair = unpack(packed)
+    return Summary(pair.is_hidden, pair.links_edit, links_digest(pair) if pair.links_edit else "")
 
 
 def links_digest(pair: Pair) -> str:

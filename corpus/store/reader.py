@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 from corpus.errors import NotFoundError
 from corpus.progress import Progress, silent
 from corpus.store.database import Database
-from corpus.store.packing import links_edit_of, unpack
+from corpus.store.packing import unpack
 from corpus.store.schema import (
     changes,
     documents,
@@ -41,10 +41,6 @@ class Sealed(Struct, frozen=True, gc=False):
     document: Document
     position: int
     packed: bytes
-
-    @property
-    def links_edit(self) -> int:
-        return links_edit_of(self.packed)
 
     def opened(self) -> StoredPair:
         return StoredPair(self.id, self.document, self.position, unpack(self.packed))
