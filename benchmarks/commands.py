@@ -24,7 +24,7 @@ from load import Use, draw_uses
 from pages import Portal, page
 from served import DIGLOT, Editor, serving
 
-from corpus.editing.roles import AccountRole
+from diglot_core.model.roles import AccountRole
 
 _USES = 20
 

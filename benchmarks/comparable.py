@@ -20,8 +20,8 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from corpus.progress import Advance
-from corpus.types import SIDES, Metadata
+from diglot_core.model.pairs import SIDES, Metadata
+from diglot_core.model.progress import Advance
 from indexer.comparable import Comparison
 from indexer.comparable.examples import RECIPES, Example, examples
 from indexer.comparable.memo import Memo
@@ -43,7 +43,7 @@ _QUESTION = regex.compile(r"[?？؟]|([གངདནབམརལས])་\1མ་?
 _EXCLAMATION = regex.compile("[!！]|ཀྱེ་མ|ཨེ་མ་ཧོ")
 
 
-class Tally(NamedTuple):
+class Facet(NamedTuple):
     source: str
     recipe: str
     right: int
@@ -61,8 +61,8 @@ def type_clues(texts: Texts, runs: Ints) -> Floats:
     return np.column_stack(columns).astype(float)
 
 
-def cross_validate(lessons: Sequence[Example], kinds: Sequence[str]) -> list[Tally]:
-    tallies = []
+def cross_validate(lessons: Sequence[Example], kinds: Sequence[str]) -> list[Facet]:
+    facets = []
     # A corpus and its garbled copy are held out together.
     for _, group in groupby(lessons, lambda lesson: lesson.source.split(",")[0]):
         held_out = list(group)
@@ -70,15 +70,15 @@ def cross_validate(lessons: Sequence[Example], kinds: Sequence[str]) -> list[Tal
         model = fit([lesson for lesson in lessons if lesson.source not in sources], kinds)
         for lesson in held_out:
             is_right = lesson.is_right[model.choose(lesson.evidence)[0]]
-            tallies.append(
-                Tally(lesson.source, lesson.recipe, is_right.sum(), len(is_right), lesson.pairs)
+            facets.append(
+                Facet(lesson.source, lesson.recipe, is_right.sum(), len(is_right), lesson.pairs)
             )
-    return tallies
+    return facets
 
 
-def figures(tallies: Iterable[Tally]) -> str:
+def figures(facets: Iterable[Facet]) -> str:
     """Precision and recall or, where there is nothing to find, how many pairs were made up."""
-    right, made, wanted = np.sum([tally[2:] for tally in tallies], axis=0)
+    right, made, wanted = np.sum([facet[2:] for facet in facets], axis=0)
     return f"{100 * right / max(made, 1):.1f} / {100 * right / wanted:.1f}" if wanted else str(made)
 
 
@@ -95,17 +95,17 @@ def report_evidence(lessons: Sequence[Example]) -> None:
     trials |= {f"all but {kind}": tuple(k for k in KINDS if k != kind) for kind in KINDS[1:]}
     print_row("Evidence", f"{tibetan}, articles", "All with pairs", "Made up")
     for name, kinds in (trials | {f"all, and {TYPE}": (*KINDS, TYPE), "all": KINDS}).items():
-        tallies = cross_validate(lessons, kinds)
+        facets = cross_validate(lessons, kinds)
         print_row(
             name,
-            figures(t for t in tallies if (t.source, t.recipe) == (tibetan, "articles")),
-            figures(t for t in tallies if t.wanted),
-            figures(t for t in tallies if not t.wanted),
+            figures(t for t in facets if (t.source, t.recipe) == (tibetan, "articles")),
+            figures(t for t in facets if t.wanted),
+            figures(t for t in facets if not t.wanted),
         )
     recipes = [*RECIPES, "short"]
     print_row("Corpus", *recipes)
-    for source in dict.fromkeys(tally.source for tally in tallies):
-        cells = (figures(t for t in tallies if t[:2] == (source, recipe)) for recipe in recipes)
+    for source in dict.fromkeys(facet.source for facet in facets):
+        cells = (figures(t for t in facets if t[:2] == (source, recipe)) for recipe in recipes)
         print_row(source, *cells)
 
 
@@ -121,8 +121,8 @@ def report_test(data: Path) -> None:
         comparison = Comparison(source, presplit=True)
         beads = comparison.beads(comparison.pairs(models))
         made = {str(bead) for bead in beads if bead.left and bead.right}
-        tally = Tally("", "", len(made & gold), len(made), len(gold))
-        print_row("with the dictionary" if dictionary else "no dictionary", figures([tally]))
+        facet = Facet("", "", len(made & gold), len(made), len(gold))
+        print_row("with the dictionary" if dictionary else "no dictionary", figures([facet]))
 
 
 class _Seeded(Models):

@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
-from corpus.store.schema import word_vectors
-from corpus.store.staging import add_word_vectors, drafting
-from corpus.types import Pair, Tier
 from diglot import Diglot
+from diglot_core.model.pairs import Pair, Tier
+from diglot_core.store.imports import add_word_vectors, drafting
+from diglot_core.store.schema import word_vectors
 
 
 def read_glosses(path: Path) -> dict[str, set[str]]:

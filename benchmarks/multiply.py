@@ -14,11 +14,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from corpus.corpus import Corpus
-from corpus.settings import Settings
-from corpus.store.packing import digest
-from corpus.store.staging import drafting
-from corpus.types import SIDES, Pair, Side
+from diglot_core.corpus import Corpus
+from diglot_core.model.pairs import SIDES, Pair, Side
+from diglot_core.model.settings import Settings
+from diglot_core.store.imports import drafting
+from diglot_core.store.packing import digest
 
 RARE = 10
 """A lemma with at most so many uses may be renamed."""

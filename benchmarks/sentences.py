@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus.languages import language
+from diglot_core.languages import language
 from indexer.encoder.encoder import Encoder
 from indexer.sentences import pair_sentences, presplit
 from indexer.words.aligner import WordAligner

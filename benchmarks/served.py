@@ -14,9 +14,9 @@ from urllib.request import HTTPCookieProcessor, Request, build_opener
 
 from pages import Portal
 
-from corpus.editing.accounts import Accounts
-from corpus.editing.roles import AccountRole
 from diglot import Diglot
+from diglot_core.model.roles import AccountRole
+from diglot_core.store.accounts import Accounts
 
 DIGLOT = sys.executable, "-m", "diglot"
 

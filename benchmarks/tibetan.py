@@ -12,14 +12,14 @@ from collections.abc import Sequence
 from itertools import accumulate, groupby, islice
 from pathlib import Path
 
-from corpus.corpus import Corpus
-from corpus.dictionary.renderings import View
-from corpus.dictionary.translations import in_order, list_translations
-from corpus.index.entries import rendering_terms
-from corpus.index.fields import RenderingTerm
-from corpus.languages import Languages, language
-from corpus.settings import Settings
-from corpus.types import SIDES, Pair
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.translations import in_order, list_translations
+from diglot_core.index.documents import translation_terms
+from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.pair_view import PairView
+from diglot_core.languages import Languages, language
+from diglot_core.model.pairs import SIDES, Pair
+from diglot_core.model.settings import Settings
 
 _HELD_OUT = 900
 _SAMPLE = 100
@@ -39,11 +39,11 @@ def sentence_ends(table: Path) -> None:
 
 
 def entries(pairs: Sequence[Pair], side: int, languages: Languages) -> None:
-    terms: dict[str, Counter[RenderingTerm]] = defaultdict(Counter)
+    terms: dict[str, Counter[TranslationTerm]] = defaultdict(Counter)
     for pair in pairs:
-        found = View(pair, side, languages).occurrences()
-        for rendered in ((each.headword, each.rendering) for each in found if each.rendering):
-            terms[rendered[0]].update(rendering_terms([rendered], languages[1 - side]))
+        found = PairView(pair, side, languages).occurrences()
+        for rendered in ((each.headword, each.translation) for each in found if each.rendering):
+            terms[rendered[0]].update(translation_terms([rendered], languages[1 - side]))
     script = languages[side].script
     common = [h for h in terms if terms[h].total() >= _LEAST_LINKED and script and script.match(h)]
     for headword in random.Random(1).sample(sorted(common), _SAMPLE):

@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus.languages import language
-from corpus.wordlist.counting import Change, Key, change_of
-from corpus.wordlist.keeping import Keeper
-from corpus.wordlist.ranking import Traits, likelihood, traits
 from diglot import Diglot
+from diglot_core.languages import language
+from diglot_core.simplification.cache import WordListCache
+from diglot_core.simplification.counting import Change, Key, change_of
+from diglot_core.simplification.ranking import Traits, likelihood, traits
 from indexer.words.aligner import WordAligner
 
 SYNONYMS = 2
@@ -89,7 +89,7 @@ def report(scored: list[Scored]) -> None:
 def report_corpus(scored: list[Scored], folder: Path) -> None:
     """With what the corpus adds. A pair of lemmas takes the best score of its forms."""
     best = {each.key: each for each in sorted(scored, key=lambda each: each.score) if each.traits}
-    listed = Keeper(Diglot(folder).corpus).exact().substitutions
+    listed = WordListCache(Diglot(folder).corpus).exact().substitutions
     rows = [row for row in listed if row.key in best]
     orders = {
         "the queue": [row.likelihood for row in rows],

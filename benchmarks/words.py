@@ -19,8 +19,8 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 
-from corpus.languages import languages
-from corpus.types import Langs, Link, Tier
+from diglot_core.languages import languages
+from diglot_core.model.pairs import Langs, Link, Tier
 from indexer.encoder.pretrained import LABSE
 from indexer.readers import read
 from indexer.sources import GoldLinks, PairSource, Row

@@ -7,16 +7,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corpus.errors import UnavailableError
-from corpus.progress import Progress, silent
-from corpus.settings import Settings
-from corpus.types import Document, Langs, Metadata
+from diglot_core.model.errors import UnavailableError
+from diglot_core.model.pairs import Document, Langs, Metadata
+from diglot_core.model.progress import Progress, silent
+from diglot_core.model.settings import Settings
 
 if TYPE_CHECKING:
-    from corpus.corpus import Corpus
-    from corpus.lookup import Results
-    from corpus.store.backups import Backups
-    from corpus.store.differences import Restored
+    from diglot_core.corpus import Corpus
+    from diglot_core.search import Results
+    from diglot_core.store.backups.backups import Backups
+    from diglot_core.store.backups.differences import Restored
     from indexer.pipeline import Pipeline, Report
     from indexer.sources import Skipped
 
@@ -40,7 +40,7 @@ class Diglot:
 
     @cached_property
     def corpus(self) -> "Corpus":
-        from corpus.corpus import Corpus
+        from diglot_core.corpus import Corpus
 
         return Corpus(self.settings)
 
@@ -123,7 +123,7 @@ class Diglot:
 
     def search(self, q: str, **parameters: object) -> "Results":
         """Takes the parameters of /api/v1/search."""
-        from corpus.lookup import Search, look_up
+        from diglot_core.search import Search, look_up
 
         search = Search.parse({"q": q, **parameters})
         self.catch_up()
@@ -141,7 +141,7 @@ class Diglot:
 
     def remove(self, name: str) -> Document:
         """By id or title."""
-        from corpus.store.staging import remove
+        from diglot_core.store.imports import remove
 
         document = self.corpus.store.document(name)
         remove(self.corpus.store.database, document.id)
@@ -150,7 +150,7 @@ class Diglot:
 
     def export(self, format_name: str, *names: str) -> Iterator[str]:
         """The named documents, or all, as the text of a tmx, tsv, pharaoh or jsonl file."""
-        from corpus.exports import FORMATS
+        from diglot_core.exports import FORMATS
 
         langs = self.corpus.langs()
         stored = self.corpus.store.every_pair(self.documents(*names), self.progress, "Exporting")
@@ -164,7 +164,7 @@ class Diglot:
 
     def update(self) -> int:
         """Link the pairs that editors changed, and say how many."""
-        from corpus.editing.pending import count_pending
+        from diglot_core.store.edits.pending import count_pending
 
         self.corpus.langs()
         if count := count_pending(self.corpus.store.database):
@@ -197,7 +197,7 @@ class Diglot:
         return restored
 
     def _backups(self) -> "Backups":
-        from corpus.store.backups import Backups
+        from diglot_core.store.backups.backups import Backups
 
         return Backups(self.settings, self.corpus.store.database, self.progress)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from corpus.errors import InputError
-from corpus.store.staging import describe
-from corpus.types import Document, Metadata
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Document, Metadata
+from diglot_core.store.imports import describe
 from indexer.drafting import Material, material_of
 from indexer.pipeline import Outcome, Pipeline, Report
 from indexer.readers.texts import described, overlay

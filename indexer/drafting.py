@@ -9,10 +9,10 @@ from typing import Protocol
 
 import msgspec
 
-from corpus.errors import InputError
-from corpus.languages import Languages, languages
-from corpus.store import Store
-from corpus.types import MAX_TOKENS, SIDES, Document, Langs, Link, Pair, Side, Tier
+from diglot_core.languages import Languages, languages
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import MAX_TOKENS, SIDES, Document, Langs, Link, Pair, Side, Tier
+from diglot_core.store import Store
 from indexer.comparable import NOTHING_FOUND, Comparison
 from indexer.comparable.models import Models
 from indexer.encoder.encoder import Encoder

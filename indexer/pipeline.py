@@ -7,12 +7,12 @@ from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
-from corpus.corpus import Corpus
-from corpus.errors import InputError
-from corpus.languages import Languages
-from corpus.progress import Progress, silent
-from corpus.store.staging import Draft, add_word_vectors, drafting
-from corpus.types import Document, Pair
+from diglot_core.corpus import Corpus
+from diglot_core.languages import Languages
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Document, Pair
+from diglot_core.model.progress import Progress, silent
+from diglot_core.store.imports import ImportDraft, add_word_vectors, drafting
 from indexer.batches import ahead, by_tokens
 from indexer.comparable.memo import Memo
 from indexer.comparable.models import Models
@@ -131,7 +131,7 @@ class Pipeline:
     def _memo_of(self, content_hash: str) -> Path:
         return self.corpus.settings.folder / f"pairing-{content_hash}.sqlite"
 
-    def _fill(self, draft: Draft, material: Material, title: str) -> None:
+    def _fill(self, draft: ImportDraft, material: Material, title: str) -> None:
         left_to_do = material.steps(material.size) - material.steps(draft.done)
         pairs = material.pairs(self, draft.done)
         with self._progress(title, left_to_do, material.unit) as advance:

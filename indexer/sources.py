@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from corpus.types import Langs, Metadata
+from diglot_core.model.pairs import Langs, Metadata
 
 _NO_DETAILS = Metadata("")
 

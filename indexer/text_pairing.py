@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpus.exports import FORMATS
-from corpus.languages import languages
-from corpus.progress import Progress
-from corpus.types import Document, Langs, Metadata, Pair
+from diglot_core.exports import FORMATS
+from diglot_core.languages import languages
+from diglot_core.model.pairs import Document, Langs, Metadata, Pair
+from diglot_core.model.progress import Progress
 from indexer import sentences
 from indexer.comparable import Comparison
 from indexer.pipeline import Pipeline

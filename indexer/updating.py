@@ -1,8 +1,8 @@
 """Links the pairs that editors have changed."""
 
-from corpus.corpus import Corpus
-from corpus.editing.links import with_new_words_linked
-from corpus.editing.pending import pending_pairs, save_links
+from diglot_core.corpus import Corpus
+from diglot_core.editing.links import with_new_words_linked
+from diglot_core.store.edits.pending import pending_pairs, save_links
 from indexer.drafting import without_links
 from indexer.pipeline import Pipeline
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from flask import Flask
 from jinja2 import StrictUndefined
 
-from corpus.settings import Settings
+from diglot_core.model.settings import Settings
 from portal import api, editing, errors, headers, health, localisation, pages, preferences, site
 from portal.accounts import access, views
 from portal.load import views as load

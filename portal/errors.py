@@ -5,8 +5,8 @@ from dataclasses import asdict
 from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from corpus.engines.base import NoIndexError
-from corpus.errors import (
+from diglot_core.index.engines.base import NoIndexError
+from diglot_core.model.errors import (
     ConflictError,
     DiglotError,
     EmptyCorpusError,
@@ -14,7 +14,7 @@ from corpus.errors import (
     NotFoundError,
     UnavailableError,
 )
-from corpus.lookup.syntax.tree import QuerySyntaxError
+from diglot_core.query.tree import QuerySyntaxError
 from portal.api.replies import Problem, json_reply
 from portal.load.scheduler import BusyError, VisitorLeftError
 from portal.load.views import current_job

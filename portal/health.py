@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response
 
-from corpus.engines.base import ID, NoIndexError, Request
-from corpus.query import Terms
+from diglot_core.index.engines.base import ID, EngineRequest, NoIndexError
+from diglot_core.index.engines.query import Terms
 from portal.site import current_corpus
 
 blueprint = Blueprint("health", __name__)
@@ -17,7 +17,7 @@ def health() -> dict[str, str]:
         return {"status": "empty"}
     try:
         # A cluster still lists an index that has lost a shard, so only a search tells.
-        corpus.engine.search(Request(Terms(ID, ("none",))))
+        corpus.engine.search(EngineRequest(Terms(ID, ("none",))))
     except NoIndexError:
         if corpus.index.backoff.last():
             raise

@@ -13,8 +13,8 @@ from babel.support import NullTranslations, Translations
 from flask import Flask
 from flask_babel import Babel, Domain, gettext
 
-from corpus.errors import DiglotError
-from corpus.lookup.sides import is_simple
+from diglot_core.languages.sides import is_simple
+from diglot_core.model.errors import DiglotError
 from portal.preferences import current_preferences
 
 CATALOGUES = Path(__file__).with_name("locales")

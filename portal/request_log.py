@@ -11,9 +11,9 @@ from pathlib import Path
 
 from flask import Flask, Response, g, request, request_started
 
-from corpus.errors import InputError
-from corpus.files import make_private_file, restrict_to_owner
-from corpus.shapes import Search
+from diglot_core.model.errors import InputError
+from diglot_core.model.schemas import Search
+from diglot_core.system.files import make_private_file, restrict_to_owner
 
 _LOGGED = frozenset(Search.__struct_fields__)
 """Any other parameter might be a password that was sent to the wrong place."""

@@ -9,9 +9,9 @@ from typing import Any
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from corpus.errors import InputError
-from corpus.processes import end_with_parent
-from corpus.settings import Settings
+from diglot_core.model.errors import InputError
+from diglot_core.model.settings import Settings
+from diglot_core.system.processes import end_with_parent
 from portal.application import create_app
 from portal.site import site_of
 

@@ -9,12 +9,12 @@ from threading import Lock, Thread
 
 from flask import Flask, current_app
 
-from corpus.corpus import Corpus
-from corpus.editing.demand import Demand
-from corpus.engines.base import NoIndexError
-from corpus.errors import DiglotError, UnavailableError
-from corpus.outages import waited
-from corpus.settings import Settings
+from diglot_core.corpus import Corpus
+from diglot_core.index.engines.base import NoIndexError
+from diglot_core.model.errors import DiglotError, UnavailableError
+from diglot_core.model.settings import Settings
+from diglot_core.store.lookup_counts import LookupCounter
+from diglot_core.system.circuit_breaker import waited
 from portal import request_log
 
 _SECONDS_BETWEEN_CHECKS = 2.0
@@ -27,7 +27,7 @@ class Site:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._corpora: dict[int, Corpus] = {}
-        self.demand = Demand()
+        self.demand = LookupCounter()
         self._healing = Lock()
         self._next_check = 0.0
         self._trouble = ""

@@ -10,8 +10,8 @@ from uuid import uuid4
 import pytest
 from hypothesis import settings
 
-from corpus.corpus import Corpus
-from corpus.settings import Settings
+from diglot_core.corpus import Corpus
+from diglot_core.model.settings import Settings
 from tests.deployment.proxy import Proxy
 from tests.editors import small_corpus
 from tests.support import SAMPLE, add_files, add_rows, on_engine, unavailable

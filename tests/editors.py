@@ -2,18 +2,19 @@
 
 import re
 
-from corpus.corpus import Corpus
-from corpus.editing import reviews
-from corpus.editing.accounts import Account, Accounts
-from corpus.editing.links import Linking
-from corpus.editing.log import Log
-from corpus.editing.pairs import PairEditor
-from corpus.editing.reviews import Review, Status
-from corpus.editing.roles import AccountRole
-from corpus.editing.rows import Piece
-from corpus.editing.stranded import stranded_work
-from corpus.store.packing import links_digest
-from corpus.types import Link
+from diglot_core.corpus import Corpus
+from diglot_core.editing import reviews
+from diglot_core.editing.links import LinkEdit
+from diglot_core.editing.orphaned import orphaned_work
+from diglot_core.editing.pairs import PairEditor
+from diglot_core.editing.reviews import Review, Status
+from diglot_core.exports.gold import gold_lines
+from diglot_core.model.pairs import Link
+from diglot_core.model.roles import AccountRole
+from diglot_core.store.accounts import Account, Accounts
+from diglot_core.store.edits.log import EditLog
+from diglot_core.store.edits.rows import NamedPair
+from diglot_core.store.packing import links_digest
 from tests.support import all_hits, search
 from tests.synthetic import pair_of, publish
 
@@ -65,7 +66,7 @@ def texts_of(corpus):
 
 
 def seen(corpus, pair_id):
-    return Piece(pair_id, corpus.store.pairs([pair_id])[0].pair).version
+    return NamedPair(pair_id, corpus.store.pairs([pair_id])[0].pair).version
 
 
 def id_of(corpus, text):
@@ -77,7 +78,7 @@ def hidden_in(corpus):
 
 
 def link(corpus, pair_id, *marks, editor=FIRST, **more):
-    linking = Linking(list(marks), **more)
+    linking = LinkEdit(list(marks), **more)
     return PairEditor(corpus, editor.name).link(pair_id, linking, seen(corpus, pair_id))
 
 
@@ -89,18 +90,20 @@ def review(corpus, pair_id, editor=SECOND, status=Status.VERIFIED):
     """From a page that is up to date."""
     (stored,) = corpus.store.pairs([pair_id])
     with corpus.store.database.reading() as connection:
-        last = reviews.alignment_of(Log(connection), stored).review_edit
-    shown = reviews.Shown(stored.pair.links_edit, last.id if last else 0, links_digest(stored.pair))
+        last = reviews.linked_pair_of(EditLog(connection), stored).review_edit
+    shown = reviews.ReviewedVersion(
+        stored.pair.links_edit, last.id if last else 0, links_digest(stored.pair)
+    )
     return reviews.review(corpus, editor, pair_id, Review(status, "Why."), shown)
 
 
 def gold(corpus):
-    return [line.strip() for line in reviews.gold_lines(corpus)]
+    return [line.strip() for line in gold_lines(corpus)]
 
 
 def lost_in(corpus):
     with corpus.store.database.reading() as connection:
-        return [edit.thing.kind for edit in stranded_work(Log(connection))]
+        return [edit.key.kind for edit in orphaned_work(EditLog(connection))]
 
 
 def links_of(corpus, pair_id):

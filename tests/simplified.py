@@ -1,10 +1,10 @@
 """A few model-written Russian sentences and their simple versions, with known links."""
 
-from corpus.corpus import Corpus
-from corpus.languages import languages
-from corpus.store.packing import digest
-from corpus.store.staging import drafting
-from corpus.types import Link, Metadata, Pair
+from diglot_core.corpus import Corpus
+from diglot_core.languages import languages
+from diglot_core.model.pairs import Link, Metadata, Pair
+from diglot_core.store.imports import drafting
+from diglot_core.store.packing import digest
 
 ORIGINAL, SIMPLE = "ru", "ru-x-simple"
 ROWS = [

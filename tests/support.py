@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import diglot
-from corpus.corpus import Corpus
-from corpus.lookup import Search, look_up
-from corpus.types import Metadata
+from diglot_core.corpus import Corpus
+from diglot_core.model.pairs import Metadata
+from diglot_core.search import Search, look_up
 from indexer.adding import add_all
 from indexer.pipeline import Pipeline
 from indexer.readers import read

@@ -2,10 +2,10 @@
 
 import random
 
-from corpus.languages import languages
-from corpus.store.packing import digest
-from corpus.store.staging import drafting
-from corpus.types import Link, Metadata, Pair, Role
+from diglot_core.languages import languages
+from diglot_core.model.pairs import Link, Metadata, Pair, Role
+from diglot_core.store.imports import drafting
+from diglot_core.store.packing import digest
 
 LANGS = "ru", "zh"
 RUSSIAN = "дом дома доме ключ ключи стали сталь стать чай книга книги в и мир ребёнок ребенка , !"

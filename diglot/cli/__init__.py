@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from corpus.errors import DiglotError
 from diglot.cli import (
     accounts,
     aligning,
@@ -20,6 +19,7 @@ from diglot.cli import (
     wordlists,
 )
 from diglot.cli.options import CORPUS_HELP
+from diglot_core.model.errors import DiglotError
 
 
 class _Commands(click.Group):

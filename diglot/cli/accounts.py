@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from corpus.editing.roles import AccountRole
 from diglot.api import Diglot
 from diglot.cli.options import with_corpus
+from diglot_core.model.roles import AccountRole
 
 if TYPE_CHECKING:
-    from corpus.editing.accounts import Accounts
+    from diglot_core.store.accounts import Accounts
 
 _ROLE = click.Choice([role.value for role in AccountRole])
 
@@ -71,7 +71,7 @@ def remove(diglot: Diglot, name: str) -> None:
 @with_corpus
 def policy(diglot: Diglot, private: bool | None, double_scoring: bool | None) -> None:
     """Show or change who may read the corpus, and how its translations are scored."""
-    from corpus.editing.policy import read_policy, set_policy
+    from diglot_core.store.policy import read_policy, set_policy
 
     database = diglot.corpus.store.database
     set_policy(database, private=private, double_scoring=double_scoring)
@@ -84,7 +84,7 @@ def policy(diglot: Diglot, private: bool | None, double_scoring: bool | None) ->
 
 
 def _accounts(diglot: Diglot) -> "Accounts":
-    from corpus.editing.accounts import Accounts
+    from diglot_core.store.accounts import Accounts
 
     return Accounts(diglot.corpus.store.database)
 

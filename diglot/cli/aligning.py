@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from corpus.types import Langs
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, progress_bar, write
 from diglot.cli.options import (
@@ -16,6 +15,7 @@ from diglot.cli.options import (
     model_option,
     with_corpus,
 )
+from diglot_core.model.pairs import Langs
 
 
 @click.command("align-words")

@@ -11,7 +11,7 @@ from diglot.cli.console import counted, one_line
 from diglot.cli.options import PATH, force_option, with_corpus
 
 if TYPE_CHECKING:
-    from corpus.store.differences import Restored
+    from diglot_core.store.backups.differences import Restored
 
 
 @click.command()
@@ -39,7 +39,7 @@ def restore(diglot: Diglot, file: Path, force: bool) -> None:
 
 
 def _differences(restored: "Restored", diglot: Diglot) -> Iterator[str]:
-    from corpus.editing.policy import read_policy
+    from diglot_core.store.policy import read_policy
 
     access, documents, lists = restored.access, restored.documents, restored.level_lists
     if access.stayed_private:

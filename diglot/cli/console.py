@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from corpus.progress import Advance
+from diglot_core.model.progress import Advance
 
 if TYPE_CHECKING:
-    from corpus.corpus import Corpus
+    from diglot_core.corpus import Corpus
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -61,7 +61,7 @@ def writer_to(
     """To standard output, or to a file. One that must not be replaced is refused at once."""
     if output is None or str(output) == "-":
         return _print
-    from corpus.outputs import Output
+    from diglot_core.store.outputs import Output
 
     return Output(corpus.settings, corpus.store.database, output, kind, force=force).write
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from corpus.types import Metadata
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, write_json
 from diglot.cli.options import (
@@ -19,6 +18,7 @@ from diglot.cli.options import (
     model_option,
     with_corpus,
 )
+from diglot_core.model.pairs import Metadata
 
 if TYPE_CHECKING:
     from indexer.pipeline import Report

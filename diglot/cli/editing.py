@@ -4,10 +4,10 @@ import time
 
 import click
 
-from corpus.errors import UnavailableError
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, write
 from diglot.cli.options import model_option, with_corpus
+from diglot_core.model.errors import UnavailableError
 
 _SECONDS_BETWEEN_LOOKS = 2
 
@@ -37,7 +37,7 @@ def update(diglot: Diglot, watch: bool) -> None:
 @with_corpus
 def gold(diglot: Diglot) -> None:
     """Print the verified pairs, as `train` and `evaluate` read them."""
-    from corpus.editing.reviews import gold_lines
+    from diglot_core.exports.gold import gold_lines
 
     lines = list(gold_lines(diglot.corpus))
     write(lines)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from corpus.progress import silent
-from corpus.types import Tier
 from diglot.api import Diglot
 from diglot.cli.console import writer_to
 from diglot.cli.options import PATH, force_option, with_corpus
+from diglot_core.model.pairs import Tier
+from diglot_core.model.progress import silent
 
 _OF_PAIRS = "tmx", "tsv", "pharaoh", "jsonl"
 _OF_THE_DICTIONARY = "tsv", "tbx"
@@ -57,8 +57,8 @@ def _dictionary(
     diglot: Diglot, format_name: str, names: Sequence[str], tag: str, *, sure_only: bool
 ) -> tuple[str, Iterator[str]]:
     """What kind of file it is, and its text."""
-    from corpus.exports.dictionary import FORMATS, definitions
-    from corpus.lookup.sides import possible_sides
+    from diglot_core.exports.dictionary import FORMATS, definitions
+    from diglot_core.languages.sides import possible_sides
 
     corpus = diglot.corpus
     langs, side = corpus.langs(), possible_sides("", tag, corpus.languages())[0]

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from corpus.types import Langs
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, progress_bar, write_json
 from diglot.cli.options import PATH, force_option, langs_option, model_option, with_corpus
+from diglot_core.model.pairs import Langs
 
 _partial_option = click.option(
     "--partial", is_flag=True, help="The gold labels only some words; score only links among them."
@@ -74,7 +74,7 @@ def train(
     force: bool,
 ) -> None:
     """Adapt the aligner to the corpus and to GOLD pairs. The result is kept only if better."""
-    from corpus.outputs import Output
+    from diglot_core.store.outputs import Output
     from indexer.words.gold import read_gold
 
     if not gold and not held_out:

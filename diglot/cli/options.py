@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from corpus.errors import DiglotError
-from corpus.settings import DEFAULT_FOLDER
-from corpus.types import Langs
 from diglot.api import Diglot
 from diglot.cli.console import progress_bar
+from diglot_core.model.errors import DiglotError
+from diglot_core.model.pairs import Langs
+from diglot_core.model.settings import DEFAULT_FOLDER
 
 CORPUS_HELP = f"The corpus's folder.  [default: DIGLOT_CORPUS, or ./{DEFAULT_FOLDER}]"
 PATH = click.Path(path_type=Path)
@@ -38,7 +38,7 @@ def with_corpus(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _leave_nothing(diglot: Diglot) -> None:
-    from corpus.store.unused import remove_if_unused
+    from diglot_core.store.unused import remove_if_unused
 
     diglot.corpus.store.database.close()
     remove_if_unused(diglot.settings.folder)

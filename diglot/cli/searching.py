@@ -11,12 +11,12 @@ from unicodedata import combining, east_asian_width
 import click
 from msgspec import inspect
 
-from corpus.concordance.lines import centres
-from corpus.shapes import Hit, Neighbour, Passage, Results, Search
-from corpus.types import Tier
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, write_json
 from diglot.cli.options import PATH, force_option, with_corpus
+from diglot_core.concordance.lines import centres
+from diglot_core.model.pairs import Tier
+from diglot_core.model.schemas import Hit, Neighbour, Passage, Results, Search
 
 _POSSIBLE_SHOWN = 15
 _MARGIN = 34

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from corpus.concordance.collocations import Collocating, Collocations, collocations
-from corpus.concordance.comparison import Comparing, Comparison, compare
-from corpus.concordance.frequencies import Frequencies, frequencies
-from corpus.corpus import Corpus
-from corpus.exports.hits import MEDIA_TYPES, Exporting, export_hits
-from corpus.lookup.corrections import did_you_mean, is_unknown
-from corpus.lookup.filters import filtered
-from corpus.shapes import Form, Results, Search, Typed
 from diglot.cli.console import note, one_line, write, write_json, writer_to
 from diglot.cli.options import ending_of
+from diglot_core.concordance.collocations import Collocations, CollocationsRequest, collocations
+from diglot_core.concordance.comparison import Comparison, ComparisonRequest, compare
+from diglot_core.concordance.frequencies import Frequencies, frequencies
+from diglot_core.corpus import Corpus
+from diglot_core.exports.hits import MEDIA_TYPES, HitsExportRequest, export_hits
+from diglot_core.model.schemas import Form, Results, Search, TypedQuery
+from diglot_core.search.corrections import did_you_mean, is_unknown
+from diglot_core.search.filters import filtered
 
 Table = Iterator[Sequence[object]]
 
@@ -23,7 +23,7 @@ _CAPPED = "Only the best pairs were counted."
 def export(corpus: Corpus, parameters: Mapping[str, object], output: Path, *, force: bool) -> None:
     ending = ending_of(output, MEDIA_TYPES)
     save = writer_to(output, corpus, "an export of a search", force=force)
-    save(export_hits(corpus, Exporting.parse({**parameters, "format": ending})))
+    save(export_hits(corpus, HitsExportRequest.parse({**parameters, "format": ending})))
 
 
 def show(corpus: Corpus, parameters: Mapping[str, object], view: str, *, as_json: bool) -> None:
@@ -39,7 +39,7 @@ def explain_nothing(corpus: Corpus, search: Search, results: Results) -> None:
     if not filtered(corpus.store.documents(), search):
         note("No document passes these filters. `diglot list` shows them all.")
     elif is_unknown(search, results):
-        meant = [each.text for each in did_you_mean(corpus, Typed(search.q, search.side))]
+        meant = [each.text for each in did_you_mean(corpus, TypedQuery(search.q, search.side))]
         if meant:
             note(one_line(f"Did you mean: {', '.join(meant)}?"))
 
@@ -76,6 +76,6 @@ def _listed(forms: Sequence[Form]) -> str:
 
 _VIEWS: dict[str, tuple[type[Search], Callable[[Corpus, Any], object], Callable[[Any], Table]]] = {
     "frequencies": (Search, frequencies, _frequencies),
-    "collocations": (Collocating, collocations, _collocations),
-    "comparison": (Comparing, compare, _comparison),
+    "collocations": (CollocationsRequest, collocations, _collocations),
+    "comparison": (ComparisonRequest, compare, _comparison),
 }

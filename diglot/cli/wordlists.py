@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from corpus.errors import ModelError, UnavailableError
-from corpus.types import primary
 from diglot.api import Diglot
 from diglot.cli.console import counted, note, one_line, progress_bar, write, write_json, writer_to
 from diglot.cli.options import PATH, encoding_option, ending_of, force_option, with_corpus
+from diglot_core.model.errors import ModelError, UnavailableError
+from diglot_core.model.pairs import primary
 
 if TYPE_CHECKING:
-    from corpus.wordlist.keeping import Keeper
-    from corpus.wordlist.summary import Summary
+    from diglot_core.simplification.cache import WordListCache
+    from diglot_core.simplification.summary import Summary
 
 _SKIPPED_SHOWN = 5
 _TOTALS = {
@@ -53,7 +53,7 @@ def levels(
     encoding: str | None,
 ) -> None:
     """Load a list of words and their CEFR or HSK levels. With no file, show the lists."""
-    from corpus.levels import level_shelf, levels_of
+    from diglot_core.levels import level_shelf, levels_of
 
     corpus = diglot.corpus
     shelf = level_shelf(corpus.store.database)
@@ -83,7 +83,7 @@ def levels(
 def _load(
     diglot: Diglot, files: tuple[Path, ...], lang: str | None, encoding: str | None, old_hsk: bool
 ) -> None:
-    from corpus.levels import level_shelf
+    from diglot_core.levels import level_shelf
     from indexer.readers.levels import read_levels
     from indexer.readers.tags import language_named, normal_tag
 
@@ -123,18 +123,23 @@ def wordlist(
     **parameters: str | None,
 ) -> None:
     """List the words that a simplified text replaces, as TSV, with a summary."""
-    from corpus.exports.substitutions import Saving, export_substitutions
-    from corpus.exports.tables import MEDIA_TYPES
-    from corpus.wordlist.keeping import keeper_of
-    from corpus.wordlist.listing import Paging, listing
+    from diglot_core.exports.substitutions import WordListExportRequest, export_substitutions
+    from diglot_core.exports.tables import MEDIA_TYPES
+    from diglot_core.simplification.cache import word_list_cache
+    from diglot_core.simplification.listing import WordListRequest, listing
 
     ending = ending_of(output, MEDIA_TYPES) if output else "tsv"
-    asked, keeper = Saving.parse({**parameters, "format": ending}), keeper_of(diglot.corpus)
+    asked, keeper = (
+        WordListExportRequest.parse({**parameters, "format": ending}),
+        word_list_cache(diglot.corpus),
+    )
     save = writer_to(output, diglot.corpus, "a list of substitutions", force=force)
     listed = keeper.exact(progress_bar)
     if not no_compare:
         _compare(keeper)
-    paging = Paging(asked.word, asked.show, asked.sort, limit=sys.maxsize if as_json else 0)
+    paging = WordListRequest(
+        asked.word, asked.show, asked.sort, limit=sys.maxsize if as_json else 0
+    )
     found = listing(keeper, listed, paging)
     if as_json:
         write_json(found)
@@ -143,7 +148,7 @@ def wordlist(
     note("\n".join(_summary(found.summary)))
 
 
-def _compare(keeper: "Keeper") -> None:
+def _compare(keeper: "WordListCache") -> None:
     from indexer.words.second_opinion import take_second_opinion
 
     try:

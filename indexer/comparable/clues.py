@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 import regex
 
-from corpus.types import SIDES
+from diglot_core.model.pairs import SIDES
 from indexer.comparable.shortlist import Shortlist
 from indexer.comparable.text import Text, Texts
 from indexer.sentences.arrays import Floats, Ints

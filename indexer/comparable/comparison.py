@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from corpus.errors import InputError
-from corpus.languages import languages
-from corpus.types import SIDES, Side
+from diglot_core.languages import languages
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import SIDES, Side
 from indexer import sentences
 from indexer.comparable.evidence import gather
 from indexer.comparable.model import Model

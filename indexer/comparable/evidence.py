@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus.types import SIDES
+from diglot_core.model.pairs import SIDES
 from indexer.comparable.clues import anchor_clues, length_clues
 from indexer.comparable.models import Models
 from indexer.comparable.shortlist import Shortlist, shortlist

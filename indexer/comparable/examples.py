@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus.languages import Languages, languages
-from corpus.types import SIDES, Langs
+from diglot_core.languages import Languages, languages
+from diglot_core.model.pairs import SIDES, Langs
 from indexer.comparable.evidence import Evidence, gather
 from indexer.comparable.memo import Memo
 from indexer.comparable.models import Models

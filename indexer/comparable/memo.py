@@ -10,8 +10,8 @@ from typing import TypeVar
 import msgspec
 import numpy as np
 
-from corpus.errors import UnavailableError
-from corpus.files import make_private_file, make_private_folder
+from diglot_core.model.errors import UnavailableError
+from diglot_core.system.files import make_private_file, make_private_folder
 from indexer.sentences.arrays import Floats
 
 Item = TypeVar("Item")

@@ -9,8 +9,8 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
-from corpus.files import write_whole
-from corpus.types import SIDES
+from diglot_core.model.pairs import SIDES
+from diglot_core.system.files import write_whole
 from indexer.comparable.evidence import Evidence
 from indexer.comparable.order import REACH, SURE, company, order_clues
 from indexer.sentences.arrays import Floats, Ints

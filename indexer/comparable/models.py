@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from corpus.errors import InputError
-from corpus.progress import Progress, silent
+from diglot_core.model.errors import InputError
+from diglot_core.model.progress import Progress, silent
 from indexer.batches import by_tokens
 from indexer.comparable.memo import Memo
 from indexer.comparable.vectors import SentenceEncoder

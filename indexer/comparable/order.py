@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus.types import SIDES
+from diglot_core.model.pairs import SIDES
 from indexer.comparable.evidence import Evidence
 from indexer.sentences.arrays import Floats, Ints
 

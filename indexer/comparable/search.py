@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from corpus.progress import Advance
+from diglot_core.model.progress import Advance
 from indexer.encoder.hardware import Hardware
 from indexer.sentences.arrays import Floats, Ints
 

@@ -6,7 +6,7 @@ from itertools import compress, product
 
 import numpy as np
 
-from corpus.types import MAX_TOKENS, SIDES, primary
+from diglot_core.model.pairs import MAX_TOKENS, SIDES, primary
 from indexer.comparable.models import Models
 from indexer.comparable.search import Nearest, cosines, nearest
 from indexer.comparable.text import Text, Texts

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator
 import numpy as np
 import regex
 
-from corpus.languages import Language, Languages
-from corpus.types import SIDES
+from diglot_core.languages import Language, Languages
+from diglot_core.model.pairs import SIDES
 from indexer.comparable.clues import Keys, keys_in
 from indexer.comparable.shortlist import Shortlist
 from indexer.comparable.text import Text, Texts

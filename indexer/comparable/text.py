@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corpus.languages import Language
-from corpus.types import MAX_TOKENS
+from diglot_core.languages import Language
+from diglot_core.model.pairs import MAX_TOKENS
 from indexer.encoder.encoder import Words
 from indexer.sentences import Kind, Sentence
 from indexer.sentences.arrays import Flags, Ints

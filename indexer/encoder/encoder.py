@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from corpus.languages.base import is_word
+from diglot_core.languages.base import is_word
 from indexer.encoder.encoding import Encoding
 from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.encoder.pretrained import Pretrained

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import torch
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
-from corpus.errors import ModelError
+from diglot_core.model.errors import ModelError
 
 LABSE = "sentence-transformers/LaBSE"
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from corpus.errors import InputError
-from corpus.types import Langs
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Langs
 from indexer.readers.archives import files_at
 from indexer.readers.comparable import DICTIONARY_ALONE, read_comparable
 from indexer.readers.documents import Options

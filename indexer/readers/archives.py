@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 from indexer.readers import limits
 from indexer.readers.decoding import likeliest_encoding
 from indexer.readers.files import File, check_size, on_disk, readable

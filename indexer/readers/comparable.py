@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 from indexer.readers import limits
 from indexer.readers.archives import Archive, files_at
 from indexer.readers.documents import Options, from_one_file, tables_of

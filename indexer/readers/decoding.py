@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import charset_normalizer
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 from indexer.readers import limits
 from indexer.readers.files import File, NotDocumentError
 

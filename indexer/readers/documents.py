@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 from indexer.readers import names
 from indexer.readers.files import File, NotDocumentError
 from indexer.readers.formats.delimited import read_table

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 from indexer.readers import limits
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {

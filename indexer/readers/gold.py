@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from corpus.errors import InputError
-from corpus.languages.base import SPACED_TOKEN
+from diglot_core.languages.base import SPACED_TOKEN
+from diglot_core.model.errors import InputError
 from indexer.readers.decoding import lines
 from indexer.readers.files import File
 from indexer.readers.units import Unit

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from corpus.errors import InputError
-from corpus.types import Langs
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Langs
 from indexer.readers import names
 from indexer.readers.files import File
 from indexer.readers.tags import language_named, short_tag

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os.path import normpath
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 from indexer.readers import limits, manifests
 from indexer.readers.archives import Archive
 from indexer.readers.documents import Options, from_one_file, from_two_texts, tables_of

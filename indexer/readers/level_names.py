@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from corpus.levels import Level
+from diglot_core.levels import Level
 
 # Russian lists type A1 in Cyrillic, and Chinese ones write 三级.
 _SPELLINGS = str.maketrans("авс一二三四五六七八九–—~至", "abc123456789----")

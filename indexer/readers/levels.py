@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus.errors import InputError
-from corpus.languages import language
-from corpus.levels import Level, LevelList
+from diglot_core.languages import language
+from diglot_core.levels import Level, LevelList
+from diglot_core.model.errors import InputError
 from indexer.readers import scripts
 from indexer.readers.archives import files_at
 from indexer.readers.decoding import lines

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
-from corpus.errors import InputError
-from corpus.types import Langs, Metadata
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Langs, Metadata
 from indexer.readers import names
 from indexer.readers.files import File
 from indexer.readers.formats.headers import field_of

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpus.types import Langs, primary
+from diglot_core.model.pairs import Langs, primary
 from indexer.readers.files import File
 from indexer.readers.tags import language_named
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from corpus.errors import InputError
-from corpus.types import Langs, Metadata
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Langs, Metadata
 from indexer.readers import limits, names, scripts
 from indexer.readers.gold import parse_links
 from indexer.readers.sides import Sides, Wanted, choose_sides

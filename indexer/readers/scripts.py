@@ -7,7 +7,7 @@ import regex
 from babel import localedata
 from babel.core import get_global
 
-from corpus.types import primary
+from diglot_core.model.pairs import primary
 
 _COMPOUND = {
     "Hans": ["Hani"],

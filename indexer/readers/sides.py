@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from corpus.errors import InputError
-from corpus.types import Langs, primary
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Langs, primary
 from indexer.readers import scripts
 from indexer.readers.files import NotDocumentError
 from indexer.readers.formats.headers import is_original

@@ -7,8 +7,8 @@ from functools import cache
 from babel import Locale, localedata
 from babel.core import get_global
 
-from corpus.errors import InputError
-from corpus.types import Langs, primary
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Langs, primary
 
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z]{3,4})?(-[a-z]{2}|-\d{3})?(-[a-z\d]{5,8})*(-x(-[a-z\d]+)+)?")
 _MAIN_LOCALES = ("en", "ru", "zh", "zh_Hant", "de", "fr", "es")

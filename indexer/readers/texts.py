@@ -7,9 +7,9 @@ from pathlib import Path, PurePath
 
 from msgspec import structs
 
-from corpus.errors import InputError
-from corpus.store.packing import digest
-from corpus.types import Metadata
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Metadata
+from diglot_core.store.packing import digest
 from indexer.readers import names
 from indexer.readers.archives import Archive
 from indexer.readers.decoding import lines, whole_text

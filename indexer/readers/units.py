@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from corpus.types import Metadata
+from diglot_core.model.pairs import Metadata
 from indexer.readers.files import File
 from indexer.sources import Skipped
 

@@ -3,7 +3,7 @@
 import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from corpus.types import Langs, primary
+from diglot_core.model.pairs import Langs, primary
 
 _SAMPLE_CHARACTERS = 5000
 _FEWEST_WORDS = 20

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from corpus.languages import Language
-from corpus.types import Side, Token
+from diglot_core.languages import Language
+from diglot_core.model.pairs import Side, Token
 from indexer.encoder.encoding import Encoding
 
 MAX_SENTENCES = 8

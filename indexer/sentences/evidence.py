@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import one_hot, pad
 
-from corpus.types import MAX_TOKENS
+from diglot_core.model.pairs import MAX_TOKENS
 from indexer.sentences.arrays import Ints
 from indexer.sentences.bead import MAX_SENTENCES
 from indexer.sentences.marks import COUNTED, ENDINGS, OPENINGS, marks, spelling

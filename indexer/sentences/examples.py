@@ -8,8 +8,8 @@ from random import Random
 
 import numpy as np
 
-from corpus.errors import InputError
-from corpus.languages import language
+from diglot_core.languages import language
+from diglot_core.model.errors import InputError
 from indexer.encoder.encoder import Encoder
 from indexer.sentences.arrays import Flags
 from indexer.sentences.guide import band

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import regex
 
-from corpus.languages import Language
+from diglot_core.languages import Language
 from indexer.sentences.lines import Line, Page, read_lines
 
 _NUMERAL = r"(?:\d{1,4}|[IVXLC]{1,7}|[〇零一二三四五六七八九十百]{1,5})"

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import regex
 
-from corpus.languages import Language
+from diglot_core.languages import Language
 
 _WIDE = r"\p{Han}\u3000-\u30ff\uff01-\uff60“”‘’…—①-⑳"
 _WIDE_CHARACTER = regex.compile(f"[{_WIDE}]")

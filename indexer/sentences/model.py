@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.functional import pad, silu
 
-from corpus.files import write_whole
+from diglot_core.system.files import write_whole
 from indexer.sentences.arrays import Flags, Ints
 from indexer.sentences.cues import company_scores, heading_scores, paragraph_scores
 from indexer.sentences.evidence import Evidence, gather_evidence

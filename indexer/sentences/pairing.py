@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus.errors import InputError
-from corpus.languages import Languages
-from corpus.types import Side
+from diglot_core.languages import Languages
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Side
 from indexer.encoder.encoder import Encoder
 from indexer.encoder.encoding import join
 from indexer.sentences.arrays import Ints

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import regex
 
-from corpus.languages import Language
-from corpus.types import MAX_TOKENS
+from diglot_core.languages import Language
+from diglot_core.model.pairs import MAX_TOKENS
 from indexer.sentences.bead import MAX_SENTENCES
 from indexer.sentences.layout import Kind, paragraphs
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus.languages import Language
-from corpus.types import MAX_TOKENS, Side
+from diglot_core.languages import Language
+from diglot_core.model.pairs import MAX_TOKENS, Side
 from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding
 from indexer.sentences.arrays import Ints

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import torch
 
-from corpus.errors import ModelError
+from diglot_core.model.errors import ModelError
 from indexer.encoder.adapter import merge
 from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from corpus.dictionary.renderings import STRONG_PROBABILITY
-from corpus.languages import Languages
-from corpus.languages.base import Part, Reading, Rest, read_as
-from corpus.types import SIDES, Link, Side, Span
+from diglot_core.index.pair_view import STRONG_PROBABILITY
+from diglot_core.languages import Languages
+from diglot_core.languages.base import Analysis, Rest, WordPart, read_as
+from diglot_core.model.pairs import SIDES, Link, Side, Span
 from indexer.words.meanings import Meanings
 
 _TRANSLATION_WEIGHT = 20
@@ -121,13 +121,13 @@ class Cores:
         )
         return min(_PART_MARGINS[rest], _SHARED_MARGIN if is_shared else math.inf)
 
-    def _linked_readings(self, side: int) -> dict[int, Sequence[Reading]]:
+    def _linked_readings(self, side: int) -> dict[int, Sequence[Analysis]]:
         text = self.sides[side]
         forms = [text.form(token) for token in text.tokens]
         ambiguous = (token for token in self._ends[side] if text.tokens[token].alternatives)
         return {token: self._languages[side].readings_at(forms, token) for token in ambiguous}
 
-    def _linked_parts(self, side: int) -> dict[int, list[Part]]:
+    def _linked_parts(self, side: int) -> dict[int, list[WordPart]]:
         language, text = self._languages[side], self.sides[side]
         return {token: language.parts(text, text.tokens[token]) for token in self._ends[side]}
 

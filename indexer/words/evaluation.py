@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from corpus.types import Link, Tier
+from diglot_core.model.pairs import Link, Tier
 from indexer.words.gold import TokenPair
 
 

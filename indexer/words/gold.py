@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpus.errors import InputError
-from corpus.languages.base import SPACED_TOKEN
-from corpus.types import MAX_TOKENS, Link, Tier
+from diglot_core.languages.base import SPACED_TOKEN
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import MAX_TOKENS, Link, Tier
 from indexer.readers.decoding import lines
 from indexer.readers.files import on_disk
 from indexer.readers.gold import parse_links

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from corpus.tags import LinkTag, WordTag
-from corpus.types import SURE_SIMILARITY, Link, Side, Token
+from diglot_core.model.pairs import SURE_SIMILARITY, Link, Side, Token
+from diglot_core.model.tags import LinkTag, WordTag
 from indexer.words.roles import attached, is_content, moved, place
 
 _ASPECT = frozenset("了着过")

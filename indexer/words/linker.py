@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from corpus.languages import Languages
-from corpus.types import SIDES, Link, Pair, Side, primary
+from diglot_core.languages import Languages
+from diglot_core.model.pairs import SIDES, Link, Pair, Side, primary
 from indexer.encoder.encoding import Encoding
 from indexer.words.aligner import Candidate, WordAligner
 from indexer.words.cores import Cores

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from corpus.dictionary.renderings import STRONG_PROBABILITY
-from corpus.languages import Language, Languages
-from corpus.types import SIDES, Link, Pair, Side, Token
+from diglot_core.index.pair_view import STRONG_PROBABILITY
+from diglot_core.languages import Language, Languages
+from diglot_core.model.pairs import SIDES, Link, Pair, Side, Token
 from indexer.words.roles import moved, place
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from corpus.dictionary.renderings import FUNCTION_WORDS
-from corpus.tags import LinkTag, WordTag
-from corpus.types import SIDES, Link, Role, Side, Token
+from diglot_core.index.pair_view import FUNCTION_WORDS
+from diglot_core.model.pairs import SIDES, Link, Role, Side, Token
+from diglot_core.model.tags import LinkTag, WordTag
 
 _ALIKE = 0.7
 _WORD_TAGS = {"ADP": WordTag.PREPOSITION, "SCONJ": WordTag.CLAUSE, "DET": WordTag.DETERMINER}

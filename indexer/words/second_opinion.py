@@ -2,23 +2,23 @@
 
 from msgspec.structs import replace
 
-from corpus.progress import Progress
-from corpus.types import StoredPair
-from corpus.wordlist.counting import Counting
-from corpus.wordlist.keeping import Keeper
+from diglot_core.model.pairs import StoredPair
+from diglot_core.model.progress import Progress
+from diglot_core.simplification.cache import WordListCache
+from diglot_core.simplification.counting import SubstitutionCounter
 from indexer.words.roles import assign_roles
 from indexer.words.statistical import StatisticalAligner
 
 _PAIRS_AT_ONCE = 50_000
 
 
-def take_second_opinion(keeper: Keeper, progress: Progress) -> None:
+def take_second_opinion(keeper: WordListCache, progress: Progress) -> None:
     """The corpus's links stay as they are. Does nothing if no pair has changed since last time."""
     state, last = keeper.state(), keeper.second_opinion()
     if last and last.state == state:
         return
     aligner, languages = StatisticalAligner("statistical-lemmas"), keeper.corpus.languages()
-    counting = Counting(languages, keeper.original)
+    counting = SubstitutionCounter(languages, keeper.original)
 
     def count(batch: list[StoredPair]) -> None:
         found = aligner.link([stored.pair.sides for stored in batch], languages)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from corpus.errors import ModelError
-from corpus.languages import Languages
-from corpus.types import SIDES, Link, Side
+from diglot_core.languages import Languages
+from diglot_core.model.errors import ModelError
+from diglot_core.model.pairs import SIDES, Link, Side
 
 MODELS = "statistical", "statistical-lemmas", "statistical-core"
 

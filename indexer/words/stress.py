@@ -8,8 +8,8 @@ import regex
 import torch
 from msgspec.structs import replace
 
-from corpus.languages import Language, Languages
-from corpus.types import Pair, Side, primary
+from diglot_core.languages import Language, Languages
+from diglot_core.model.pairs import Pair, Side, primary
 
 _VOWEL = regex.compile("[аеёиоуыэюя]", regex.IGNORECASE)
 _MARKED_VOWEL = regex.compile(rf"(\+?)({_VOWEL.pattern})", regex.IGNORECASE)

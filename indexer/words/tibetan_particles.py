@@ -5,9 +5,9 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from corpus.languages.tibetan_grammar import ARTICLES, LIGHT_VERBS, NEGATIONS, PLURALS
-from corpus.tags import LinkTag, WordTag
-from corpus.types import Link, Side, Token
+from diglot_core.languages.tibetan.grammar import ARTICLES, LIGHT_VERBS, NEGATIONS, PLURALS
+from diglot_core.model.pairs import Link, Side, Token
+from diglot_core.model.tags import LinkTag, WordTag
 from indexer.words.roles import attached, moved, place
 
 _PIECE_COST = 0.11

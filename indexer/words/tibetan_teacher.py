@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from corpus.languages.tibetan_grammar import (
+from diglot_core.languages.tibetan.grammar import (
     DEMONSTRATIVES,
     GRAMMAR_WORDS,
     LIGHT_VERBS,
@@ -16,8 +16,8 @@ from corpus.languages.tibetan_grammar import (
     fits_after,
     word_set,
 )
-from corpus.languages.tibetan_script import TSHEG, without_particle
-from corpus.languages.tibetan_words import LONGEST_WORD
+from diglot_core.languages.tibetan.script import TSHEG, without_particle
+from diglot_core.languages.tibetan.segmenter import LONGEST_WORD
 
 Syllables = tuple[str, ...]
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from corpus.languages.tibetan_grammar import PARTS_OF_SPEECH
-from corpus.languages.tibetan_script import (
+from diglot_core.languages.tibetan.grammar import PARTS_OF_SPEECH
+from diglot_core.languages.tibetan.script import (
     RUN,
     SYLLABLE,
     TSHEG,
@@ -22,7 +22,12 @@ from corpus.languages.tibetan_script import (
     with_particle,
     without_particle,
 )
-from corpus.languages.tibetan_words import WEIGHTS, end_features, feature_key, particle_features
+from diglot_core.languages.tibetan.segmenter import (
+    WEIGHTS,
+    end_features,
+    feature_key,
+    particle_features,
+)
 from indexer.words.tibetan_teacher import Syllables, Taught, Teacher
 
 _Example = tuple[Sequence[str], bool]

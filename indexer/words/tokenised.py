@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from corpus.languages import Languages, languages
-from corpus.progress import Progress, silent
-from corpus.types import SURE_PROBABILITY, SURE_SIMILARITY, Langs, Link, Pair
+from diglot_core.languages import Languages, languages
+from diglot_core.model.pairs import SURE_PROBABILITY, SURE_SIMILARITY, Langs, Link, Pair
+from diglot_core.model.progress import Progress, silent
 from indexer.batches import ahead, by_tokens
 from indexer.encoder.encoder import Words
 from indexer.words.aligner import WordAligner

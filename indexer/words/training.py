@@ -10,11 +10,11 @@ from typing import Any
 
 import torch
 
-from corpus.corpus import Corpus
-from corpus.errors import InputError
-from corpus.files import write_whole
-from corpus.progress import Progress
-from corpus.store.packing import digest
+from diglot_core.corpus import Corpus
+from diglot_core.model.errors import InputError
+from diglot_core.model.progress import Progress
+from diglot_core.store.packing import digest
+from diglot_core.system.files import write_whole
 from indexer.encoder.hardware import Hardware
 from indexer.encoder.pretrained import load_pretrained
 from indexer.sources import GoldLinks

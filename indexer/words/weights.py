@@ -9,8 +9,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from corpus.errors import ModelError
-from corpus.files import write_whole
+from diglot_core.model.errors import ModelError
+from diglot_core.system.files import write_whole
 from indexer.words.network import LinkNetwork
 
 SHIPPED = Path(__file__).with_name("labse-links.safetensors")

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 import numpy as np
 import regex
 
-from corpus.context import vectors
-from corpus.languages import Languages, language
-from corpus.store import Store
-from corpus.types import SIDES, Pair
+from diglot_core.dictionary.context import vectors
+from diglot_core.languages import Languages, language
+from diglot_core.model.pairs import SIDES, Pair
+from diglot_core.store import Store
 from indexer.words.aligner import WordAligner
 from indexer.words.models import Aligner
 
@@ -47,7 +47,7 @@ def write_general_vocabulary() -> None:
     """The lemmas of the commonest Russian and Chinese words, by the lists of wordfreq."""
     from wordfreq import top_n_list
 
-    from corpus.languages.russian import is_known
+    from diglot_core.languages.russian.language import is_known
 
     ru, zh = language("ru"), language("zh")
     forms = filter(is_known, filter(_RUSSIAN.fullmatch, top_n_list("ru", 200_000, "large")))

@@ -11,10 +11,10 @@ from flask_limiter.util import get_remote_address
 from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
-from corpus.editing.accounts import Account, Accounts
-from corpus.editing.policy import read_policy
-from corpus.editing.roles import AccountRole
-from corpus.errors import ForbiddenError
+from diglot_core.model.errors import ForbiddenError
+from diglot_core.model.roles import AccountRole
+from diglot_core.store.accounts import Account, Accounts
+from diglot_core.store.policy import read_policy
 from portal.accounts import attempts
 from portal.accounts.cookies import CorpusSessions, current_policy
 from portal.site import current_corpus

@@ -6,9 +6,9 @@ from typing import Any
 from limits.storage import MemoryStorage, Storage
 from sqlalchemy import Column, delete, insert, select, update
 
-from corpus.errors import UnavailableError
-from corpus.store.packing import digest
-from corpus.store.schema import attempts
+from diglot_core.model.errors import UnavailableError
+from diglot_core.store.packing import digest
+from diglot_core.store.schema import attempts
 from portal.site import current_corpus
 
 URI = "diglot://"

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 from flask import Flask, Request, g, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 
-from corpus.editing.policy import Policy, read_policy
-from corpus.errors import DiglotError
+from diglot_core.model.errors import DiglotError
+from diglot_core.store.policy import Policy, read_policy
 from portal.site import current_corpus
 
 _THIS_COMPUTER = "localhost", "127.0.0.1", "::1"

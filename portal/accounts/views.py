@@ -7,13 +7,13 @@ from flask import Blueprint, Flask, abort, render_template, request, session, ur
 from flask_login import login_user
 from msgspec import Meta, Struct
 
-from corpus.editing.accounts import SHORTEST_PASSWORD, normal_name
-from corpus.editing.log import Log
-from corpus.editing.policy import policy_version, set_policy
-from corpus.editing.roles import AccountRole
-from corpus.editing.saved import Saved
-from corpus.errors import ForbiddenError, NotFoundError
-from corpus.shapes import Short
+from diglot_core.model.errors import ForbiddenError, NotFoundError
+from diglot_core.model.roles import AccountRole
+from diglot_core.model.saved import Saved
+from diglot_core.model.schemas import Short
+from diglot_core.store.accounts import SHORTEST_PASSWORD, normal_name
+from diglot_core.store.edits.log import EditLog
+from diglot_core.store.policy import policy_version, set_policy
 from portal.accounts.access import Login, current_accounts, limiter, needs, signed_in
 from portal.accounts.cookies import current_policy
 from portal.api.replies import PREFIX, typed
@@ -71,7 +71,7 @@ def sign_in_page() -> str:
 def page() -> str:
     accounts = current_accounts().all()
     with current_corpus().store.database.reading() as connection:
-        version = policy_version(Log(connection))
+        version = policy_version(EditLog(connection))
     return render_template(
         "editing/accounts.html", accounts=accounts, shortest=SHORTEST_PASSWORD, version=version
     )

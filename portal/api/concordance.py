@@ -2,13 +2,13 @@
 
 from flask import Blueprint
 
-from corpus.concordance.collocations import Collocating, Collocations, collocations
-from corpus.concordance.comparison import Comparing, Comparison, compare
-from corpus.concordance.frequencies import Frequencies, frequencies
-from corpus.concordance.reading import Opening, Reading, read
-from corpus.exports.hits import MEDIA_TYPES, Exporting, export_hits
-from corpus.pacing import mark_costly
-from corpus.shapes import Search
+from diglot_core.concordance.collocations import Collocations, CollocationsRequest, collocations
+from diglot_core.concordance.comparison import Comparison, ComparisonRequest, compare
+from diglot_core.concordance.frequencies import Frequencies, frequencies
+from diglot_core.concordance.reading import Reading, ReadingRequest, read
+from diglot_core.exports.hits import MEDIA_TYPES, HitsExportRequest, export_hits
+from diglot_core.model.schemas import Search
+from diglot_core.system.pacing import mark_costly
 from portal.api.replies import PREFIX, Download, typed
 from portal.site import current_corpus
 
@@ -25,7 +25,7 @@ def counted(asked: Search) -> Frequencies:
 
 @blueprint.get("/collocations")
 @typed
-def collocated(asked: Collocating) -> Collocations:
+def collocated(asked: CollocationsRequest) -> Collocations:
     """The words that stand near a search's matches, with their translations."""
     mark_costly()
     return collocations(current_corpus(), asked)
@@ -33,7 +33,7 @@ def collocated(asked: Collocating) -> Collocations:
 
 @blueprint.get("/comparison")
 @typed
-def compared(asked: Comparing) -> Comparison:
+def compared(asked: ComparisonRequest) -> Comparison:
     """How two translators, or two documents, render a query."""
     mark_costly()
     return compare(current_corpus(), asked)
@@ -41,14 +41,14 @@ def compared(asked: Comparing) -> Comparison:
 
 @blueprint.get("/reading")
 @typed
-def reading(asked: Opening) -> Reading:
+def reading(asked: ReadingRequest) -> Reading:
     """A stretch of a document, in reading order."""
     return read(current_corpus(), asked)
 
 
 @blueprint.get("/export")
 @typed
-def export(asked: Exporting) -> Download:
+def export(asked: HitsExportRequest) -> Download:
     """All of a search's hits, as CSV, XLSX or TMX."""
     chunks = export_hits(current_corpus(), asked)
     return Download(asked.q, asked.format, MEDIA_TYPES[asked.format], chunks)

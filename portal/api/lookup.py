@@ -2,13 +2,13 @@
 
 from flask import Blueprint
 
-from corpus.lookup import Results, Search, look_up
-from corpus.lookup.corrections import Corrections, did_you_mean
-from corpus.lookup.glosses import Glosses, back_translations
-from corpus.lookup.overview import Overview, overview
-from corpus.lookup.sentences import Pasted, Sentences, split_pasted
-from corpus.lookup.suggestions import suggest
-from corpus.shapes import Typed
+from diglot_core.concordance.overview import Overview, overview
+from diglot_core.dictionary.glosses import Glosses, back_translations
+from diglot_core.dictionary.suggestions import suggest
+from diglot_core.model.schemas import TypedQuery
+from diglot_core.search import Results, Search, look_up
+from diglot_core.search.corrections import Corrections, did_you_mean
+from diglot_core.search.sentences import PastedText, Sentences, split_pasted
 from portal.api.replies import PREFIX, typed
 from portal.site import current_corpus
 
@@ -24,21 +24,21 @@ def search(asked: Search) -> Results:
 
 @blueprint.get("/suggestions")
 @typed
-def suggestions(asked: Typed) -> Glosses:
+def suggestions(asked: TypedQuery) -> Glosses:
     """Words that begin as the query does."""
     return Glosses(suggest(current_corpus(), asked))
 
 
 @blueprint.get("/corrections")
 @typed
-def corrections(asked: Typed) -> Corrections:
+def corrections(asked: TypedQuery) -> Corrections:
     """What may have been meant by a query that finds nothing."""
     return Corrections(did_you_mean(current_corpus(), asked))
 
 
 @blueprint.get("/back-translations")
 @typed
-def translated_back(asked: Typed) -> Glosses:
+def translated_back(asked: TypedQuery) -> Glosses:
     """A word's sure translations, each with its own."""
     corpus = current_corpus()
     results = look_up(corpus, Search(asked.q, side=asked.side, limit=0))
@@ -47,7 +47,7 @@ def translated_back(asked: Typed) -> Glosses:
 
 @blueprint.get("/sentences")
 @typed
-def sentences(asked: Pasted) -> Sentences:
+def sentences(asked: PastedText) -> Sentences:
     """A text's sentences and their words, to be looked up with `context`."""
     return split_pasted(current_corpus(), asked)
 

@@ -8,7 +8,7 @@ import msgspec
 from flask import Blueprint, current_app, request
 from werkzeug.routing import Rule
 
-from corpus.exports.hits import MEDIA_TYPES
+from diglot_core.exports.hits import MEDIA_TYPES
 from portal.accounts.access import role_for
 from portal.api.replies import PREFIX, Download, Problem, Signature, typed
 

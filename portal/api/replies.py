@@ -9,8 +9,8 @@ from urllib.parse import quote
 import msgspec
 from flask import Response, request
 
-from corpus.errors import InputError
-from corpus.shapes import Parameters
+from diglot_core.model.errors import InputError
+from diglot_core.model.schemas import Parameters
 from portal.load.views import download
 
 PREFIX = "/api/v1"

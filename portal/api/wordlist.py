@@ -2,10 +2,10 @@
 
 from flask import Blueprint
 
-from corpus.exports.substitutions import Saving, export_substitutions
-from corpus.exports.tables import MEDIA_TYPES
-from corpus.wordlist.keeping import keeper_of
-from corpus.wordlist.listing import Listing, Paging, listing
+from diglot_core.exports.substitutions import WordListExportRequest, export_substitutions
+from diglot_core.exports.tables import MEDIA_TYPES
+from diglot_core.simplification.cache import word_list_cache
+from diglot_core.simplification.listing import Listing, WordListRequest, listing
 from portal.api.replies import PREFIX, Download, typed
 from portal.site import current_corpus
 
@@ -14,16 +14,16 @@ blueprint = Blueprint("wordlist_api", __name__, url_prefix=PREFIX)
 
 @blueprint.get("/wordlist")
 @typed
-def rows(asked: Paging) -> Listing:
+def rows(asked: WordListRequest) -> Listing:
     """In a corpus of one language: the words that were replaced, and their statistics."""
-    keeper = keeper_of(current_corpus())
+    keeper = word_list_cache(current_corpus())
     return listing(keeper, keeper.at_hand(), asked)
 
 
 @blueprint.get("/wordlist/export")
 @typed
-def export(asked: Saving) -> Download:
+def export(asked: WordListExportRequest) -> Download:
     """All of those rows, as CSV, TSV or XLSX."""
-    keeper = keeper_of(current_corpus())
+    keeper = word_list_cache(current_corpus())
     chunks = export_substitutions(keeper, keeper.at_hand(), asked)
     return Download("wordlist", asked.format, MEDIA_TYPES[asked.format], chunks)

@@ -2,15 +2,16 @@
 
 from flask import Blueprint, Response, render_template, request
 
-from corpus.editing import history, reviews
-from corpus.editing.links import Agreement
-from corpus.editing.log import Log
-from corpus.editing.pending import count_pending
-from corpus.editing.progress import scoring
-from corpus.editing.queue import doubtful_pairs, examples_of, next_task
-from corpus.editing.reports import Report, open_reports
-from corpus.editing.roles import AccountRole
-from corpus.editing.stranded import stranded_work
+from diglot_core.editing import history, reviews
+from diglot_core.editing.links import Agreement
+from diglot_core.editing.orphaned import orphaned_work
+from diglot_core.editing.progress import scoring
+from diglot_core.editing.queue import doubtful_pairs, examples_of, next_task
+from diglot_core.editing.reports import ReaderReport, open_reports
+from diglot_core.exports.gold import gold_lines
+from diglot_core.model.roles import AccountRole
+from diglot_core.store.edits.log import EditLog
+from diglot_core.store.edits.pending import count_pending
 from portal.accounts.access import needs, signed_in
 from portal.load.views import download
 from portal.pages.passages import example
@@ -28,16 +29,16 @@ def page() -> str:
     corpus = current_corpus()
     langs = corpus.langs()
     with corpus.store.database.reading() as connection:
-        log = Log(connection)
-        reports = [(edit, edit.read(Report)) for edit in open_reports(log)]
-        stranded = stranded_work(log)
-        records = {each.id: history.record_of(log.get(each.id)) for each in stranded[:_LISTED]}
+        log = EditLog(connection)
+        reports = [(edit, edit.read(ReaderReport)) for edit in open_reports(log)]
+        stranded = orphaned_work(log)
+        records = {each.id: history.history_item(log.get(each.id)) for each in stranded[:_LISTED]}
     reported = corpus.store.pairs([report.pair for _, report in reports[:_LISTED]])
     return render_template(
         "editing/desk.html",
         langs=langs,
         listed=_LISTED,
-        alignments=reviews.alignments(corpus),
+        alignments=reviews.linked_pairs(corpus),
         reports=reports,
         reported={stored.id: stored for stored in reported},
         doubtful=doubtful_pairs(corpus, _LISTED),
@@ -67,9 +68,9 @@ def queue() -> str:
 @needs(AccountRole.EDITOR)
 def progress() -> str:
     corpus = current_corpus()
-    alignments = reviews.alignments(corpus)
+    alignments = reviews.linked_pairs(corpus)
     with corpus.store.database.reading() as connection:
-        log = Log(connection)
+        log = EditLog(connection)
         agreements = [found for each in alignments if (found := reviews.agreement_on(log, each))]
     return render_template(
         "editing/progress.html",
@@ -86,7 +87,7 @@ def past() -> str:
     filters = {name: request.args.get(name, "") for name in ("author", "topic", "pair")}
     before = min(max(request.args.get("before", 0, type=int), 0), 2**31 - 1)
     with corpus.store.database.reading() as connection:
-        records = history.history(Log(connection), signed_in().name, before, **filters)
+        records = history.history(EditLog(connection), signed_in().name, before, **filters)
     return render_template(
         "editing/history.html",
         records=records,
@@ -100,4 +101,4 @@ def past() -> str:
 @download
 def gold() -> Response:
     headers = {"Content-Disposition": "attachment; filename=gold.txt"}
-    return Response(reviews.gold_lines(current_corpus()), mimetype="text/plain", headers=headers)
+    return Response(gold_lines(current_corpus()), mimetype="text/plain", headers=headers)

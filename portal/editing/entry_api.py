@@ -5,11 +5,11 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
-from corpus.editing import history
-from corpus.editing.curation import Verdict
-from corpus.editing.entries import EntryEditor
-from corpus.editing.saved import Saved
-from corpus.shapes import Short
+from diglot_core.editing import history
+from diglot_core.editing.entries import EntryEditor
+from diglot_core.model.saved import Saved
+from diglot_core.model.schemas import Short
+from diglot_core.store.edits.entries import Verdict
 from portal.accounts.access import signed_in
 from portal.api.replies import PREFIX
 from portal.editing.shapes import Comment, Number, Seen, editors_write

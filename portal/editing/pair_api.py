@@ -5,13 +5,13 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
-from corpus.editing import reports, reviews
-from corpus.editing.links import Linking
-from corpus.editing.pairs import PairEditor
-from corpus.editing.roles import AccountRole
-from corpus.editing.saved import Saved
-from corpus.errors import InputError
-from corpus.shapes import Short
+from diglot_core.editing import reports, reviews
+from diglot_core.editing.links import LinkEdit
+from diglot_core.editing.pairs import PairEditor
+from diglot_core.model.errors import InputError
+from diglot_core.model.roles import AccountRole
+from diglot_core.model.saved import Saved
+from diglot_core.model.schemas import Short
 from portal.accounts.access import limiter, needs, signed_in, visitor
 from portal.api.replies import PREFIX, typed
 from portal.editing.shapes import Comment, Number, Seen, editors_write
@@ -24,7 +24,7 @@ _Version = Annotated[Short, Meta(description="The `version` that you saw.")]
 _A_FEW = Meta(min_length=1, max_length=4)
 
 
-class NewLinks(Linking, frozen=True, kw_only=True):
+class NewLinks(LinkEdit, frozen=True, kw_only=True):
     seen: _Version
 
 
@@ -76,7 +76,7 @@ def link(sent: NewLinks, pair_id: str) -> Saved:
 def review(sent: NewReview, pair_id: str) -> Saved:
     """Verify or dispute another editor's links."""
     said = reviews.Review(sent.status, sent.comment)
-    shown = reviews.Shown(sent.links, sent.seen, sent.digest)
+    shown = reviews.ReviewedVersion(sent.links, sent.seen, sent.digest)
     return reviews.review(current_corpus(), signed_in(), pair_id, said, shown)
 
 

@@ -3,13 +3,13 @@
 import msgspec
 from flask import Blueprint, render_template
 
-from corpus.concordance.reading import PAGE
-from corpus.dictionary.renderings import DOUBTFUL_PAIR
-from corpus.editing import reviews
-from corpus.editing.log import Log
-from corpus.editing.roles import AccountRole
-from corpus.errors import NotFoundError
-from corpus.tags import LinkTag, WordTag
+from diglot_core.concordance.reading import PAGE
+from diglot_core.editing import reviews
+from diglot_core.index.pair_view import DOUBTFUL_PAIR
+from diglot_core.model.errors import NotFoundError
+from diglot_core.model.roles import AccountRole
+from diglot_core.model.tags import LinkTag, WordTag
+from diglot_core.store.edits.log import EditLog
 from portal.accounts.access import needs
 from portal.accounts.cookies import current_policy
 from portal.editing.sheets import sheet_of, stored_pair, version
@@ -25,8 +25,8 @@ def grid(pair_id: str) -> str:
     corpus = current_corpus()
     stored = stored_pair(corpus, pair_id)
     with corpus.store.database.reading() as connection:
-        log = Log(connection)
-        alignment = reviews.alignment_of(log, stored)
+        log = EditLog(connection)
+        alignment = reviews.linked_pair_of(log, stored)
         agreement = alignment and reviews.agreement_on(log, alignment)
         linker = reviews.linker_of(log, stored.pair)
     return render_template(

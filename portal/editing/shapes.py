@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from flask import Blueprint
 from msgspec import Meta
 
-from corpus.editing.roles import AccountRole
-from corpus.editing.saved import Saved
+from diglot_core.model.roles import AccountRole
+from diglot_core.model.saved import Saved
 from portal.accounts.access import needs
 from portal.api.replies import typed
 

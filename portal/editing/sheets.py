@@ -4,14 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from corpus.corpus import Corpus
-from corpus.editing.links import Mark, marks_of
-from corpus.editing.redirects import pair_or_successor
-from corpus.editing.rows import Piece
-from corpus.errors import NotFoundError
-from corpus.shapes import Hit
-from corpus.store.packing import links_digest
-from corpus.types import Pair, Side, Span, StoredPair
+from diglot_core.corpus import Corpus
+from diglot_core.editing.links import Mark, marks_of
+from diglot_core.model.errors import NotFoundError
+from diglot_core.model.pairs import Pair, Side, Span, StoredPair
+from diglot_core.model.schemas import Hit
+from diglot_core.store.edits.redirects import pair_or_successor
+from diglot_core.store.edits.rows import NamedPair
+from diglot_core.store.packing import links_digest
 from portal.site import current_corpus
 
 
@@ -38,14 +38,14 @@ def stored_pair(corpus: Corpus, pair_id: str) -> StoredPair:
 
 
 def version(stored: StoredPair) -> str:
-    return Piece(stored.id, stored.pair).version
+    return NamedPair(stored.id, stored.pair).version
 
 
 def text_version(hit: Hit) -> str:
     """The start of its pair's version, which is the part that changes with the text."""
     passages = hit.match, hit.translation
     in_order = passages if hit.match.lang == current_corpus().langs()[0] else passages[::-1]
-    return Piece(
+    return NamedPair(
         hit.id, Pair((Side(in_order[0].text, ()), Side(in_order[1].text, ())))
     ).text_version
 

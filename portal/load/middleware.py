@@ -6,8 +6,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug.wsgi import ClosingIterator
 
-from corpus.errors import DiglotError
-from corpus.pacing import pacer
+from diglot_core.model.errors import DiglotError
+from diglot_core.system.pacing import pacer
 from portal.load.scheduler import BusyError, Job, VisitorLeftError
 
 _log = logging.getLogger(__name__)

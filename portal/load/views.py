@@ -8,8 +8,8 @@ from typing import ParamSpec
 
 from flask import Flask, Response, request
 
-from corpus import pacing
-from corpus.outages import waited
+from diglot_core.system import pacing
+from diglot_core.system.circuit_breaker import waited
 from portal.load.scheduler import Job
 
 P = ParamSpec("P")

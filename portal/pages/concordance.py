@@ -6,19 +6,19 @@ from functools import lru_cache
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from corpus.concordance.collocations import MAX_WINDOW, Collocating, collocations
-from corpus.concordance.comparison import Comparing, compare
-from corpus.concordance.form import QueryForm
-from corpus.concordance.frequencies import frequencies
-from corpus.concordance.samples import samples
-from corpus.corpus import Corpus
-from corpus.lookup.caching import state_of
-from corpus.lookup.scan import MAX_CANDIDATES, MAX_SECONDS
-from corpus.lookup.syntax.cql import PARTS_OF_SPEECH
-from corpus.lookup.syntax.tree import MAX_GAP
-from corpus.pacing import mark_costly
-from corpus.shapes import FILTERS, Search
-from corpus.types import primary
+from diglot_core.concordance.collocations import MAX_WINDOW, CollocationsRequest, collocations
+from diglot_core.concordance.comparison import ComparisonRequest, compare
+from diglot_core.concordance.form import QueryForm
+from diglot_core.concordance.frequencies import frequencies
+from diglot_core.concordance.samples import samples
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.caching import version_of_entries
+from diglot_core.model.pairs import primary
+from diglot_core.model.schemas import FILTERS, Search
+from diglot_core.query.cql import PARTS_OF_SPEECH
+from diglot_core.query.tree import MAX_GAP
+from diglot_core.search.scan import MAX_CANDIDATES, MAX_SECONDS
+from diglot_core.system.pacing import mark_costly
 from portal.pages.passages import example
 from portal.preferences import current_preferences
 from portal.site import current_corpus
@@ -36,7 +36,7 @@ def frequency() -> str:
 
 @blueprint.get("/collocations")
 def collocates() -> str:
-    search = Collocating.parse(request.args)
+    search = CollocationsRequest.parse(request.args)
     mark_costly()
     found = collocations(current_corpus(), search)
     return render_template("collocations.html", search=search, found=found, max_window=MAX_WINDOW)
@@ -47,7 +47,7 @@ def comparison() -> str:
     corpus, preferences = current_corpus(), current_preferences()
     by = "translator" if len(filter_choices()["translator"]) > 1 else "document"
     shown = {"pinyin": preferences.pinyin, "stress": preferences.stress}
-    search = Comparing.parse({"by": by, **request.args.to_dict(), **shown})
+    search = ComparisonRequest.parse({"by": by, **request.args.to_dict(), **shown})
     mark_costly()
     compared = compare(corpus, search)
     examples = [[example(h, preferences) for h in c.results.hits] for c in compared.columns]
@@ -79,7 +79,7 @@ def help_page() -> str:
 def filter_choices() -> Mapping[str, Mapping[str, str]]:
     """For each filter, the values that the corpus has, and their names."""
     corpus = current_corpus()
-    return _filter_choices(corpus, state_of(corpus))
+    return _filter_choices(corpus, version_of_entries(corpus))
 
 
 @lru_cache(4)

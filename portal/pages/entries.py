@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from corpus.corpus import Corpus
-from corpus.languages.typed_pinyin import has_pinyin
-from corpus.lookup.glosses import back_translations
-from corpus.lookup.sides import original_side, possible_sides
-from corpus.shapes import Results, Search, Translation
-from corpus.types import Tier
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.glosses import back_translations
+from diglot_core.languages.chinese.typed_pinyin import has_pinyin
+from diglot_core.languages.sides import original_side, possible_sides
+from diglot_core.model.pairs import Tier
+from diglot_core.model.schemas import Results, Search, Translation
 
 _POSSIBLE_IN_VIEW = 6
 _FOLDED_AT_FIRST = 40

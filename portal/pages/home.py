@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from corpus.lookup.overview import overview
+from diglot_core.concordance.overview import overview
 from portal.pages.passages import example
 from portal.preferences import current_preferences
 from portal.site import current_corpus

@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, request, url_for
 
-from corpus.lookup.sentences import MAX_PASTED
-from corpus.shapes import FILTERS
+from diglot_core.model.schemas import FILTERS
+from diglot_core.search.sentences import MAX_PASTED
 from portal import preferences
 
 blueprint = Blueprint("links", __name__)

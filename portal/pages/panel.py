@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from flask import current_app, g
 
-from corpus.corpus import Corpus
-from corpus.editing.curation import Curation, key_of, topic_of
-from corpus.editing.roles import AccountRole
-from corpus.languages import language
-from corpus.shapes import Results
+from diglot_core.corpus import Corpus
+from diglot_core.languages import language
+from diglot_core.model.roles import AccountRole
+from diglot_core.model.schemas import Results
+from diglot_core.store.edits.entries import EntryEdits, key_of, topic_of
 from portal.accounts.access import may
 from portal.accounts.cookies import current_policy
 from portal.pages.entries import Entry
@@ -26,7 +26,7 @@ class Panel(NamedTuple):
     key: dict[str, str | int]
     """What names the entry in a write, and the version of it that the page shows."""
     topic: str
-    curation: Curation
+    curation: EntryEdits
     rows: list[Row]
 
 
@@ -44,7 +44,7 @@ def prepare_panel(corpus: Corpus, results: Results, entry: Entry) -> None:
     g.panel = Panel(key | {"seen": curation.version}, topic, curation, rows)
 
 
-def _rows(entry: Entry, curation: Curation) -> list[Row]:
+def _rows(entry: Entry, curation: EntryEdits) -> list[Row]:
     """Those on the page, then those that a verdict took off it."""
     target = language(entry.target)
     senses = *entry.sure, *entry.possible, *entry.rare

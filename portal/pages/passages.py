@@ -6,12 +6,12 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from corpus.concordance.lines import centres
-from corpus.languages import language
-from corpus.languages.tibetan_script import TSHEG, TSHEGS
-from corpus.languages.wylie import has_wylie
-from corpus.shapes import Hit, Passage
-from corpus.types import Span
+from diglot_core.concordance.lines import centres
+from diglot_core.languages import language
+from diglot_core.languages.tibetan.script import TSHEG, TSHEGS
+from diglot_core.languages.tibetan.wylie import has_wylie
+from diglot_core.model.pairs import Span
+from diglot_core.model.schemas import Hit, Passage
 from portal.pages.trimming import trimmed_parts
 from portal.preferences import Preferences
 

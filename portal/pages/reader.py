@@ -2,9 +2,9 @@
 
 from flask import Blueprint, render_template, request
 
-from corpus.concordance.reading import Opening, read
-from corpus.languages.typed_pinyin import has_pinyin
-from corpus.shapes import Search
+from diglot_core.concordance.reading import ReadingRequest, read
+from diglot_core.languages.chinese.typed_pinyin import has_pinyin
+from diglot_core.model.schemas import Search
 from portal.pages.passages import example
 from portal.preferences import current_preferences
 from portal.site import current_corpus
@@ -14,17 +14,17 @@ blueprint = Blueprint("reader", __name__)
 
 @blueprint.get("/read/<document_id>")
 def page(document_id: str) -> str:
-    return _render(document=document_id, start=request.args.get("start"))
+    return _translate(document=document_id, start=request.args.get("start"))
 
 
 @blueprint.get("/pair/<pair_id>")
 def at_pair(pair_id: str) -> str:
-    return _render(pair=pair_id)
+    return _translate(pair=pair_id)
 
 
-def _render(**place: str | None) -> str:
+def _translate(**place: str | None) -> str:
     corpus, preferences = current_corpus(), current_preferences()
-    opening = Opening.parse({**place, "pinyin": preferences.pinyin, "stress": True})
+    opening = ReadingRequest.parse({**place, "pinyin": preferences.pinyin, "stress": True})
     marking = Search.parse(request.args) if request.args.get("q") else None
     reading = read(corpus, opening, marking)
     return render_template(

@@ -3,14 +3,14 @@
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from corpus.levels import levels_of
-from corpus.lookup import Search, look_up
-from corpus.lookup.corrections import did_you_mean, is_unknown
-from corpus.lookup.scan import MAX_CANDIDATES
-from corpus.lookup.sentences import Pasted, split_pasted
-from corpus.lookup.syntax import is_cql
-from corpus.pacing import checkpoint
-from corpus.shapes import MAX_QUERY, Results, Typed
+from diglot_core.levels import levels_of
+from diglot_core.model.schemas import MAX_QUERY, Results, TypedQuery
+from diglot_core.query import is_cql
+from diglot_core.search import Search, look_up
+from diglot_core.search.corrections import did_you_mean, is_unknown
+from diglot_core.search.scan import MAX_CANDIDATES
+from diglot_core.search.sentences import PastedText, split_pasted
+from diglot_core.system.pacing import checkpoint
 from portal.pages.entries import entry
 from portal.pages.panel import prepare_panel
 from portal.pages.passages import example
@@ -44,7 +44,7 @@ def page() -> ResponseReturnValue:
     results = look_up(corpus, search)
     g.searched_side = results.side
     if is_unknown(search, results):
-        return _nothing_found(Typed(text, search.side))
+        return _nothing_found(TypedQuery(text, search.side))
     context = request.args.get("context", "").strip()
     arranged = entry(corpus, search, results, unabridged="all" in request.args)
     prepare_panel(corpus, results, arranged)
@@ -62,16 +62,16 @@ def page() -> ResponseReturnValue:
         max_candidates=MAX_CANDIDATES,
         examples=examples,
         context=context
-        and split_pasted(corpus, Pasted.parse({"q": context, "side": results.side})),
+        and split_pasted(corpus, PastedText.parse({"q": context, "side": results.side})),
     )
 
 
-def _nothing_found(typed: Typed) -> ResponseReturnValue:
+def _nothing_found(typed: TypedQuery) -> ResponseReturnValue:
     corpus = current_corpus()
     elsewhere = _on_the_other_side(typed)
     corrections = [] if elsewhere else did_you_mean(corpus, typed)
     context = request.args.get("context", "").strip()
-    pasted = split_pasted(corpus, Pasted.parse({"q": context or typed.q, "side": typed.side}))
+    pasted = split_pasted(corpus, PastedText.parse({"q": context or typed.q, "side": typed.side}))
     words = sum(len(sentence.words) for sentence in pasted.sentences)
     if words >= _SENTENCE_WORDS and not (context or corrections or elsewhere):
         return _word_by_word(typed.q)
@@ -84,7 +84,7 @@ def _nothing_found(typed: Typed) -> ResponseReturnValue:
     )
 
 
-def _on_the_other_side(typed: Typed) -> Results | None:
+def _on_the_other_side(typed: TypedQuery) -> Results | None:
     """In a corpus of one language, a word is often in only the original or the simple text."""
     if not (sides := one_language()):
         return None

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from corpus.lookup.sentences import Pasted, split_pasted
+from diglot_core.search.sentences import PastedText, split_pasted
 from portal.site import current_corpus
 
 blueprint = Blueprint("sentence", __name__)
@@ -13,5 +13,5 @@ def page() -> str:
     corpus = current_corpus()
     corpus.langs()
     is_given = request.args.get("q", "").strip()
-    pasted = split_pasted(corpus, Pasted.parse(request.args)) if is_given else None
+    pasted = split_pasted(corpus, PastedText.parse(request.args)) if is_given else None
     return render_template("sentence.html", pasted=pasted)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from flask import Blueprint, g, request
 
-from corpus.errors import DiglotError
-from corpus.lookup.sides import is_simple, original_side
+from diglot_core.languages.sides import is_simple, original_side
+from diglot_core.model.errors import DiglotError
 from portal.site import current_corpus
 
 blueprint = Blueprint("sides", __name__)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from corpus.types import Span
+from diglot_core.model.pairs import Span
 
 _MARGIN = {True: 75, False: 24}
 """Characters kept on each side of a highlight, with spaces between words and without."""

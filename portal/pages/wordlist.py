@@ -2,8 +2,8 @@
 
 from flask import Blueprint, render_template, request
 
-from corpus.wordlist.keeping import keeper_of
-from corpus.wordlist.listing import Paging, listing
+from diglot_core.simplification.cache import word_list_cache
+from diglot_core.simplification.listing import WordListRequest, listing
 from portal.site import current_corpus
 
 blueprint = Blueprint("wordlist", __name__)
@@ -11,6 +11,6 @@ blueprint = Blueprint("wordlist", __name__)
 
 @blueprint.get("/wordlist")
 def page() -> str:
-    keeper, asked = keeper_of(current_corpus()), Paging.parse(request.args)
+    keeper, asked = word_list_cache(current_corpus()), WordListRequest.parse(request.args)
     found = listing(keeper, keeper.at_hand(), asked)
     return render_template("wordlist.html", asked=asked, listing=found)

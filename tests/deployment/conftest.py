@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 import pytest
 from click.testing import CliRunner
 
-from corpus.settings import Settings
 from diglot.cli import main
+from diglot_core.model.settings import Settings
 from indexer import pipeline
 from tests.deployment.processes import OwnServer, environment_of
 from tests.editors import small_corpus

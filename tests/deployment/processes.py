@@ -16,7 +16,7 @@ from urllib.request import HTTPCookieProcessor, Request, build_opener
 
 import regex
 
-from corpus.errors import UnavailableError
+from diglot_core.model.errors import UnavailableError
 from tests.editors import PASSWORD
 
 ROOT = Path(__file__).parents[2]

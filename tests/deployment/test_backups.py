@@ -9,20 +9,21 @@ from threading import Event
 import pytest
 from sqlalchemy import MetaData, inspect, select
 
-from corpus.corpus import Corpus
-from corpus.editing.accounts import Accounts
-from corpus.editing.curation import Verdict
-from corpus.editing.entries import EntryEditor
-from corpus.editing.log import Kind, Log
-from corpus.editing.pairs import PairEditor
-from corpus.editing.rows import Replacement
-from corpus.errors import InputError, UnavailableError
-from corpus.settings import Settings
-from corpus.store import archive, backups, schema
-from corpus.store.backups import Backups
-from corpus.store.database import REVISION
-from corpus.store.lists import Shelf
-from corpus.store.staging import add_word_vectors, drafting
+from diglot_core.corpus import Corpus
+from diglot_core.editing.entries import EntryEditor
+from diglot_core.editing.pairs import PairEditor
+from diglot_core.model.errors import InputError, UnavailableError
+from diglot_core.model.settings import Settings
+from diglot_core.store import schema
+from diglot_core.store.accounts import Accounts
+from diglot_core.store.backups import archive, backups
+from diglot_core.store.backups.backups import Backups
+from diglot_core.store.database import REVISION
+from diglot_core.store.edits.entries import Verdict
+from diglot_core.store.edits.log import EditKind, EditLog
+from diglot_core.store.edits.rows import Replacement
+from diglot_core.store.imports import add_word_vectors, drafting
+from diglot_core.store.lists import ListStore
 from tests.editors import (
     FIRST,
     PAIRS,
@@ -52,7 +53,7 @@ def worked_on(settings):
     EntryEditor(corpus, FIRST, "ru", "дом").rule("宅\0", Verdict.SURE, "", 0)
     reword(corpus, "Новый замок.")
     add_word_vectors(corpus.store.database, {"замок": b"\0\1"})
-    Shelf(corpus.store.database, "test", list[str]).put("words", ["дом"])
+    ListStore(corpus.store.database, "test", list[str]).put("words", ["дом"])
     with corpus.store.database.writing() as connection:
         corpus.trained_model.keep(connection, MODEL)
     return corpus
@@ -130,7 +131,7 @@ def test_a_backup_is_one_state_while_edits_and_imports_go_on(tmp_path, database_
     copy = Corpus(Settings(tmp_path / "copy"))
     backups_of(copy).restore(tmp_path / "backup")
     with copy.store.database.reading() as connection:
-        last = Log(connection).of_kinds(Kind.SENTENCES)[-1].read(Replacement).after[0]
+        last = EditLog(connection).of_kinds(EditKind.SENTENCES)[-1].read(Replacement).after[0]
     assert last.texts == texts_of(copy)[0] != texts_of(corpus)[0]
     assert len(stored_pairs(copy)) == sum(each.pairs for each in copy.store.documents())
     assert len(copy.store.documents()) > 1
@@ -190,8 +191,8 @@ def test_an_interrupted_command_loses_nothing(tmp_path, database_url, file, monk
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(archive.Writer, "add_model", interrupt)
-    monkeypatch.setattr(archive.Reader, "model", interrupt)
+    monkeypatch.setattr(archive.ArchiveWriter, "add_model", interrupt)
+    monkeypatch.setattr(archive.ArchiveReader, "model", interrupt)
     with pytest.raises(KeyboardInterrupt):
         backups_of(corpus).write(file)
     with pytest.raises(KeyboardInterrupt):

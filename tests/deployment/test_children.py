@@ -10,8 +10,8 @@ from threading import Event
 
 import pytest
 
-from corpus.corpus import Corpus
-from corpus.settings import Settings
+from diglot_core.corpus import Corpus
+from diglot_core.model.settings import Settings
 from tests.deployment.processes import eventually, portal
 from tests.deployment.proxy import Proxy
 from tests.editors import linked
@@ -22,14 +22,14 @@ SIGNALS = [signal.SIGTERM, signal.SIGKILL]
 REINDEX = """
 import sys, time
 from contextlib import contextmanager
-from corpus.index import sync
+from diglot_core.index import updater
 from diglot import Diglot
 
 @contextmanager
 def progress(*_):
     yield lambda _: (print("indexing", flush=True), time.sleep(600))
 
-sync.SHARED_FROM = 1
+updater.SHARED_FROM = 1
 Diglot(sys.argv[1], progress=progress).reindex()
 """
 

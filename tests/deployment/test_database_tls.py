@@ -6,9 +6,9 @@ import psycopg
 import pytest
 import trustme
 
-from corpus.corpus import Corpus
-from corpus.errors import UnavailableError
-from corpus.settings import Settings
+from diglot_core.corpus import Corpus
+from diglot_core.model.errors import UnavailableError
+from diglot_core.model.settings import Settings
 from tests.deployment.processes import eventually
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from corpus.settings import Settings
+from diglot_core.model.settings import Settings
 from tests.deployment.processes import ROOT, eventually, free_port, start
 from tests.editors import small_corpus
 from tests.support import unavailable

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 import urllib3
 
-from corpus.corpus import Corpus
-from corpus.errors import UnavailableError
-from corpus.index import backoff
-from corpus.settings import Settings
+from diglot_core.corpus import Corpus
+from diglot_core.index import backoff
+from diglot_core.model.errors import UnavailableError
+from diglot_core.model.settings import Settings
 from tests.deployment.processes import eventually, finish, portal, start
 from tests.deployment.proxy import Proxy
 from tests.editors import PAIRS, linked, small_corpus

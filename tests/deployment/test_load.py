@@ -18,11 +18,11 @@ from urllib.parse import quote
 import pytest
 from python_calamine import CalamineWorkbook
 
-from corpus.corpus import Corpus
-from corpus.editing.accounts import Accounts
-from corpus.editing.roles import AccountRole
-from corpus.settings import Settings
-from corpus.types import Link
+from diglot_core.corpus import Corpus
+from diglot_core.model.pairs import Link
+from diglot_core.model.roles import AccountRole
+from diglot_core.model.settings import Settings
+from diglot_core.store.accounts import Accounts
 from portal.load.views import visitor_at
 from tests.deployment.processes import ROOT, Visitor, environment_of, eventually, free_port
 from tests.editors import PASSWORD

@@ -4,11 +4,11 @@ import json
 import time
 from dataclasses import replace
 
-from corpus.corpus import Corpus
-from corpus.engines.base import Request
-from corpus.query import AllOf
-from corpus.settings import Settings
 from diglot import Diglot
+from diglot_core.corpus import Corpus
+from diglot_core.index.engines.base import EngineRequest
+from diglot_core.index.engines.query import AllOf
+from diglot_core.model.settings import Settings
 from indexer.words.weights import SHIPPED, Weights
 from tests.deployment.processes import environment_of, eventually, finish, portal, start
 from tests.editors import FIRST, add_accounts, linked, seen, small_corpus, stored_pairs
@@ -52,7 +52,7 @@ def test_two_portals_and_two_indexers(tmp_path, new_database, server_url, run):
 
         models = [each.model for each in corpus.store.documents() if each.model != "seeded"]
         assert [model.endswith(digest) for model in models] == [True] * 3
-        assert corpus.engine.search(Request(AllOf())).total == 6 + 3 * 20
+        assert corpus.engine.search(EngineRequest(AllOf())).total == 6 + 3 * 20
         answer = one.get("/api/v1/search", q="的")
         assert answer[1]["total"] > 5
         corpus.index.rebuild()

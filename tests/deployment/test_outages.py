@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from corpus.corpus import Corpus
-from corpus.errors import UnavailableError
-from corpus.settings import Settings
-from corpus.store.staging import drafting
+from diglot_core.corpus import Corpus
+from diglot_core.model.errors import UnavailableError
+from diglot_core.model.settings import Settings
+from diglot_core.store.imports import drafting
 from tests.deployment.processes import eventually, portal
 from tests.editors import FIRST, PAIRS, add_accounts, seen, small_corpus, stored_pairs
 from tests.support import search

@@ -6,10 +6,10 @@ import stat
 
 import pytest
 
-from corpus.corpus import Corpus
-from corpus.editing.policy import set_policy
-from corpus.settings import Settings
-from corpus.store.unused import remove_if_unused
+from diglot_core.corpus import Corpus
+from diglot_core.model.settings import Settings
+from diglot_core.store.policy import set_policy
+from diglot_core.store.unused import remove_if_unused
 from indexer.words.weights import SHIPPED
 from tests.editors import FIRST, add_accounts, linked
 from tests.synthetic import publish

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from corpus.corpus import Corpus
-from corpus.errors import UnavailableError
-from corpus.settings import Settings
+from diglot_core.corpus import Corpus
+from diglot_core.model.errors import UnavailableError
+from diglot_core.model.settings import Settings
 from indexer.comparable.memo import Memo
 from portal.application import create_app
 from tests.editors import FIRST, add_accounts, small_corpus

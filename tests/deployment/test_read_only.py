@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from corpus.corpus import Corpus
-from corpus.settings import Settings
 from diglot import Diglot
+from diglot_core.corpus import Corpus
+from diglot_core.model.settings import Settings
 from tests.deployment.processes import eventually, finish, portal, start
 from tests.editors import FIRST, PASSWORD, add_accounts, linked, small_corpus
 from tests.synthetic import publish

@@ -2,14 +2,14 @@
 
 import pytest
 
-from corpus.corpus import Corpus
-from corpus.editing.accounts import Accounts
-from corpus.editing.policy import read_policy, set_policy
-from corpus.editing.roles import AccountRole
-from corpus.store.access import AccessChanges
-from corpus.store.differences import Differences
-from corpus.store.staging import remove
 from diglot import Diglot
+from diglot_core.corpus import Corpus
+from diglot_core.model.roles import AccountRole
+from diglot_core.store.accounts import Accounts
+from diglot_core.store.backups.access import AccessChanges
+from diglot_core.store.backups.differences import Differences
+from diglot_core.store.imports import remove
+from diglot_core.store.policy import read_policy, set_policy
 from portal.application import create_app
 from tests.editors import (
     FIRST,

@@ -11,9 +11,9 @@ import pytest
 import trustme
 import urllib3
 
-from corpus.corpus import Corpus
-from corpus.errors import InputError, UnavailableError
-from corpus.settings import Settings
+from diglot_core.corpus import Corpus
+from diglot_core.model.errors import InputError, UnavailableError
+from diglot_core.model.settings import Settings
 from portal import create_app
 from tests.deployment.processes import eventually
 from tests.deployment.proxy import Proxy
@@ -122,7 +122,7 @@ def test_the_questions_of_one_page_share_the_time_limit(proxy_of, tmp_path):
 
 def test_opensearch_without_its_extra_says_what_to_install(server_url, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "opensearchpy", None)
-    monkeypatch.delitem(sys.modules, "corpus.engines.opensearch_client", raising=False)
+    monkeypatch.delitem(sys.modules, "diglot_core.index.engines.opensearch_client", raising=False)
     with Proxy(server_url) as proxy, pytest.raises(UnavailableError, match=r"\.\[opensearch\]"):
         small_corpus(Settings(tmp_path, proxy.url))
 

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from corpus.editing.accounts import Account, Accounts
-from corpus.editing.log import Log
-from corpus.editing.pairs import PairEditor
-from corpus.editing.policy import read_policy, set_policy
-from corpus.editing.roles import AccountRole
+from diglot_core.editing.pairs import PairEditor
+from diglot_core.model.roles import AccountRole
+from diglot_core.store.accounts import Account, Accounts
+from diglot_core.store.edits.log import EditLog
+from diglot_core.store.policy import read_policy, set_policy
 from tests.editors import FIRST, PAIRS, PASSWORD, add_accounts, sign_in, stored_pairs, with_token
 from tests.synthetic import publish
 
@@ -51,7 +51,7 @@ def test_every_write_is_documented_and_refused_to_a_role_too_low(client_of, staf
     del client.environ_base["HTTP_X_CSRFTOKEN"]
     assert all("CSRF" in client.post(path, json={}).json["message"] for path in writes)
     with staffed.store.database.reading() as connection:
-        assert not Log(connection).last_number()
+        assert not EditLog(connection).last_number()
 
 
 def test_editors_pages_are_closed_to_readers(client_of, staffed):

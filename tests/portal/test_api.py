@@ -5,9 +5,9 @@ import time
 import msgspec
 import pytest
 
-from corpus.corpus import Corpus
-from corpus.errors import InputError
-from corpus.settings import Settings
+from diglot_core.corpus import Corpus
+from diglot_core.model.errors import InputError
+from diglot_core.model.settings import Settings
 from portal.server import serve
 from tests.support import add_rows, search
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from corpus.editing.accounts import Account, Accounts
-from corpus.editing.policy import read_policy, set_policy
-from corpus.editing.roles import AccountRole
-from corpus.settings import Settings
+from diglot_core.model.roles import AccountRole
+from diglot_core.model.settings import Settings
+from diglot_core.store.accounts import Account, Accounts
+from diglot_core.store.policy import read_policy, set_policy
 from tests.deployment.processes import portal
 from tests.editors import (
     FIRST,
@@ -33,11 +33,11 @@ from tests.support import search
 ADMIN = Account("reviewer", AccountRole.ADMIN)
 KILLED_ONCE_SAVED = """
 import os, signal, sys
-from corpus.corpus import Corpus
-from corpus.editing.pairs import PairEditor
-from corpus.index.sync import Sync
-from corpus.settings import Settings
-Sync.catch_up = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
+from diglot_core.corpus import Corpus
+from diglot_core.editing.pairs import PairEditor
+from diglot_core.index.updater import IndexUpdater
+from diglot_core.model.settings import Settings
+IndexUpdater.catch_up = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
 PairEditor(Corpus(Settings.from_environment(sys.argv[1])), "editor1").hide(sys.argv[2], True)
 """
 

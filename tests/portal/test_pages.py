@@ -2,7 +2,7 @@ import pytest
 from babel.messages.extract import extract_from_dir
 from lxml import html
 
-from corpus import errors as corpus_errors
+from diglot_core.model import errors as corpus_errors
 from portal.application import ASSETS
 from portal.localisation import catalogue
 from portal.pages.trimming import trimmed_parts
@@ -60,7 +60,12 @@ def test_a_long_text_is_trimmed_around_its_highlight(spaced):
 def test_every_message_is_translated(client, lang):
     found = [*extract_from_dir(ASSETS / "templates", [("**.html", "jinja2")])]
     errors = {name: None for name in vars(corpus_errors) if name.endswith("Error")}
-    for folder in "corpus/editing", "portal/accounts", "portal/editing":
+    for folder in (
+        "diglot_core/editing",
+        "diglot_core/store/edits",
+        "portal/accounts",
+        "portal/editing",
+    ):
         found += extract_from_dir(ASSETS / folder, keywords=errors)
     messages = [message for message in catalogue(lang) if message.id]
     assert {message.id for message in messages} == {message for _, _, message, *_ in found}

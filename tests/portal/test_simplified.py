@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from corpus.levels import Level, LevelList, level_shelf
-from corpus.settings import Settings
+from diglot_core.levels import Level, LevelList, level_shelf
+from diglot_core.model.settings import Settings
 from tests.portal.accessibility import assert_accessible
 from tests.simplified import SIMPLE, simplified_corpus
 

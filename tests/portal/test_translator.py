@@ -6,8 +6,8 @@ from lxml import html
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from corpus.corpus import Corpus
-from corpus.settings import Settings
+from diglot_core.corpus import Corpus
+from diglot_core.model.settings import Settings
 from tests.synthetic import pair_of, publish
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from corpus.errors import InputError
-from corpus.exports.tsv import restore_formula
+from diglot_core.exports.tsv import restore_formula
+from diglot_core.model.errors import InputError
 from indexer.readers.decoding import lines
 from indexer.readers.files import File
 from indexer.readers.formats.headers import find_header

@@ -1,6 +1,6 @@
 """Word documents, with tracked changes accepted."""
 
-from corpus.types import Metadata
+from diglot_core.model.pairs import Metadata
 from indexer.readers.archives import Archive
 from indexer.readers.files import File
 from indexer.readers.formats.markup import Element, flat_text, local_name, tree

@@ -4,8 +4,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from corpus.errors import InputError
-from corpus.types import Metadata
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Metadata
 from indexer.readers.archives import Archive
 from indexer.readers.decoding import whole_text
 from indexer.readers.files import File

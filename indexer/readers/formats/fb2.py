@@ -1,6 +1,6 @@
 """FictionBook 2."""
 
-from corpus.types import Metadata
+from diglot_core.model.pairs import Metadata
 from indexer.readers.files import File
 from indexer.readers.formats.markup import Element, flat_text, local_name, tree
 from indexer.readers.formats.prose import Book, is_note_marker, paragraphs

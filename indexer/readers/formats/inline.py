@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from corpus.exports.tmx import CODE_POINT
+from diglot_core.exports.tmx import CODE_POINT
 from indexer.readers.formats.markup import Element, local_name
 
 _CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"}

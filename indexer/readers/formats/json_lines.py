@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 from indexer.readers.decoding import lines, whole_text
 from indexer.readers.files import File, NotDocumentError
 from indexer.readers.formats.headers import field_of, label_of

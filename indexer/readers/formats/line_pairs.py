@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from corpus.errors import InputError
-from corpus.exports.pharaoh import ESCAPED_SEPARATOR, SEPARATOR
+from diglot_core.exports.pharaoh import ESCAPED_SEPARATOR, SEPARATOR
+from diglot_core.model.errors import InputError
 from indexer.readers.decoding import lines
 from indexer.readers.files import File
 from indexer.readers.units import Label, Unit

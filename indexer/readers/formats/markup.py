@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 from indexer.readers.decoding import lines
 from indexer.readers.files import File
 from indexer.readers.tags import language_named, normal_tag

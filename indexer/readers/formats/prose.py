@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 from lxml import etree
 
-from corpus.types import Metadata
+from diglot_core.model.pairs import Metadata
 from indexer.readers.formats.markup import Element, flat_text, local_name
 
 _WRAP = re.compile(r"(?<![ \t])[ \t]*+[\r\n][ \t\r\n]*+")

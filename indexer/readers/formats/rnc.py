@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from corpus.types import Metadata
+from diglot_core.model.pairs import Metadata
 from indexer.readers.files import File
 from indexer.readers.formats.markup import elements, flat_text, language_label, local_name
 from indexer.readers.units import Label, Unit

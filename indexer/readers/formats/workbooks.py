@@ -7,7 +7,7 @@ from functools import partial
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from corpus.errors import InputError
+from diglot_core.model.errors import InputError
 from indexer.readers import limits
 from indexer.readers.archives import Archive
 from indexer.readers.files import File, check_size

@@ -1,0 +1,73 @@
+"""Two translators' choices for one query, or two documents', authors' or genres'."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from diglot_core.concordance.frequencies import Rate, frequencies
+from diglot_core.corpus import Corpus
+from diglot_core.languages import language
+from diglot_core.model.pairs import Tier
+from diglot_core.model.schemas import Results, Search, Short
+from diglot_core.search import look_up
+
+_EXAMPLES = 3
+
+
+class ComparisonRequest(Search, frozen=True):
+    by: Annotated[
+        Literal["translator", "document", "author", "genre"], Meta(description="What to compare.")
+    ] = "translator"
+    first: Annotated[Short, Meta(description="By default, the one with the most hits.")] = ""
+    second: Annotated[Short, Meta(description="By default, the next.")] = ""
+
+
+class Compared(Struct, frozen=True):
+    name: str
+    value: Annotated[str, Meta(description="What the filter takes.")]
+    results: Annotated[Results, Meta(description="With a few examples.")]
+
+
+class Choice(Struct, frozen=True):
+    text: str
+    tier: Tier
+    counts: Annotated[list[int], Meta(description="Pairs, for each column.")]
+
+
+class Comparison(Struct, frozen=True):
+    offered: Annotated[list[Rate], Meta(description="All that can be compared, most hits first.")]
+    columns: Annotated[list[Compared], Meta(description="Two, unless the corpus has fewer.")]
+    target: Annotated[str, Meta(description="The language tag of the translations.")]
+    translations: list[Choice]
+
+
+def compare(corpus: Corpus, asked: ComparisonRequest) -> Comparison:
+    search = replace(asked, translation="", cursor="", limit=_EXAMPLES, **{asked.by: ""})
+    named = (rate for rate in frequencies(corpus, search).by[asked.by] if rate.name)
+    offered = sorted(named, key=lambda rate: -rate.count)
+    names = {rate.value: rate.name for rate in offered}
+    defaults = (value for value in names if value not in (asked.first, asked.second))
+    chosen = [given or next(defaults, "") for given in (asked.first, asked.second)]
+    columns = [
+        Compared(
+            names.get(value, value), value, look_up(corpus, replace(search, **{asked.by: value}))
+        )
+        for value in chosen
+        if value
+    ]
+    searched = columns[0].results.side if columns else None
+    target = next(tag for tag in corpus.langs() if tag != searched)
+    return Comparison(offered, columns, target, _choices(columns, target))
+
+
+def _choices(columns: list[Compared], target: str) -> list[Choice]:
+    fold, choices = language(target).fold, dict[str, Choice]()
+    for number, column in enumerate(columns):
+        for each in column.results.translations:
+            key = fold(each.text)
+            choice = choices.setdefault(key, Choice(each.text, each.tier, [0] * len(columns)))
+            choice.counts[number] = each.count
+            if each.tier == Tier.SURE:
+                choices[key] = replace(choice, tier=each.tier)
+    return sorted(choices.values(), key=lambda c: (c.tier != Tier.SURE, -sum(c.counts)))

@@ -1,0 +1,37 @@
+"""Writes the box's syntax for those who fill in a form instead."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from diglot_core.model.errors import QueryError
+from diglot_core.model.schemas import Parameters, Short
+from diglot_core.query.box import NEAR
+from diglot_core.query.tree import MAX_GAP
+
+_SHAPES = {"any": "{}", "exact": "={}", "starts": "{}*", "ends": "*{}", "contains": "*{}*"}
+
+
+class QueryForm(Parameters, frozen=True):
+    word: Short = ""
+    shape: Literal["any", "exact", "starts", "ends", "contains"] = "any"
+    near: Short = ""
+    distance: Annotated[int, Meta(ge=1, le=MAX_GAP)] = NEAR
+    opposite: Short = ""
+    """A word anywhere on the other side."""
+    link: Literal["as", "not_as", "none"] = "as"
+    translated: Short = ""
+
+    def query(self) -> str:
+        if not self.word.strip():
+            raise QueryError("Give a word or phrase to look up.")
+        clauses = [_SHAPES[self.shape].format(word) for word in self.word.split()]
+        if near := self.near.strip():
+            clauses += [f"~{self.distance}", near]
+        if opposite := self.opposite.strip():
+            clauses += ["&", opposite]
+        if self.link == "none":
+            clauses += ["->", "?"]
+        elif translated := self.translated.strip():
+            clauses += ["->" if self.link == "as" else "!->", translated]
+        return " ".join(clauses)

@@ -1,0 +1,125 @@
+"""What a corpus holds, and the words that show it at its best."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.caching import coarse_version_of, version_of_entries
+from diglot_core.dictionary.glosses import Gloss, glosses
+from diglot_core.dictionary.translations import TranslationStats, in_order, list_translations
+from diglot_core.index import fields
+from diglot_core.index.documents import translation_terms
+from diglot_core.index.engines.base import EngineRequest
+from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.pair_view import PairView
+from diglot_core.languages.sides import original_side
+from diglot_core.model.errors import QueryError, UnavailableError
+from diglot_core.model.pairs import SIDES, Document, Langs, Tier
+from diglot_core.model.schemas import Hit, Search
+from diglot_core.search import look_up
+from diglot_core.simplification.cache import word_list_cache
+from diglot_core.simplification.counting import Substitution
+
+_SAMPLE = 3000
+_COMMON_WORDS = 100
+_SENSES = 4
+_CONTENT_WORDS = "NOUN", "VERB", "ADJ", "X"
+_WORDS_A_SIDE = 5
+_SPECIMEN_SENSES = 3
+
+
+class Overview(Struct, frozen=True):
+    langs: Langs
+    pairs: int
+    documents: Annotated[list[Document], Meta(description="Largest first.")]
+    words: Annotated[list[Gloss], Meta(description="Common words with several sure translations.")]
+    examples: Annotated[list[Hit], Meta(description="Of the first word, one a translation.")]
+
+
+def overview(corpus: Corpus) -> Overview:
+    langs = corpus.langs()
+    documents = sorted(corpus.store.documents(), key=lambda document: -document.pairs)
+    likeliest: tuple[Substitution, ...] = ()
+    if original_side(langs) is not None:
+        with suppress(UnavailableError):  # the first count of a large corpus
+            likeliest = tuple(word_list_cache(corpus).at_hand().substitutions[:_COMMON_WORDS])
+    words, examples = _showcase(corpus, version_of_entries(corpus), likeliest)
+    return Overview(langs, sum(d.pairs for d in documents), documents, words, examples)
+
+
+@lru_cache(4)
+def _showcase(
+    corpus: Corpus, _state: str, likeliest: Sequence[Substitution]
+) -> tuple[list[Gloss], list[Hit]]:
+    languages = corpus.languages()
+    if (original := original_side(corpus.langs())) is None:
+        era = coarse_version_of(corpus)
+        chosen = (glosses(corpus, languages, s, _words_to_try(corpus, era, s)) for s in SIDES)
+        words = [word for side in chosen for word in side if word.translations]
+    else:
+        words = [w for side in (original, 1 - original) for w in _replaced(corpus, likeliest, side)]
+    searches = [
+        Search(word.text, side=word.lang, translation=translation.text, limit=1, pinyin=True)
+        for word in words[:1]
+        for translation in word.translations[:_SPECIMEN_SENSES]
+    ]
+    return words, [hit for search in searches for hit in look_up(corpus, search).hits]
+
+
+def _replaced(corpus: Corpus, likeliest: Sequence[Substitution], side: int) -> Iterator[Gloss]:
+    """Words of the likeliest substitutions. The two sides show different ones."""
+    tag, is_original = corpus.langs()[side], side == word_list_cache(corpus).original
+    pairs = [(row.word, row.replacement) for row in likeliest if not row.same_root]
+    partners: dict[str, list[str]] = {}
+    for word, partner in pairs if is_original else (p[::-1] for p in pairs[_WORDS_A_SIDE:]):
+        partners.setdefault(word, []).append(partner)
+    for word in list(partners)[:_WORDS_A_SIDE]:
+        with suppress(QueryError):
+            found = look_up(corpus, Search(word, side=tag, headword=word, limit=0)).translations
+            if shown := tuple(t for t in found if t.text in partners[word]):
+                yield Gloss(word, tag, "", shown)
+
+
+@lru_cache(4)
+def _words_to_try(corpus: Corpus, _era: str, side: int) -> list[str]:
+    """Chosen from the best examples, so that it takes no longer in a large corpus."""
+    languages = corpus.languages()
+    target, best = languages[1 - side], EngineRequest(fields.ORIGINALS, limit=_SAMPLE)
+    terms: Counter[TranslationTerm] = Counter()
+    for packed_pair in corpus.store.packed_pairs(
+        [pair_id for _, pair_id in corpus.engine.search(best).hits]
+    ):
+        view = PairView(packed_pair.opened().pair, side, languages)
+        tokens = ((view.here.tokens[number], found) for number, found in view.translations())
+        content = [(token.lemma, found) for token, found in tokens if token.pos in _CONTENT_WORDS]
+        terms.update(translation_terms(content, target))
+    by_lemma: dict[str, Counter[TranslationTerm]] = defaultdict(Counter)
+    for term, pairs in terms.items():
+        by_lemma[term.headword][term] = pairs
+    variety = {}
+    for lemma in sorted(by_lemma, key=lambda lemma: -by_lemma[lemma].total())[:_COMMON_WORDS]:
+        listed = in_order(list_translations(by_lemma[lemma], target))
+        senses = [each for each in listed[:_SENSES] if each.tier == Tier.SURE] or listed[:1]
+        # The tagger calls 到 a verb and 阿 a noun. Their translations show a preposition and names.
+        is_name = target.script and any(each.text.istitle() for each in listed[:_SENSES])
+        if not is_name and target.readings(senses[0].text)[0].pos in _CONTENT_WORDS:
+            variety[lemma] = _variety(senses, 3 if target.spaced else 1)
+    return sorted(variety, key=lambda lemma: -variety[lemma])[:_WORDS_A_SIDE]
+
+
+def _variety(senses: Sequence[TranslationStats], piece: int) -> float:
+    """Its senses after the first. Translations that share a piece are likely to be one sense."""
+    first, seen, variety = senses[0], set[str](), 0.0
+    for translation in senses:
+        text = translation.text
+        pieces = {text[at : at + piece] for at in range(max(1, len(text) - piece + 1))}
+        if seen and seen.isdisjoint(pieces):
+            # A sense needs a few examples, and should not be lost beside the first.
+            variety += min(translation.count, 5) * (translation.count / (first.count or 1)) ** 0.25
+        seen |= pieces
+    return variety

@@ -1,0 +1,74 @@
+"""A stretch of a document, for reading side by side."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.matches import MatchedPair, make_hit
+from diglot_core.index.pair_view import PairView
+from diglot_core.model.errors import NotFoundError, QueryError
+from diglot_core.model.pairs import Document, StoredPair, Tier
+from diglot_core.model.schemas import Hit, Parameters, Search, Short
+from diglot_core.search.changes import plan_search
+from diglot_core.store.edits.redirects import pair_or_successor
+
+PAGE = 40
+_LEAD_IN = 10
+
+
+class ReadingRequest(Parameters, frozen=True):
+    pair: Annotated[Short, Meta(description="Opens its document at the pair with this id.")] = ""
+    document: Annotated[Short, Meta(description="Or this document, by id or title.")] = ""
+    start: Annotated[int, Meta(ge=0, lt=2**30, description="The first place in `document`.")] = 0
+    pinyin: Annotated[bool, Meta(description="Give the readings of Chinese characters.")] = False
+    stress: Annotated[bool, Meta(description="Give the stresses of Russian words.")] = False
+
+
+class Reading(Struct, frozen=True):
+    document: Document
+    previous: Annotated[int | None, Meta(description="The `start` of the page before.")]
+    next: int | None
+    pairs: Annotated[
+        list[Hit], Meta(description="`match` is the first side. A lone sentence has an empty one.")
+    ]
+    paragraphs: Annotated[list[int], Meta(description="The places that start a paragraph.")]
+
+
+def read(corpus: Corpus, opening: ReadingRequest, marking: Search | None = None) -> Reading:
+    """A search's matches are marked in the pair that was opened, and its side comes first.
+
+    Hidden pairs are left out.
+    """
+    languages, (document, start) = corpus.languages(), _place(corpus, opening)
+    stretch = list(corpus.store.pairs_of(document, start, start + PAGE + 1))
+    planned = plan_search(corpus, marking) if marking else None
+    is_checked = corpus.curations.refreshed().is_checked
+    visible = [stored for stored in stretch[:PAGE] if not stored.pair.is_hidden]
+
+    def shown(stored: StoredPair) -> Hit:
+        view = PairView(stored.pair, planned.scope.side if planned else 0, languages)
+        is_opened = stored.id == opening.pair
+        matches = list(planned.lookup.pattern().find(view)) if planned and is_opened else []
+        found = MatchedPair(stored, view, matches, Tier.UNLINKED)
+        return make_hit(
+            found, pinyin=opening.pinyin, stress=opening.stress, checked=is_checked(stored.pair)
+        )
+
+    return Reading(
+        document,
+        max(0, start - PAGE) if start else None,
+        stretch[PAGE].position if len(stretch) > PAGE else None,
+        [shown(stored) for stored in visible],
+        [stored.position for stored in stretch[:PAGE] if stored.pair.starts_paragraph],
+    )
+
+
+def _place(corpus: Corpus, opening: ReadingRequest) -> tuple[Document, int]:
+    if opening.pair:
+        if stored := pair_or_successor(corpus.store, opening.pair):
+            return stored.document, max(0, stored.position - _LEAD_IN)
+        raise NotFoundError("The corpus holds no such pair. Its document may have been removed.")
+    if not opening.document:
+        raise QueryError("Name a pair or a document to read.")
+    return corpus.store.document(opening.document), opening.start

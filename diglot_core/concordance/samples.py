@@ -1,0 +1,54 @@
+"""Example queries made from the corpus's own words, so that each of them finds something."""
+
+from diglot_core.concordance.overview import overview
+from diglot_core.corpus import Corpus
+from diglot_core.languages.sides import possible_sides
+from diglot_core.model.pairs import Side, Token
+from diglot_core.search import Search, look_up
+
+
+def samples(corpus: Corpus) -> dict[str, str]:
+    """By the kind of query. None at all if the corpus has no linked word to show."""
+    for gloss in overview(corpus).words:
+        if found := _samples(corpus, gloss.text, gloss.lang, gloss.translations[0].text):
+            return found
+    return {}
+
+
+def _samples(corpus: Corpus, word: str, tag: str, translation: str) -> dict[str, str]:
+    languages = corpus.languages()
+    (side,) = possible_sides("", tag, languages)
+    for hit in look_up(corpus, Search(word, side=tag, translation=translation)).hits:
+        here = languages[side].analyse(hit.match.text)
+        there = languages[1 - side].analyse(hit.translation.text)
+        start, end = hit.match.spans[0]
+        form, following = (
+            hit.match.text[start:end].lower(),
+            [t for t in here.tokens if t.start >= end],
+        )
+        neighbours = [token for token in following[:3] if here.form(token).isalpha()]
+        if not neighbours or not form.isalpha():
+            continue
+        neighbour, opposite = _longest(here, neighbours), _longest(there, list(there.tokens))
+        queries = {
+            "word": word,
+            "exact": f"={form}",
+            "lemma": f"lemma:{word}",
+            "wildcard": f"{form[:4]}*",
+            "near": f"{word} ~3 {neighbour.lemma}",
+            "both": f"{word} & {opposite.lemma}",
+            "as": f"{word} -> {translation}",
+            "not_as": f"{word} !-> {translation}",
+            "unlinked": f"{word} -> ?",
+            "cql": f'[lemma="{word}"] []{{0,2}} [pos="{neighbour.pos}"]',
+            "within": f'[word="{form[:4]}.*"] within [lemma="{opposite.lemma}"]',
+            "cql_link": f'[lemma="{word}"] -> "{translation}"',
+        }
+        if "ru" in corpus.langs():
+            queries["tag"] = '[pos="ADJ" & tag="gent"] [pos="NOUN" & tag="gent"]'
+        return queries
+    return {}
+
+
+def _longest(side: Side, tokens: list[Token]) -> Token:
+    return max(tokens, key=lambda token: (side.form(token).isalpha(), token.end - token.start))

@@ -1,0 +1,87 @@
+"""Word vectors: a general vocabulary that is shipped, and the rest of a corpus's in its store."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from diglot_core.index.pair_view import FUNCTION_WORDS
+from diglot_core.languages import Language
+from diglot_core.model.pairs import Token
+from diglot_core.store import Store
+
+Vectors = NDArray[np.float32]
+
+SHIPPED = Path(__file__).with_name("general-words.npz")
+_LONGEST = 40
+_STEPS = 10
+"""Finer steps would hardly move a cosine, and would double the shipped file."""
+
+
+@dataclass(frozen=True)
+class GeneralVectors:
+    """Common words, so that a context can use words that the corpus has never seen."""
+
+    rows: dict[str, int]
+    vectors: NDArray[np.int8]
+    centre: Vectors
+    axes: Vectors
+    """These two bring the encoder's vectors into the same small space."""
+    fingerprint: str
+    """Of that encoder."""
+
+    def reduce(self, meanings: Vectors) -> NDArray[np.int8]:
+        return reduce(meanings, self.centre, self.axes)
+
+
+def reduce(meanings: Vectors, centre: Vectors, axes: Vectors) -> NDArray[np.int8]:
+    """Only the direction counts, so each vector has its own scale. Zero stays zero."""
+    reduced = (meanings - centre) @ axes * meanings.any(axis=1, keepdims=True)
+    scale = _STEPS / np.abs(reduced).max(axis=1, keepdims=True).clip(1e-9)
+    return np.asarray(np.rint(reduced * scale), np.int8)
+
+
+@cache
+def general() -> GeneralVectors:
+    with np.load(SHIPPED) as file:
+        words = file["words"].tobytes().decode().split("\n")
+        return GeneralVectors(
+            {word: row for row, word in enumerate(words)},
+            file["vectors"],
+            file["centre"].astype(np.float32),
+            file["axes"].astype(np.float32),
+            str(file["fingerprint"]),
+        )
+
+
+def has_vector(token: Token) -> bool:
+    """Whether a word tells enough of its sentence's subject to be worth one."""
+    return token.is_word and token.pos not in FUNCTION_WORDS and len(token.lemma) <= _LONGEST
+
+
+def vectors_of(store: Store, language: Language, words: Sequence[str]) -> Vectors:
+    """A row of length 1 for each folded word, or of zeros if nothing is known of it."""
+    known = general()
+    rows = np.array([known.rows.get(word, -1) for word in words], np.intp)
+    matrix = known.vectors[rows].astype(np.float32)
+    rare = {words[number]: number for number in np.flatnonzero(rows < 0).tolist()}
+    stored = store.word_vectors(rare)
+    for word, number in rare.items():
+        if word in stored:
+            matrix[number] = np.frombuffer(stored[word], np.int8)
+        else:
+            matrix[number] = _from_characters("" if language.spaced else word)
+    return unit(matrix)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
+
+
+def _from_characters(characters: Collection[str]) -> Vectors:
+    known = general()
+    rows = [known.rows[character] for character in characters if character in known.rows]
+    return np.asarray(known.vectors[rows].sum(axis=0, dtype=np.float32))

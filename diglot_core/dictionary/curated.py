@@ -1,0 +1,136 @@
+"""Editors' verdicts, laid over what the index and the links say."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from diglot_core.dictionary.matches import Match
+from diglot_core.dictionary.translations import TranslationStats, list_translations
+from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.pair_view import PairView, as_written
+from diglot_core.languages import Language
+from diglot_core.model.pairs import Tier
+from diglot_core.store.edits.entries import EntryEdits, EntryEditsCache, Verdict, key_of
+
+_TIERS = {Verdict.SURE: Tier.SURE, Verdict.POSSIBLE: Tier.POSSIBLE}
+
+
+@dataclass
+class CuratedTranslation(TranslationStats):
+    """A translation that an editor marked, added, or merged others into."""
+
+    spelling: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.spelling
+
+    @property
+    def has_several_headwords(self) -> bool:
+        """A pair with two of its variants has been counted twice as well."""
+        return len({(term.headword, term.translation) for term in self.terms}) > 1
+
+
+@dataclass(frozen=True)
+class CuratedEntries:
+    """For the headwords of one side. The site and the exports both get their entries from here."""
+
+    curations: EntryEditsCache
+    language: Language
+    target: Language
+    entry: str = ""
+    """The headword that heads the page. Its verdicts hold for all that the page lists.
+
+    The page of вина also lists forms of вино, so a verdict there must reach those too.
+    """
+
+    def of(self, headword: str) -> EntryEdits:
+        return self.curations.of(self.language, headword.removeprefix(as_written("")))
+
+    def usage(self, headwords: Iterable[str]) -> str:
+        notes = dict.fromkeys(self.of(headword).note.usage for headword in sorted(headwords))
+        return " ".join(filter(None, notes))
+
+    def pinned(self, headwords: Iterable[str]) -> list[str]:
+        return sorted({pair_id for headword in headwords for pair_id in self.of(headword).pinned})
+
+    def wrong(self, terms: Iterable[TranslationTerm]) -> list[TranslationTerm]:
+        return [term for term in terms if self.filed(term.headword, term.translation) is None]
+
+    def has_rulings(self, headwords: Iterable[str]) -> bool:
+        return any(self.of(headword).rulings for headword in headwords)
+
+    def listing(
+        self, terms: Mapping[TranslationTerm, int], headwords: Collection[str]
+    ) -> dict[str, TranslationStats]:
+        """An entry's translations: less the wrong, with variants merged, and with added ones."""
+        ruled = [headword for headword in sorted(headwords) if self.of(headword).rulings]
+        listed = self._merged(terms) if ruled else list_translations(terms, self.target)
+        self.set_tiers(listed, ((h, key) for h in ruled for key in self.of(h).rulings))
+        for headword in sorted(headwords, key=lambda each: each == self.entry):
+            for key, spelling in self.of(headword).spellings.items():
+                if key in listed:
+                    self._checked(listed, spelling).spelling = spelling
+        return listed
+
+    def set_tiers(
+        self, listed: dict[str, TranslationStats], uses: Iterable[tuple[str, str]]
+    ) -> None:
+        """By the verdicts on these headwords and folded translations. Of two, the better wins."""
+        rulings = [found for h, key in uses if (found := self._deciding(h, key).rulings.get(key))]
+        for verdict in Verdict.POSSIBLE, Verdict.SURE:
+            for ruling in rulings:
+                if ruling.verdict == verdict:
+                    self._checked(listed, ruling.translation).tier = _TIERS[verdict]
+
+    def judged(self, match: Match, headword: str) -> Match:
+        """A match with a wrong translation is unlinked, and a variant counts for its main form."""
+        if match.headword or match.translation is None or match.translation_key is None:
+            return match
+        if not self.has_rulings([headword, self.entry]):
+            return match
+        into = self.filed(headword, match.translation.text)
+        if into is None:
+            return match._replace(
+                is_linked=False, translation=None, translation_key=None, is_wrong=True
+            )
+        translation, key = replace(match.translation, text=into), key_of(self.target, into)
+        return match._replace(translation=translation, translation_key=key, headword=headword)
+
+    def judged_as_found(self, view: PairView, match: Match, asked: str) -> Match:
+        """Under the phrase that was asked for, if it has verdicts, or else the words found."""
+        if not self.curations.by_topic or self.of(asked).rulings or not match.is_whole:
+            return self.judged(match, asked)
+        words = [view.here.tokens[number] for number in match.tokens]
+        found = self.language.cite(view.here, words) if len(words) > 1 else words[0].lemma
+        return self.judged(match, found)
+
+    def filed(self, headword: str, translation: str) -> str | None:
+        """What a translation is listed as. None if it is wrong."""
+        own = self._deciding(headword, key_of(self.target, translation))
+        into = own.filed_under(translation, self.target)
+        return into and self.of(self.entry).filed_under(into, self.target)
+
+    def _deciding(self, headword: str, key: str) -> EntryEdits:
+        entry = self.of(self.entry)
+        return entry if key in entry.rulings else self.of(headword)
+
+    def _merged(self, terms: Mapping[TranslationTerm, int]) -> dict[str, TranslationStats]:
+        filed = {term: self.filed(term.headword, term.translation) for term in terms}
+        own = {term: count for term, count in terms.items() if filed[term] == term.translation}
+        listed = list_translations(own, self.target)
+        for term, into in filed.items():
+            if into and term not in own:
+                merged = self._checked(listed, into)
+                merged.terms[term] = terms[term]
+                merged.count += terms[term]
+                merged.strong += terms[term] * term.is_strong
+        return listed
+
+    def _checked(self, listed: dict[str, TranslationStats], spelling: str) -> CuratedTranslation:
+        key = key_of(self.target, spelling)
+        old = listed.get(key) or TranslationStats(key)
+        checked = listed[key] = CuratedTranslation(**vars(old))
+        checked.spelling = checked.spelling or (old.text if old.terms else spelling)
+        return checked

@@ -1,0 +1,58 @@
+"""Entries in brief, for lists of words: translations without examples."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.caching import version_of_entries
+from diglot_core.dictionary.term_stats import TermStatsReader
+from diglot_core.languages import Languages
+from diglot_core.languages.sides import possible_sides
+from diglot_core.model.pairs import Tier
+from diglot_core.model.schemas import Results, Search, Translation
+from diglot_core.search.scope import SearchScope, shown
+
+_MOST_TRANSLATIONS = 4
+_MOST_BACK_TRANSLATED = 6
+
+
+class Gloss(Struct, frozen=True):
+    text: str
+    lang: str
+    pinyin: str
+    translations: Annotated[
+        tuple[Translation, ...],
+        Meta(description="Its first few sure translations, or else the best possible one."),
+    ]
+
+
+class Glosses(Struct, frozen=True):
+    words: list[Gloss]
+
+
+def glosses(corpus: Corpus, languages: Languages, side: int, lemmas: Sequence[str]) -> list[Gloss]:
+    state = version_of_entries(corpus) if lemmas else ""
+    return [_gloss(corpus, state, languages, side, lemma) for lemma in lemmas]
+
+
+def back_translations(corpus: Corpus, results: Results) -> list[Gloss]:
+    """What each of an entry's sure translations is itself translated as."""
+    languages = corpus.languages()
+    (side,) = possible_sides("", results.side, languages)
+    sure = [t.text for t in results.translations if t.tier == Tier.SURE]
+    return glosses(corpus, languages, 1 - side, sure[:_MOST_BACK_TRANSLATED])
+
+
+@lru_cache(8192)
+def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: str) -> Gloss:
+    language = languages[side]
+    headword = language.fold(lemma)
+    terms = (
+        TermStatsReader(corpus.engine, side, [headword], with_forms=False).current().translations
+    )
+    listed = shown(SearchScope(corpus, languages, side, Search(lemma)).entry(terms, headword))
+    best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
+    return Gloss(lemma, language.tag, corpus.curations.pinyin_of(lemma, language), tuple(best))

@@ -1,0 +1,115 @@
+"""A headword's translations and their tiers, from how the whole corpus renders it."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.pair_view import VOUCHED
+from diglot_core.languages import Language
+from diglot_core.model.pairs import Tier
+
+# Similarities are in hundredths here. docs/dictionary.md explains the rules.
+_SURE_SCORE = 32
+_SHARE_WEIGHT = 14.6
+_UNSEEN = 3
+"""Added to a headword's count, so that one pair out of one is no proof."""
+_LEAST_ALIKE, _SYNONYMOUS = 45, 87
+_LEAST_ALIKE_IF_ONCE, _BEHIND_IF_ONCE = 70, 10
+_SENSE_PAIRS, _SENSE_SHARE = 3, 0.075
+_OUTSHINES, _WRAPPING_COST = 5, 2
+_ORDER_WEIGHT = 0.045
+_VOUCHED = round(100 * VOUCHED)
+
+
+@dataclass
+class TranslationStats:
+    """One translation of the headwords that were looked up."""
+
+    key: str
+    terms: dict[TranslationTerm, int] = field(default_factory=dict)
+    count: int = 0
+    strong: int = 0
+    similarity: int = 0
+    tier: Tier = Tier.POSSIBLE
+    fit: float = -math.inf
+    """How well it suits the user's context, if there is one."""
+
+    @property
+    def text(self) -> str:
+        """Its commonest spelling."""
+        if len(self.terms) == 1:
+            return next(iter(self.terms)).translation
+        spellings: Counter[str] = Counter()
+        for term, count in sorted(self.terms.items()):
+            spellings[term.translation] += count
+        return spellings.most_common(1)[0][0]
+
+    @property
+    def has_several_headwords(self) -> bool:
+        """If so, one pair may have been counted under each."""
+        return len(self.terms) > 1 and len({term.headword for term in self.terms}) > 1
+
+
+def list_translations(
+    terms: Mapping[TranslationTerm, int], target: Language
+) -> dict[str, TranslationStats]:
+    """An editor's sure link makes its translation sure, and sets no bar for the others."""
+    listed: dict[str, TranslationStats] = {}
+    closest = max((term.similarity for term in terms if term.similarity < _VOUCHED), default=0)
+    for term, count in terms.items():
+        key = target.fold(term.translation)
+        translation = listed.get(key) or listed.setdefault(key, TranslationStats(key))
+        translation.terms[term] = count
+        translation.count += count
+        translation.strong += count * term.is_strong
+        similarity = term.similarity
+        if similarity == _VOUCHED:
+            similarity = closest
+            translation.tier = Tier.SURE if term.is_strong else translation.tier
+        translation.similarity = max(translation.similarity, similarity)
+    translated = sum(terms.values())
+    sure = [t for t in listed.values() if _is_sure(t, translated, closest)]
+    for translation in sure:
+        if not any(_outshines(other, translation, target) for other in sure):
+            translation.tier = Tier.SURE
+    return listed
+
+
+def in_order(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
+    """By tier, then by fit to the context if there is one. The main one leads, then by count."""
+    sure = (translation for translation in listed.values() if translation.tier == Tier.SURE)
+    main = max(sure, key=lambda t: (_worth(t), t.key), default=None)
+    return sorted(
+        listed.values(),
+        key=lambda t: (t.tier != Tier.SURE, -t.fit, t is not main, -t.count, -t.similarity, t.key),
+    )
+
+
+def _is_sure(translation: TranslationStats, translated: int, closest: int) -> bool:
+    """The less alike the words are by themselves, the more of the pairs must agree."""
+    similarity, strong = translation.similarity, translation.strong
+    share = translation.count / (translated + _UNSEEN)
+    least = _LEAST_ALIKE if strong > 1 else max(_LEAST_ALIKE_IF_ONCE, closest - _BEHIND_IF_ONCE)
+    if not strong or similarity < least:
+        return False
+    is_a_sense = strong >= _SENSE_PAIRS and strong / (translated + _UNSEEN) >= _SENSE_SHARE
+    score = similarity + _SHARE_WEIGHT * math.log(share)
+    return is_a_sense or score >= _SURE_SCORE or similarity >= _SYNONYMOUS
+
+
+def _outshines(better: TranslationStats, other: TranslationStats, target: Language) -> bool:
+    """Beside a far commoner 信, 写信 is that word in a wrapping, and "Letter" is a stray."""
+    if better.count < _OUTSHINES * other.count:
+        return False
+    if target.script and other.key.isalpha() and not target.script.search(other.key):
+        return True
+    is_inside = better.key in (other.key.split() if target.spaced else other.key)
+    return is_inside and other.similarity < better.similarity - _WRAPPING_COST
+
+
+def _worth(translation: TranslationStats) -> float:
+    """The closer word may pass one that is a little commoner."""
+    is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
+    return math.log(translation.strong or 1) + _ORDER_WEIGHT * translation.similarity - is_figure

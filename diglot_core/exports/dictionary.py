@@ -1,0 +1,134 @@
+"""The dictionary of one side: a line of TSV, or an entry of TBX, for each translation."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+from xml.sax.saxutils import quoteattr
+
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.parts_of_speech import is_borne_out
+from diglot_core.dictionary.term_stats import TermStatsReader
+from diglot_core.exports.tmx import xml_text
+from diglot_core.exports.tsv import tsv_line
+from diglot_core.index.documents import translation_terms
+from diglot_core.index.engines.query import Terms
+from diglot_core.index.fields import DOCUMENT, TranslationTerm
+from diglot_core.index.pair_view import as_written
+from diglot_core.languages.base import clip
+from diglot_core.model.errors import QueryError
+from diglot_core.model.pairs import Document, Langs, StoredPair
+from diglot_core.model.progress import Progress, silent
+from diglot_core.model.schemas import Search, Translation
+from diglot_core.search.conditions import Conditions
+from diglot_core.search.planning import text_lookup
+from diglot_core.search.scope import SearchScope, shown
+from diglot_core.store.edits.entries import topic_of
+
+_TBX_PARTS = {
+    "NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb", "PROPN": "properNoun",
+}  # fmt: skip
+_Terms = dict[str, Counter[TranslationTerm]]
+_Spellings = dict[str, Counter[tuple[str, str]]]
+
+
+class Definition(NamedTuple):
+    headword: str
+    pos: str
+    translation: Translation
+
+
+def definitions(
+    corpus: Corpus, side: int, documents: Sequence[Document], progress: Progress = silent
+) -> Iterator[Definition]:
+    """In the order of the headwords, each with the translations that a lookup of it lists."""
+    scope = _scope(corpus, side, documents)
+    start = topic_of(scope.language, "")
+    curations = scope.curated.curations.by_topic
+    ruled = {
+        t.removeprefix(start) for t, c in curations.items() if t.startswith(start) and c.rulings
+    }
+    if ruled or scope.conditions:
+        corpus.index.catch_up(progress)
+    terms, spellings = _count(scope, corpus.store.every_pair(documents, progress, "Counting"))
+    for headword in sorted(terms.keys() | ruled):
+        lemma, pos = next(iter(spellings[headword].most_common(1)), ((headword, "X"), 0))[0]
+        if headword not in terms:
+            lemma, translations = _looked_up(scope, headword)
+        elif scope.conditions:  # a filter changes counts, and never tiers
+            everywhere = TermStatsReader(
+                corpus.engine, side, [headword], with_forms=False
+            ).current()
+            translations = shown(scope.entry(everywhere.translations, headword, terms[headword]))
+        else:
+            translations = shown(scope.entry(terms[headword], headword))
+        if not is_borne_out(pos, translations, scope.language, scope.target):
+            pos = "X"
+        yield from (Definition(lemma, pos, translation) for translation in translations)
+
+
+def _scope(corpus: Corpus, side: int, documents: Sequence[Document]) -> SearchScope:
+    ids = {document.id for document in documents}
+    is_whole = ids >= {document.id for document in corpus.store.documents()}
+    conditions = Conditions(None if is_whole else Terms(DOCUMENT, tuple(sorted(ids))))
+    return SearchScope(corpus, corpus.languages(), side, Search("", limit=0), conditions)
+
+
+def _count(scope: SearchScope, pairs: Iterable[StoredPair]) -> tuple[_Terms, _Spellings]:
+    """By headword: the terms that the index has too, and its lemmas with their parts of speech."""
+    terms: _Terms = defaultdict(Counter)
+    spellings: _Spellings = defaultdict(Counter)
+    for stored in (each for each in pairs if not each.pair.is_hidden):
+        view, translations = scope.view(stored.pair), []
+        for headword, _, number, is_whole, translation in view.occurrences():
+            if translation and not headword.startswith(as_written("")):
+                translations.append((headword, translation))
+                if is_whole:
+                    token = view.here.tokens[number]
+                    spellings[clip(headword)][token.lemma, token.pos] += 1
+        for term in translation_terms(translations, view.other_language):
+            terms[term.headword][term] += 1
+    return terms, spellings
+
+
+def _looked_up(scope: SearchScope, headword: str) -> tuple[str, list[Translation]]:
+    """A phrase, or a word with no links, has an entry only because editors have worked on it."""
+    try:
+        picked = replace(scope, search=Search(headword, headword=headword, limit=0))
+        results = text_lookup(picked, headword).results()
+    except QueryError:
+        return headword, shown(scope.entry({}, headword))
+    return results.entry, results.translations
+
+
+def write_tsv(langs: Langs, entries: Iterable[Definition]) -> Iterator[str]:
+    yield tsv_line([*langs, "pos", "tier", "pairs"])
+    for headword, pos, translation in entries:
+        yield tsv_line([headword, translation.text, pos, translation.tier, str(translation.count)])
+
+
+def write_tbx(langs: Langs, entries: Iterable[Definition]) -> Iterator[str]:
+    """TBX 2008, the version that translators' tools read most widely."""
+    source, target = map(quoteattr, langs)
+    yield (
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<martif type="TBX" xml:lang={source}>\n'
+        "<martifHeader><fileDesc><sourceDesc><p>Made by Diglot from a parallel corpus.</p>"
+        "</sourceDesc></fileDesc></martifHeader>\n<text><body>\n"
+    )
+    for number, (headword, pos, translation) in enumerate(entries, start=1):
+        yield (
+            f'<termEntry id="e{number}">\n'
+            f"  <note>{translation.tier}; pairs: {translation.count}</note>\n"
+            f"  <langSet xml:lang={source}><tig><term>{xml_text(headword)}</term>"
+            f'<termNote type="partOfSpeech">{_TBX_PARTS.get(pos, "other")}</termNote>'
+            "</tig></langSet>\n"
+            f"  <langSet xml:lang={target}><tig><term>{xml_text(translation.text)}</term>"
+            "</tig></langSet>\n</termEntry>\n"
+        )
+    yield "</body></text>\n</martif>\n"
+
+
+FORMATS: dict[str, Callable[[Langs, Iterable[Definition]], Iterator[str]]] = {
+    "tsv": write_tsv,
+    "tbx": write_tbx,
+}

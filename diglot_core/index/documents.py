@@ -1,0 +1,202 @@
+"""A stored pair as the engines' entry. No model is needed: it is all in the pair."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+from itertools import chain
+from zlib import crc32
+
+from msgspec import Raw, Struct, json
+
+from diglot_core.index import fields
+from diglot_core.index.attributes import token_terms
+from diglot_core.index.engines.base import GRADE_SHIFT, RANK, IndexDocument
+from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.pair_view import (
+    DOUBTFUL_PAIR,
+    Occurrence,
+    PairTranslation,
+    PairView,
+    headwords_of,
+)
+from diglot_core.languages import Language, Languages
+from diglot_core.languages.base import LONGEST, clip
+from diglot_core.languages.chinese.typed_pinyin import pinyin_key
+from diglot_core.levels import Levels
+from diglot_core.model.pairs import SIDES, Pair, Token
+from diglot_core.store.packed_rows import PackedRow
+from diglot_core.store.packing import unpack
+from diglot_core.system.memo import memoised
+
+_encode = json.Encoder().encode
+_READABLE_WORDS = 5, 18
+_DOUBTFUL = 64
+DOUBTFUL_RANK = _DOUBTFUL << GRADE_SHIFT
+"""Pairs that may be wrongly paired rank from here on."""
+
+Terms = dict[str, Collection[str] | Raw]
+
+
+class _Word(Struct, eq=False, gc=False):
+    """What a token gives wherever it stands. Bytes are JSON, ready to be joined."""
+
+    attributes: bytes
+    headwords: tuple[str, ...] = ()
+    words: bytes = b""
+    forms: bytes = b""
+    endings: bytes = b""
+    sound: bytes | None = b""
+    """None if it depends on the neighbours."""
+
+
+class IndexDocumentBuilder:
+    """Most of an entry is its words' terms, so those of recent words are remembered."""
+
+    def __init__(self, languages: Languages, levels: Levels, remembered: int) -> None:
+        self._languages, self._levels = languages, levels
+        self._word = [memoised(partial(_word, each), remembered) for each in languages]
+        self._sound = memoised(_sound, remembered)
+
+    def entries(self, batch: Iterable[PackedRow]) -> list[IndexDocument]:
+        """For those that are searched."""
+        return [
+            self._entry(packed, pair)
+            for packed in batch
+            if (pair := unpack(packed.pair)).is_paired and not pair.is_hidden
+        ]
+
+    def _entry(self, packed: PackedRow, pair: Pair) -> IndexDocument:
+        pair_id, document_id, content, is_repeat = packed
+        terms: Terms = {
+            fields.DOCUMENT: (document_id,),
+            fields.MARKS: (fields.REPEAT,) if is_repeat else (),
+        }
+        words = [[n for n, t in enumerate(side.tokens) if t.pos != "PUNCT"] for side in pair.sides]
+        for side in SIDES:
+            view = PairView(pair, side, self._languages)
+            terms |= self._words(view) | _text(view)
+            terms[fields.SIZES[side]] = _size(document_id, len(words[side]))
+        grades = {RANK: (flaws := _flaws(pair, words))}
+        for name, sentence, language in zip(fields.EASE, pair.sides, self._languages, strict=True):
+            grades[name] = _ease(self._levels.difficulty(sentence, language) or 0, flaws)
+        return IndexDocument.of(pair_id, crc32(content), grades, terms)
+
+    def _words(self, view: PairView) -> Terms:
+        pieces = view.pieces()
+        side, text, word = view.side, view.here.text, self._word[view.side]
+        known = [
+            word((text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives))
+            for t in view.here.tokens
+        ]
+        translations = [(h, found) for n, found in view.translations() for h in known[n].headwords]
+        translations += [
+            (piece.headword, piece.translation) for piece in pieces if piece.translation
+        ]
+        terms = translation_terms(translations, view.other_language)
+        marked = [fields.TRANSLATED + term.headword for term in terms]
+        marked += [fields.inside(piece.headword) for piece in pieces]
+        distinct, sounds = set(known), self._sounds(view, known, pieces)
+        return {
+            fields.TOKENS[side]: Raw(b'"%b"' % b" ".join([w.attributes for w in distinct])),
+            fields.WORDS[side]: _list([_items(marked), *[w.words for w in distinct]]),
+            fields.FORMS[side]: _list([w.forms for w in distinct]),
+            fields.ENDINGS[side]: _list([w.endings for w in distinct]),
+            fields.SOUNDS[side]: _list([*sounds, *[w.sound for w in distinct]]),
+            fields.TRANSLATIONS[side]: [*map(TranslationTerm.__str__, terms)],
+        }
+
+    def _sounds(
+        self, view: PairView, known: Sequence[_Word], pieces: Sequence[Occurrence]
+    ) -> list[bytes]:
+        """Those that depend on this pair, so 长 is found as both cháng and zhǎng."""
+        language, here, tokens = view.language, view.here, view.here.tokens
+        varying = [number for number, word in enumerate(known) if word.sound is None]
+        sounds = [self._sound((tokens[n].lemma, language.syllables(tokens, n))) for n in varying]
+        for _, (start, end), number, _, _ in pieces:
+            token, syllables = tokens[number], language.syllables(tokens, number)
+            places = zip(language.places(here, token), syllables, strict=False)
+            read = tuple([syllable for (at, _), syllable in places if start <= at < end])
+            sounds.append(self._sound((language.lemma_of_part(here, token, (start, end)), read)))
+        return sounds
+
+
+def translation_terms(
+    translations: Iterable[tuple[str, PairTranslation]], target: Language
+) -> list[TranslationTerm]:
+    """One pair's terms: the best evidence for each headword and translation."""
+    best: dict[tuple[str, str], TranslationTerm] = {}
+    fold = target.fold
+    for headword, found in translations:
+        headword, text = headword[:LONGEST], found.text[:LONGEST]
+        term = TranslationTerm(headword, text, found.is_strong, round(100 * found.similarity))
+        rival = best.setdefault(key := (headword, fold(text)), term)
+        if rival is not term and _evidence(term) > _evidence(rival):
+            best[key] = term
+    return list(best.values())
+
+
+def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]]) -> _Word:
+    form, lemma, pos, grammar, alternatives = read_as
+    token = Token(0, len(form), lemma, pos, grammar, alternatives)
+    attributes = _encode(" ".join(token_terms(form, token, language)))[1:-1]
+    if not token.is_word:
+        return _Word(attributes)
+    keys = dict.fromkeys((language.fold(lemma), language.fold(form)) if language.spaced else ())
+    endings = [fields.ending(key) for key in keys if len(key) >= fields.SHORTEST_CORRECTED - 1]
+    headwords = tuple(map(clip, headwords_of(form, token, language)))
+    described = fields.ARROW.join((clip(language.spelling(form)), clip(lemma), pos))
+    forms = [fields.prefix(headword) + described for headword in headwords]
+    sound = None if language.sounds_vary(lemma) else _sound((lemma, language.syllables([token], 0)))
+    return _Word(attributes, headwords, _items(headwords), _items(forms), _items(endings), sound)
+
+
+def _sound(read_as: tuple[str, Sequence[str]]) -> bytes:
+    lemma, syllables = read_as[0], [syllable for syllable in read_as[1] if syllable]
+    if not syllables:
+        return b""
+    parts = pinyin_key(syllables), lemma, " ".join(syllables)
+    return _encode(fields.ARROW.join(map(clip, parts)))
+
+
+def _items(terms: Sequence[str]) -> bytes:
+    return _encode(terms)[1:-1]
+
+
+def _list(items: Iterable[bytes | None]) -> Raw:
+    """A term may come twice. The engines count pairs."""
+    return Raw(b"[%b]" % b",".join(filter(None, items)))
+
+
+def _text(view: PairView) -> Terms:
+    keys = view.language.keys(view.here)
+    terms: Terms = {fields.TEXT[view.side]: fields.units_text([*chain.from_iterable(keys)])}
+    if not view.language.spaced:
+        cores, gap = view.cores, (fields.GAP,)
+        linked = [own if number in cores else gap * len(own) for number, own in enumerate(keys)]
+        terms[fields.LINKED_TEXT[view.side]] = fields.units_text([*chain.from_iterable(linked)])
+    return terms
+
+
+def _evidence(term: TranslationTerm) -> tuple[bool, int]:
+    return term.is_strong, term.similarity
+
+
+def _size(document_id: str, words: int) -> list[str]:
+    start = fields.prefix(document_id)
+    return [f"{start}{1 << bit}" for bit in range(words.bit_length()) if words >> bit & 1]
+
+
+def _ease(difficulty: int, flaws: int) -> int:
+    """Doubtful pairs stay last, and among equally easy ones the better example leads."""
+    return (flaws & _DOUBTFUL) + 8 * difficulty + min(flaws % _DOUBTFUL, 7)
+
+
+def _flaws(pair: Pair, words: Sequence[Sequence[int]]) -> int:
+    """How poor an example a pair makes, from 0 to 127. Takes the numbers of each side's words."""
+    linked = {link.left for link in pair.links}, {link.right for link in pair.links}
+    coverage = min(len(linked[s].intersection(words[s])) / max(len(words[s]), 1) for s in SIDES)
+    length = max(sum(map(len, words)) / 2, 1)
+    shortest, longest = _READABLE_WORDS
+    awkwardness = max(0.0, math.log2(shortest / length), math.log2(length / longest))
+    flaws = 2 * awkwardness + 6 * max(0.0, 0.8 - coverage) + 4 * (1 - pair.confidence)
+    return min(round(flaws), _DOUBTFUL - 1) + (_DOUBTFUL if pair.confidence < DOUBTFUL_PAIR else 0)

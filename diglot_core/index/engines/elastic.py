@@ -1,0 +1,126 @@
+"""Elasticsearch and OpenSearch. Searches go to an alias."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
+from uuid import uuid4
+
+from diglot_core.index.engines import elastic_bodies as bodies
+from diglot_core.index.engines.base import (
+    Engine,
+    EngineReply,
+    EngineRequest,
+    IndexDocument,
+    IndexSchema,
+    NoIndexError,
+)
+from diglot_core.index.engines.elastic_client import RefusedError, Server, SilentError
+from diglot_core.model.errors import UnavailableError
+from diglot_core.model.settings import Settings
+
+
+class ElasticEngine(Engine):
+    def __init__(
+        self, settings: Settings, corpus_id: Callable[[], str], layout: IndexSchema
+    ) -> None:
+        self._settings, self._corpus_id, self._layout = settings, corpus_id, layout
+        self._server = Server(settings)
+
+    @cached_property
+    def _alias(self) -> str:
+        return f"diglot-{self._corpus_id()}"
+
+    def checkpoint(self) -> str | None:
+        try:
+            indices = self._server.read(f"/{self._alias}/_mapping")
+        except RefusedError as error:
+            if error.status == 404:
+                return None
+            raise
+        metas = [index["mappings"].get("_meta", {}) for index in indices.values()]
+        return str(metas[0].get("checkpoint", "")) if len(metas) == 1 else None
+
+    def apply(
+        self, stale: Sequence[str], entries: Sequence[IndexDocument], checkpoint: str
+    ) -> None:
+        gone = set(stale).difference(entry.id for entry in entries)
+        self._load(self._alias, gone, entries, require_alias=True)
+        self._server.write("PUT", f"/{self._alias}/_mapping", {"_meta": {"checkpoint": checkpoint}})
+
+    def rebuild(self, entries: Iterable[IndexDocument], checkpoint: str, *, frugal: bool) -> int:
+        self._remove_unused()
+        try:
+            written = self._build(entries, checkpoint)
+        except SilentError:
+            raise  # tidying up would wait as long again
+        except BaseException:
+            with suppress(UnavailableError):
+                self._remove_unused()
+            raise
+        self._remove_unused()
+        return written
+
+    def search(self, request: EngineRequest) -> EngineReply:
+        path, body = f"/{self._alias}/_search", bodies.search_body(request)
+        try:
+            found = self._server.read(path, body, allow_partial_search_results="false")
+        except RefusedError as error:
+            if error.status == 404 or (
+                error.status == 400 and not self._layout.made(self.checkpoint() or "")
+            ):
+                raise NoIndexError from error
+            raise
+        return bodies.reply(request, found)
+
+    def _build(self, entries: Iterable[IndexDocument], checkpoint: str) -> int:
+        name, write = f"{self._alias}-{uuid4().hex[:8]}", self._server.write
+        mappings = bodies.mappings(self._layout) | {"_meta": {"checkpoint": checkpoint}}
+        settings = {
+            "number_of_shards": self._settings.search_shards,
+            "auto_expand_replicas": "0-1",
+            "refresh_interval": "-1",  # writers refresh when a batch is whole
+        }
+        write("PUT", f"/{name}", {"mappings": mappings, "settings": settings})
+        written = self._load(name, (), entries, require_alias=False)
+        if (held := write("GET", f"/{name}/_count")["count"]) != written:
+            raise UnavailableError(f"The new index holds {held} of {written} pairs; it is unused.")
+        live = [index for index, is_live in self._indices().items() if is_live]
+        moves = [{"remove": {"index": index, "alias": self._alias}} for index in live]
+        moves.append({"add": {"index": name, "alias": self._alias}})
+        write("POST", "/_aliases", {"actions": moves})
+        return written
+
+    def _indices(self) -> dict[str, bool]:
+        """This corpus's, each with whether the alias points to it."""
+        found = self._server.write("GET", f"/{self._alias}-*/_alias")
+        return {index: self._alias in about["aliases"] for index, about in found.items()}
+
+    def _remove_unused(self) -> None:
+        for index, is_live in self._indices().items():
+            if not is_live:
+                self._server.write("DELETE", f"/{index}", ignore_unavailable="true")
+
+    def _load(
+        self,
+        index: str,
+        gone: Iterable[str],
+        entries: Iterable[IndexDocument],
+        *,
+        require_alias: bool,
+    ) -> int:
+        actions = chain[bodies.Json](
+            ({"_op_type": "delete", "_id": pair_id} for pair_id in gone),
+            ({"_id": entry.id, "_source": entry.json.decode()} for entry in entries),
+        )
+        written = 0
+        for succeeded, result in self._server.bulk(
+            actions, index=index, require_alias=require_alias
+        ):
+            ((action, item),) = result.items()
+            if not succeeded and item.get("result") != "not_found":
+                cause = item.get("error", item["status"])
+                raise UnavailableError(f"The search server refused pair {item['_id']}: {cause}")
+            written += action == "index"
+        self._server.write("POST", f"/{index}/_refresh")
+        return written

@@ -1,0 +1,139 @@
+"""Elasticsearch's JSON: mappings, requests and replies."""
+
+import re
+from typing import Any, assert_never
+
+from diglot_core.index.engines.base import (
+    ID,
+    STAMP,
+    TAIL,
+    EngineReply,
+    EngineRequest,
+    Facet,
+    IndexSchema,
+    SortKey,
+    id_of,
+)
+from diglot_core.index.engines.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard, simplified
+
+Json = dict[str, Any]
+
+_MOST_TERMS = 60_000
+"""Just under the server's limits on buckets and on the terms of one clause."""
+_LONGEST_REGEX = 1000
+"""The server's limit, in UTF-16 units."""
+
+
+def mappings(layout: IndexSchema) -> Json:
+    number, keyword = {"type": "long", "index": False}, {"type": "keyword"}
+    text = {"type": "text", "analyzer": "whitespace", "norms": False}
+    return {
+        "dynamic": "strict",
+        "_source": {"enabled": False},  # the store has the pairs
+        "properties": {
+            ID: {"type": "keyword", "index": False, "doc_values": False},
+            **dict.fromkeys((TAIL, STAMP, *layout.ranks), number),
+            **dict.fromkeys(layout.counted, keyword),
+            **dict.fromkeys(layout.unordered, text | {"index_options": "docs"}),
+            **dict.fromkeys(layout.ordered, text),
+        },
+    }
+
+
+def search_body(request: EngineRequest) -> Json:
+    """Bands become falling scores, so that one request gives hits, order and counts.
+
+    The server goes through the pairs that any part of the request is about, and no others.
+    """
+    others = [*request.counts, *filter(None, [request.fingerprinted])]
+    visited = AnyOf(tuple(dict.fromkeys([request.query, *others])))
+    matching: Json = {"filter": _compile(visited)}
+    body: Json = {"query": {"bool": matching}, "size": request.limit, "track_total_hits": True}
+    if request.narrowing or len(visited.parts) > 1:
+        body["post_filter"] = _compile(request.narrowed)
+    if request.limit:
+        bands = [*request.bands, AllOf()]
+        scored = [
+            {"constant_score": {"filter": _compile(band), "boost": len(bands) - number}}
+            for number, band in enumerate(bands)
+        ]
+        matching["must"] = {"dis_max": {"queries": scored}}
+        order = [{"_score": "desc"}, {request.rank: "asc"}, {TAIL: "asc"}]
+        body |= {"stored_fields": "_none_", "sort": order}
+        if request.after:
+            body["search_after"] = [len(bands) - request.after.band, request.after.rank, 1 << 62]
+    sums = body["aggs"] = {}
+    if request.facets:
+        facets = {
+            f"{number}-{part}": _terms(facet, include)
+            for number, facet in enumerate(request.facets)
+            for part, include in enumerate(_includes(facet))
+        }
+        within = request.query if len(visited.parts) > 1 else AllOf()
+        sums["tallies"] = {"filter": _compile(within), "aggs": facets}
+    if request.counts:
+        sums["counts"] = {"filters": {"filters": [*map(_compile, request.counts)]}}
+    if request.fingerprinted:
+        stamps = {"stamps": {"sum": {"field": STAMP}}}
+        sums["fingerprint"] = {"filter": _compile(request.fingerprinted), "aggs": stamps}
+    return body
+
+
+def reply(request: EngineRequest, body: Json) -> EngineReply:
+    bands, sums = len(request.bands) + 1, body.get("aggregations", {})
+    sorts = (hit["sort"] for hit in body["hits"]["hits"])
+    hits = [(SortKey(bands - round(score), rank), id_of(rank, tail)) for score, rank, tail in sorts]
+    facets = [
+        {
+            bucket["key"]: bucket["doc_count"]
+            for part in range(len(_includes(facet)))
+            for bucket in sums["tallies"][f"{number}-{part}"]["buckets"]
+        }
+        for number, facet in enumerate(request.facets)
+    ]
+    counts = [b["doc_count"] for b in sums["counts"]["buckets"]] if request.counts else []
+    marked = sums.get("fingerprint")
+    fingerprint = (marked["doc_count"], int(marked["stamps"]["value"])) if marked else (0, 0)
+    return EngineReply(body["hits"]["total"]["value"], hits, facets, counts, fingerprint)
+
+
+def _includes(facet: Facet) -> list[str]:
+    """Regular expressions for its terms: one for all prefixes, unless that is too long."""
+    each = [re.sub(r'([.?+*|{}\[\]()"\\#@&<>~^-])', r"\\\1", p) + ".*" for p in facet.prefixes]
+    joined = "|".join(each)
+    return [joined] if 0 < len(joined.encode("utf-16-le")) <= 2 * _LONGEST_REGEX else each
+
+
+def _terms(facet: Facet, include: str) -> Json:
+    """Each shard gives all its terms, so the counts are exact."""
+    sizes = {"size": facet.most or _MOST_TERMS, "shard_size": _MOST_TERMS}
+    return {"terms": {"field": facet.field, "include": include, **sizes}}
+
+
+def _compile(query: Query) -> Json:
+    """Simplified first, since the server limits a query's depth and its number of clauses."""
+    return _clause(simplified(query))
+
+
+def _clause(query: Query) -> Json:
+    match query:
+        case Terms(field, terms) if len(terms) > _MOST_TERMS:
+            starts = range(0, len(terms), _MOST_TERMS)
+            return _clause(AnyOf(tuple(Terms(field, terms[n : n + _MOST_TERMS]) for n in starts)))
+        case Terms(field, terms):
+            return {"terms": {"_id" if field == ID else field: list(terms)}}
+        case Phrase(field, terms):
+            return {"match_phrase": {field: " ".join(terms)}}
+        case Wildcard(field, (start, "")):
+            return {"prefix": {field: start}}
+        case Wildcard(field, pieces):
+            literals = (re.sub(r"([*?\\])", r"\\\1", piece) for piece in pieces)
+            return {"wildcard": {field: "*".join(literals)}}
+        case AnyOf(()):
+            return {"match_none": {}}
+        case AnyOf(parts):
+            return {"bool": {"should": [_clause(p) for p in parts], "minimum_should_match": 1}}
+        case AllOf(parts, exceptions):
+            required = [_clause(part) for part in parts] or [{"match_all": {}}]
+            return {"bool": {"filter": required, "must_not": [_clause(p) for p in exceptions]}}
+    assert_never(query)

@@ -1,0 +1,214 @@
+"""How one pair renders a word or a phrase, read off its links."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diglot_core.languages import Language, Languages
+from diglot_core.model.pairs import Link, Pair, Span, Tier, Token
+
+STRONG_PROBABILITY = 0.6
+"""Below this a link is weak, and its hit is only possible, whatever its translation's tier."""
+DOUBTFUL_PAIR = 0.5
+"""Below this confidence in the pair, all its links are weak."""
+VOUCHED = 1.01
+"""Stands for the similarity of words that an editor linked as sure. No cosine reaches it."""
+_FRAGMENT_MARGIN = 0.1
+FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "PART", "SCONJ"})
+
+
+class PairTranslation(Struct, frozen=True, gc=False):
+    text: str
+    """The translation, in its dictionary form."""
+    spans: tuple[Span, ...]
+    similarity: float
+    is_strong: bool
+
+
+class Occurrence(NamedTuple):
+    """A headword in a pair."""
+
+    headword: str
+    """Folded."""
+    span: Span
+    token: int
+    is_whole: bool
+    """False for the piece of a longer word that a link singles out."""
+    translation: PairTranslation | None
+
+
+def as_written(form_key: str) -> str:
+    """The headword that finds a form which spells one word but was read as another: три, тереть."""
+    return f"={form_key}"
+
+
+def headwords_of(form: str, token: Token, language: Language) -> list[str]:
+    """Folded. Those that a token is found under."""
+    headword = language.fold(token.lemma)
+    if token.alternatives:
+        key = language.fold(form)
+        if key != headword and key in map(language.fold, token.alternatives):
+            return [headword, as_written(key)]
+    return [headword]
+
+
+class PairView:
+    """A pair seen from the side that is being searched."""
+
+    def __init__(self, pair: Pair, side: int, languages: Languages) -> None:
+        self.pair, self.side, self.other = pair, side, 1 - side
+        self.language, self.other_language = languages[side], languages[1 - side]
+        self.here, self.there = pair.sides[side], pair.sides[1 - side]
+        self._strong_from = STRONG_PROBABILITY if pair.confidence >= DOUBTFUL_PAIR else math.inf
+        self._found_cores: dict[int, list[Link]] | None = None
+
+    @property
+    def cores(self) -> dict[int, list[Link]]:
+        """The links of each token that some word translates."""
+        if self._found_cores is None:
+            cores: dict[int, list[Link]] = {}
+            others, side = self.there.tokens, self.side
+            for link in self.pair.links:
+                here, there = (link.right, link.left) if side else (link.left, link.right)
+                if not link.role and others[there].pos != "PUNCT":
+                    cores.setdefault(here, []).append(link)
+            self._found_cores = cores
+        return self._found_cores
+
+    def is_translated(self, token: int) -> bool:
+        return token in self.cores
+
+    def translation(self, token: int) -> PairTranslation | None:
+        links = self.cores.get(token)
+        return self._translate(self._chosen(links)) if links else None
+
+    def translations(self) -> list[tuple[int, PairTranslation]]:
+        """Of every token that has one."""
+        one, several = self._translate_one, self._translate
+        return [
+            (number, one(links[0]) if len(links) == 1 else several(self._chosen(links)))
+            for number, links in self.cores.items()
+        ]
+
+    def pieces(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
+        """The headwords inside longer words that links single out."""
+        language, here, side, found = self.language, self.here, self.side, []
+        for link in self.pair.links:
+            if part := link.parts[side]:
+                token = here.tokens[number := link.end(side)]
+                headword = language.fold(language.lemma_of_part(here, token, part))
+                is_wanted = wanted is None or headword in wanted
+                if is_wanted and token.is_word and link in self.cores.get(number, ()):
+                    found.append(
+                        Occurrence(headword, part, number, False, self._translate_one(link))
+                    )
+        return found
+
+    def occurrences(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
+        """Of all headwords, or of the wanted ones."""
+        language, text = self.language, self.here.text
+        fold = language.fold
+        found = [
+            Occurrence(headword, (token.start, token.end), number, True, self.translation(number))
+            for number, token in enumerate(self.here.tokens)
+            if (wanted is None or token.alternatives or fold(token.lemma) in wanted)
+            and token.is_word
+            for headword in headwords_of(text[token.start : token.end], token, language)
+            if wanted is None or headword in wanted
+        ]
+        return sorted(found + self.pieces(wanted), key=lambda occurrence: occurrence.token)
+
+    def translate(self, tokens: range) -> PairTranslation | None:
+        """The rendering of a run of tokens."""
+        links = [link for n in tokens for link in self._chosen(self.cores.get(n, ()))]
+        if not links:
+            return None
+        translation = self._translate(links)
+        words = [n for n in tokens if self.here.tokens[n].is_word]
+        content = [n for n in words if self.here.tokens[n].pos not in FUNCTION_WORDS] or words
+        if all(map(self.is_translated, content)):
+            return translation
+        return replace(translation, similarity=0.0, is_strong=False)
+
+    def attached_here(self, tokens: Sequence[int]) -> list[Span]:
+        """The words on this side that go with these ones: the preposition of a noun."""
+        partners = {link.end(self.other) for n in tokens for link in self.cores.get(n, ())}
+        return [
+            _span(self.here.tokens[link.end(self.side)])
+            for link in self.pair.links
+            if link.is_attached(self.side) and link.end(self.other) in partners
+        ]
+
+    def linked_there(self, tokens: Sequence[int]) -> list[Span]:
+        """All that these tokens are linked to, less the pieces that belong to other words."""
+        spans = []
+        for link in self.pair.links:
+            if link.end(self.side) in tokens:
+                partner, part = link.end(self.other), link.parts[self.other]
+                shared = part and any(
+                    rival.end(self.other) == partner and rival is not link and not rival.role
+                    for rival in self.pair.links
+                )
+                spans.append(part if part and shared else _span(self.there.tokens[partner]))
+        return spans
+
+    def _chosen(self, links: Sequence[Link]) -> Sequence[Link]:
+        """Of one token's links, those to its translation: a phrase, or else the best word."""
+        if len(links) < 2:
+            return links
+        phrase = [link for link in links if link.phrases[self.other] is not None]
+        return phrase or [max(links, key=lambda link: link.probability / 2 + link.similarity)]
+
+    def _translate_one(self, link: Link) -> PairTranslation:
+        token = self.there.tokens[link.left if self.side else link.right]
+        part, similarity = link.parts[self.other], link.similarity
+        text = self.other_language.lemma_of_part(self.there, token, part) if part else token.lemma
+        # The phrase Белый дом is 白宫, but дом by itself is not.
+        is_fragment = (link.phrases[self.side] or 0) > similarity + _FRAGMENT_MARGIN
+        is_strong = link.mark == Tier.SURE if link.mark else link.probability >= self._strong_from
+        if link.mark and self._is_vouched(link):
+            similarity = VOUCHED
+        spans = (part or (token.start, token.end),)
+        return PairTranslation(text, spans, similarity, is_strong and not is_fragment)
+
+    def _translate(self, links: Sequence[Link]) -> PairTranslation:
+        if len(links) == 1:
+            return self._translate_one(links[0])
+        language, there = self.other_language, self.there
+        runs = self._runs(sorted({link.end(self.other) for link in links}))
+        texts = (language.cite(there, run) if len(run) > 1 else run[0].lemma for run in runs)
+        similarities = [link.phrases[0] or link.phrases[1] or link.similarity for link in links]
+        is_strong = self._is_strong(links)
+        is_vouched = is_strong and any(map(self._is_vouched, links))
+        return PairTranslation(
+            (" … " if language.spaced else "…").join(dict.fromkeys(texts)),
+            tuple((run[0].start, run[-1].end) for run in runs),
+            VOUCHED if is_vouched else sum(similarities) / len(links),
+            is_strong,
+        )
+
+    def _is_vouched(self, link: Link) -> bool:
+        return link.mark == Tier.SURE and link.similarity >= 1 and bool(self.pair.links_edit)
+
+    def _is_strong(self, links: Sequence[Link]) -> bool:
+        if marks := [link.mark for link in links if link.mark]:
+            return all(mark == Tier.SURE for mark in marks)
+        return sum([link.probability for link in links]) / len(links) >= self._strong_from
+
+    def _runs(self, numbers: Sequence[int]) -> list[Sequence[Token]]:
+        """Tokens in a row. One particle between two of them does not part them: 他的书."""
+        tokens, bounds = self.there.tokens, [[numbers[0], numbers[0]]]
+        for number in numbers[1:]:
+            gap = tokens[bounds[-1][1] + 1 : number]
+            if not gap or (len(gap) == 1 and gap[0].pos in FUNCTION_WORDS):
+                bounds[-1][1] = number
+            else:
+                bounds.append([number, number])
+        return [tokens[first : last + 1] for first, last in bounds]
+
+
+def _span(token: Token) -> Span:
+    return token.start, token.end

@@ -1,0 +1,35 @@
+"""Languages by tag. Each is loaded on first use, since their dictionaries are large."""
+
+from functools import cache
+
+from diglot_core.languages.base import Language
+from diglot_core.model.pairs import Langs, primary
+
+__all__ = ["Language", "Languages", "language", "languages"]
+
+Languages = tuple[Language, Language]
+
+
+@cache
+def language(tag: str) -> Language:
+    match primary(tag):
+        case "ru":
+            from diglot_core.languages.russian.language import Russian
+
+            return Russian(tag)
+        case "zh":
+            from diglot_core.languages.chinese.language import Chinese
+
+            return Chinese(tag)
+        case "bo" if "-latn" not in tag:
+            from diglot_core.languages.tibetan.language import Tibetan
+
+            return Tibetan(tag)
+        case _:
+            from diglot_core.languages.generic import Generic
+
+            return Generic(tag)
+
+
+def languages(langs: Langs) -> Languages:
+    return language(langs[0]), language(langs[1])

@@ -1,0 +1,223 @@
+"""The interface that every language has, with the behaviour that suits most of them."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from diglot_core.languages.sentence_ends import split_generic
+from diglot_core.model.pairs import Side, Span, Token
+from diglot_core.system.memo import memoised
+
+CACHED_WORDS = 1 << 17
+"""How many words each language remembers the analysis of."""
+
+INVISIBLE = r"\p{Cf}\p{Variation_Selector}"
+_INVISIBLE = regex.compile(f"[{INVISIBLE}]")
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
+_TOKEN = regex.compile(
+    rf"\d+(?:[.,]\d+)+|\p{{Han}}|(?:(?:(?!\p{{Han}}){_LETTERS})(?:\p{{Cf}}+(?=\p{{L}}))?)+"
+    rf"|([^\s\p{{Cc}}{INVISIBLE}])\1*"
+)
+SPACED_TOKEN = regex.compile(r"[^ \t\r\n]+")
+_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
+LONGEST = 100
+
+
+def clip(key: str) -> str:
+    """Search engines limit a term's length, so words that agree this far count as one word."""
+    return key[:LONGEST]
+
+
+class Analysis(NamedTuple):
+    """One of the words that a form can be."""
+
+    lemma: str
+    pos: str
+    grammar: str = ""
+    weight: float = 1.0
+
+
+class TextUnit(NamedTuple):
+    """The step by which phrases are matched: a lemma, a Chinese character or a Tibetan syllable."""
+
+    key: str
+    start: int
+    end: int
+    token: int
+
+
+class Rest(Enum):
+    """What is left of a token when a part is taken out."""
+
+    COUNTING = auto()  # 一 in 一天
+    GRAMMAR = auto()  # 里 in 手里
+    WORD = auto()  # 喝 in 喝茶
+    HALF = auto()  # 英国 in 英国政府
+    VERB_ENDING = auto()  # པ in བཤད་པ, "say", but not in ཚོགས་པ, "party"
+
+
+class WordPart(NamedTuple):
+    span: Span
+    lemma: str
+    rest: Rest
+
+
+def is_word(form: str) -> bool:
+    return _LETTER_OR_DIGIT.search(form) is not None
+
+
+class Language:
+    spaced = True
+    """Whether spaces stand between words. Without them, a query can match inside a word."""
+    script: regex.Pattern[str] | None = None
+    """Matches a letter of the language's own script, where that is known."""
+    false_likeness = 0.0
+    """How much more alike than most languages' the encoder finds its words and unrelated ones."""
+    guesses_parts_of_speech = False
+    """Whether its tagger is wrong too often to be believed by itself."""
+
+    def __init__(self, tag: str) -> None:
+        self.tag = tag
+        self.fold = memoised(self._fold, CACHED_WORDS)
+        self.spelling = memoised(self._spelling, CACHED_WORDS)
+        self.readings = lru_cache(CACHED_WORDS)(self._readings)
+
+    @property
+    def between_sentences(self) -> str:
+        return " " if self.spaced else ""
+
+    def split(self, paragraph: str) -> list[Span]:
+        """The sentences of a paragraph."""
+        return split_generic(paragraph, self.tag)
+
+    def analyse(self, text: str) -> Side:
+        """Tokenise a text, and give each token its likeliest lemma."""
+        return self._analyse_spans(text, list(self._token_spans(text)))
+
+    def analyse_spaced(self, text: str) -> Side:
+        """The same for a text that was tokenised already, with spaces between its tokens."""
+        return self._analyse_spans(text, [found.span() for found in SPACED_TOKEN.finditer(text)])
+
+    def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Analysis]:
+        """What a form can be among its neighbours, likeliest first."""
+        return self.readings(forms[number])
+
+    def headwords(self, query: Side, token: Token) -> dict[str, float]:
+        """The folded lemmas that a word of a query can be, each with its likelihood."""
+        form = self.fold(query.form(token))
+        weights: dict[str, float] = {}
+        for reading in self.readings(form):
+            headword = self.fold(reading.lemma)
+            weights[headword] = weights.get(headword, 0) + reading.weight
+        for headword in (self.fold(token.lemma), form):
+            weights.setdefault(headword, 0)
+        return weights
+
+    def plain(self, form: str) -> str:
+        """A form as the encoder should see it: less the marks that only typesetters need."""
+        return unicodedata.normalize("NFKC", _INVISIBLE.sub("", form))
+
+    def words(self, side: Side) -> list[str]:
+        """The encoder's input for a side: one string for each token."""
+        return [self.plain(side.form(token)) for token in side.tokens]
+
+    def keys(self, side: Side) -> list[Sequence[str]]:
+        """For each token, the keys of its units."""
+        fold = self.fold
+        return [(fold(token.lemma),) if token.pos != "PUNCT" else () for token in side.tokens]
+
+    def places(self, side: Side, token: Token) -> Sequence[Span]:
+        """Where each unit of a token stands."""
+        return [(token.start, token.end)]
+
+    def units(self, side: Side) -> list[TextUnit]:
+        return [
+            TextUnit(key, *span, number)
+            for number, (token, keys) in enumerate(zip(side.tokens, self.keys(side), strict=True))
+            for key, span in zip(keys, self.places(side, token), strict=False)
+        ]
+
+    def unit_choices(self, query: Side) -> list[set[str]]:
+        """For each unit of a query, the keys that match it."""
+        units = self.units(query)
+        if self.spaced:
+            return [set(self.headwords(query, query.tokens[unit.token])) for unit in units]
+        return [{unit.key} for unit in units]
+
+    def cite(self, side: Side, tokens: Sequence[Token]) -> str:
+        """Neighbouring words as a dictionary would print them. Only a lemma's capital is kept."""
+        forms = ((self.plain(side.form(token)), token.lemma) for token in tokens)
+        return " ".join(form.lower() if lemma.islower() else form for form, lemma in forms)
+
+    def can_be_phrase(self, tokens: Sequence[Token]) -> bool:
+        """Whether a dictionary could list these neighbours together."""
+        return all(token.is_word for token in tokens) and tokens[-1].pos not in ("ADP", "CCONJ")
+
+    def can_be_word(self, tokens: Sequence[Token]) -> bool:
+        """Whether a possible phrase may well be one word that was cut up."""
+        return False
+
+    def parts(self, side: Side, token: Token) -> list[WordPart]:
+        """Pieces of a token that may be the real translation of a word."""
+        return []
+
+    def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
+        return self.plain(side.text[slice(*part)])
+
+    def syllables(self, tokens: Sequence[Token], number: int) -> tuple[str, ...]:
+        """How a token's units are pronounced. Nothing, unless learners need it."""
+        return ()
+
+    def sounds_vary(self, lemma: str) -> bool:
+        """Whether a word's neighbours can change its syllables."""
+        return False
+
+    def read_aloud(self, side: Side) -> list[tuple[Span, str]]:
+        """The pronunciation to print above the text."""
+        return [
+            (span, syllable)
+            for number, token in enumerate(side.tokens)
+            if (syllables := self.syllables(side.tokens, number))
+            for span, syllable in zip(self.places(side, token), syllables, strict=False)
+            if syllable
+        ]
+
+    def _analyse_spans(self, text: str, spans: Sequence[Span]) -> Side:
+        forms = [text[start:end] for start, end in spans]
+        tokens = (
+            read_as(span, self.readings_at(forms, number)[0], self.readings(forms[number]))
+            for number, span in enumerate(spans)
+        )
+        return Side(text, tuple(tokens))
+
+    def _fold(self, text: str) -> str:
+        """The key under which a word is searched."""
+        return self.plain(text).casefold()
+
+    def _spelling(self, form: str) -> str:
+        """A form as a list of forms shows it."""
+        return "".join(self.plain(form).lower().split())
+
+    def _token_spans(self, text: str) -> Iterator[Span]:
+        return (found.span() for found in _TOKEN.finditer(text))
+
+    def _readings(self, form: str) -> tuple[Analysis, ...]:
+        """Every word that a form can be, likeliest first."""
+        word = self.plain(form)
+        if not is_word(form) or not word.strip():
+            return (Analysis(form, "PUNCT"),)
+        if word[0].isdigit():
+            return (Analysis(word.lower(), "NUM"),)
+        return self._word_readings(word)
+
+    def _word_readings(self, word: str) -> tuple[Analysis, ...]:
+        return (Analysis(word.lower(), "X"),)
+
+
+def read_as(span: Span, chosen: Analysis, readings: Sequence[Analysis]) -> Token:
+    others = dict.fromkeys(r.lemma for r in readings if r.lemma.lower() != chosen.lemma.lower())
+    return Token(*span, chosen.lemma, chosen.pos, chosen.grammar, tuple(others))

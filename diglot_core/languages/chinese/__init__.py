@@ -1,0 +1,1 @@
+"""Chinese, by jieba, OpenCC and pypinyin. Start at language.py."""

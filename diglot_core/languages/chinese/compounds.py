@@ -1,0 +1,56 @@
+"""Where a word of jieba's may be cut to leave the real translation: 手 in 手里, 茶 in 喝茶."""
+
+from functools import lru_cache
+from itertools import combinations
+
+import regex
+import rjieba
+
+from diglot_core.languages.base import CACHED_WORDS, Rest
+
+_NUMBER = "[一两二三四五六七八九十百千几这那每]"
+_CLASSIFIER = "[个只位名条张本件把辆座间杯种次句任层份封]"
+_COUNT = regex.compile(f"{_NUMBER}+{_CLASSIFIER}?")
+_COUNTED_NUMBER = regex.compile(f".*[二三四五六七八九十两百千月每]{_CLASSIFIER}")
+_NOT_COUNTED = regex.compile("[些点下起样直切定般边旦向再会].?")
+"""After 一 these make a word of their own."""
+_MYRIADS = "万", "亿", "万亿"
+"""jieba joins these to a unit: 亿美元."""
+_GRAMMAR_BEFORE = regex.compile("[个只位条句杯本封双用在把被对向从给很太最更地请]?")
+_PLACE = "[里上下中内旁边][面边]?"
+_GRAMMAR_AFTER = regex.compile(f"(?:[的地得了着们在于给向道我你您他她它]|{_PLACE}){{0,2}}")
+_PARTICLES = frozenset("的地得了着过们之")
+
+
+@lru_cache(CACHED_WORDS)
+def cuts(word: str) -> list[tuple[int, int, Rest]]:
+    found = []
+    for start, end in combinations(range(len(word) + 1), 2):
+        before, piece, after = word[:start], word[start:end], word[end:]
+        is_word = rjieba.has_word(piece) and piece not in _PARTICLES
+        if piece != word and is_word and (rest := _rest(before, piece, after)):
+            found.append((start, end, rest))
+    return found
+
+
+@lru_cache(CACHED_WORDS)
+def halves(word: str) -> list[tuple[int, int, Rest]]:
+    """Of a compound or a name that is two longer words side by side."""
+    ends = len(word)
+    middles = (n for n in range(2, ends - 1) if all(map(rjieba.has_word, (word[:n], word[n:]))))
+    return [(*half, Rest.HALF) for n in middles for half in ((0, n), (n, ends))]
+
+
+def _rest(before: str, piece: str, after: str) -> Rest | None:
+    if _COUNT.fullmatch(before) and not after:
+        return None if _NOT_COUNTED.fullmatch(piece) else Rest.COUNTING
+    if before in _MYRIADS and len(piece) > 1 and not after:
+        return Rest.GRAMMAR
+    if not before and len(after) == 1 and _COUNTED_NUMBER.fullmatch(piece + after):
+        return Rest.COUNTING
+    is_doubled = not before and after in (f"一{piece}", f"了{piece}")
+    if is_doubled or (_GRAMMAR_BEFORE.fullmatch(before) and _GRAMMAR_AFTER.fullmatch(after)):
+        return Rest.GRAMMAR
+    # A piece that is rarer than the whole is no word by itself: 键 in 关键, 裤 in 裤子.
+    is_free = rjieba.suggest_freq(piece) > 2 * rjieba.suggest_freq(before + piece + after)
+    return Rest.WORD if is_free and not (before and after) else None

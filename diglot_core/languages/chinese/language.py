@@ -1,0 +1,163 @@
+"""Chinese: jieba's words over simplified characters, searchable character by character."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import regex
+import rjieba
+from opencc import OpenCC
+
+from diglot_core.languages.base import INVISIBLE, Analysis, WordPart
+from diglot_core.languages.chinese import pinyin
+from diglot_core.languages.chinese.compounds import cuts, halves
+from diglot_core.languages.sentence_ends import split_chinese
+from diglot_core.languages.unspaced import Unspaced
+from diglot_core.model.pairs import Side, Span, Token
+
+_HAN = regex.compile(r"\p{Han}")
+# A line break or an invisible mark may fall inside a word.
+_HAN_RUN = regex.compile(rf"\p{{Han}}(?:(?:[{INVISIBLE}]|[ \t]*[\r\n]+[ \t]*)*\p{{Han}})*")
+_SAME_WORD = str.maketrans("著妳牠祂", "着你它他")
+"""Spellings that differ by region or by word, and so are one character for search."""
+_LONGEST_CUT, _LONGEST_COMPOUND = 5, 10
+
+_POS = {
+    "n": "NOUN", "nr": "PROPN", "nrt": "PROPN", "nrfg": "PROPN", "ns": "PROPN", "nt": "PROPN",
+    "s": "NOUN", "t": "NOUN", "j": "NOUN", "f": "ADP", "v": "VERB", "vn": "NOUN", "a": "ADJ",
+    "b": "ADJ", "z": "ADJ", "zg": "ADV", "d": "ADV", "m": "NUM", "q": "NOUN", "r": "PRON",
+    "p": "ADP", "c": "CCONJ", "u": "PART", "y": "PART", "k": "PART", "e": "INTJ", "o": "INTJ",
+}  # fmt: skip
+
+# What jieba's guess at a foreign name takes from the sentence around it.
+_NAME = regex.compile(
+    "([对同和跟与给把被让使叫请为像向朝从在是看问见到]?)(.+?)([说道问的是在也就]*)"
+)
+
+
+@cache
+def _converters() -> tuple[OpenCC, OpenCC]:
+    return OpenCC("t2s"), OpenCC("tw2s")
+
+
+@cache
+def _fold_character(character: str) -> str:
+    return str(_converters()[0].convert(character)).translate(_SAME_WORD)
+
+
+def _simplify(run: str, *, traditional: bool) -> str:
+    """Character for character. Taiwan's rules read 著 as 着, so they suit traditional text only."""
+    simplified: str = _converters()[traditional].convert(run)
+    return simplified if len(simplified) == len(run) else run
+
+
+class Chinese(Unspaced):
+    script = _HAN
+    guesses_parts_of_speech = True
+
+    def split(self, paragraph: str) -> list[Span]:
+        return split_chinese(paragraph)
+
+    def analyse(self, text: str) -> Side:
+        traditional = _converters()[0].convert(text) != text
+        tokens: list[Token] = []
+        done = 0
+        for run in _HAN_RUN.finditer(text):
+            tokens += self._foreign_tokens(text, done, run.start())
+            tokens += _han_tokens(run, traditional=traditional)
+            done = run.end()
+        return Side(text, (*tokens, *self._foreign_tokens(text, done, len(text))))
+
+    def headwords(self, query: Side, token: Token) -> dict[str, float]:
+        return {self.fold(token.lemma): 1.0}
+
+    def words(self, side: Side) -> list[str]:
+        return [token.lemma for token in side.tokens]
+
+    def cite(self, side: Side, tokens: Sequence[Token]) -> str:
+        return "".join(token.lemma for token in tokens)
+
+    def can_be_phrase(self, tokens: Sequence[Token]) -> bool:
+        edges = tokens[0], tokens[-1]
+        is_wrapped = any(token.pos in ("PART", "ADP") or token.lemma in "地得过" for token in edges)
+        return super().can_be_phrase(tokens) and not is_wrapped and edges[0].lemma != edges[1].lemma
+
+    def parts(self, side: Side, token: Token) -> list[WordPart]:
+        word, places = token.lemma, _places(side, token)
+        if token.grammar == "i" or not 1 < len(places) <= _LONGEST_COMPOUND:
+            return []
+        is_cut = token.pos != "PROPN" and len(places) <= _LONGEST_CUT
+        return [
+            WordPart((places[start], places[end - 1] + 1), word[start:end], rest)
+            for start, end, rest in (*(cuts(word) if is_cut else ()), *halves(word))
+        ]
+
+    def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
+        if len(token.lemma) == token.end - token.start:
+            return token.lemma[part[0] - token.start : part[1] - token.start]
+        characters = zip(token.lemma, _places(side, token), strict=False)
+        return "".join(c for c, at in characters if part[0] <= at < part[1])
+
+    def syllables(self, tokens: Sequence[Token], number: int) -> tuple[str, ...]:
+        return pinyin.syllables(tokens, number)
+
+    def sounds_vary(self, lemma: str) -> bool:
+        return pinyin.varies(lemma)
+
+    def _keyed_words(self, side: Side) -> list[str]:
+        return self.words(side)
+
+    def _word_keys(self, word: str) -> tuple[str, ...]:
+        return tuple(map(self.fold, word)) if _HAN_RUN.fullmatch(word) else (self.fold(word),)
+
+    def _places(self, side: Side, token: Token) -> Sequence[Span]:
+        return [(at, at + 1) for at in _places(side, token)]
+
+    def _fold(self, text: str) -> str:
+        return "".join(map(_fold_character, super()._fold(text)))
+
+    def _foreign_tokens(self, text: str, start: int, end: int) -> Iterator[Token]:
+        for first, last in self._token_spans(text[start:end]):
+            lemma, pos, *_ = self.readings(text[start + first : start + last])[0]
+            yield Token(start + first, start + last, lemma, pos)
+
+    def _word_readings(self, word: str) -> tuple[Analysis, ...]:
+        if not _HAN_RUN.fullmatch(word):
+            return (Analysis(word, "X"),)
+        simplified = _simplify(word, traditional=False)
+        tag = rjieba.tag(simplified)[-1][1]
+        return (Analysis(simplified, _pos(tag), tag),)
+
+
+def _han_tokens(run: regex.Match[str], *, traditional: bool) -> Iterator[Token]:
+    characters = list(_HAN.finditer(run.string, *run.span()))
+    simplified = _simplify("".join(found[0] for found in characters), traditional=traditional)
+    at = 0
+    for word, tag in _segment(simplified):
+        start, end = characters[at].start(), characters[at + len(word) - 1].end()
+        yield Token(start, end, word, _pos(tag), tag)
+        at += len(word)
+
+
+def _pos(tag: str) -> str:
+    return _POS.get(tag) or _POS.get(tag[0], "X")
+
+
+def _segment(run: str) -> Iterator[tuple[str, str]]:
+    """jieba's guesses at new words are good for names, and otherwise glue neighbours together."""
+    for word, tag in rjieba.tag(run):
+        if rjieba.has_word(word) or len(word) == 1:
+            yield word, tag
+        elif tag.startswith(("nr", "ns", "nz")) and (found := _NAME.fullmatch(word)):
+            before, name, after = found.groups()
+            yield from (*rjieba.tag(before), (name, tag), *rjieba.tag(after, False))
+        else:
+            yield from rjieba.tag(word, False)
+
+
+def _places(side: Side, token: Token) -> Sequence[int]:
+    """Where each character of a Chinese word stands; nothing for any other token."""
+    if not _HAN_RUN.fullmatch(side.text, token.start, token.end):
+        return ()
+    if token.end - token.start == len(token.lemma):
+        return range(token.start, token.end)
+    return [found.start() for found in _HAN.finditer(side.text, token.start, token.end)]

@@ -1,0 +1,1 @@
+"""Russian, by pymorphy3 and razdel. Start at language.py."""

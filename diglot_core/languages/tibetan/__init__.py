@@ -1,0 +1,1 @@
+"""Tibetan, by a small trained segmenter and pyewts. Start at language.py."""

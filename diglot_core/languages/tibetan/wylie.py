@@ -1,0 +1,53 @@
+"""Tibetan typed in Latin letters, by the Extended Wylie scheme: srid gzhung, rgyal po'i."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+from diglot_core.languages.base import CACHED_WORDS, Language
+from diglot_core.languages.tibetan.script import LETTER
+
+_WYLIE = re.compile(r"'?[A-Za-z](?:[A-Za-z'+. /_]|-[iI]|~M|(?<= )[0-9]+(?= |$))*")
+_APOSTROPHES = str.maketrans("’‘ʼ`", "''''")
+_VOWEL_TYPED = re.compile(r"[aeiouAIU][^ ]*$")
+
+
+def has_wylie(language: Language) -> bool:
+    return language.script is LETTER
+
+
+@lru_cache(4096)
+def from_wylie(text: str) -> tuple[str, ...]:
+    """What a text can be in Tibetan letters. A capital is a Sanskrit letter, or only a capital."""
+    typed = _tidy(text)
+    if not _WYLIE.fullmatch(typed):
+        return ()
+    return tuple(dict.fromkeys(_converter().toUnicode(each) for each in (typed, typed.lower())))
+
+
+def beginning(text: str) -> str:
+    """Letters that every word whose Wylie begins so starts with, or nothing."""
+    # Without a vowel, sr would be read as two letters and not as a stack.
+    spellings = from_wylie(text if _VOWEL_TYPED.search(text) else f"{text}a")
+    # The last letter may be unfinished: n of ng.
+    return spellings[-1][:-1] or spellings[-1] if spellings else ""
+
+
+def begins_so(word: str, text: str) -> bool:
+    return _to_wylie(word).startswith(_tidy(text).lower())
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.translate(_APOSTROPHES).split())
+
+
+@lru_cache(CACHED_WORDS)
+def _to_wylie(word: str) -> str:
+    return str(_converter().toWylie(word)).lower()
+
+
+@cache
+def _converter() -> Any:
+    from pyewts import pyewts  # type: ignore[import-untyped,unused-ignore]
+
+    return pyewts()

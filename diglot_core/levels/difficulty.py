@@ -1,0 +1,47 @@
+"""How hard a sentence is for a learner."""
+
+from bisect import bisect_left
+
+from diglot_core.languages import Language
+from diglot_core.levels.lists import LevelList
+from diglot_core.model.pairs import Side, Token
+
+_MOST_EFFORT = 3, 6, 10, 16, 26
+"""Of each difficulty but the last."""
+DIFFICULTIES = range(len(_MOST_EFFORT) + 1)
+_UNLISTED = 5.0
+_ANY_WORD = 0.25
+
+
+class Grader:
+    """A word takes from no effort at the first level to 5 off the list, and a little to read."""
+
+    def __init__(self, listed: LevelList, language: Language) -> None:
+        self._fold = language.fold
+        steps = sorted({level.step for level in listed.words.values()})
+        efforts = {step: _UNLISTED * number / len(steps) for number, step in enumerate(steps)}
+        self._words = {word: efforts[level.step] for word, level in listed.words.items()}
+        self._characters: dict[str, float] = {}
+        if not language.spaced:
+            for word in sorted(self._words, key=self._words.__getitem__, reverse=True):
+                self._characters.update(dict.fromkeys(word, self._words[word]))
+
+    def difficulty(self, side: Side) -> int:
+        effort = sum(_ANY_WORD + self._effort(side, t) for t in side.tokens if t.is_word)
+        return bisect_left(_MOST_EFFORT, effort)
+
+    def _effort(self, side: Side, token: Token) -> float:
+        key = self._fold(token.lemma)
+        if (effort := self._words.get(key)) is not None:
+            return effort
+        if key[:1].isdigit():
+            return 0
+        if token.pos == "PROPN":
+            return 1
+        if self._characters:  # no list has 很多 or 两个, and every beginner reads them
+            hardest = max(
+                (self._characters.get(character, _UNLISTED) for character in key), default=0
+            )
+            return min(_UNLISTED, hardest + 1)
+        spellings = side.form(token), *token.alternatives
+        return min(self._words.get(self._fold(spelling), _UNLISTED) for spelling in spellings)

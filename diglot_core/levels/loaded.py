@@ -1,0 +1,60 @@
+"""The level lists that a corpus has now."""
+
+from functools import lru_cache
+
+from diglot_core.languages import Language
+from diglot_core.levels.difficulty import Grader
+from diglot_core.levels.lists import Level, LevelList
+from diglot_core.model.pairs import Langs, Side, primary
+from diglot_core.store import Database
+from diglot_core.store.lists import ListStore
+
+
+class Levels:
+    """It never changes. A list for ru serves ru-x-simple too."""
+
+    def __init__(self, stored: dict[str, tuple[str, LevelList]]) -> None:
+        self.lists = {lang: listed for lang, (_, listed) in stored.items()}
+        self.version = " ".join(f"{lang}:{version}" for lang, (version, _) in stored.items())
+        """Changes with any list. Empty without one."""
+        self._graders: dict[str, Grader] = {}
+
+    def covers(self, tag: str) -> bool:
+        return primary(tag) in self.lists
+
+    def of(self, word: str, language: Language) -> Level | None:
+        listed = self.lists.get(primary(language.tag))
+        return listed.words.get(language.fold(word)) if listed else None
+
+    def name(self, word: str, language: Language) -> str:
+        level = self.of(word, language)
+        return level.name if level else ""
+
+    def difficulty(self, side: Side, language: Language) -> int | None:
+        """One of DIFFICULTIES, easiest first. None if the language has no list."""
+        lang = primary(language.tag)
+        if lang not in self.lists:
+            return None
+        if lang not in self._graders:
+            self._graders[lang] = Grader(self.lists[lang], language)
+        return self._graders[lang].difficulty(side)
+
+    def graded_side(self, langs: Langs, searched: int) -> int | None:
+        """Whose difficulty orders a search: the searched side's, or else the other's."""
+        return next((side for side in (searched, 1 - searched) if self.covers(langs[side])), None)
+
+
+@lru_cache(16)
+def level_shelf(database: Database) -> ListStore[LevelList]:
+    """Named by language, without any variety."""
+    return ListStore(database, "levels", LevelList)
+
+
+def levels_of(database: Database) -> Levels:
+    """Costs one small statement, unless a list has changed."""
+    return _levels(database, *level_shelf(database).versions().items())
+
+
+@lru_cache(16)
+def _levels(database: Database, *_versions: tuple[str, str]) -> Levels:
+    return Levels(level_shelf(database).current())

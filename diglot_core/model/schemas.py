@@ -1,0 +1,172 @@
+"""A search and its results, as the API, the pages and the command line all have them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from diglot_core.model.errors import QueryError
+from diglot_core.model.pairs import Span, Tier
+
+MAX_QUERY = 200
+MAX_CONTEXT = 1000
+MAX_LIMIT = 1000
+MAX_AROUND = 3
+FILTERS = "document", "author", "translator", "genre", "year", "original"
+
+Short = Annotated[str, Meta(max_length=MAX_QUERY)]
+SideTag = Annotated[
+    Short, Meta(description="The language tag of the side to search. By default, the query's.")
+]
+
+
+class Parameters(Struct, frozen=True, omit_defaults=True):
+    """What a request asks."""
+
+    @classmethod
+    def parse(cls, parameters: Mapping[str, object]) -> Self:
+        """From a URL's or a command's parameters, where an empty one is as good as none."""
+        given = {name: value for name, value in parameters.items() if value not in ("", None)}
+        if "q" not in given and "q" in cls.__struct_fields__:
+            raise QueryError("Give a word or phrase to look up, as q.")
+        try:
+            return msgspec.convert(given, cls, strict=False)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            problem, _, name = str(error).partition(" - at `$.")
+            problem = problem.replace("Expected `str` of length <=", "The most characters allowed:")
+            raise QueryError(f"Cannot use {name.rstrip('`') or 'the query'}. {problem}.") from None
+
+
+class TypedQuery(Parameters, frozen=True):
+    q: Annotated[Short, Meta(description="What was typed, in either language or in pinyin.")]
+    side: SideTag = ""
+
+
+class Search(Parameters, frozen=True):
+    q: Annotated[Short, Meta(description="A word, a phrase, pinyin, or a query.")]
+    mode: Annotated[
+        Literal["simple", "cql"], Meta(description="How to read the query: simple or cql.")
+    ] = "simple"
+    side: SideTag = ""
+    headword: Annotated[Short, Meta(description="Picks one of the reply's headwords.")] = ""
+    translation: Annotated[Short, Meta(description="Only the pairs with this translation.")] = ""
+    context: Annotated[
+        str,
+        Meta(max_length=MAX_CONTEXT, description="A sentence with the word. What fits it rises."),
+    ] = ""
+    limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT, description="Hits on a page.")] = 20
+    cursor: Annotated[Short, Meta(description="The `next` of the page before.")] = ""
+    pinyin: Annotated[bool, Meta(description="Give the readings of Chinese characters.")] = False
+    stress: Annotated[bool, Meta(description="Give the stresses of Russian words.")] = False
+    document: Annotated[Short, Meta(description="Only this document, by id or title.")] = ""
+    author: Annotated[Short, Meta(description="Only this author's documents.")] = ""
+    translator: Annotated[Short, Meta(description="Only this translator's documents.")] = ""
+    genre: Annotated[Short, Meta(description="Only documents of this genre.")] = ""
+    year: Annotated[Short, Meta(description="Only these years: 1967, 1950..1999 or 2000..")] = ""
+    original: Annotated[Short, Meta(description="Only what was written in this language.")] = ""
+    sort: Annotated[
+        Literal["best", "easy", "left", "right"],
+        Meta(description="The hits' order: best, easy, or by the words to the left or right."),
+    ] = "best"
+    around: Annotated[
+        int, Meta(ge=0, le=MAX_AROUND, description="Pairs to give before and after each hit.")
+    ] = 0
+    change: Annotated[
+        Literal["", "kept", "replaced", "dropped"],
+        Meta(description="In one language: only where the word was kept, replaced or dropped."),
+    ] = ""
+
+
+class Translation(Struct, frozen=True):
+    text: str
+    tier: Tier
+    count: Annotated[int, Meta(description="Pairs: the total that `translation=` gives.")]
+    checked: Annotated[bool, Meta(description="An editor has ruled on it.")] = False
+    level: Annotated[str, Meta(description="In the corpus's level list, if it is there.")] = ""
+    kept: Annotated[bool, Meta(description="In one language: it is the headword itself.")] = False
+
+
+class Form(Struct, frozen=True):
+    text: str
+    count: int
+
+
+class Passage(Struct, frozen=True):
+    lang: str
+    text: str
+    spans: Annotated[list[Span], Meta(description="The core words, in code points.")]
+    attached: Annotated[list[Span], Meta(description="Particles and the like that go with them.")]
+    pinyin: list[tuple[Span, str]]
+    stress: Annotated[list[int], Meta(description="Where each stressed vowel ends.")] = []
+    also: Annotated[list[Span], Meta(description="The other words that the query names.")] = []
+
+
+class WordLink(Struct, frozen=True):
+    match: Span
+    translation: Span
+    tier: Tier
+    attached: bool
+
+
+class Source(Struct, frozen=True):
+    id: str
+    title: str
+    author: str = ""
+    translator: str = ""
+    year: int | None = None
+
+
+class Neighbour(Struct, frozen=True):
+    """A pair that stands beside a hit in its document."""
+
+    match: str
+    translation: str
+
+
+class Hit(Struct, frozen=True):
+    id: str
+    tier: Tier
+    document: Source
+    position: Annotated[int, Meta(description="The pair's place in its document, from 0.")]
+    match: Passage
+    translation: Passage
+    links: Annotated[list[WordLink], Meta(description="Between all the words of the pair.")]
+    before: list[Neighbour] = []
+    after: list[Neighbour] = []
+    checked: Annotated[
+        bool, Meta(description="An editor has set its links, and nobody disputes them.")
+    ] = False
+
+
+class Changes(Struct, frozen=True):
+    """Pairs: the totals that `change=` gives. A pair that has the word twice may count twice."""
+
+    kept: int
+    replaced: int
+    dropped: Annotated[int, Meta(description="No link found. On the simple side: added.")]
+
+
+class Results(Struct, frozen=True):
+    total: Annotated[int, Meta(description="Pairs.")]
+    exact: Annotated[bool, Meta(description="False if only the best candidates were checked.")]
+    next: Annotated[str | None, Meta(description="The cursor of the next page.")]
+    side: Annotated[str, Meta(description="The language tag of the side that was searched.")]
+    headwords: Annotated[list[str], Meta(description="The lemmas that the query can be.")]
+    parts_of_speech: list[str]
+    forms: Annotated[list[Form], Meta(description="The forms found, commonest first.")]
+    translations: Annotated[list[Translation], Meta(description="All of them, sure ones first.")]
+    hits: list[Hit]
+    sampled: Annotated[
+        bool, Meta(description="True if the context was compared with only the best examples.")
+    ] = False
+    read_as: Annotated[str, Meta(description="What pinyin or Wylie was taken for.")] = ""
+    is_plain: Annotated[bool, Meta(description="False if the query was read as syntax.")] = True
+    entry: Annotated[
+        str, Meta(description="The headword that edits name. Empty until one of several is picked.")
+    ] = ""
+    usage: Annotated[str, Meta(description="An editor's note on the headword.")] = ""
+    levels: Annotated[
+        dict[str, str], Meta(description="Of the headwords that the corpus's level list has.")
+    ] = {}
+    changes: Annotated[Changes | None, Meta(description="For a word, in one language.")] = None

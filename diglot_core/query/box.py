@@ -1,0 +1,108 @@
+"""The search box's syntax. Whatever is not clearly syntax is text."""
+
+import re
+from collections.abc import Iterator
+
+from diglot_core.languages.base import is_word
+from diglot_core.query.tree import (
+    MAX_GAP,
+    MAX_PARTS,
+    MAX_STARS,
+    AllTests,
+    AttributeTest,
+    LinkCondition,
+    Node,
+    ParsedQuery,
+    PlainText,
+    QueryPart,
+    QuerySyntaxError,
+    TokenSequence,
+    Value,
+)
+
+NEAR = 5
+"""Words, where `~` has no number."""
+_OPERATOR = re.compile(r"!?(?:->|→)|(?<!\S)(?:&|~[0-9]*)(?!\S)")
+_WORD = re.compile(r"\S+")
+_SPECIAL = re.compile(
+    r"(?P<prefix>=|lemma:)?(?P<value>[\w*\u0300\u0301\u0f00-\u0fbc'’-]+)[,.;:!?]*"
+)
+
+
+def parse_box(q: str) -> ParsedQuery:
+    parts: list[QueryPart] = []
+    linked = None
+    for operator, start, end in _clauses(q):
+        at = start - len(operator)
+        if operator.endswith((">", "→")):
+            if linked:
+                raise QuerySyntaxError("Use one arrow, and | between translations.", q, at)
+            linked = _linked(q, start, end, is_negated=operator[0] == "!")
+        elif len(parts) == MAX_PARTS:
+            raise QuerySyntaxError(f"A query can join {MAX_PARTS} parts at most.", q, at)
+        else:
+            distance = int(operator[1:] or NEAR) if operator.startswith("~") else None
+            if distance is not None and not 0 < distance <= MAX_GAP:
+                raise QuerySyntaxError(f"The distance must be from 1 to {MAX_GAP}.", q, at + 1)
+            parts.append(_part(q, start, end)._replace(distance=distance))
+    return ParsedQuery(parts[0], tuple(parts[1:]), linked)
+
+
+def _clauses(q: str) -> Iterator[tuple[str, int, int]]:
+    """Each operator, and the stretch after it. The first has none."""
+    operator, start = "", 0
+    for found in _OPERATOR.finditer(q):
+        yield operator, start, found.start()
+        operator, start = found[0], found.end()
+    yield operator, start, len(q)
+
+
+def _part(q: str, start: int, end: int) -> QueryPart:
+    text = q[start:end].strip()
+    if not is_word(text.replace("lemma:", "")):
+        if "*" in text:
+            raise QuerySyntaxError("A * needs letters beside it.", q, q.index("*", start))
+        if text != q.strip():
+            raise QuerySyntaxError("A word is missing.", q, start)
+    nodes: list[Node] = []
+    for found in _WORD.finditer(q, start, end):
+        node = _word(found)
+        if isinstance(node, PlainText) and nodes and isinstance(nodes[-1], PlainText):
+            nodes[-1] = PlainText(f"{nodes[-1].text} {node.text}")
+        else:
+            nodes.append(node)
+    if all(isinstance(node, PlainText) for node in nodes):
+        return QueryPart(PlainText(text), text)
+    return QueryPart(
+        nodes[0] if len(nodes) == 1 else TokenSequence(tuple(nodes)), text.replace("lemma:", "")
+    )
+
+
+def _word(found: re.Match[str]) -> Node:
+    special = _SPECIAL.fullmatch(found[0])
+    if not special or not (special["prefix"] or "*" in special["value"]):
+        return PlainText(found[0])
+    if not special["value"].strip("*"):
+        return AllTests()
+    attribute = "lemma" if special["prefix"] == "lemma:" else "word"
+    return AttributeTest(attribute, _starred(special["value"], found.string, found.start()))
+
+
+def _linked(q: str, start: int, end: int, *, is_negated: bool) -> LinkCondition:
+    text = q[start:end].strip()
+    if text in ("?", "？"):
+        return LinkCondition(None, not is_negated)
+    translations = []
+    for name in q[start:end].split("|"):
+        if not (is_word(name) or "*" in name):
+            raise QuerySyntaxError("Name a translation, or ? for no link found.", q, start)
+        translations.append(_starred(name.strip(), q, start))
+        start += len(name) + 1
+    return LinkCondition(tuple(translations), is_negated)
+
+
+def _starred(text: str, q: str, at: int) -> Value:
+    pieces = tuple(re.split(r"\*+", text))
+    if len(pieces) > MAX_STARS + 1:
+        raise QuerySyntaxError(f"A word can have {MAX_STARS} stars at most.", q, at)
+    return Value((pieces,))

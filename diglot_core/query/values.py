@@ -1,0 +1,52 @@
+"""A query's value for an attribute, folded as the corpus's own keys are."""
+
+import re
+import time
+from collections.abc import Callable
+
+import regex
+
+from diglot_core.model.errors import QueryError
+from diglot_core.query.tree import Value
+
+_SECONDS_A_WORD = 0.05
+_SLOW_SECONDS = 0.001
+_MOST_SLOW_WORDS = 20
+"""A pattern that stays just inside the limit on every word is stopped too."""
+_TOO_COSTLY = "This pattern is too costly, and was stopped. Simplify it."
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+def matcher(value: Value, fold: Callable[[str], str]) -> Callable[[str], bool]:
+    """Takes a folded key."""
+    if value.expression:
+        # ASCII is left alone, since \W is not \w.
+        source = _NOT_ASCII.sub(lambda run: regex.escape(fold(run[0])), value.expression)
+    else:
+        stars = (".*".join(regex.escape(fold(p)) for p in pieces) for pieces in value.alternatives)
+        source = "|".join(stars)
+    try:
+        compiled = regex.compile(source, regex.IGNORECASE | regex.DOTALL, cache_pattern=False)
+    except regex.error as error:
+        raise QueryError(f"Bad pattern, once its letters are folded: {error}.") from None
+    slow_words = 0
+
+    def timed(key: str, clock: Callable[[], float]) -> tuple[bool, bool]:
+        """Whether it matches, and whether that was slow to find out."""
+        start = clock()
+        try:
+            found = compiled.fullmatch(key, timeout=_SECONDS_A_WORD, concurrent=False)
+        except TimeoutError:
+            raise QueryError(_TOO_COSTLY) from None
+        return bool(found), clock() - start > _SLOW_SECONDS
+
+    def matches(key: str) -> bool:
+        nonlocal slow_words
+        found, seems_slow = timed(key, time.perf_counter)
+        # The wall clock is cheap to read, but also counts the time that others took.
+        slow_words += seems_slow and timed(key, time.thread_time)[1]
+        if slow_words > _MOST_SLOW_WORDS:
+            raise QueryError(_TOO_COSTLY)
+        return found
+
+    return matches

@@ -1,0 +1,129 @@
+"""What a pair must have, beside a match, to be a hit."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from diglot_core.dictionary.matches import Match
+from diglot_core.index.engines.query import Query
+from diglot_core.index.pair_view import PairView
+from diglot_core.languages import Languages
+from diglot_core.model.pairs import Span
+
+
+class Pattern(NamedTuple):
+    """Something to find on one side of a pair."""
+
+    side: int
+    candidates: Query
+    is_exact: bool
+    """Whether every candidate has a match, so that the index can answer alone."""
+    find: Callable[[PairView], Iterable[Match]]
+
+
+class Ruler:
+    """Measures in words, so punctuation does not count."""
+
+    def __init__(self, view: PairView) -> None:
+        self._words = [n for n, token in enumerate(view.here.tokens) if token.is_word]
+
+    def words_around(self, tokens: range, most: int) -> list[int]:
+        """The numbers of the words that are at most so far from these tokens."""
+        first, last = bisect_left(self._words, tokens.start), bisect_left(self._words, tokens.stop)
+        return self._words[max(0, first - most) : first] + self._words[last : last + most]
+
+    def distance(self, match: Match, span: Span, tokens: range) -> int:
+        """1 for a neighbour, and 0 for what overlaps the match."""
+        if span[0] < match.span[1] and match.span[0] < span[1]:
+            return 0
+        first, second = (match.tokens, tokens) if match.span < span else (tokens, match.tokens)
+        between = bisect_left(self._words, second.start) - bisect_left(self._words, first.stop)
+        return 1 + max(0, between)
+
+
+class Companion(NamedTuple):
+    """Another word that the query names."""
+
+    pattern: Pattern
+    distance: int | None = None
+    """At most so many words from a match, where a neighbour is at 1. None for anywhere."""
+
+    def beside(self, view: PairView, matches: Sequence[Match]) -> list[tuple[Match, list[Span]]]:
+        """The matches that it accompanies, each with the places where it does."""
+        if self.pattern.side != view.side:
+            view = PairView(view.pair, view.other, _languages(view))
+        found = list(self.pattern.find(view))
+        if self.distance is None:
+            spans = [each.span for each in found]
+            return [(match, spans) for match in matches] if spans else []
+        ruler, most = Ruler(view), self.distance
+        close = (
+            (match, [f.span for f in found if 0 < ruler.distance(match, f.span, f.tokens) <= most])
+            for match in matches
+        )
+        return [(match, spans) for match, spans in close if spans]
+
+
+class LinkTest(NamedTuple):
+    """Some match is translated in one of the named ways. Or, if it is negated, none is."""
+
+    names: Callable[[str], bool] | None
+    """Takes a folded translation. None stands for any link at all."""
+    is_negated: bool
+
+    def holds(self, matches: Iterable[Match]) -> bool:
+        return any(map(self._fits, matches)) != self.is_negated
+
+    def _fits(self, match: Match) -> bool:
+        if self.names is None:
+            return match.is_linked
+        return match.translation_key is not None and self.names(match.translation_key)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    documents: Query | None = None
+    companions: tuple[Companion, ...] = ()
+    link: LinkTest | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.documents or self.companions or self.link)
+
+    @property
+    def queries(self) -> tuple[Query, ...]:
+        """What the index can check, the links apart."""
+        candidates = tuple(companion.pattern.candidates for companion in self.companions)
+        return (self.documents, *candidates) if self.documents else candidates
+
+    @cached_property
+    def unchecked(self) -> list[Companion]:
+        """What is left for Python."""
+        return [c for c in self.companions if c.distance or not c.pattern.is_exact]
+
+    def accompanied(self, view: PairView, matches: Sequence[Match]) -> Sequence[Match]:
+        for companion in self.unchecked:
+            matches = matches and [match for match, _ in companion.beside(view, matches)]
+        return matches
+
+    def lists(self, translation: str | None) -> bool:
+        """A query for some translations shows no others, though they share a pair."""
+        if self.link is None or self.link.is_negated or self.link.names is None:
+            return True
+        return translation is not None and self.link.names(translation)
+
+    def named_words(
+        self, view: PairView, matches: Sequence[Match]
+    ) -> tuple[list[Span], list[Span]]:
+        """Where the companions stand, on side 0 and side 1."""
+        named: tuple[list[Span], list[Span]] = [], []
+        for companion in self.companions:
+            beside = companion.beside(view, matches)
+            named[companion.pattern.side].extend({s for _, spans in beside for s in spans})
+        return named
+
+
+def _languages(view: PairView) -> Languages:
+    both = view.language, view.other_language
+    return both[view.side], both[view.other]

@@ -1,0 +1,105 @@
+"""“Did you mean”: for a slip of the finger, the wrong keyboard layout, or a homophone."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from os.path import commonprefix
+
+from msgspec import Struct
+
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.vocabulary import Vocabulary, commonest_first
+from diglot_core.index.fields import SHORTEST_CORRECTED
+from diglot_core.languages import Language, Languages
+from diglot_core.languages.chinese.typed_pinyin import (
+    TypedPinyin,
+    has_pinyin,
+    parse_pinyin,
+    pinyin_of,
+)
+from diglot_core.languages.sides import possible_sides
+from diglot_core.languages.tibetan.wylie import from_wylie, has_wylie
+from diglot_core.model.errors import QueryError
+from diglot_core.model.schemas import FILTERS, Results, Search, TypedQuery
+from diglot_core.search import look_up
+
+_MOST_CORRECTIONS = 5
+_MOST_WORDS = 3
+"""A longer query is a sentence, which is better taken word by word."""
+_QWERTY = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`{}:\"<>~"
+_JCUKEN = "йцукенгшщзхъфывапролджэячсмитьбюёхъжэбюё"
+_LAYOUTS = str.maketrans(_QWERTY, _JCUKEN), str.maketrans(_JCUKEN[::-1], _QWERTY[::-1])
+
+
+class Correction(Struct, frozen=True):
+    text: str
+    lang: str
+
+
+class Corrections(Struct, frozen=True):
+    words: list[Correction]
+
+
+def is_unknown(search: Search, results: Results) -> bool:
+    """Whether nothing was found for lack of the word itself."""
+    is_filtered = search.change or any(getattr(search, name) for name in FILTERS)
+    return results.is_plain and not (results.total or results.translations or is_filtered)
+
+
+def did_you_mean(corpus: Corpus, typed: TypedQuery) -> list[Correction]:
+    """Queries like this one that find something, likeliest first. No two lead to one entry."""
+    text, languages = typed.q.strip(), corpus.languages()
+    sides = possible_sides(text, typed.side, languages)
+    if len(text.split()) > _MOST_WORDS:
+        return []
+    guesses = [text.lower().translate(layout) for layout in _LAYOUTS]
+    for side in sides:
+        guesses += _guesses(corpus, languages, side, text)[: 2 * _MOST_CORRECTIONS]
+    entries: dict[tuple[str, str], Correction] = {}
+    for guess in dict.fromkeys(guesses):
+        if guess != text.lower() and len(entries) < _MOST_CORRECTIONS:
+            with suppress(QueryError):
+                results = look_up(corpus, Search(guess, limit=0))
+                if results.total:
+                    correction = Correction(results.read_as or guess, results.side)
+                    entries.setdefault((results.side, results.headwords[0]), correction)
+    return list(entries.values())
+
+
+def _guesses(corpus: Corpus, languages: Languages, side: int, text: str) -> list[str]:
+    language, vocabulary = languages[side], Vocabulary(corpus, side)
+    if has_pinyin(language):
+        pinyin = parse_pinyin(text) or parse_pinyin(pinyin_of(text, language))
+        toneless = pinyin and TypedPinyin(pinyin.key, {}, frozenset())
+        return list(vocabulary.read_as(toneless)) if toneless else []
+    if has_wylie(language) and (spellings := from_wylie(text)):
+        tibetan = _near_spellings(vocabulary, language, language.fold(spellings[-1]))
+        return [*tibetan, *_near_spellings(vocabulary, language, language.fold(text))]
+    words = text.split()
+    return [
+        " ".join([*words[:number], spelling, *words[number + 1 :]])
+        for number, word in enumerate(words)
+        for spelling in _near_spellings(vocabulary, language, language.fold(word))
+    ]
+
+
+def _near_spellings(vocabulary: Vocabulary, language: Language, word: str) -> Iterator[str]:
+    """One slip leaves the half before the middle letter whole, or the half after it."""
+    if len(word) < SHORTEST_CORRECTED:
+        return
+    middle = len(word) // 2
+    # The spellings from the start keep their ё and capitals, so they win a tie.
+    known = commonest_first(vocabulary.spellings_from(word[:middle]).items())
+    known += vocabulary.spellings_to(word[middle + 1 :]).items()
+    near = [(s, pairs) for s, pairs in known if _is_one_slip_apart(language.fold(s), word)]
+    spellings = {language.fold(spelling): spelling for spelling, _ in reversed(near)}
+    near.sort(key=lambda item: -item[1])
+    yield from dict.fromkeys(spellings[language.fold(spelling)] for spelling, _ in near)
+
+
+def _is_one_slip_apart(one: str, other: str) -> bool:
+    """A letter changed, dropped or added, or two letters swapped."""
+    if abs(len(one) - len(other)) > 1 or one == other:
+        return False
+    same = len(commonprefix([one, other]))  # noqa: RUF071 - letters, not a path
+    one, other = one[same:], other[same:]
+    return other in (one[1:], one[1::-1] + one[2:]) or other[1:] in (one, one[1:])

@@ -1,0 +1,118 @@
+"""Keeps a corpus's list in its store, and in step with its pairs."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from threading import Lock, Thread
+
+from msgspec import Struct
+
+from diglot_core.corpus import Corpus
+from diglot_core.languages.sides import original_side
+from diglot_core.model.errors import DiglotError, NotFoundError, UnavailableError
+from diglot_core.model.pairs import StoredPair
+from diglot_core.model.progress import Progress, silent
+from diglot_core.simplification.counting import Key, SubstitutionCounter, Totals, WordList
+from diglot_core.store.lists import ListStore
+
+_NAME = "substitutions"
+_RULES = 1
+"""Raise it when the counting or the ranking changes, and stored lists are counted again."""
+_PATIENCE_SECONDS = 1.0
+_REST = 10
+"""After a slow count, the portal waits so many times as long before the next."""
+_log = logging.getLogger(__name__)
+
+
+class SecondOpinion(Struct, frozen=True, eq=False):
+    """What the statistical aligner finds in the same pairs."""
+
+    state: str
+    totals: Totals
+    keys: frozenset[Key]
+
+
+class WordListCache:
+    def __init__(self, corpus: Corpus) -> None:
+        original = original_side(corpus.langs())
+        if original is None:
+            raise NotFoundError(
+                "Only a corpus of one language has substitutions, and this one is "
+                f"{' and '.join(corpus.langs())}. Add originals and their simple versions to "
+                "another, with --langs such as ru,ru-x-simple."
+            )
+        self.corpus, self.original = corpus, original
+        self._lists = ListStore(corpus.store.database, "word list", WordList)
+        self._opinions = ListStore(corpus.store.database, "second opinion", SecondOpinion)
+        self._unsaved: WordList | None = None
+        self._starting = Lock()
+        self._counter: Thread | None = None
+        self._rested = 0.0
+
+    def state(self) -> str:
+        return " ".join(map(str, (_RULES, *self.corpus.store.last_change())))
+
+    def pairs(self, task: str, progress: Progress) -> Iterator[StoredPair]:
+        """Those that searches find."""
+        documents = self.corpus.store.documents()
+        stored = self.corpus.store.every_pair(documents, progress, task)
+        return (each for each in stored if not each.pair.is_hidden)
+
+    def exact(self, progress: Progress = silent) -> WordList:
+        """Counted again if any pair has changed."""
+        state, last = self.state(), self.last()
+        if last and last.state == state:
+            return last
+        counting = SubstitutionCounter(self.corpus.languages(), self.original)
+        for stored in self.pairs("Counting", progress):
+            counting.add(stored.id, stored.pair)
+        counted = self._unsaved = counting.word_list(state)
+        with suppress(UnavailableError):  # a read-only corpus keeps it in memory
+            self._lists.put(_NAME, counted)
+            self._unsaved = None
+        return counted
+
+    def at_hand(self) -> WordList:
+        """For a page. A count that takes long goes on behind it, and the last list stands in."""
+        last = self.last()
+        if not last or last.state != self.state():
+            if counter := self._start_counting():
+                counter.join(_PATIENCE_SECONDS)
+            last = self.last()
+        if not last:
+            raise UnavailableError("The substitutions are being counted. Try again in a moment.")
+        return last
+
+    def last(self) -> WordList | None:
+        return self._unsaved or self._lists.get(_NAME)
+
+    def second_opinion(self) -> SecondOpinion | None:
+        return self._opinions.get(_NAME)
+
+    def save_second_opinion(self, listed: WordList) -> None:
+        keys = frozenset(row.key for row in listed.substitutions)
+        self._opinions.put(_NAME, SecondOpinion(listed.state, listed.totals, keys))
+
+    def _start_counting(self) -> Thread | None:
+        with self._starting:
+            if (self._counter and self._counter.is_alive()) or time.monotonic() < self._rested:
+                return None
+            self._counter = Thread(target=self._count, name="word list", daemon=True)
+            self._counter.start()
+            return self._counter
+
+    def _count(self) -> None:
+        start = time.monotonic()
+        try:
+            self.exact()
+        except DiglotError as error:
+            _log.warning("The substitutions cannot be counted: %s", error)
+        if (taken := time.monotonic() - start) > 2 * _PATIENCE_SECONDS:
+            self._rested = time.monotonic() + _REST * taken
+
+
+@lru_cache(4)
+def word_list_cache(corpus: Corpus) -> WordListCache:
+    return WordListCache(corpus)

@@ -1,0 +1,118 @@
+"""The people who may sign in."""
+
+import re
+import secrets
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement, delete, insert, select, true, update
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from diglot_core.model.errors import ConflictError, InputError, NotFoundError, Offer
+from diglot_core.model.roles import AccountRole
+from diglot_core.store import Database
+from diglot_core.store.policy import ensure_secret
+from diglot_core.store.schema import accounts
+
+SHORTEST_PASSWORD = 10
+_NAME = re.compile(r"\w[\w.@-]{0,39}")
+
+
+@dataclass(frozen=True)
+class Account:
+    name: str
+    role: AccountRole
+    password_hash: str = field(default="", repr=False)
+    stamp: str = field(default="", repr=False)
+    """What a cookie knows the account by. A new one signs it out everywhere."""
+
+    def has_role(self, least: str) -> bool:
+        order = list(AccountRole)
+        return order.index(self.role) >= order.index(AccountRole(least))
+
+
+class Accounts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Account]:
+        return self._where(true())
+
+    def stamped(self, stamp: str) -> Account | None:
+        return next(iter(self._where(accounts.c.stamp == stamp)), None)
+
+    def authenticate(self, name: str, password: str) -> Account | None:
+        for account in self._where(accounts.c.name == normal_name(name)):
+            return account if check_password_hash(account.password_hash, password) else None
+        generate_password_hash(password)  # so that an unknown name takes as long
+        return None
+
+    def add(self, name: str, role: AccountRole, password: str) -> None:
+        name = normal_name(name)
+        if not _NAME.fullmatch(name):
+            raise InputError("A name is up to 40 letters, digits and the marks . @ - _")
+        credentials = _credentials(password)
+        with self._database.writing() as connection:
+            if connection.scalar(select(accounts.c.name).where(accounts.c.name == name)):
+                raise InputError("There is already an account called “%(name)s”.", name=name)
+            ensure_secret(connection)
+            connection.execute(insert(accounts).values(name=name, role=role, **credentials))
+
+    def set_role(self, name: str, role: AccountRole, seen: AccountRole | None = None) -> bool:
+        """`seen` is the role that a page showed. Says whether anything changed."""
+        named = self._existing(name)
+        with self._database.writing() as connection:
+            now = connection.scalar(select(accounts.c.role).where(named))
+            if now is None or role in (now, seen):
+                return False
+            if seen not in (None, now):
+                raise ConflictError(
+                    "This account's role has changed. It is now: %(role)s.",
+                    Offer(now),
+                    role=AccountRole(now),
+                )
+            connection.execute(update(accounts).where(named).values(role=role))
+        return True
+
+    def set_password(self, name: str, password: str) -> None:
+        self._change(name, **_credentials(password))
+
+    def sign_out(self, name: str) -> None:
+        self._change(name, stamp=secrets.token_hex(16))
+
+    def remove(self, name: str) -> None:
+        """Its edits stay, under its name."""
+        named = self._existing(name)
+        with self._database.writing() as connection:
+            connection.execute(delete(accounts).where(named))
+
+    def _change(self, name: str, **values: str) -> None:
+        named = self._existing(name)
+        with self._database.writing() as connection:
+            connection.execute(update(accounts).where(named).values(**values))
+
+    def _existing(self, name: str) -> ColumnElement[bool]:
+        named = accounts.c.name == normal_name(name)
+        if not self._where(named):
+            raise NotFoundError(
+                "No account is called “%(name)s”. `diglot user list` shows them.", name=name
+            )
+        return named
+
+    def _where(self, condition: ColumnElement[bool]) -> list[Account]:
+        if not self._database.exists():
+            return []
+        with self._database.reading() as connection:
+            rows = connection.execute(select(accounts).where(condition).order_by(accounts.c.name))
+            return [Account(r.name, AccountRole(r.role), r.password_hash, r.stamp) for r in rows]
+
+
+def normal_name(name: str) -> str:
+    return name.strip().lower()
+
+
+def _credentials(password: str) -> dict[str, str]:
+    if len(password) < SHORTEST_PASSWORD:
+        raise InputError(
+            "A password needs at least %(number)s characters.", number=SHORTEST_PASSWORD
+        )
+    return {"password_hash": generate_password_hash(password), "stamp": secrets.token_hex(16)}

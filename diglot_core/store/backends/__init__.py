@@ -1,0 +1,1 @@
+"""SQLite and PostgreSQL, behind the interface in base.py."""

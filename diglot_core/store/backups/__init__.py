@@ -1,0 +1,1 @@
+"""The whole store to one file and back. Start at backups.py."""

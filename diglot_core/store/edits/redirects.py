@@ -1,0 +1,24 @@
+"""Where a pair's address leads after the pair was merged, or its text came in another document."""
+
+from diglot_core.model.pairs import StoredPair
+from diglot_core.store import Store
+from diglot_core.store.edits.log import EditLog
+from diglot_core.store.edits.rows import Replacement
+from diglot_core.store.edits.transfer import heir_of
+
+
+def pair_or_successor(store: Store, pair_id: str) -> StoredPair | None:
+    tried = set()
+    while pair_id not in tried:
+        tried.add(pair_id)
+        for stored in store.pairs([pair_id]):
+            return stored
+        with store.database.reading() as connection:
+            log = EditLog(connection)
+            last = log.of_pairs([pair_id])[-1:]
+            after = [piece.id for edit in last for piece in edit.read(Replacement).after]
+            if after and pair_id not in after:
+                pair_id = after[-1]
+            elif heir := heir_of(log, pair_id):
+                pair_id = heir.id
+    return None

@@ -1,0 +1,105 @@
+"""What a restore keeps of editors' later work: hidden pairs stay hidden, and the rest is listed."""
+
+import secrets
+from collections import defaultdict
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import Connection, insert, select
+
+from diglot_core.model.pairs import Pair
+from diglot_core.store.edits.log import PAIR_KINDS, Edit, EditKey, EditKind, EditLog, encoded
+from diglot_core.store.edits.replay import hidden_texts
+from diglot_core.store.edits.rows import NamedPair, Replacement, find_pairs
+from diglot_core.store.edits.transfer import hide_copies
+from diglot_core.store.schema import edits, pairs, published_pairs
+
+_Hidden = tuple[Edit, NamedPair, list[NamedPair]]
+
+
+class _Original(Struct, frozen=True):
+    kind: EditKind
+    value: str | None
+
+
+class KeptWork(NamedTuple):
+    hidden_pairs: int
+    """That the backup shows, and that stay hidden."""
+    dropped_edits: int
+
+
+class LaterWork:
+    """Made before the backup is loaded, in the same transaction."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._log = EditLog(connection)
+        self._history = self._log.of_kinds(*EditKind)
+        self._hidden = _hidden_in(self._history)
+
+    def keep(self, *, is_same_corpus: bool) -> KeptWork:
+        """Call it once the backup is loaded. Another corpus's log takes none of these edits."""
+        restored = self._log.of_kinds(*EditKind)
+        shared = {(e.id, e.time) for e in restored} & {(e.id, e.time) for e in self._history}
+        is_related, last = is_same_corpus or bool(shared), self._log.last_number()
+        # They keep their numbers, so a page from before the restore can undo no other edit.
+        later = [edit for edit in self._history if edit.id > last and is_related]
+        for edit in later:
+            self._log.connection.execute(insert(edits).values(**_dropped_row(edit)))
+        held = {(piece.id, piece.text_hash) for _, piece, _ in _hidden_in(restored)}
+        shown = [each for each in self._hidden if (each[1].id, each[1].text_hash) not in held]
+        hidden = sum(self._hide(each, is_related=is_related) for each in shown)
+        return KeptWork(hidden, sum(is_worth_redoing(edit) for edit in later))
+
+    def _hide(self, hidden: _Hidden, *, is_related: bool) -> int:
+        (edit, _, forms), connection = hidden, self._log.connection
+        query = select(pairs.c.id).select_from(published_pairs)
+        with_text = query.where(pairs.c.text_hash.in_([form.text_hash for form in forms]))
+        found = find_pairs(connection, list(connection.scalars(with_text)))
+        ids = {form.id for form in forms}
+        own = [placed for placed in found if placed.piece.id in ids]
+        visible = [placed for placed in own or found if not placed.piece.pair.is_hidden]
+        hide_copies(self._log, edit.author, visible)
+        if is_related and not own:
+            for form in forms:
+                self._hide_when_added(edit, form)
+        return len(visible)
+
+    def _hide_when_added(self, edit: Edit, form: NamedPair) -> None:
+        """The backup lacks this text, but the file that has it may be added again."""
+        shown = NamedPair(secrets.token_hex(10), Pair(form.pair.sides))
+        done = Replacement([shown], [NamedPair(shown.id, replace(shown.pair, is_hidden=True))])
+        edit_key = EditKey(EditKind.HIDING, edit.key.topic, shown.id)
+        self._log.index(self._log.append(edit.author, edit_key, done), done.named)
+
+
+def is_worth_redoing(edit: Edit) -> bool:
+    """A restore keeps hidden pairs hidden, and access as narrow as it was."""
+    if edit.key.kind == EditKind.HIDING:
+        return edit.read(Replacement).shows_hidden_text
+    return edit.key.kind not in (
+        EditKind.CLOSING,
+        EditKind.SETTING,
+        EditKind.CARRIED,
+        EditKind.DROPPED,
+    )
+
+
+def original_of(dropped: Edit) -> Edit:
+    original = dropped.read(_Original)
+    return replace(dropped, key=dropped.key._replace(kind=original.kind), value=original.value)
+
+
+def _dropped_row(edit: Edit) -> dict[str, object]:
+    kind, topic, subject = edit.key
+    value = edit.value if kind == EditKind.DROPPED else encoded(_Original(kind, edit.value))
+    signed = {"id": edit.id, "time": edit.time, "author": edit.author, "undoes": edit.undoes}
+    return {**signed, "kind": EditKind.DROPPED, "topic": topic, "subject": subject, "value": value}
+
+
+def _hidden_in(history: list[Edit]) -> list[_Hidden]:
+    by_document = defaultdict(list)
+    for edit in history:
+        if edit.key.kind in PAIR_KINDS:
+            by_document[edit.key.topic].append((edit, edit.read(Replacement)))
+    return [hidden for its_history in by_document.values() for hidden in hidden_texts(its_history)]

@@ -1,0 +1,57 @@
+"""A pair as the bytes of one row, and the hashes that name things."""
+
+import zlib
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+import msgspec
+
+from diglot_core.model.pairs import SIDES, Pair
+
+_encoder = msgspec.msgpack.Encoder()
+_decoder = msgspec.msgpack.Decoder(Pair)
+
+
+def pack(pair: Pair) -> bytes:
+    return zlib.compress(_encoder.encode(pair))
+
+
+def unpack(packed: bytes) -> Pair:
+    return _decoder.decode(zlib.decompress(packed))
+
+
+class PairSummary(NamedTuple):
+    is_hidden: bool
+    links_edit: int
+    links_digest: str
+    """Empty unless an editor has linked the pair."""
+
+
+@lru_cache(20_000)
+def summary_of(packed: bytes) -> PairSummary:
+    """Cached, since the editors' pages ask it of every edited pair on each visit."""
+    pair = unpack(packed)
+    return PairSummary(
+        pair.is_hidden, pair.links_edit, links_digest(pair) if pair.links_edit else ""
+    )
+
+
+def links_digest(pair: Pair) -> str:
+    """Names all that a review is about: the words, their lemmas and their links."""
+    words = [[token for token in side.tokens if token.is_word] for side in pair.sides]
+    numbers = [{token.start: number for number, token in enumerate(own)} for own in words]
+    links = sorted(
+        (
+            [numbers[s].get(pair.sides[s].tokens[link.end(s)].start, -1) for s in SIDES],
+            [pair.sides[s].text[slice(*pair.span_of(link, s))] for s in SIDES],
+            (link.tier, link.role, link.tag, link.word_tag),
+        )
+        for link in pair.links
+    )
+    forms = [[(pair.sides[s].form(token), token.lemma) for token in words[s]] for s in SIDES]
+    return digest(forms, links)
+
+
+def digest(*parts: object) -> str:
+    return blake2b(_encoder.encode(parts), digest_size=10).hexdigest()

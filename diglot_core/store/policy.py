@@ -1,0 +1,64 @@
+"""Who may read a corpus, and how its editors work."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection, delete, insert, select
+
+from diglot_core.model.errors import ConflictError, InputError, Offer
+from diglot_core.model.saved import Effect, Saved, unchanged
+from diglot_core.store import Database
+from diglot_core.store.edits.log import EditKey, EditKind, EditLog
+from diglot_core.store.schema import settings
+
+
+@dataclass(frozen=True)
+class Policy:
+    secret: str = field(default="", repr=False)
+    """Signs cookies. It is made with the first account, so without it there is no editing."""
+    private: bool = False
+    double_scoring: bool = False
+
+
+def read_policy(database: Database) -> Policy:
+    if not database.exists():
+        return Policy()
+    found = dict(database.peek("SELECT name, value FROM settings"))
+    return Policy(found.get("secret", ""), "private" in found, "double_scoring" in found)
+
+
+def set_policy(
+    database: Database, author: str = "", seen: int | None = None, **switches: bool | None
+) -> Saved:
+    """A switch that is None stays as it is. `seen` is the `policy_version` that a page showed."""
+    if not read_policy(database).secret:
+        raise InputError("The corpus has no accounts. Make one with `diglot user add`.")
+    saved = unchanged()
+    with database.writing() as connection:
+        log, are_on = EditLog(connection), set(connection.scalars(select(settings.c.name)))
+        for name, is_on in switches.items():
+            if is_on in (None, name in are_on):
+                continue
+            edit_key = EditKey(EditKind.SETTING, "", name)
+            if (last := log.current(edit_key)) and seen is not None and last.id > seen:
+                offer = Offer(str(policy_version(log)))
+                raise ConflictError(
+                    "%(name)s changed this at %(time)s UTC.", offer, **last.signature
+                )
+            connection.execute(delete(settings).where(settings.c.name == name))
+            if is_on:
+                connection.execute(insert(settings).values(name=name, value="on"))
+            opens = (Effect.NOW_PUBLIC,) if name == "private" and not is_on else ()
+            saved = Saved(
+                log.append(author, edit_key, {"on": is_on}), effects=saved.effects + opens
+            )
+    return saved
+
+
+def policy_version(log: EditLog) -> int:
+    return max((edit.id for edit in log.of_kinds(EditKind.SETTING)), default=0)
+
+
+def ensure_secret(connection: Connection) -> None:
+    if not connection.scalar(select(settings.c.value).where(settings.c.name == "secret")):
+        connection.execute(insert(settings).values(name="secret", value=secrets.token_hex(32)))

@@ -1,0 +1,192 @@
+"""Everything that is asked of the store."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import Connection, Row, bindparam, select
+
+from diglot_core.model.errors import NotFoundError
+from diglot_core.model.pairs import Document, Langs, Metadata, StoredPair
+from diglot_core.model.progress import Progress, silent
+from diglot_core.store.database import Database
+from diglot_core.store.packing import unpack
+from diglot_core.store.schema import (
+    changes,
+    documents,
+    identities,
+    imports,
+    pairs,
+    published_imports,
+    published_pairs,
+    settings,
+    word_vectors,
+)
+
+_DOCUMENTS = select(documents, imports.c.model, imports.c.pairs, imports.c.unpaired).select_from(
+    published_imports
+)
+_DOCUMENTS_BY_IMPORT = _DOCUMENTS.where(documents.c.import_id.in_(bindparam("ids", expanding=True)))
+_PAIRS = select(pairs).select_from(published_pairs)
+_PAIRS_BY_ID = _PAIRS.where(pairs.c.id.in_(bindparam("ids", expanding=True)))
+_VECTORS = select(word_vectors).where(word_vectors.c.word.in_(bindparam("words", expanding=True)))
+_AT_ONCE = 10_000
+_SETTING = select(settings.c.value).where(settings.c.name == bindparam("name"))
+
+
+class PackedPair(Struct, frozen=True, gc=False):
+    """A stored pair that is still packed, in a twentieth of the memory."""
+
+    id: str
+    document: Document
+    position: int
+    packed: bytes
+
+    def opened(self) -> StoredPair:
+        return StoredPair(self.id, self.document, self.position, unpack(self.packed))
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def id(self) -> str:
+        """Tells this corpus from others that share a search server."""
+        with self.database.reading() as connection:
+            return str(connection.scalar(_SETTING, {"name": "id"}))
+
+    def langs(self) -> Langs | None:
+        """None while the corpus is empty."""
+        if not self.database.exists():
+            return None
+        with self.database.reading() as connection:
+            return read_langs(connection)
+
+    def documents(self) -> list[Document]:
+        if not self.database.exists():
+            return []
+        with self.database.reading() as connection:
+            rows = connection.execute(_DOCUMENTS.order_by(documents.c.title, documents.c.id))
+            return [_document(row) for row in rows]
+
+    def document(self, name: str) -> Document:
+        """By its id or its title."""
+        known = self.documents()
+        found = [d for d in known if d.id == name] or [d for d in known if d.metadata.title == name]
+        if len(found) > 1:
+            ids = ", ".join(document.id for document in found)
+            raise NotFoundError(f"Several documents are called “{name}”. Name one by id: {ids}.")
+        if not found:
+            raise NotFoundError(f"No document is called “{name}”. `diglot list` shows them all.")
+        return found[0]
+
+    def document_with(self, content_hash: str) -> Document | None:
+        """By the hash of its content, or by the start of that hash."""
+        if not self.database.exists():
+            return None
+        with self.database.reading() as connection:
+            query = _DOCUMENTS.where(imports.c.content_hash.startswith(content_hash))
+            row = connection.execute(query).first()
+        return _document(row) if row else None
+
+    def content_hash(self, document: Document) -> str:
+        query = select(imports.c.content_hash).select_from(published_imports)
+        with self.database.reading() as connection:
+            return str(connection.scalar(query.where(documents.c.id == document.id)))
+
+    def origins(self) -> dict[str, str]:
+        """By document id: a hash of the path of the file that it came from."""
+        query = select(identities.c.document_id, identities.c.origin)
+        with self.database.reading() as connection:
+            return {row.document_id: row.origin for row in connection.execute(query)}
+
+    def pairs(self, ids: Sequence[str]) -> list[StoredPair]:
+        """In the order asked for, less any that are gone."""
+        return [packed_pair.opened() for packed_pair in self.packed_pairs(ids)]
+
+    def packed_pairs(self, ids: Sequence[str]) -> list[PackedPair]:
+        """The same, for a caller that asks for many and needs one at a time."""
+        found: dict[str, PackedPair] = {}
+        with self.database.reading() as connection:
+            for start in range(0, len(ids), _AT_ONCE):
+                wanted = {"ids": list(ids[start : start + _AT_ONCE])}
+                rows = connection.execute(_PAIRS_BY_ID, wanted).all()
+                found |= {packed_pair.id: packed_pair for packed_pair in _sealed(connection, rows)}
+        return [found[pair_id] for pair_id in ids if pair_id in found]
+
+    def pairs_of(
+        self, document: Document, start: int = 0, stop: int | None = None
+    ) -> Iterator[StoredPair]:
+        """In reading order, streamed from one state of the store."""
+        # Not a join, after which PostgreSQL would sort the whole document.
+        its_import = select(documents.c.import_id).where(documents.c.id == document.id)
+        query = select(pairs).where(
+            pairs.c.import_id == its_import.scalar_subquery(), pairs.c.position >= start
+        )
+        if stop is None:
+            query = query.execution_options(yield_per=500)
+        else:
+            query = query.where(pairs.c.position < stop)
+        with self.database.reading() as connection:
+            rows = connection.execute(query.order_by(pairs.c.position))
+            for batch in rows.partitions(500):
+                yield from map(PackedPair.opened, _sealed(connection, batch))
+
+    def every_pair(
+        self, documents: Sequence[Document], progress: Progress = silent, task: str = ""
+    ) -> Iterator[StoredPair]:
+        """Document by document, without the sentences that have no partner."""
+        with progress(task, sum(document.pairs for document in documents), "pairs") as advance:
+            for document in documents:
+                for stored in self.pairs_of(document):
+                    if stored.pair.is_paired:
+                        yield stored
+                        advance(1)
+
+    def word_vectors(self, words: Collection[str]) -> dict[str, bytes]:
+        with self.database.reading() as connection:
+            return read_word_vectors(connection, words)
+
+    def changes_from(self, number: int, limit: int) -> list[tuple[int, str]]:
+        """The log's numbers and pair ids, starting with that number."""
+        query = select(changes).where(changes.c.id >= number).order_by(changes.c.id).limit(limit)
+        with self.database.reading() as connection:
+            return [(row.id, row.pair_id) for row in connection.execute(query)]
+
+    def last_change(self) -> tuple[int, str]:
+        with self.database.reading() as connection:
+            row = connection.execute(select(changes).order_by(changes.c.id.desc()).limit(1)).first()
+        return (row.id, row.pair_id) if row else (0, "")
+
+
+def read_langs(connection: Connection) -> Langs | None:
+    value = connection.scalar(_SETTING, {"name": "langs"})
+    if value is None:
+        return None
+    left, right = value.split(",")
+    return left, right
+
+
+def read_word_vectors(connection: Connection, words: Collection[str]) -> dict[str, bytes]:
+    listed = list(words)
+    return {
+        word: vector
+        for start in range(0, len(listed), _AT_ONCE)
+        for word, vector in connection.execute(
+            _VECTORS, {"words": listed[start : start + _AT_ONCE]}
+        )
+    }
+
+
+def _document(row: Row[*tuple[Any, ...]]) -> Document:
+    metadata = Metadata(row.title, row.author, row.translator, row.year, row.genre, row.original)
+    return Document(row.id, metadata, row.model, row.pairs, row.unpaired)
+
+
+def _sealed(connection: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[PackedPair]:
+    wanted = {"ids": list({row[0] for row in rows})}
+    owners = {r.import_id: _document(r) for r in connection.execute(_DOCUMENTS_BY_IMPORT, wanted)}
+    return [
+        PackedPair(pair_id, owners[import_id], position, packed)
+        for import_id, position, pair_id, _, packed in rows
+    ]

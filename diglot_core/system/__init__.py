@@ -1,0 +1,1 @@
+"""Files, processes, caches and time limits: what Diglot needs of the operating system."""

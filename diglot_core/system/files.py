@@ -1,0 +1,64 @@
+"""Files that a crash never leaves half written, and files that only their owner can read."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
+
+from diglot_core.model.errors import InputError
+
+OWNER_ONLY = 0o600
+_OTHERS = stat.S_IRWXG | stat.S_IRWXO
+
+
+def make_private_folder(path: Path) -> None:
+    """One that exists keeps its mode."""
+    path.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
+
+
+def make_private_file(path: Path) -> None:
+    """For a library that would make it with the usual mode. One that exists is not opened."""
+    with suppress(OSError):  # if it cannot be made, the library says so
+        path.touch(OWNER_ONLY, exist_ok=False)
+
+
+def restrict_to_owner(path: Path) -> None:
+    """If this user may. A device or a pipe is left alone."""
+    with suppress(OSError):
+        mode = path.stat().st_mode
+        if mode & _OTHERS and (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+            path.chmod(stat.S_IMODE(mode) & ~_OTHERS)
+
+
+def check_destination(path: Path) -> None:
+    path = path.resolve()
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a file. Give a file's name.")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with whole_file(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """It takes its name only once it is complete, and is no more open to others than the last."""
+    path = path.resolve()
+    check_destination(path)
+    if path.exists():
+        mode &= path.stat().st_mode
+    draft = path.with_name(f".{path.name}.{uuid4().hex}")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,58 @@
+"""Which files of a corpus's folder are Diglot's, and who may read them.
+
+The folder may be one that holds other things, so its own mode is never changed.
+"""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from diglot_core.model.errors import UnavailableError
+from diglot_core.system.files import restrict_to_owner
+
+STORE = "store.sqlite"
+_PRIVATE = re.compile(r"(store|pairing-\w+)\.sqlite(-wal|-shm|-journal)?|index|locks")
+_MODEL = re.compile(r"model(-[0-9a-f]{20}|\.previous)?\.safetensors(\.unfinished)?")
+
+
+def is_own_file(folder: Path, path: Path) -> bool:
+    """Whether the corpus keeps, or may come to keep, something at this path."""
+    folder, path = folder.resolve(), path.resolve()
+    top = path.relative_to(folder).parts[:1] if path.is_relative_to(folder) else ()
+    if any(_PRIVATE.fullmatch(name) or _MODEL.fullmatch(name) for name in top):
+        return True
+    return any(path.is_relative_to(each.resolve()) for each in _private_files(folder))
+
+
+def protect(folder: Path) -> None:
+    """Close the corpus's files to other users, or say why this user cannot read them."""
+    try:
+        files = _private_files(folder)
+    except PermissionError:
+        raise _not_readable(folder) from None
+    for path in files:
+        restrict_to_owner(path)
+    for path in files:
+        if not os.access(path, os.R_OK) and path.exists():
+            raise _not_readable(path)
+
+
+def _private_files(folder: Path) -> list[Path]:
+    try:
+        found = [path for path in folder.iterdir() if _PRIVATE.fullmatch(path.name)]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    # Every corpus has one of the two. Without them, a folder called `index` is somebody else's.
+    return sorted(found) if {STORE, "locks"} & {path.name for path in found} else []
+
+
+def _not_readable(path: Path) -> UnavailableError:
+    owner = "another user"
+    with suppress(OSError, KeyError, NotImplementedError):
+        owner = f"the user {path.owner()}"
+    return UnavailableError(
+        f"{path} belongs to {owner}, and only its owner may read a corpus. Run every command and "
+        "the portal as one user: with `sudo -u USER diglot …`, after `chown -R USER` on the "
+        "corpus's files if they are another's."
+    )

@@ -1,0 +1,56 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from diglot_core.languages import language
+from diglot_core.languages.base import is_word
+
+PIECES = [*"дом ёй茶著們𠮷⼀。，-!'aZ１3.\r\n\t\u200b\u00ad\u0301\ufe0f→_|½™", "кто-то", "图书馆"]
+texts = st.one_of(st.lists(st.sampled_from(PIECES)).map("".join), st.text(max_size=30))
+
+
+@pytest.mark.parametrize("tag", ["ru", "zh", "en", "xx"])
+@given(text=texts)
+def test_tokens_are_in_order_and_cover_every_letter(tag, text):
+    side = language(tag).analyse(text)
+    bounds = [0, *(at for token in side.tokens for at in (token.start, token.end)), len(text)]
+    assert bounds == sorted(bounds)
+    assert all(token.start < token.end and token.lemma for token in side.tokens)
+    assert not any(is_word(text[end:start]) for end, start in list(pairwise(bounds))[::2])
+    assert len(language(tag).words(side)) == len(side.tokens)
+    assert all(0 <= unit.start < unit.end <= len(text) for unit in language(tag).units(side))
+
+
+@pytest.mark.parametrize(
+    ("tag", "text", "lemmas"),
+    [
+        ("ru", "Нож из стали", "нож из сталь"),
+        ("ru", "Они стали друзьями", "они стать друг"),
+        ("ru", "Желаю счастья и денег", "желать счастье и деньги"),
+        ("ru", "кто-то принёс стол-дом", "кто-то принести стол - дом"),
+        ("ru", "дорогой друг", "дорогой друг"),
+        ("zh", "她笑著讀名著", "她 笑 着 读 名著"),
+        ("zh", "显著的窗\r\n户", "显著 的 窗户"),
+        ("en", "The keys were lost", "the key be lose"),
+    ],
+)
+def test_lemmas(tag, text, lemmas):
+    assert " ".join(token.lemma for token in language(tag).analyse(text).tokens) == lemmas
+
+
+def test_folding_keeps_different_letters_apart():
+    fold = language("ru").fold
+    assert fold("Ребё\u0301нок") == "ребенок"
+    assert fold("мой") == fold("мои\u0306") != fold("мои")
+    assert language("zh").fold("ＡＢ漢語") == "ab汉语"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "cited"),
+    [("железной дороге", "железная дорога"), ("В честь", "в честь"), ("пьют чай", "пить чай")],
+)
+def test_russian_phrases_are_cited_in_their_dictionary_form(phrase, cited):
+    side = language("ru").analyse(phrase)
+    assert language("ru").cite(side, side.tokens) == cited
