@@ -19,9 +19,9 @@ from diglot_core.index.engines.query import AllOf, Query, Terms
 from diglot_core.languages.base import clip
 from diglot_core.model.schemas import Form, Search
 from diglot_core.query import is_cql
-from diglot_core.search.changes import plan_search
-from diglot_core.search.conditions import Ruler
-from diglot_core.search.scan import MAX_CANDIDATES
+from diglot_core.search.conditions import WordDistances
+from diglot_core.search.fetching import MAX_CANDIDATES
+from diglot_core.search.parsing import plan_search
 from diglot_core.search.scope import SearchScope
 
 MAX_WINDOW = 10
@@ -60,11 +60,11 @@ class _Meeting(NamedTuple):
 
 
 def collocations(corpus: Corpus, search: CollocationsRequest) -> Collocations:
-    planned = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
-    scope, results = planned.scope, planned.lookup.results()
+    plan = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
+    scope, results = plan.scope, plan.fetcher.fetch()
     checked = min(results.total, MAX_CANDIDATES)
     meetings: dict[str, list[_Meeting]] = defaultdict(list)
-    for found in islice(planned.lookup.every_hit(), checked):
+    for found in islice(plan.fetcher.every_hit(), checked):
         for key, meeting in _meetings(found, search.window).items():
             meetings[key].append(meeting)
     recurring = [key for key in meetings if len(meetings[key]) > 1]
@@ -79,22 +79,18 @@ def collocations(corpus: Corpus, search: CollocationsRequest) -> Collocations:
         scope.language.tag,
         scope.target.tag,
         checked,
-        results.exact and checked == results.total,
+        results.is_exact and checked == results.total,
         [_collocation(meetings[key], scores[key], near) for key in strongest],
     )
 
 
 def _meetings(found: MatchedPair, window: int) -> dict[str, _Meeting]:
     """One for each folded lemma, so that they count pairs."""
-    view, ruler = found.view, Ruler(found.view)
+    view, distances = found.view, WordDistances(found.view)
     meetings: dict[str, _Meeting] = {}
     for match in found.matches:
-        theirs = (
-            match.translation.text
-            if match.translation and match.translation_key is not None
-            else ""
-        )
-        for number in ruler.words_around(match.tokens, window):
+        theirs = match.listed_translation.text if match.listed_translation else ""
+        for number in distances.words_around(match.tokens, window):
             lemma = view.here.tokens[number].lemma
             if (key := view.language.fold(lemma)) not in meetings:
                 own = view.translation(number)

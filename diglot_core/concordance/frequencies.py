@@ -16,8 +16,8 @@ from diglot_core.index.engines.base import EngineRequest, Facet
 from diglot_core.index.engines.query import AllOf
 from diglot_core.model.pairs import Document
 from diglot_core.model.schemas import Search
-from diglot_core.search.changes import plan_search
 from diglot_core.search.filters import filtered
+from diglot_core.search.parsing import plan_search
 from diglot_core.search.planning import Plan
 
 _MOST_YEARS = 20
@@ -41,9 +41,9 @@ class Frequencies(Struct, frozen=True):
 
 
 def frequencies(corpus: Corpus, search: Search) -> Frequencies:
-    planned = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
-    pairs, exact = _pairs_by_document(planned)
-    words = _words_by_document(corpus, version_of_entries(corpus), planned.scope.side)
+    plan = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
+    pairs, exact = _pairs_by_document(plan)
+    words = _words_by_document(corpus, version_of_entries(corpus), plan.scope.side)
     documents = filtered(corpus.store.documents(), search)
 
     def rate(name: str, value: str, group: Sequence[Document]) -> Rate:
@@ -70,13 +70,13 @@ def frequencies(corpus: Corpus, search: Search) -> Frequencies:
     return Frequencies(rate("", "", documents), exact, by)
 
 
-def _pairs_by_document(planned: Plan) -> tuple[Mapping[str, int], bool]:
-    if query := planned.lookup.index_query():
+def _pairs_by_document(plan: Plan) -> tuple[Mapping[str, int], bool]:
+    if query := plan.fetcher.index_query():
         request = EngineRequest(query, facets=[Facet(fields.DOCUMENT, ("",))])
-        return planned.scope.corpus.engine.search(request).facets[0], True
-    results = planned.lookup.results()
-    hits = islice(planned.lookup.every_hit(), results.total)
-    return Counter(found.stored.document.id for found in hits), results.exact
+        return plan.scope.corpus.engine.search(request).facets[0], True
+    results = plan.fetcher.fetch()
+    hits = islice(plan.fetcher.every_hit(), results.total)
+    return Counter(found.stored.document.id for found in hits), results.is_exact
 
 
 @lru_cache(4)

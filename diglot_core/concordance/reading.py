@@ -5,12 +5,13 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.matches import MatchedPair, make_hit
-from diglot_core.index.pair_view import PairView
+from diglot_core.dictionary.matches import MatchedPair
 from diglot_core.model.errors import NotFoundError, QueryError
 from diglot_core.model.pairs import Document, StoredPair, Tier
 from diglot_core.model.schemas import Hit, Parameters, Search, Short
-from diglot_core.search.changes import plan_search
+from diglot_core.search.hits import make_hit
+from diglot_core.search.parsing import plan_search
+from diglot_core.search.scope import SearchScope
 from diglot_core.store.edits.redirects import pair_or_successor
 
 PAGE = 40
@@ -40,20 +41,17 @@ def read(corpus: Corpus, opening: ReadingRequest, marking: Search | None = None)
 
     Hidden pairs are left out.
     """
-    languages, (document, start) = corpus.languages(), _place(corpus, opening)
+    document, start = _place(corpus, opening)
     stretch = list(corpus.store.pairs_of(document, start, start + PAGE + 1))
-    planned = plan_search(corpus, marking) if marking else None
-    is_checked = corpus.curations.refreshed().is_checked
     visible = [stored for stored in stretch[:PAGE] if not stored.pair.is_hidden]
+    plan = plan_search(corpus, marking) if marking else None
+    aids = Search("", pinyin=opening.pinyin, stress=opening.stress)
+    scope = SearchScope(corpus, corpus.languages(), plan.scope.side if plan else 0, aids)
 
     def shown(stored: StoredPair) -> Hit:
-        view = PairView(stored.pair, planned.scope.side if planned else 0, languages)
-        is_opened = stored.id == opening.pair
-        matches = list(planned.lookup.pattern().find(view)) if planned and is_opened else []
-        found = MatchedPair(stored, view, matches, Tier.UNLINKED)
-        return make_hit(
-            found, pinyin=opening.pinyin, stress=opening.stress, checked=is_checked(stored.pair)
-        )
+        view = scope.view(stored.pair)
+        matches = [*plan.fetcher.pattern().find(view)] if plan and stored.id == opening.pair else []
+        return make_hit(scope, MatchedPair(stored, view, matches, Tier.UNLINKED))
 
     return Reading(
         document,

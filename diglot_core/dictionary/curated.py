@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from diglot_core.dictionary.matches import Match
-from diglot_core.dictionary.translations import TranslationStats, list_translations
+from diglot_core.dictionary.translations import TranslationStats, in_order, list_translations
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import PairView, as_written
 from diglot_core.languages import Language
 from diglot_core.model.pairs import Tier
+from diglot_core.model.schemas import Translation
 from diglot_core.store.edits.entries import EntryEdits, EntryEditsCache, Verdict, key_of
 
 _TIERS = {Verdict.SURE: Tier.SURE, Verdict.POSSIBLE: Tier.POSSIBLE}
@@ -27,7 +28,7 @@ class CuratedTranslation(TranslationStats):
         return self.spelling
 
     @property
-    def has_several_headwords(self) -> bool:
+    def may_count_twice(self) -> bool:
         """A pair with two of its variants has been counted twice as well."""
         return len({(term.headword, term.translation) for term in self.terms}) > 1
 
@@ -134,3 +135,11 @@ class CuratedEntries:
         checked = listed[key] = CuratedTranslation(**vars(old))
         checked.spelling = checked.spelling or (old.text if old.terms else spelling)
         return checked
+
+
+def as_translations(listed: Mapping[str, TranslationStats]) -> list[Translation]:
+    """In the order and the shape of a reply."""
+    ordered = in_order(listed)
+    return [
+        Translation(t.text, t.tier, t.count, isinstance(t, CuratedTranslation)) for t in ordered
+    ]

@@ -8,12 +8,12 @@ from msgspec import Meta, Struct
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.caching import version_of_entries
-from diglot_core.dictionary.term_stats import TermStatsReader
+from diglot_core.dictionary.curated import CuratedEntries
+from diglot_core.dictionary.entries import translations_of
 from diglot_core.languages import Languages
 from diglot_core.languages.sides import possible_sides
 from diglot_core.model.pairs import Tier
-from diglot_core.model.schemas import Results, Search, Translation
-from diglot_core.search.scope import SearchScope, shown
+from diglot_core.model.schemas import Results, Translation
 
 _MOST_TRANSLATIONS = 4
 _MOST_BACK_TRANSLATED = 6
@@ -49,10 +49,7 @@ def back_translations(corpus: Corpus, results: Results) -> list[Gloss]:
 @lru_cache(8192)
 def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: str) -> Gloss:
     language = languages[side]
-    headword = language.fold(lemma)
-    terms = (
-        TermStatsReader(corpus.engine, side, [headword], with_forms=False).current().translations
-    )
-    listed = shown(SearchScope(corpus, languages, side, Search(lemma)).entry(terms, headword))
+    curated = CuratedEntries(corpus.curations.refreshed(), language, languages[1 - side])
+    listed = translations_of(corpus, curated, side, language.fold(lemma))
     best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
     return Gloss(lemma, language.tag, corpus.curations.pinyin_of(lemma, language), tuple(best))

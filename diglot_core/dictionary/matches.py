@@ -1,4 +1,4 @@
-"""Where a query matches in one pair, and the hit that this makes."""
+"""Where a query matches in one pair, and how each match is translated there."""
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -10,11 +10,9 @@ from msgspec.structs import replace
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index.pair_view import PairTranslation, PairView
 from diglot_core.languages.base import LONGEST, clip
-from diglot_core.model.pairs import Link, Side, Span, StoredPair, Tier
-from diglot_core.model.schemas import Hit, Passage, Source, WordLink
+from diglot_core.model.pairs import Span, StoredPair, Tier
 
 TIERS = tuple(Tier)
-_SHOWS_STRESS = frozenset("ёЁ\u0301")
 
 
 class Match(NamedTuple):
@@ -31,6 +29,11 @@ class Match(NamedTuple):
     is_wrong: bool = False
     """An editor has rejected what it is linked to."""
 
+    @property
+    def listed_translation(self) -> PairTranslation | None:
+        """Its translation, unless that is of a longer word and so counts for no entry."""
+        return None if self.translation_key is None else self.translation
+
     def tier(self, listed: Mapping[str, TranslationStats]) -> Tier:
         if not self.is_linked:
             return Tier.UNLINKED
@@ -40,7 +43,7 @@ class Match(NamedTuple):
 
 
 class MatchedPair(NamedTuple):
-    """A hit, before it is put into words."""
+    """A pair with the query's matches in it. A reply's hit is made from this."""
 
     stored: StoredPair
     view: PairView
@@ -49,11 +52,11 @@ class MatchedPair(NamedTuple):
 
     @property
     def spans(self) -> tuple[list[Span], list[Span]]:
-        """Of the matches, and of their translations."""
+        """The spans of the matches, and those of their translations."""
         translated = (
             s for match in self.matches if match.translation for s in match.translation.spans
         )
-        return _merged(match.span for match in self.matches), _merged(translated)
+        return merge_spans(match.span for match in self.matches), merge_spans(translated)
 
 
 def run_match(view: PairView, span: Span, tokens: range, is_whole: bool) -> Match:
@@ -76,7 +79,7 @@ def best_tier(matches: Iterable[Match], listed: Mapping[str, TranslationStats]) 
 def find_runs(
     view: PairView, pattern: Sequence[Collection[str]]
 ) -> Iterator[tuple[Span, range, bool]]:
-    """Each run of units that fits the pattern: its span, its tokens, and whether they are whole."""
+    """Finds runs of units that fit. Gives each one's span, tokens, and whether those are whole."""
     by_token = view.language.keys(view.here)
     keys = [key if len(key) <= LONGEST else clip(key) for key in chain.from_iterable(by_token)]
     starts: Sequence[int] = range(len(keys) - len(pattern) + 1)
@@ -95,61 +98,7 @@ def find_runs(
         yield (begins, ends), range(first, last + 1), is_whole
 
 
-def make_hit(
-    found: MatchedPair,
-    *,
-    pinyin: bool,
-    stress: bool,
-    checked: bool,
-    also: Sequence[Sequence[Span]] = ((), ()),
-) -> Hit:
-    """`also` holds, for side 0 and side 1, the other words that the query names."""
-    stored, view, matches, tier = found
-    here, there = found.spans
-    tokens = [number for match in matches if not match.is_wrong for number in match.tokens]
-    passages = (
-        Passage(
-            language.tag,
-            side.text,
-            core,
-            _without(_merged(attached), _merged([*core, *named])),
-            language.read_aloud(side) if pinyin else [],
-            _stresses(side) if stress else [],
-            _without(_merged(named), core),
-        )
-        for language, side, core, attached, named in (
-            (view.language, view.here, here, view.attached_here(tokens), also[view.side]),
-            (view.other_language, view.there, there, view.linked_there(tokens), also[view.other]),
-        )
-    )
-    about = stored.document.metadata
-    return Hit(
-        stored.id,
-        tier,
-        Source(stored.document.id, about.title, about.author, about.translator, about.year),
-        stored.position,
-        next(passages),
-        next(passages),
-        [_word_link(view, link) for link in stored.pair.links],
-        checked=checked,
-    )
-
-
-def _stresses(side: Side) -> list[int]:
-    """Less those that the text shows already."""
-    return [
-        token.start + token.stress
-        for token in side.tokens
-        if token.stress and _SHOWS_STRESS.isdisjoint(side.form(token))
-    ]
-
-
-def _word_link(view: PairView, link: Link) -> WordLink:
-    here, there = view.here.tokens[link.end(view.side)], view.there.tokens[link.end(view.other)]
-    return WordLink((here.start, here.end), (there.start, there.end), link.tier, bool(link.role))
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
+def merge_spans(spans: Iterable[Span]) -> list[Span]:
     merged: list[Span] = []
     for start, end in sorted(spans):
         if merged and start < merged[-1][1]:
@@ -157,14 +106,3 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
         else:
             merged.append((start, end))
     return merged
-
-
-def _without(spans: Sequence[Span], holes: Sequence[Span]) -> list[Span]:
-    pieces = []
-    for start, end in spans:
-        for hole_start, hole_end in holes:
-            if hole_start < end and start < hole_end:
-                pieces.append((start, hole_start))
-                start = hole_end
-        pieces.append((start, end))
-    return [(start, end) for start, end in pieces if start < end]

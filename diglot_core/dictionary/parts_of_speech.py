@@ -9,7 +9,7 @@ _COMPARED = 12
 _CONTRARY_SHARE = 0.9
 
 
-def is_borne_out(
+def fits_translations(
     pos: str, translations: Sequence[Translation], language: Language, target: Language
 ) -> bool:
     """jieba takes 谢谢 for a name and 警察 for a verb. No part of speech is better than those."""

@@ -1,6 +1,6 @@
-"""What the whole corpus holds of some headwords: their forms, and how they are rendered.
+"""Counts of some headwords' forms and translations over the whole corpus.
 
-A common word's survey is long, so it is kept for as long as the pairs with that word stay the same.
+A common word's counts are slow to get, so they are cached until the pairs with that word change.
 """
 
 from collections.abc import Iterable
@@ -14,10 +14,10 @@ from diglot_core.index.engines.base import Engine, EngineRequest, Facet
 from diglot_core.index.engines.query import Query, Terms
 from diglot_core.index.fields import TranslationTerm
 
-_KEPT_TERMS = 100_000
-"""In all: about 30 MB."""
+_CACHED_TERMS = 100_000
+"""About 30 MB."""
 _WORTH_KEEPING = 1000
-"""Pairs. Fewer are counted about as quickly as they are checked."""
+"""Pairs. A rarer word is counted about as quickly as its cached counts are checked."""
 
 
 class TermStats(NamedTuple):
@@ -26,10 +26,10 @@ class TermStats(NamedTuple):
     translations: dict[TranslationTerm, int]
 
 
-_kept: LRUCache[tuple[Engine, int, tuple[str, ...], bool], TermStats] = LRUCache(
-    _KEPT_TERMS, lambda stats: min(len(stats.forms) + len(stats.translations) + 10, _KEPT_TERMS)
+_cache: LRUCache[tuple[Engine, int, tuple[str, ...], bool], TermStats] = LRUCache(
+    _CACHED_TERMS, lambda stats: min(len(stats.forms) + len(stats.translations) + 10, _CACHED_TERMS)
 )
-_keeping = Lock()
+_cache_lock = Lock()
 
 
 class TermStatsReader:
@@ -47,35 +47,35 @@ class TermStatsReader:
         )
         self._asked = self.facets if with_forms else self.facets[1:]
 
-    def last(self) -> TermStats:
-        """It may be out of date, which its fingerprint will show."""
-        return self._remembered() or self.anew()
+    def cached(self) -> TermStats:
+        """May be out of date. The caller compares its fingerprint with a fresh reply's."""
+        return self._from_cache() or self.read()
 
     def current(self) -> TermStats:
-        if stats := self._remembered():
+        if stats := self._from_cache():
             reply = self._engine.search(
                 EngineRequest(Terms(fields.MARKS, ()), fingerprinted=self.query)
             )
             if reply.fingerprint == stats.fingerprint:
                 return stats
-        return self.anew()
+        return self.read()
 
-    def anew(self) -> TermStats:
+    def read(self) -> TermStats:
         request = EngineRequest(self.query, facets=self._asked, fingerprinted=self.query)
         reply = self._engine.search(request)
         forms, translations = [{}, *reply.facets][-2:]
-        stats = TermStats(reply.fingerprint, forms, parsed(translations))
-        with _keeping:
+        stats = TermStats(reply.fingerprint, forms, parse_terms(translations))
+        with _cache_lock:
             if reply.total >= _WORTH_KEEPING:
-                _kept[self._key] = stats
+                _cache[self._key] = stats
             else:
-                _kept.pop(self._key, None)
+                _cache.pop(self._key, None)
         return stats
 
-    def _remembered(self) -> TermStats | None:
-        with _keeping:
-            return _kept.get(self._key)
+    def _from_cache(self) -> TermStats | None:
+        with _cache_lock:
+            return _cache.get(self._key)
 
 
-def parsed(facet: dict[str, int]) -> dict[TranslationTerm, int]:
+def parse_terms(facet: dict[str, int]) -> dict[TranslationTerm, int]:
     return {TranslationTerm.parse(term): pairs for term, pairs in facet.items()}

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import VOUCHED
@@ -47,8 +47,8 @@ class TranslationStats:
         return spellings.most_common(1)[0][0]
 
     @property
-    def has_several_headwords(self) -> bool:
-        """If so, one pair may have been counted under each."""
+    def may_count_twice(self) -> bool:
+        """Whether its terms are of several headwords, under each of which a pair is counted."""
         return len(self.terms) > 1 and len({term.headword for term in self.terms}) > 1
 
 
@@ -75,6 +75,18 @@ def list_translations(
         if not any(_outshines(other, translation, target) for other in sure):
             translation.tier = Tier.SURE
     return listed
+
+
+def recount(
+    listed: Mapping[str, TranslationStats], terms: Mapping[TranslationTerm, int]
+) -> dict[str, TranslationStats]:
+    """The translations that have any of these terms, with their counts and the same tiers."""
+    kept = {key: {t: terms[t] for t in each.terms if t in terms} for key, each in listed.items()}
+    return {
+        key: replace(listed[key], terms=own, count=sum(own.values()))
+        for key, own in kept.items()
+        if own
+    }
 
 
 def in_order(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:

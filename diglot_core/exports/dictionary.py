@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.parts_of_speech import is_borne_out
-from diglot_core.dictionary.term_stats import TermStatsReader
+from diglot_core.dictionary.curated import as_translations
+from diglot_core.dictionary.entries import translations_of
+from diglot_core.dictionary.parts_of_speech import fits_translations
 from diglot_core.exports.tmx import xml_text
 from diglot_core.exports.tsv import tsv_line
 from diglot_core.index.documents import translation_terms
@@ -21,8 +23,8 @@ from diglot_core.model.pairs import Document, Langs, StoredPair
 from diglot_core.model.progress import Progress, silent
 from diglot_core.model.schemas import Search, Translation
 from diglot_core.search.conditions import Conditions
-from diglot_core.search.planning import text_lookup
-from diglot_core.search.scope import SearchScope, shown
+from diglot_core.search.planning import text_fetcher
+from diglot_core.search.scope import SearchScope
 from diglot_core.store.edits.entries import topic_of
 
 _TBX_PARTS = {
@@ -53,16 +55,20 @@ def definitions(
     terms, spellings = _count(scope, corpus.store.every_pair(documents, progress, "Counting"))
     for headword in sorted(terms.keys() | ruled):
         lemma, pos = next(iter(spellings[headword].most_common(1)), ((headword, "X"), 0))[0]
-        if headword not in terms:
-            lemma, translations = _looked_up(scope, headword)
-        elif scope.conditions:  # a filter changes counts, and never tiers
-            everywhere = TermStatsReader(
-                corpus.engine, side, [headword], with_forms=False
-            ).current()
-            translations = shown(scope.entry(everywhere.translations, headword, terms[headword]))
-        else:
-            translations = shown(scope.entry(terms[headword], headword))
-        if not is_borne_out(pos, translations, scope.language, scope.target):
+        translations = translations_of(
+            corpus,
+            scope.curated,
+            side,
+            headword,
+            terms.get(headword, {}),
+            scope.conditions.documents,
+        )
+        if headword not in terms:  # a phrase, or a word with no links, that editors worked on
+            with suppress(QueryError):
+                picked = replace(scope, search=Search(headword, headword=headword, limit=0))
+                fetched = text_fetcher(picked, headword).fetch()
+                lemma, translations = fetched.entry, as_translations(fetched.translations)
+        if not fits_translations(pos, translations, scope.language, scope.target):
             pos = "X"
         yield from (Definition(lemma, pos, translation) for translation in translations)
 
@@ -89,16 +95,6 @@ def _count(scope: SearchScope, pairs: Iterable[StoredPair]) -> tuple[_Terms, _Sp
         for term in translation_terms(translations, view.other_language):
             terms[term.headword][term] += 1
     return terms, spellings
-
-
-def _looked_up(scope: SearchScope, headword: str) -> tuple[str, list[Translation]]:
-    """A phrase, or a word with no links, has an entry only because editors have worked on it."""
-    try:
-        picked = replace(scope, search=Search(headword, headword=headword, limit=0))
-        results = text_lookup(picked, headword).results()
-    except QueryError:
-        return headword, shown(scope.entry({}, headword))
-    return results.entry, results.translations
 
 
 def write_tsv(langs: Langs, entries: Iterable[Definition]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from diglot_core.exports import tables
 from diglot_core.exports.rows import header, row
 from diglot_core.exports.tmx import write_tmx
 from diglot_core.model.schemas import Search
-from diglot_core.search.changes import plan_search
+from diglot_core.search.parsing import plan_search
 
 MEDIA_TYPES = {**tables.MEDIA_TYPES, "tmx": "application/x-tmx+xml"}
 
@@ -24,11 +24,11 @@ class HitsExportRequest(Search, frozen=True):
 
 def export_hits(corpus: Corpus, asked: HitsExportRequest) -> Iterator[bytes]:
     """A query that cannot be answered fails here, before anything has been sent."""
-    planned = plan_search(corpus, asked)
-    stream = planned.lookup.every_hit()
+    plan = plan_search(corpus, asked)
+    stream = plan.fetcher.every_hit()
     hits = chain(list(islice(stream, 1)), stream)
     if asked.format == "tmx":
         pairs = ((found.stored.document, found.stored.pair) for found in hits)
         return tables.chunks(write_tmx(corpus.langs(), pairs))
-    rows = chain([header(planned.scope.language.tag, planned.scope.target.tag)], map(row, hits))
+    rows = chain([header(plan.scope.language.tag, plan.scope.target.tag)], map(row, hits))
     return tables.write_table(asked.format, rows, wide=(0, 1))

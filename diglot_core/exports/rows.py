@@ -15,7 +15,7 @@ _COLUMNS = (
 class TableRow(NamedTuple):
     cells: Sequence[str | float | None]
     highlights: Sequence[Sequence[Span]] = ()
-    """For the first cells."""
+    """The spans to highlight in each of the first cells."""
 
 
 def header(searched: str, other: str) -> TableRow:
@@ -26,9 +26,7 @@ def row(found: MatchedPair) -> TableRow:
     stored, view, matches, tier = found
     about, highlights = stored.document.metadata, found.spans
     words = (view.here.text[start:end] for start, end in highlights[0])
-    translations = (
-        m.translation.text for m in matches if m.translation and m.translation_key is not None
-    )
+    translations = (each.text for match in matches if (each := match.listed_translation))
     cells = (
         view.here.text,
         view.there.text,

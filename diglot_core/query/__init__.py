@@ -12,7 +12,7 @@ def is_cql(q: str, mode: str) -> bool:
     return mode == "cql" or bool(_CLEARLY_CQL.search(q))
 
 
-def parse(q: str, mode: str) -> ParsedQuery:
+def parse_query(q: str, mode: str) -> ParsedQuery:
     if is_cql(q, mode):
         from diglot_core.query.cql import parse_cql  # the grammar takes a moment to load
 

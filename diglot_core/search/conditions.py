@@ -23,7 +23,7 @@ class Pattern(NamedTuple):
     find: Callable[[PairView], Iterable[Match]]
 
 
-class Ruler:
+class WordDistances:
     """Measures in words, so punctuation does not count."""
 
     def __init__(self, view: PairView) -> None:
@@ -43,7 +43,7 @@ class Ruler:
         return 1 + max(0, between)
 
 
-class Companion(NamedTuple):
+class ExtraWord(NamedTuple):
     """Another word that the query names."""
 
     pattern: Pattern
@@ -58,9 +58,12 @@ class Companion(NamedTuple):
         if self.distance is None:
             spans = [each.span for each in found]
             return [(match, spans) for match in matches] if spans else []
-        ruler, most = Ruler(view), self.distance
+        distances, most = WordDistances(view), self.distance
         close = (
-            (match, [f.span for f in found if 0 < ruler.distance(match, f.span, f.tokens) <= most])
+            (
+                match,
+                [f.span for f in found if 0 < distances.distance(match, f.span, f.tokens) <= most],
+            )
             for match in matches
         )
         return [(match, spans) for match, spans in close if spans]
@@ -85,26 +88,26 @@ class LinkTest(NamedTuple):
 @dataclass(frozen=True)
 class Conditions:
     documents: Query | None = None
-    companions: tuple[Companion, ...] = ()
+    extra_words: tuple[ExtraWord, ...] = ()
     link: LinkTest | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.documents or self.companions or self.link)
+        return bool(self.documents or self.extra_words or self.link)
 
     @property
     def queries(self) -> tuple[Query, ...]:
         """What the index can check, the links apart."""
-        candidates = tuple(companion.pattern.candidates for companion in self.companions)
+        candidates = tuple(extra.pattern.candidates for extra in self.extra_words)
         return (self.documents, *candidates) if self.documents else candidates
 
     @cached_property
-    def unchecked(self) -> list[Companion]:
+    def unchecked(self) -> list[ExtraWord]:
         """What is left for Python."""
-        return [c for c in self.companions if c.distance or not c.pattern.is_exact]
+        return [c for c in self.extra_words if c.distance or not c.pattern.is_exact]
 
-    def accompanied(self, view: PairView, matches: Sequence[Match]) -> Sequence[Match]:
-        for companion in self.unchecked:
-            matches = matches and [match for match, _ in companion.beside(view, matches)]
+    def with_extra_words(self, view: PairView, matches: Sequence[Match]) -> Sequence[Match]:
+        for extra in self.unchecked:
+            matches = matches and [match for match, _ in extra.beside(view, matches)]
         return matches
 
     def lists(self, translation: str | None) -> bool:
@@ -118,9 +121,9 @@ class Conditions:
     ) -> tuple[list[Span], list[Span]]:
         """Where the companions stand, on side 0 and side 1."""
         named: tuple[list[Span], list[Span]] = [], []
-        for companion in self.companions:
-            beside = companion.beside(view, matches)
-            named[companion.pattern.side].extend({s for _, spans in beside for s in spans})
+        for extra in self.extra_words:
+            beside = extra.beside(view, matches)
+            named[extra.pattern.side].extend({s for _, spans in beside for s in spans})
         return named
 
 

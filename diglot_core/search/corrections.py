@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from os.path import commonprefix
 
 from msgspec import Struct
+from rapidfuzz.distance import OSA
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.vocabulary import Vocabulary, commonest_first
@@ -83,23 +83,17 @@ def _guesses(corpus: Corpus, languages: Languages, side: int, text: str) -> list
 
 
 def _near_spellings(vocabulary: Vocabulary, language: Language, word: str) -> Iterator[str]:
-    """One slip leaves the half before the middle letter whole, or the half after it."""
+    """Known words with one letter changed, dropped or added, or with two swapped.
+
+    Such a slip leaves one half of the word whole, so the index is asked for each half.
+    """
     if len(word) < SHORTEST_CORRECTED:
         return
     middle = len(word) // 2
     # The spellings from the start keep their ё and capitals, so they win a tie.
     known = commonest_first(vocabulary.spellings_from(word[:middle]).items())
     known += vocabulary.spellings_to(word[middle + 1 :]).items()
-    near = [(s, pairs) for s, pairs in known if _is_one_slip_apart(language.fold(s), word)]
+    near = [(s, pairs) for s, pairs in known if OSA.distance(language.fold(s), word) == 1]
     spellings = {language.fold(spelling): spelling for spelling, _ in reversed(near)}
     near.sort(key=lambda item: -item[1])
     yield from dict.fromkeys(spellings[language.fold(spelling)] for spelling, _ in near)
-
-
-def _is_one_slip_apart(one: str, other: str) -> bool:
-    """A letter changed, dropped or added, or two letters swapped."""
-    if abs(len(one) - len(other)) > 1 or one == other:
-        return False
-    same = len(commonprefix([one, other]))  # noqa: RUF071 - letters, not a path
-    one, other = one[same:], other[same:]
-    return other in (one[1:], one[1::-1] + one[2:]) or other[1:] in (one, one[1:])

@@ -1,129 +1,151 @@
-"""Chooses how a search is answered: by the index alone, wherever it can be."""
+"""Step 2 of a search: chooses the side, the conditions, and how the hits are fetched.
 
-from collections.abc import Callable, Iterator
+One word is answered by the index alone. Anything else is scanned: Python checks the candidates.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from msgspec import structs
 
-from diglot_core import query
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.matches import MatchedPair
 from diglot_core.index.engines.base import EngineRequest
-from diglot_core.index.engines.query import Query
-from diglot_core.languages import Language, Languages
+from diglot_core.languages import Language
 from diglot_core.languages.sides import possible_sides
 from diglot_core.model.errors import QueryError
-from diglot_core.model.schemas import Results, Search
-from diglot_core.query.tree import AttributeTest, LinkCondition, PlainText, QueryPart, Value
+from diglot_core.model.schemas import Search
+from diglot_core.query.tree import (
+    AttributeTest,
+    LinkCondition,
+    ParsedQuery,
+    PlainText,
+    QueryPart,
+    Value,
+)
 from diglot_core.query.values import matcher
-from diglot_core.search.conditions import Companion, Conditions, LinkTest, Pattern
+from diglot_core.search.conditions import Conditions, ExtraWord, LinkTest
+from diglot_core.search.fetching import Fetcher
+from diglot_core.search.fetching.scan import ScanFetcher
+from diglot_core.search.fetching.word import WordFetcher
 from diglot_core.search.filters import document_filter
-from diglot_core.search.phrases import phrase_pattern
-from diglot_core.search.pinyin_input import read_pinyin
-from diglot_core.search.scan import Scan
+from diglot_core.search.patterns.phrase import phrase_pattern
+from diglot_core.search.patterns.tokens import token_pattern
 from diglot_core.search.scope import SearchScope
-from diglot_core.search.tokens import token_pattern
-from diglot_core.search.words import WordLookup
-from diglot_core.search.wylie_input import read_wylie
 
 
-class Lookup(Protocol):
-    def results(self) -> Results: ...
-
-    def every_hit(self) -> Iterator[MatchedPair]:
-        """With no cap, in flat memory."""
-
-    def index_query(self) -> Query | None:
-        """One that finds exactly the hits, if there is one."""
-
-    def pattern(self) -> Pattern:
-        """Its matches, whatever the conditions."""
+class ParsedSearch(NamedTuple):
+    search: Search
+    query: ParsedQuery
+    homophones: list[str]
+    """The words that it can mean, if it was typed in pinyin or Wylie."""
 
 
 class Plan(NamedTuple):
     scope: SearchScope
-    lookup: Lookup
+    fetcher: Fetcher
     is_plain: bool
     homophones: list[str]
-    """If the query was read as pinyin or Wylie."""
+
+    @property
+    def counts_changes(self) -> bool:
+        """Whether it is one word in a corpus of one language, and so kept, replaced or dropped."""
+        is_word = self.is_plain and isinstance(self.fetcher, WordFetcher)
+        return is_word and self.scope.is_one_language
 
 
-def plan(corpus: Corpus, search: Search) -> Plan:
-    languages = corpus.languages()
-
-    def as_typed(typed: Search) -> Results:
-        return _plan(corpus, languages, typed).lookup.results()
-
-    wylie = read_wylie(languages, search, as_typed)
-    search, homophones = wylie or read_pinyin(corpus, languages, search, as_typed)
-    return _plan(corpus, languages, search)._replace(homophones=homophones)
-
-
-def _plan(corpus: Corpus, languages: Languages, search: Search) -> Plan:
-    asked = query.parse(search.q, search.mode)
-    sides = possible_sides(asked.head.words, search.side, languages)
-    if len(sides) > 1:  # a Latin name is on the side of the words that it must be near
-        near = " ".join(part.words for part in asked.others if part.distance)
-        sides = possible_sides(near, "", languages)
-    # Chosen by the query alone, so that no filter or page moves the search to the other side.
-    bare = [SearchScope(corpus, languages, side, Search(search.q)) for side in sides]
-    first = max(bare, key=lambda s: _candidates(s, asked.head)) if len(bare) > 1 else bare[0]
-    conditions = Conditions(
-        document_filter(corpus, search),
-        tuple(_companion(first, part) for part in asked.others),
-        _link_test(asked.linked, first.target) if asked.linked else None,
-    )
-    scope = replace(first, search=search, conditions=conditions)
-    lookup = _lookup(scope, asked.head)
-    if conditions.unchecked and isinstance(lookup, WordLookup):
-        lookup = Scan(scope, lookup.pattern(), asked.head.words)
-    return Plan(scope, lookup, asked.is_plain, [])
+def make_plan(corpus: Corpus, readings: Sequence[ParsedSearch]) -> Plan:
+    """Plans the first reading that has candidates."""
+    plan, *others = plans = [_plan(corpus, reading) for reading in readings]
+    if others:
+        plan = next((each for each in plans if _count(corpus, each.fetcher)), plan)
+    if not (change := plan.scope.search.change):
+        return plan
+    if not plan.counts_changes:
+        raise QueryError("Only one word in a corpus of one language is kept, replaced or dropped.")
+    scope = with_change(plan.scope, change)
+    return plan._replace(scope=scope, fetcher=text_fetcher(scope, scope.search.q))
 
 
-def _candidates(scope: SearchScope, part: QueryPart) -> int:
-    return scope.corpus.engine.search(
-        EngineRequest(_lookup(scope, part).pattern().candidates)
-    ).total
+def with_change(scope: SearchScope, change: str) -> SearchScope:
+    """Narrows a search for one word to where it was kept, replaced or dropped."""
+    own = headwords_typed(scope) | {scope.language.fold(scope.search.headword)}
+    test = {
+        "kept": LinkTest(own.__contains__, is_negated=False),
+        "replaced": LinkTest(lambda key: key not in own, is_negated=False),
+        "dropped": LinkTest(None, is_negated=True),
+    }[change]
+    return replace(scope, conditions=replace(scope.conditions, link=test))
 
 
-def _lookup(scope: SearchScope, part: QueryPart) -> Lookup:
-    language, node = scope.language, part.node
-    if isinstance(node, PlainText):
-        return text_lookup(scope, node.text)
-    lemma = (
-        node.value.literal
-        if isinstance(node, AttributeTest) and node.attribute == "lemma"
-        else None
-    )
-    if lemma and lemma.isalpha() and language.spaced:
-        picked = structs.replace(scope.search, headword=scope.search.headword or lemma)
-        return text_lookup(replace(scope, search=picked), lemma)
-    return Scan(scope, token_pattern(part, scope.side, language), scope.search.q)
+def headwords_typed(scope: SearchScope) -> set[str]:
+    """The headwords that the query can be. None unless it is one word."""
+    query = scope.language.analyse(scope.search.q)
+    words = [token for token in query.tokens if token.is_word]
+    return set(scope.language.headwords(query, words[0])) if len(words) == 1 else set()
 
 
-def text_lookup(scope: SearchScope, text: str) -> Lookup:
+def text_fetcher(scope: SearchScope, text: str) -> Fetcher:
+    """The fetcher for a word or phrase, with no syntax."""
     query = scope.language.analyse(text)
     words = [token for token in query.tokens if token.is_word]
     if not words:
         raise QueryError("The query holds no word to look up.")
     if len(words) == 1:
-        lookup = WordLookup(scope, query, words[0])
+        fetcher = WordFetcher(scope, query, words[0])
         # A Chinese word that the segmenter never set apart may still be in the text.
-        if scope.language.spaced or lookup.is_headword:
-            return lookup
+        if scope.language.spaced or fetcher.is_headword():
+            return fetcher
     headword = scope.language.cite(query, words) if len(words) > 1 else words[0].lemma
-    return Scan(scope, phrase_pattern(scope, query), headword)
+    return ScanFetcher(scope, phrase_pattern(scope, query), headword)
 
 
-def _companion(head: SearchScope, part: QueryPart) -> Companion:
-    """Where its letters do not tell its side, a word that need not be near is on the other."""
+def _plan(corpus: Corpus, reading: ParsedSearch) -> Plan:
+    (search, query, homophones), languages = reading, corpus.languages()
+    sides = possible_sides(query.head.words, search.side, languages)
+    if len(sides) > 1:  # a Latin name is on the side of the words that it must be near
+        near = " ".join(part.words for part in query.others if part.distance)
+        sides = possible_sides(near, "", languages)
+    # The query alone chooses the side, so that no filter or page moves the search to the other.
+    bare, *others = scopes = [SearchScope(corpus, languages, s, Search(search.q)) for s in sides]
+    if others:
+        bare = max(scopes, key=lambda scope: _count(corpus, _fetcher(scope, query.head)))
+    conditions = Conditions(
+        document_filter(corpus, search),
+        tuple(_extra_word(bare, part) for part in query.others),
+        _link_test(query.linked, bare.target) if query.linked else None,
+    )
+    scope = replace(bare, search=search, conditions=conditions)
+    fetcher = _fetcher(scope, query.head)
+    if conditions.unchecked and isinstance(fetcher, WordFetcher):
+        fetcher = ScanFetcher(scope, fetcher.pattern(), query.head.words)
+    return Plan(scope, fetcher, query.is_plain, homophones)
+
+
+def _count(corpus: Corpus, fetcher: Fetcher) -> int:
+    return corpus.engine.search(EngineRequest(fetcher.pattern().candidates)).total
+
+
+def _fetcher(scope: SearchScope, part: QueryPart) -> Fetcher:
+    language, node = scope.language, part.node
+    if isinstance(node, PlainText):
+        return text_fetcher(scope, node.text)
+    is_lemma = isinstance(node, AttributeTest) and node.attribute == "lemma"
+    lemma = node.value.literal if isinstance(node, AttributeTest) and is_lemma else None
+    if lemma and lemma.isalpha() and language.spaced:
+        picked = structs.replace(scope.search, headword=scope.search.headword or lemma)
+        return text_fetcher(replace(scope, search=picked), lemma)
+    return ScanFetcher(scope, token_pattern(part, scope.side, language), scope.search.q)
+
+
+def _extra_word(head: SearchScope, part: QueryPart) -> ExtraWord:
+    """If its letters do not tell its side, a word after & is on the other, and after ~ on this."""
     sides = possible_sides(part.words, part.side, head.languages)
     side = head.side if part.distance else 1 - head.side
     if side not in sides and part.distance:
         raise QueryError("Only words of one language can be near each other. Use & for ~.")
     scope = replace(head, side=side if side in sides else sides[0])
-    return Companion(_lookup(scope, part).pattern(), part.distance)
+    return ExtraWord(_fetcher(scope, part).pattern(), part.distance)
 
 
 def _link_test(linked: LinkCondition, target: Language) -> LinkTest:
@@ -134,7 +156,7 @@ def _link_test(linked: LinkCondition, target: Language) -> LinkTest:
 
 
 def _translation_test(value: Value, target: Language) -> Callable[[str], bool]:
-    """A translation is listed in its dictionary form, and may be asked for in any."""
+    """A translation is listed in its dictionary form, but may be asked for in any form."""
     if value.literal is None:
         return matcher(value, target.fold)
     query = target.analyse(value.literal)

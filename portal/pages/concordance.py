@@ -17,7 +17,8 @@ from diglot_core.model.pairs import primary
 from diglot_core.model.schemas import FILTERS, Search
 from diglot_core.query.cql import PARTS_OF_SPEECH
 from diglot_core.query.tree import MAX_GAP
-from diglot_core.search.scan import MAX_CANDIDATES, MAX_SECONDS
+from diglot_core.search.fetching import MAX_CANDIDATES
+from diglot_core.search.fetching.scan import MAX_SECONDS
 from diglot_core.system.pacing import mark_costly
 from portal.pages.passages import example
 from portal.preferences import current_preferences

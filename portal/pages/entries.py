@@ -3,19 +3,19 @@
 from typing import NamedTuple
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.glosses import back_translations
 from diglot_core.languages.chinese.typed_pinyin import has_pinyin
 from diglot_core.languages.sides import original_side, possible_sides
 from diglot_core.model.pairs import Tier
-from diglot_core.model.schemas import Results, Search, Translation
+from diglot_core.model.schemas import Search, Translation
+from diglot_core.search.entry_reply import EntryReply
 
 _POSSIBLE_IN_VIEW = 6
 _FOLDED_AT_FIRST = 40
-"""A function word has thousands. The rest are one click further."""
+"""Rare translations in the folded list. A function word has thousands."""
 
 
-class Sense(NamedTuple):
-    """A translation as it is listed."""
+class TranslationView(NamedTuple):
+    """A translation as the page shows it."""
 
     text: str
     count: int  # type: ignore[assignment]
@@ -27,39 +27,40 @@ class Sense(NamedTuple):
     level: str
 
 
-class Entry(NamedTuple):
+class EntryView(NamedTuple):
     headword: str
     is_merged: bool
-    """Whether it may hold the examples of several headwords."""
+    """True if it has no single headword, as for стали or a query with syntax."""
     pinyin: str
     target: str
     """The translations' language tag."""
     has_pinyin: bool
-    sure: list[Sense]
-    possible: list[Sense]
-    rare: list[Sense]
+    sure: list[TranslationView]
+    possible: list[TranslationView]
+    rare: list[TranslationView]
     unlisted: int
 
 
-def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool) -> Entry:
-    languages = corpus.languages()
+def lay_out_entry(
+    corpus: Corpus, search: Search, reply: EntryReply, *, unabridged: bool
+) -> EntryView:
+    languages, results = corpus.languages(), reply.results
     (side,) = possible_sides("", results.side, languages)
     language, target = languages[side], languages[1 - side]
-    # In one language, a kept word is counted apart, and most words lead back to themselves.
     is_translated = original_side((language.tag, target.tag)) is None
-    glossed = back_translations(corpus, results) if is_translated else []
-    back = {gloss.text: [t.text for t in gloss.translations] for gloss in glossed}
+    back = {gloss.text: [t.text for t in gloss.translations] for gloss in reply.back_translations}
+    # In one language, the pairs that keep the word are counted apart.
     offered = [t for t in results.translations if not (t.kept and results.changes)]
     linked = sum(translation.count for translation in offered)
     chosen = target.fold(search.translation.strip())
 
-    def sense(translation: Translation, *, with_pinyin: bool = True) -> Sense:
+    def sense(translation: Translation, *, with_pinyin: bool = True) -> TranslationView:
         text, count = translation.text, translation.count
         pinyin = corpus.curations.pinyin_of(text, target) if with_pinyin else ""
         percent = max(1, round(100 * count / max(linked, 1)))
         is_chosen, is_checked = target.fold(text) == chosen, translation.checked
         its_back, level = back.get(text, []), translation.level
-        return Sense(text, count, percent, pinyin, its_back, is_chosen, is_checked, level)
+        return TranslationView(text, count, percent, pinyin, its_back, is_chosen, is_checked, level)
 
     sure = [t for t in offered if t.tier == Tier.SURE]
     possible = [t for t in offered if t.tier != Tier.SURE]
@@ -72,7 +73,7 @@ def entry(corpus: Corpus, search: Search, results: Results, *, unabridged: bool)
     listed = rare if unabridged else rare[:_FOLDED_AT_FIRST]
     # стали is headed so until the reader picks стать or сталь.
     headword, is_merged = results.entry or results.read_as or search.q, not results.entry
-    return Entry(
+    return EntryView(
         headword,
         is_merged,
         corpus.curations.pinyin_of(headword, language) if results.is_plain else "",

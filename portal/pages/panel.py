@@ -11,26 +11,26 @@ from diglot_core.model.schemas import Results
 from diglot_core.store.edits.entries import EntryEdits, key_of, topic_of
 from portal.accounts.access import may
 from portal.accounts.cookies import current_policy
-from portal.pages.entries import Entry
+from portal.pages.entries import EntryView
 from portal.site import site_of
 
 
-class Row(NamedTuple):
+class PanelRow(NamedTuple):
     text: str
     pairs: int
     verdict: str | None
     into: str
 
 
-class Panel(NamedTuple):
+class EditingPanel(NamedTuple):
     key: dict[str, str | int]
     """What names the entry in a write, and the version of it that the page shows."""
     topic: str
     curation: EntryEdits
-    rows: list[Row]
+    rows: list[PanelRow]
 
 
-def prepare_panel(corpus: Corpus, results: Results, entry: Entry) -> None:
+def prepare_panel(corpus: Corpus, results: Results, entry: EntryView) -> None:
     """In `g`, where the macros that print an example can reach it."""
     if entry.is_merged or not current_policy().secret:
         return
@@ -41,10 +41,10 @@ def prepare_panel(corpus: Corpus, results: Results, entry: Entry) -> None:
         site_of(current_app).demand.count(topic)
     rows = _rows(entry, curation) if is_editor else []
     key: dict[str, str | int] = {"side": results.side, "headword": entry.headword}
-    g.panel = Panel(key | {"seen": curation.version}, topic, curation, rows)
+    g.panel = EditingPanel(key | {"seen": curation.version}, topic, curation, rows)
 
 
-def _rows(entry: Entry, curation: EntryEdits) -> list[Row]:
+def _rows(entry: EntryView, curation: EntryEdits) -> list[PanelRow]:
     """Those on the page, then those that a verdict took off it."""
     target = language(entry.target)
     senses = *entry.sure, *entry.possible, *entry.rare
@@ -54,5 +54,5 @@ def _rows(entry: Entry, curation: EntryEdits) -> list[Row]:
     for key, (text, count) in (listed | ruled).items():
         ruling = curation.rulings.get(key)
         verdict, into = (ruling.verdict, ruling.into) if ruling else (None, "")
-        rows.append(Row(text, count, verdict, into))
+        rows.append(PanelRow(text, count, verdict, into))
     return rows

@@ -16,7 +16,7 @@ from diglot_core.exports.rows import TableRow
 from diglot_core.exports.xlsx import write_xlsx
 from diglot_core.model.pairs import Link
 from diglot_core.model.settings import Settings
-from diglot_core.search import scan
+from diglot_core.search.fetching import scan
 from diglot_core.system.pacing import pacer
 from tests.support import all_hits, search
 from tests.synthetic import pair_of, publish

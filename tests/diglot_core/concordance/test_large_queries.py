@@ -11,7 +11,7 @@ from diglot_core.index.engines.elastic_bodies import search_body
 from diglot_core.index.engines.query import AllOf, AnyOf, Terms, Wildcard
 from diglot_core.model.errors import QueryError
 from diglot_core.model.schemas import MAX_QUERY
-from diglot_core.search import tokens
+from diglot_core.search.patterns import tokens
 from tests.support import on_engine, search
 
 # Elasticsearch's lowest defaults. The tests' OpenSearch does not limit depth.

@@ -9,9 +9,9 @@ from diglot_core.concordance.form import QueryForm
 from diglot_core.corpus import Corpus
 from diglot_core.model.errors import QueryError
 from diglot_core.model.settings import Settings
-from diglot_core.query import parse
+from diglot_core.query import parse_query
 from diglot_core.query.tree import QuerySyntaxError
-from diglot_core.search import scan
+from diglot_core.search.fetching import scan
 from tests.support import search
 from tests.synthetic import pair_of, publish
 
@@ -26,7 +26,7 @@ PIECES = [
     ['"дом"', "дом, мир", "(дом)", "[дом]", "Где ключ?", "AT&T", "a=b", "好~", "дом OR мир", "5%"],
 )
 def test_ordinary_text_is_text(q):
-    assert parse(q, "simple").is_plain
+    assert parse_query(q, "simple").is_plain
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_ordinary_text_is_text(q):
 )
 def test_an_error_points_at_its_place(mode, pointed):
     with pytest.raises(QuerySyntaxError) as raised:
-        parse(pointed.replace("▶", ""), mode)
+        parse_query(pointed.replace("▶", ""), mode)
     assert raised.value.position == pointed.index("▶")
     assert str(raised.value).endswith(pointed)
 

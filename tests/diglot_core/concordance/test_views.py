@@ -6,7 +6,8 @@ from diglot_core.concordance.collocations import CollocationsRequest, collocatio
 from diglot_core.concordance.comparison import ComparisonRequest, compare
 from diglot_core.concordance.frequencies import frequencies
 from diglot_core.concordance.reading import ReadingRequest, read
-from diglot_core.search import Search, scan, sorting
+from diglot_core.search import Search, ranking
+from diglot_core.search.fetching import scan
 from tests.support import all_hits, marked, search
 
 
@@ -53,7 +54,7 @@ def test_two_translators_side_by_side(seeded):
 
 def test_what_comes_from_a_capped_set_says_so(embedded, monkeypatch):
     total = search(embedded, "к*").total
-    for module in scan, sorting:
+    for module in scan, ranking:
         monkeypatch.setattr(module, "MAX_CANDIDATES", 10)
     assert not search(embedded, "к*").exact
     assert not search(embedded, "дом", sort="left").exact

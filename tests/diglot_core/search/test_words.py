@@ -7,7 +7,7 @@ from diglot_core.exports.dictionary import definitions
 from diglot_core.model.errors import EmptyCorpusError, QueryError
 from diglot_core.model.pairs import Tier
 from diglot_core.model.settings import Settings
-from diglot_core.search import scan
+from diglot_core.search.fetching import scan
 from tests.support import add_rows, all_hits, marked, search
 
 CASES = [

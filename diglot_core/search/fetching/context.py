@@ -14,24 +14,23 @@ EXAMPLES = 300
 """How many of a word's best examples are compared with the context."""
 _LIFTED = 20
 
-Leaders = dict[Tier, list[str]]
+Lifted = dict[Tier, list[str]]
 """The ids of the pairs that should come first in each tier, in order."""
-Example = tuple[str, PairView, Sequence[Match]]
+_Example = tuple[str, PairView, Sequence[Match]]
 """A pair's id, the pair, and the query's matches in it."""
 
 
-def lift(
+def fit_context(
     scope: SearchScope,
-    examples: Iterable[Example],
+    examples: Iterable[_Example],
     listed: Mapping[str, TranslationStats],
-    locate: Callable[[PairView], Iterable[range]],
-) -> Leaders:
-    """Gives the translations their fit, and returns the examples that fit best."""
+    find: Callable[[PairView], Iterable[Match]],
+) -> Lifted:
+    """Sets each translation's `fit`, and returns the examples that fit the sentence best."""
     sentence = scope.language.analyse(scope.search.context)
     sides = (Side("", ()), sentence) if scope.side else (sentence, Side("", ()))
-    context = WordUse.of(
-        sentence, next(iter(locate(scope.view(Pair(sides)))), None), scope.language
-    )
+    first = next(iter(find(scope.view(Pair(sides)))), None)
+    context = WordUse.of(sentence, first.tokens if first else None, scope.language)
     uses, owners = [], []
     for pair_id, view, matches in examples:
         shown = [m for m in matches if scope.wanted_translation in (None, m.translation_key)]
@@ -41,15 +40,15 @@ def lift(
                     (WordUse.of(view.here, match.tokens, scope.language), match.translation_key)
                 )
                 owners.append((best_tier(shown, listed), pair_id) if match in shown else None)
-    leaders: Leaders = {tier: [] for tier in Tier}
+    lifted: Lifted = {tier: [] for tier in Tier}
     if not uses or not (context.words or any(context.traits)):
-        return leaders
+        return lifted
     counts = {key: translation.count for key, translation in listed.items()}
     fits = fit(scope.corpus.store, (scope.language, scope.target), context, uses, counts)
     for key, score in fits.translations.items():
         listed[key].fit = score
     ranked = sorted(zip(fits.examples, owners, strict=True), key=lambda scored: -scored[0])
     for tier, pair_id in dict.fromkeys(owner for _, owner in ranked if owner):
-        if len(leaders[tier]) < _LIFTED:
-            leaders[tier].append(pair_id)
-    return leaders
+        if len(lifted[tier]) < _LIFTED:
+            lifted[tier].append(pair_id)
+    return lifted

@@ -1,0 +1,208 @@
+"""Fetches one word. The index holds its translations, so the cost hardly grows with the hits."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from diglot_core.dictionary.headwords import AttestedForms
+from diglot_core.dictionary.matches import MatchedPair, best_tier
+from diglot_core.dictionary.term_stats import TermStats, TermStatsReader, parse_terms
+from diglot_core.dictionary.translations import TranslationStats
+from diglot_core.index import fields
+from diglot_core.index.engines.base import EngineReply, EngineRequest
+from diglot_core.index.engines.query import AllOf, AnyOf, Query, Terms
+from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.pair_view import as_written
+from diglot_core.languages.base import clip
+from diglot_core.model.pairs import Side, Tier, Token
+from diglot_core.search.conditions import Pattern
+from diglot_core.search.fetching import Fetched, context, in_batches
+from diglot_core.search.patterns.word import WordPattern
+from diglot_core.search.ranking import HitOrder, parse_cursor
+from diglot_core.search.scope import SearchScope
+
+_ATTEMPTS = 3
+
+
+class _Entry(NamedTuple):
+    """The word over the whole corpus, so that no condition changes a headword or a tier."""
+
+    attested: AttestedForms
+    word: WordPattern
+    terms: dict[TranslationTerm, int]
+    listed: dict[str, TranslationStats]
+
+
+class WordFetcher:
+    def __init__(self, scope: SearchScope, query: Side, token: Token) -> None:
+        self._scope, self._token, language = scope, token, scope.language
+        self._engine = scope.corpus.engine
+        self._form = clip(language.fold(query.form(token)))
+        self._candidates = {clip(h): w for h, w in language.headwords(query, token).items()}
+        choices = () if language.spaced else language.unit_choices(query)
+        self._characters = [sorted(map(fields.unit_term, keys)) for keys in choices]
+        self._picked = clip(language.fold(scope.search.headword.strip()))
+        asked = {*self._candidates, as_written(self._form), *filter(None, [self._picked])}
+        self._stats = TermStatsReader(self._engine, scope.side, asked)
+
+    def is_headword(self) -> bool:
+        return bool(self._engine.search(EngineRequest(self._stats.query)).total)
+
+    def pattern(self) -> Pattern:
+        """For a part of a larger query, which needs the word's forms but not its translations."""
+        request = EngineRequest(self._stats.query, facets=self._stats.facets[:1])
+        forms = {} if self._characters else self._engine.search(request).facets[0]
+        word = self._word(self._attested(forms))
+        return Pattern(self._scope.side, word.query(), True, word.find)
+
+    def fetch(self) -> Fetched:
+        # The request names terms from the cached counts. If the index has changed, ask again.
+        scope, stats = self._scope, self._stats.cached()
+        for _ in range(_ATTEMPTS):
+            entry = self._entry(stats)
+            lifted, is_sampled = self._fit_context(entry)
+            reply, translations = self._search(entry, lifted)
+            if reply.fingerprint == stats.fingerprint:
+                break
+            stats = self._stats.read()
+        lemmas, headwords = (
+            entry.attested.lemmas(self._candidates, self._form),
+            entry.word.headwords,
+        )
+        in_hits = AttestedForms(reply.facets[0], scope.language) if reply.facets else entry.attested
+        heading = entry.word.curated.entry
+        return Fetched(
+            total=reply.total,
+            hits=reply.hits,
+            load=partial(self._load, entry),
+            translations=translations,
+            headwords=list(lemmas.values()) or [self._token.lemma],
+            entry=heading and lemmas.get(heading, self._spelled(heading)),
+            usage=scope.curated.usage(headwords),
+            is_sampled=is_sampled,
+            parts_of_speech=in_hits.parts_of_speech(headwords),
+            forms=in_hits.forms(headwords),
+        )
+
+    def every_hit(self) -> Iterator[MatchedPair]:
+        entry = self._entry(self._stats.current())
+        for batch in in_batches(self._engine, self._request(entry, {})):
+            yield from self._load(entry, [pair_id for _, pair_id in batch])
+
+    def index_query(self) -> Query:
+        return self._request(self._entry(self._stats.current()), {}).narrowed
+
+    def _entry(self, stats: TermStats) -> _Entry:
+        attested = self._attested(stats.forms)
+        word = self._word(attested)
+        terms = {
+            t: pairs for t, pairs in stats.translations.items() if t.headword in word.headwords
+        }
+        return _Entry(attested, word, terms, word.curated.listing(terms, word.headwords))
+
+    def _attested(self, forms: Mapping[str, int]) -> AttestedForms:
+        ruled = (h for h in self._candidates if self._scope.curated.of(h).rulings)
+        return AttestedForms(forms, self._scope.language, list(map(self._spelled, ruled)))
+
+    def _spelled(self, headword: str) -> str:
+        """How to show a folded headword that the corpus's text does not have."""
+        lemma = self._token.lemma
+        return lemma if self._scope.language.fold(lemma) == headword else headword
+
+    def _word(self, attested: AttestedForms) -> WordPattern:
+        meant = [self._picked] if self._picked else attested.meant(self._candidates, self._form)
+        # No headword heads the entry of стали until the reader picks one.
+        heading = meant[0] if len(meant) == 1 else self._form if self._form in meant else ""
+        curated = replace(self._scope.curated, entry=heading)
+        return WordPattern(self._scope.side, frozenset(meant), self._characters, curated)
+
+    def _fit_context(self, entry: _Entry) -> tuple[context.Lifted, bool]:
+        """Also says whether only the best examples were compared with the context."""
+        scope = self._scope
+        if not scope.search.context.strip():
+            return {}, False
+        linked = (
+            entry.word.linked_query(in_parts=False),
+            fields.ORIGINALS,
+            *scope.conditions.queries,
+        )
+        reply = self._engine.search(EngineRequest(AllOf(linked), limit=context.EXAMPLES))
+        pairs = scope.corpus.store.packed_pairs([pair_id for _, pair_id in reply.hits])
+        views = ((pair.id, scope.view(pair.opened().pair)) for pair in pairs)
+        examples = ((key, view, [*entry.word.find_headwords(view)]) for key, view in views)
+        # In the user's sentence the word may have been read as any of its possible headwords.
+        find = replace(entry.word, headwords=frozenset(self._candidates)).find
+        return context.fit_context(
+            scope, examples, entry.listed, find
+        ), reply.total > context.EXAMPLES
+
+    def _search(
+        self, entry: _Entry, lifted: context.Lifted
+    ) -> tuple[EngineReply, Mapping[str, TranslationStats]]:
+        """Gets the page, and the translations' counts from the same state of the index."""
+        scope, request, listed = self._scope, self._request(entry, lifted), entry.listed
+        overlapping = [t for t in listed.values() if t.may_count_twice]
+        within = (request.query,) if scope.conditions else ()
+        request = replace(
+            request,
+            facets=self._stats.facets if scope.conditions else (),
+            fingerprinted=self._stats.query,
+            after=parse_cursor(scope.search.cursor),
+            limit=scope.search.limit + 1,
+            counts=[AllOf((self._translated_as(t.terms), *within)) for t in overlapping],
+        )
+        reply = self._engine.search(request)
+        if scope.conditions:
+            listed = scope.recount(listed, parse_terms(reply.facets[1]))
+        for translation, count in zip(overlapping, reply.counts, strict=True):
+            if translation.key in listed:
+                listed[translation.key].count = count
+        return reply, listed
+
+    def _request(self, entry: _Entry, lifted: context.Lifted) -> EngineRequest:
+        scope, query, narrowing = self._scope, entry.word.query(), None
+        wanted = [t for t in entry.listed.values() if scope.wants(t.key)]
+        sure = (term for t in wanted if t.tier == Tier.SURE for term in t.terms if term.is_strong)
+        if scope.wanted_translation:
+            narrowing = self._translated_as(term for t in wanted for term in t.terms)
+        if scope.conditions:
+            query = AllOf((query, *scope.conditions.queries, *self._link_conditions(entry)))
+        elif narrowing:  # it implies the query, and no facets are needed of the wider set
+            query, narrowing = narrowing, None
+        # The engine sorts a band by rank, so each pair that fits the context needs its own.
+        pinned = [ids] if (ids := scope.curated.pinned(entry.word.headwords)) else []
+        groups = {tier: pinned + [[each] for each in lifted.get(tier, ())] for tier in Tier}
+        bands = HitOrder(groups, has_parts=bool(self._characters)).queries(
+            self._translated_as(sure), self._linked(entry), entry.word.whole_query()
+        )
+        return EngineRequest(query, narrowing, bands, scope.rank_field)
+
+    def _link_conditions(self, entry: _Entry) -> list[Query]:
+        link = self._scope.conditions.link
+        if link is None:
+            return []
+        query = self._linked(entry)
+        if link.names is not None:
+            named = (t for t in entry.listed.values() if link.names(t.key))
+            query = self._translated_as(term for t in named for term in t.terms)
+        return [AllOf(exceptions=(query,)) if link.is_negated else query]
+
+    def _linked(self, entry: _Entry) -> Query:
+        """The pairs in which the word has a link that editors have not marked wrong."""
+        linked, curated = entry.word.linked_query(), entry.word.curated
+        if curated.has_rulings(entry.word.headwords) and (wrong := curated.wrong(entry.terms)):
+            rest = AllOf((linked,), (self._translated_as(wrong),))
+            return AnyOf((self._translated_as(entry.terms.keys() - wrong), rest))
+        return linked
+
+    def _translated_as(self, terms: Iterable[TranslationTerm]) -> Query:
+        return Terms(fields.TRANSLATIONS[self._scope.side], tuple(map(str, terms)))
+
+    def _load(self, entry: _Entry, ids: Sequence[str]) -> Iterator[MatchedPair]:
+        scope = self._scope
+        for stored in (pair.opened() for pair in scope.corpus.store.packed_pairs(ids)):
+            if not stored.pair.is_hidden:  # the index may be a moment behind
+                view = scope.view(stored.pair)
+                matches = [m for m in entry.word.find(view) if scope.wants(m.translation_key)]
+                yield MatchedPair(stored, view, matches, best_tier(matches, entry.listed))

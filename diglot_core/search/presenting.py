@@ -1,0 +1,83 @@
+"""Step 5 of a search: makes the reply, with highlights, neighbours and learners' levels."""
+
+import dataclasses
+
+from msgspec.structs import replace
+
+from diglot_core.dictionary.curated import as_translations
+from diglot_core.dictionary.parts_of_speech import fits_translations
+from diglot_core.index.engines.base import EngineRequest
+from diglot_core.levels import levels_of
+from diglot_core.model.schemas import Changes, Hit, Neighbour, Results, Translation
+from diglot_core.search.fetching import Fetched
+from diglot_core.search.hits import make_hit
+from diglot_core.search.planning import Plan, headwords_typed, text_fetcher, with_change
+from diglot_core.search.ranking import Page
+from diglot_core.search.scope import SearchScope
+
+
+def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
+    scope, search, language = plan.scope, plan.scope.search, plan.scope.language
+    headwords, levels = plan.homophones or fetched.headwords, levels_of(scope.corpus.store.database)
+    translations = as_translations(fetched.translations)
+    graded = {h: levels.name(h, language) for h in headwords if levels.covers(language.tag)}
+    hits = [make_hit(scope, pair) for pair in page.pairs]
+    return Results(
+        total=fetched.total,
+        exact=fetched.is_exact and page.is_exact,
+        next=page.next,
+        side=language.tag,
+        headwords=headwords,
+        parts_of_speech=[
+            pos
+            for pos in fetched.parts_of_speech
+            if fits_translations(pos, translations, language, scope.target)
+        ],
+        forms=list(fetched.forms),
+        translations=_annotated(plan, translations, headwords),
+        hits=_with_neighbours(scope, hits) if search.around else hits,
+        sampled=fetched.is_sampled,
+        read_as=search.q if plan.homophones else "",
+        is_plain=plan.is_plain,
+        entry=fetched.entry if plan.is_plain else "",
+        usage=fetched.usage,
+        levels={headword: name for headword, name in graded.items() if name},
+        changes=_count_changes(scope) if plan.counts_changes else None,
+    )
+
+
+def _annotated(
+    plan: Plan, translations: list[Translation], headwords: list[str]
+) -> list[Translation]:
+    """Adds each translation's level, and in one language whether it is the headword itself."""
+    scope, target = plan.scope, plan.scope.target
+    if (levels := levels_of(scope.corpus.store.database)).covers(target.tag):
+        translations = [replace(t, level=levels.name(t.text, target)) for t in translations]
+    if scope.is_one_language and plan.is_plain:
+        own = headwords_typed(scope) | set(map(scope.language.fold, headwords))
+        translations = [replace(t, kept=target.fold(t.text) in own) for t in translations]
+    return translations
+
+
+def _count_changes(scope: SearchScope) -> Changes:
+    whole = dataclasses.replace(scope, search=replace(scope.search, translation=""))
+    scopes = (with_change(whole, change) for change in Changes.__struct_fields__)
+    queries = (text_fetcher(each, each.search.q).index_query() for each in scopes)
+    return Changes(*(scope.corpus.engine.search(EngineRequest(q)).total for q in queries if q))
+
+
+def _with_neighbours(scope: SearchScope, hits: list[Hit]) -> list[Hit]:
+    store, around = scope.corpus.store, scope.search.around
+    documents = {document.id: document for document in store.documents()}
+
+    def widened(hit: Hit) -> Hit:
+        before, after = list[Neighbour](), list[Neighbour]()
+        stretch = hit.position - around, hit.position + around + 1
+        for stored in store.pairs_of(documents[hit.document.id], *stretch):
+            if stored.position != hit.position and not stored.pair.is_hidden:
+                sides = stored.pair.sides
+                neighbour = Neighbour(sides[scope.side].text, sides[1 - scope.side].text)
+                (before if stored.position < hit.position else after).append(neighbour)
+        return replace(hit, before=before, after=after)
+
+    return [widened(hit) for hit in hits if hit.document.id in documents]
