@@ -1,1 +1,1 @@
-"""What the indexer and the portal share: data types, languages, store, engines and lookup."""
+"""What the indexer and the portal share, in layers. docs/architecture.md has the map."""

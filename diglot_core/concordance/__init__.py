@@ -1,1 +1,1 @@
-"""Views of a search beyond its list of hits."""
+"""Views of a search beyond its hits, a module each: frequencies, collocations and more."""

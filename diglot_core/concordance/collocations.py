@@ -1,4 +1,4 @@
-"""The words that keep a query company, and how both are translated when they meet."""
+"""The words that stand near a query's matches, and how both are translated there."""
 
 import math
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ from diglot_core.search.scope import SearchScope
 
 MAX_WINDOW = 10
 _WEIGHED = 300
-"""Of the words that meet the query most often."""
+"""How many of the most frequent neighbours are scored."""
 _COMMON = 500
 _LISTED = 50
 _TRANSLATIONS = 3
@@ -53,7 +53,7 @@ class Collocations(Struct, frozen=True):
     collocations: Annotated[list[Collocation], Meta(description="Strongest first.")]
 
 
-class _Meeting(NamedTuple):
+class _Neighbour(NamedTuple):
     lemma: str
     translation: str
     match_translation: str
@@ -63,15 +63,15 @@ def collocations(corpus: Corpus, search: CollocationsRequest) -> Collocations:
     plan = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
     scope, results = plan.scope, plan.fetcher.fetch()
     checked = min(results.total, MAX_CANDIDATES)
-    meetings: dict[str, list[_Meeting]] = defaultdict(list)
+    neighbours: dict[str, list[_Neighbour]] = defaultdict(list)
     for found in islice(plan.fetcher.every_hit(), checked):
-        for key, meeting in _meetings(found, search.window).items():
-            meetings[key].append(meeting)
-    recurring = [key for key in meetings if len(meetings[key]) > 1]
-    common = sorted(recurring, key=lambda key: (-len(meetings[key]), key))[:_WEIGHED]
+        for key, neighbour in _neighbours(found, search.window).items():
+            neighbours[key].append(neighbour)
+    recurring = [key for key in neighbours if len(neighbours[key]) > 1]
+    common = sorted(recurring, key=lambda key: (-len(neighbours[key]), key))[:_WEIGHED]
     scores = {}
     for key, alone in zip(common, _pair_counts(scope, common), strict=True):
-        together = min(alone, len(meetings[key]) * results.total / checked)
+        together = min(alone, len(neighbours[key]) * results.total / checked)
         scores[key] = 14 + math.log2(2 * max(together, 1) / (results.total + alone))
     strongest = sorted(scores, key=lambda key: (-scores[key], key))[:_LISTED]
     near = "" if is_cql(search.q, search.mode) else f"{scope.search.q} ~{search.window} lemma:"
@@ -80,22 +80,22 @@ def collocations(corpus: Corpus, search: CollocationsRequest) -> Collocations:
         scope.target.tag,
         checked,
         results.is_exact and checked == results.total,
-        [_collocation(meetings[key], scores[key], near) for key in strongest],
+        [_collocation(neighbours[key], scores[key], near) for key in strongest],
     )
 
 
-def _meetings(found: MatchedPair, window: int) -> dict[str, _Meeting]:
-    """One for each folded lemma, so that they count pairs."""
+def _neighbours(found: MatchedPair, window: int) -> dict[str, _Neighbour]:
+    """A pair's words near the matches, one for each folded lemma, so that counts are of pairs."""
     view, distances = found.view, WordDistances(found.view)
-    meetings: dict[str, _Meeting] = {}
+    neighbours: dict[str, _Neighbour] = {}
     for match in found.matches:
         theirs = match.listed_translation.text if match.listed_translation else ""
         for number in distances.words_around(match.tokens, window):
             lemma = view.here.tokens[number].lemma
-            if (key := view.language.fold(lemma)) not in meetings:
+            if (key := view.language.fold(lemma)) not in neighbours:
                 own = view.translation(number)
-                meetings[key] = _Meeting(lemma, own.text if own else "", theirs)
-    return meetings
+                neighbours[key] = _Neighbour(lemma, own.text if own else "", theirs)
+    return neighbours
 
 
 def _pair_counts(scope: SearchScope, lemmas: Sequence[str]) -> list[int]:
@@ -113,16 +113,16 @@ def _pair_counts(scope: SearchScope, lemmas: Sequence[str]) -> list[int]:
 
 @lru_cache(4)
 def _counted(_corpus: Corpus, _state: str, _side: int, _within: Query | None) -> dict[str, int]:
-    """Common words keep every query company, and a server is slow to count their pairs."""
+    """A cache of common words' pair counts. Most queries need them, and a server is slow."""
     return {}
 
 
-def _collocation(meetings: Sequence[_Meeting], score: float, near: str) -> Collocation:
-    lemmas, own, matches = zip(*meetings, strict=True)
+def _collocation(neighbours: Sequence[_Neighbour], score: float, near: str) -> Collocation:
+    lemmas, own, matches = zip(*neighbours, strict=True)
     text = _commonest(lemmas)[0].text
     return Collocation(
         text,
-        len(meetings),
+        len(neighbours),
         round(score, 1),
         _commonest(filter(None, own)),
         _commonest(filter(None, matches)),

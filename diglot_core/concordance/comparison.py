@@ -1,4 +1,4 @@
-"""Two translators' choices for one query, or two documents', authors' or genres'."""
+"""Compares how two translators, documents, authors or genres translate a query."""
 
 from typing import Annotated, Literal
 

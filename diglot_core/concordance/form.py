@@ -1,4 +1,4 @@
-"""Writes the box's syntax for those who fill in a form instead."""
+"""Turns the detailed search form into a query in the box's syntax."""
 
 from typing import Annotated, Literal
 

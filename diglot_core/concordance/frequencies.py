@@ -21,7 +21,7 @@ from diglot_core.search.parsing import plan_search
 from diglot_core.search.planning import Plan
 
 _MOST_YEARS = 20
-"""More are shown by decade."""
+"""With more distinct years than this, they are grouped by decade."""
 
 
 class Rate(Struct, frozen=True):

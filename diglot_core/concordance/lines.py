@@ -1,4 +1,4 @@
-"""Where a hit's two lines are centred."""
+"""Finds where to centre a hit's two lines in the keyword-in-context view."""
 
 from diglot_core.model.pairs import Span
 from diglot_core.model.schemas import Hit

@@ -1,4 +1,4 @@
-"""What a corpus holds, and the words that show it at its best."""
+"""The home page's summary of a corpus, with words to try."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ _COMMON_WORDS = 100
 _SENSES = 4
 _CONTENT_WORDS = "NOUN", "VERB", "ADJ", "X"
 _WORDS_A_SIDE = 5
-_SPECIMEN_SENSES = 3
+_EXAMPLE_TRANSLATIONS = 3
 
 
 class Overview(Struct, frozen=True):
@@ -47,32 +47,32 @@ def overview(corpus: Corpus) -> Overview:
     likeliest: tuple[Substitution, ...] = ()
     if original_side(langs) is not None:
         with suppress(UnavailableError):  # the first count of a large corpus
-            likeliest = tuple(word_list_cache(corpus).at_hand().substitutions[:_COMMON_WORDS])
-    words, examples = _showcase(corpus, version_of_entries(corpus), likeliest)
+            likeliest = tuple(word_list_cache(corpus).for_page().substitutions[:_COMMON_WORDS])
+    words, examples = _words_and_examples(corpus, version_of_entries(corpus), likeliest)
     return Overview(langs, sum(d.pairs for d in documents), documents, words, examples)
 
 
 @lru_cache(4)
-def _showcase(
+def _words_and_examples(
     corpus: Corpus, _state: str, likeliest: Sequence[Substitution]
 ) -> tuple[list[Gloss], list[Hit]]:
     languages = corpus.languages()
     if (original := original_side(corpus.langs())) is None:
-        era = coarse_version_of(corpus)
-        chosen = (glosses(corpus, languages, s, _words_to_try(corpus, era, s)) for s in SIDES)
+        version = coarse_version_of(corpus)
+        chosen = (glosses(corpus, languages, s, _words_to_try(corpus, version, s)) for s in SIDES)
         words = [word for side in chosen for word in side if word.translations]
     else:
         words = [w for side in (original, 1 - original) for w in _replaced(corpus, likeliest, side)]
     searches = [
         Search(word.text, side=word.lang, translation=translation.text, limit=1, pinyin=True)
         for word in words[:1]
-        for translation in word.translations[:_SPECIMEN_SENSES]
+        for translation in word.translations[:_EXAMPLE_TRANSLATIONS]
     ]
     return words, [hit for search in searches for hit in look_up(corpus, search).hits]
 
 
 def _replaced(corpus: Corpus, likeliest: Sequence[Substitution], side: int) -> Iterator[Gloss]:
-    """Words of the likeliest substitutions. The two sides show different ones."""
+    """Words to try in a simplified corpus, from its likeliest substitutions."""
     tag, is_original = corpus.langs()[side], side == word_list_cache(corpus).original
     pairs = [(row.word, row.replacement) for row in likeliest if not row.same_root]
     partners: dict[str, list[str]] = {}
@@ -86,8 +86,8 @@ def _replaced(corpus: Corpus, likeliest: Sequence[Substitution], side: int) -> I
 
 
 @lru_cache(4)
-def _words_to_try(corpus: Corpus, _era: str, side: int) -> list[str]:
-    """Chosen from the best examples, so that it takes no longer in a large corpus."""
+def _words_to_try(corpus: Corpus, _version: str, side: int) -> list[str]:
+    """Common words with varied translations. A sample of pairs keeps it quick in a large corpus."""
     languages = corpus.languages()
     target, best = languages[1 - side], EngineRequest(fields.ORIGINALS, limit=_SAMPLE)
     terms: Counter[TranslationTerm] = Counter()
@@ -113,7 +113,7 @@ def _words_to_try(corpus: Corpus, _era: str, side: int) -> list[str]:
 
 
 def _variety(senses: Sequence[TranslationStats], piece: int) -> float:
-    """Its senses after the first. Translations that share a piece are likely to be one sense."""
+    """Scores how many further senses a word has. Translations that share letters count as one."""
     first, seen, variety = senses[0], set[str](), 0.0
     for translation in senses:
         text = translation.text

@@ -36,21 +36,18 @@ class Reading(Struct, frozen=True):
     paragraphs: Annotated[list[int], Meta(description="The places that start a paragraph.")]
 
 
-def read(corpus: Corpus, opening: ReadingRequest, marking: Search | None = None) -> Reading:
-    """A search's matches are marked in the pair that was opened, and its side comes first.
-
-    Hidden pairs are left out.
-    """
-    document, start = _place(corpus, opening)
+def read(corpus: Corpus, request: ReadingRequest, marking: Search | None = None) -> Reading:
+    """Gives a page of a document, without hidden pairs. `marking` highlights the opened pair."""
+    document, start = _place(corpus, request)
     stretch = list(corpus.store.pairs_of(document, start, start + PAGE + 1))
     visible = [stored for stored in stretch[:PAGE] if not stored.pair.is_hidden]
     plan = plan_search(corpus, marking) if marking else None
-    aids = Search("", pinyin=opening.pinyin, stress=opening.stress)
+    aids = Search("", pinyin=request.pinyin, stress=request.stress)
     scope = SearchScope(corpus, corpus.languages(), plan.scope.side if plan else 0, aids)
 
     def shown(stored: StoredPair) -> Hit:
         view = scope.view(stored.pair)
-        matches = [*plan.fetcher.pattern().find(view)] if plan and stored.id == opening.pair else []
+        matches = [*plan.fetcher.pattern().find(view)] if plan and stored.id == request.pair else []
         return make_hit(scope, MatchedPair(stored, view, matches, Tier.UNLINKED))
 
     return Reading(
@@ -62,11 +59,11 @@ def read(corpus: Corpus, opening: ReadingRequest, marking: Search | None = None)
     )
 
 
-def _place(corpus: Corpus, opening: ReadingRequest) -> tuple[Document, int]:
-    if opening.pair:
-        if stored := pair_or_successor(corpus.store, opening.pair):
+def _place(corpus: Corpus, request: ReadingRequest) -> tuple[Document, int]:
+    if request.pair:
+        if stored := pair_or_successor(corpus.store, request.pair):
             return stored.document, max(0, stored.position - _LEAD_IN)
         raise NotFoundError("The corpus holds no such pair. Its document may have been removed.")
-    if not opening.document:
+    if not request.document:
         raise QueryError("Name a pair or a document to read.")
-    return corpus.store.document(opening.document), opening.start
+    return corpus.store.document(request.document), request.start

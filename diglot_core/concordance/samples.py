@@ -8,7 +8,7 @@ from diglot_core.search import Search, look_up
 
 
 def samples(corpus: Corpus) -> dict[str, str]:
-    """By the kind of query. None at all if the corpus has no linked word to show."""
+    """Example queries by kind. Empty if the corpus has no linked word."""
     for gloss in overview(corpus).words:
         if found := _samples(corpus, gloss.text, gloss.lang, gloss.translations[0].text):
             return found

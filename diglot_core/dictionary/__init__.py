@@ -1,1 +1,1 @@
-"""From the links of single pairs to the translations of a headword."""
+"""Headwords, their translations and tiers, and editors' verdicts. Start at translations.py."""

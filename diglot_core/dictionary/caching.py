@@ -1,4 +1,4 @@
-"""Answers that are worth keeping until the corpus changes."""
+"""Versions of the corpus, for the keys of caches."""
 
 import math
 
@@ -10,15 +10,12 @@ _LARGE = 10_000
 
 
 def version_of_entries(corpus: Corpus) -> str:
-    """Part of every cache's key. Whatever can change an entry must change it."""
+    """Changes whenever the index or an editor's verdict does."""
     return f"{corpus.engine.checkpoint()} {corpus.curations.refreshed().version}"
 
 
 def coarse_version_of(corpus: Corpus) -> str:
-    """For choices among the commonest words, which go through the whole vocabulary.
-
-    In a large corpus they stand until the index has grown or shrunk by about a fifth.
-    """
+    """For caches that are costly to fill. A large corpus must grow by a fifth to change it."""
     pairs = corpus.engine.search(EngineRequest(AllOf())).total
     return (
         f"{corpus.langs()} {round(4 * math.log2(pairs))}"

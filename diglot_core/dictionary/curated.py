@@ -1,4 +1,4 @@
-"""Editors' verdicts, laid over what the index and the links say."""
+"""Applies editors' verdicts to the translations that the index and the links give."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -29,13 +29,13 @@ class CuratedTranslation(TranslationStats):
 
     @property
     def may_count_twice(self) -> bool:
-        """A pair with two of its variants has been counted twice as well."""
+        """A pair with two of its variants is counted once for each, too."""
         return len({(term.headword, term.translation) for term in self.terms}) > 1
 
 
 @dataclass(frozen=True)
 class CuratedEntries:
-    """For the headwords of one side. The site and the exports both get their entries from here."""
+    """The verdicts on one side's headwords. The site and the exports both list entries by it."""
 
     curations: EntryEditsCache
     language: Language
@@ -65,7 +65,7 @@ class CuratedEntries:
     def listing(
         self, terms: Mapping[TranslationTerm, int], headwords: Collection[str]
     ) -> dict[str, TranslationStats]:
-        """An entry's translations: less the wrong, with variants merged, and with added ones."""
+        """Lists an entry's translations: wrong ones out, variants merged, added ones in."""
         ruled = [headword for headword in sorted(headwords) if self.of(headword).rulings]
         listed = self._merged(terms) if ruled else list_translations(terms, self.target)
         self.set_tiers(listed, ((h, key) for h in ruled for key in self.of(h).rulings))
@@ -78,7 +78,7 @@ class CuratedEntries:
     def set_tiers(
         self, listed: dict[str, TranslationStats], uses: Iterable[tuple[str, str]]
     ) -> None:
-        """By the verdicts on these headwords and folded translations. Of two, the better wins."""
+        """Applies the verdicts on these (headword, translation) keys. Of two, the better wins."""
         rulings = [found for h, key in uses if (found := self._deciding(h, key).rulings.get(key))]
         for verdict in Verdict.POSSIBLE, Verdict.SURE:
             for ruling in rulings:
@@ -86,7 +86,7 @@ class CuratedEntries:
                     self._checked(listed, ruling.translation).tier = _TIERS[verdict]
 
     def judged(self, match: Match, headword: str) -> Match:
-        """A match with a wrong translation is unlinked, and a variant counts for its main form."""
+        """Applies verdicts to a match: a wrong translation is unlinked, and a variant renamed."""
         if match.headword or match.translation is None or match.translation_key is None:
             return match
         if not self.has_rulings([headword, self.entry]):
@@ -100,7 +100,7 @@ class CuratedEntries:
         return match._replace(translation=translation, translation_key=key, headword=headword)
 
     def judged_as_found(self, view: PairView, match: Match, asked: str) -> Match:
-        """Under the phrase that was asked for, if it has verdicts, or else the words found."""
+        """Applies the verdicts of the phrase asked for, or if it has none, of the words found."""
         if not self.curations.by_topic or self.of(asked).rulings or not match.is_whole:
             return self.judged(match, asked)
         words = [view.here.tokens[number] for number in match.tokens]
@@ -108,7 +108,7 @@ class CuratedEntries:
         return self.judged(match, found)
 
     def filed(self, headword: str, translation: str) -> str | None:
-        """What a translation is listed as. None if it is wrong."""
+        """The text that a translation is listed under, or None if it is marked wrong."""
         own = self._deciding(headword, key_of(self.target, translation))
         into = own.filed_under(translation, self.target)
         return into and self.of(self.entry).filed_under(into, self.target)
@@ -138,7 +138,7 @@ class CuratedEntries:
 
 
 def as_translations(listed: Mapping[str, TranslationStats]) -> list[Translation]:
-    """In the order and the shape of a reply."""
+    """Puts translations in order, in the shape of a reply."""
     ordered = in_order(listed)
     return [
         Translation(t.text, t.tier, t.count, isinstance(t, CuratedTranslation)) for t in ordered

@@ -20,9 +20,9 @@ def translations_of(
     terms: Mapping[TranslationTerm, int] | None = None,
     documents: Query | None = None,
 ) -> list[Translation]:
-    """`terms` are its counts, if the caller has them, within the `documents` if those are given.
+    """Lists a headword's translations. Tiers always come from the whole corpus.
 
-    Tiers always come from the whole corpus.
+    `terms` are its counts if the caller has them, within `documents` if those are given.
     """
     everywhere = terms
     if everywhere is None or documents:

@@ -26,7 +26,7 @@ class AttestedForms:
     def __init__(
         self, terms: Mapping[str, int], language: Language, added: Collection[str] = ()
     ) -> None:
-        """`added` are headwords that editors gave translations, which the text may lack."""
+        """`added` are headwords that editors gave translations, even if the text lacks them."""
         self._language, self._added = language, added
         self._seen = []
         for term, pairs in sorted(terms.items(), key=lambda item: (-item[1], item[0])):
@@ -58,7 +58,7 @@ class AttestedForms:
         return [Form(form, pairs) for form, pairs in forms.most_common()]
 
     def parts_of_speech(self, headwords: Collection[str]) -> list[str]:
-        """Those that account for a tenth of the uses or more."""
+        """The parts of speech that account for a tenth of the uses or more."""
         uses: Counter[str] = Counter()
         for _, _, pos, pairs in self._distinct(headwords):
             uses[pos] += pairs

@@ -1,4 +1,4 @@
-"""Whether a headword's translations bear out the part of speech that its tagger guessed."""
+"""Checks a tagger's guess at a headword's part of speech against its translations."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ _CONTRARY_SHARE = 0.9
 def fits_translations(
     pos: str, translations: Sequence[Translation], language: Language, target: Language
 ) -> bool:
-    """jieba takes 谢谢 for a name and 警察 for a verb. No part of speech is better than those."""
+    """False if nine tenths of them contradict it, as when jieba takes 谢谢 for a name."""
 
     def is_contrary(text: str) -> bool:
         if pos == "PROPN":

@@ -24,7 +24,7 @@ _Word = TypeVar("_Word")
 
 
 def suggest(corpus: Corpus, typed: TypedQuery) -> list[Gloss]:
-    """A word that is complete comes first, and then the commonest that begin so."""
+    """Completes a typed word: the word itself if it is one, then the commonest that begin so."""
     text, languages = typed.q.strip(), corpus.languages()
     sides = possible_sides(text, typed.side, languages)
     if not is_word(text.lstrip("'’")[:1]):  # Wylie writes a letter as an apostrophe

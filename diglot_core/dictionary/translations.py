@@ -1,4 +1,4 @@
-"""A headword's translations and their tiers, from how the whole corpus renders it."""
+"""Groups a headword's index terms into translations, and gives each its tier."""
 
 import math
 from collections import Counter
@@ -18,7 +18,7 @@ _UNSEEN = 3
 _LEAST_ALIKE, _SYNONYMOUS = 45, 87
 _LEAST_ALIKE_IF_ONCE, _BEHIND_IF_ONCE = 70, 10
 _SENSE_PAIRS, _SENSE_SHARE = 3, 0.075
-_OUTSHINES, _WRAPPING_COST = 5, 2
+_DEMOTING_RATIO, _WRAPPING_COST = 5, 2
 _ORDER_WEIGHT = 0.045
 _VOUCHED = round(100 * VOUCHED)
 
@@ -55,7 +55,7 @@ class TranslationStats:
 def list_translations(
     terms: Mapping[TranslationTerm, int], target: Language
 ) -> dict[str, TranslationStats]:
-    """An editor's sure link makes its translation sure, and sets no bar for the others."""
+    """Groups terms by folded translation. An editor's sure link makes its translation sure."""
     listed: dict[str, TranslationStats] = {}
     closest = max((term.similarity for term in terms if term.similarity < _VOUCHED), default=0)
     for term, count in terms.items():
@@ -72,7 +72,7 @@ def list_translations(
     translated = sum(terms.values())
     sure = [t for t in listed.values() if _is_sure(t, translated, closest)]
     for translation in sure:
-        if not any(_outshines(other, translation, target) for other in sure):
+        if not any(_demotes(other, translation, target) for other in sure):
             translation.tier = Tier.SURE
     return listed
 
@@ -90,9 +90,9 @@ def recount(
 
 
 def in_order(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
-    """By tier, then by fit to the context if there is one. The main one leads, then by count."""
+    """Sorts by tier, then fit to the context. The main translation leads, then counts decide."""
     sure = (translation for translation in listed.values() if translation.tier == Tier.SURE)
-    main = max(sure, key=lambda t: (_worth(t), t.key), default=None)
+    main = max(sure, key=lambda t: (_main_score(t), t.key), default=None)
     return sorted(
         listed.values(),
         key=lambda t: (t.tier != Tier.SURE, -t.fit, t is not main, -t.count, -t.similarity, t.key),
@@ -100,7 +100,7 @@ def in_order(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
 
 
 def _is_sure(translation: TranslationStats, translated: int, closest: int) -> bool:
-    """The less alike the words are by themselves, the more of the pairs must agree."""
+    """The less similar the two words are out of context, the more pairs must link them."""
     similarity, strong = translation.similarity, translation.strong
     share = translation.count / (translated + _UNSEEN)
     least = _LEAST_ALIKE if strong > 1 else max(_LEAST_ALIKE_IF_ONCE, closest - _BEHIND_IF_ONCE)
@@ -111,9 +111,9 @@ def _is_sure(translation: TranslationStats, translated: int, closest: int) -> bo
     return is_a_sense or score >= _SURE_SCORE or similarity >= _SYNONYMOUS
 
 
-def _outshines(better: TranslationStats, other: TranslationStats, target: Language) -> bool:
-    """Beside a far commoner 信, 写信 is that word in a wrapping, and "Letter" is a stray."""
-    if better.count < _OUTSHINES * other.count:
+def _demotes(better: TranslationStats, other: TranslationStats, target: Language) -> bool:
+    """Whether a far commoner translation demotes another: 信 demotes 写信, and "Letter" too."""
+    if better.count < _DEMOTING_RATIO * other.count:
         return False
     if target.script and other.key.isalpha() and not target.script.search(other.key):
         return True
@@ -121,7 +121,7 @@ def _outshines(better: TranslationStats, other: TranslationStats, target: Langua
     return is_inside and other.similarity < better.similarity - _WRAPPING_COST
 
 
-def _worth(translation: TranslationStats) -> float:
-    """The closer word may pass one that is a little commoner."""
+def _main_score(translation: TranslationStats) -> float:
+    """Scores a candidate for the main translation. A closer word may beat a commoner one."""
     is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
     return math.log(translation.strong or 1) + _ORDER_WEIGHT * translation.similarity - is_figure

@@ -16,13 +16,13 @@ _MOST_SOUNDS = 300
 
 
 class Vocabulary:
-    """Lists come commonest first. Headwords are folded, and lemmas are spelled as shown."""
+    """Results come commonest first. Headwords are folded, and lemmas are spelled as shown."""
 
     def __init__(self, corpus: Corpus, side: int) -> None:
         self._engine, self._side = corpus.engine, side
 
     def headwords_from(self, start: str, most: int) -> dict[str, int]:
-        """Each with its number of pairs."""
+        """The headwords that begin so, each with its number of pairs."""
         return self._terms(fields.WORDS, clip(start), most)
 
     def linked_headwords(self, most: int) -> list[str]:

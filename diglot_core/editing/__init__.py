@@ -1,1 +1,1 @@
-"""Editors' work: one log of edits, and all that is derived from it."""
+"""What editors can do. Start at entries.py and pairs.py. Their log is in store/edits."""

@@ -1,7 +1,7 @@
-"""An edit that was made on an older version of its pairs: what has changed, and both together.
+"""Merges an edit that was made on an older version of its pairs with what has changed since.
 
-The first try is refused, with the merged result to look at. Its `seen` names the version that the
-editor started from and the one that they have now been shown. Sending that saves the result.
+The first try is refused, and shows the merged result. The refusal's `seen` names both the version
+that the editor started from and the one just shown. Sending it back saves that result.
 """
 
 from collections.abc import Iterable, Sequence
@@ -35,7 +35,7 @@ class Divergence(NamedTuple):
         return [placed.piece for placed in self.run]
 
     def refuse_unless_shown(self, merged: Sequence[str] = ()) -> None:
-        """Returns only if there is a merged result, and the editor was shown this very one."""
+        """Raises ConflictError, unless the editor was shown this merged result and accepts it."""
         shown = digest([piece.version for piece in self.now])[:10]
         accepting = [f"{each.partition(_SHOWN)[0]}{_SHOWN}{shown}" for each in self.seen]
         if not merged or list(self.seen) != accepting:
@@ -60,23 +60,23 @@ def divergence_of(
     log: EditLog, ids: Sequence[str], seen: Sequence[str], *, with_links: bool
 ) -> Divergence:
     wanted = [each.partition(_SHOWN)[0] for each in seen]
-    base, heirs, cause = list[NamedPair](), set[str](), None
+    base, successors, cause = list[NamedPair](), set[str](), None
     for pair_id, version in zip(ids, wanted, strict=False):
         now = [placed.piece for placed in find_run(log.connection, [pair_id])]
         if is_current(now, [version], with_links=with_links):
-            base, heirs = base + now, heirs | {pair_id}
+            base, successors = base + now, successors | {pair_id}
             continue
         for edit in reversed(log.of_pairs([pair_id])):
             old = [piece for piece in edit.read(Replacement).before if piece.id == pair_id]
             if is_current(old, [version], with_links=with_links):
-                its_heirs, last = _follow(log, edit)
-                base, heirs = base + old, heirs | its_heirs
+                its_successors, last = _follow(log, edit)
+                base, successors = base + old, successors | its_successors
                 cause = last if cause is None or last.id > cause.id else cause
                 break
     if len(base) != len(ids):
         return Divergence(seen, [], find_run(log.connection, ids), None)
-    in_order = [placed.piece.id for placed in find_pairs(log.connection, list(heirs))]
-    run = find_run(log.connection, in_order) if len(in_order) == len(heirs) else []
+    in_order = [placed.piece.id for placed in find_pairs(log.connection, list(successors))]
+    run = find_run(log.connection, in_order) if len(in_order) == len(successors) else []
     return Divergence(seen, base, run, cause if run else None)
 
 
@@ -138,7 +138,7 @@ def _text_version(version: str) -> str:
 
 
 def _described(piece: NamedPair, base: Sequence[NamedPair]) -> list[str]:
-    """Its text, and the links that it has gained or lost if it is another version of one pair."""
+    """Lines for an editor: the text, and the links gained or lost since `base`."""
     lines = [" ‖ ".join(piece.texts)]
     if [each.texts for each in base] == [piece.texts]:
         old, new = _links(base[0].pair), _links(piece.pair)

@@ -1,4 +1,4 @@
-"""An editor's changes to one headword's entry. Each says what came of it."""
+"""An editor's changes to one headword's entry."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -49,7 +49,7 @@ class EntryEditor:
         self._topic = topic_of(languages[side], _entry_of(corpus, languages[side], headword))
 
     def rule(self, translation: str, verdict: Verdict | None, into: str, seen: int) -> Saved:
-        """Give a verdict or take it away. One on an unlisted translation adds it."""
+        """Gives a verdict or takes it away. A verdict on an unlisted translation adds it."""
         translation, into = (
             _filled(translation),
             _filled(into) if verdict == Verdict.VARIANT else "",
@@ -78,7 +78,7 @@ class EntryEditor:
             return Saved(log.append(self._editor.name, edit_key, ruling), effects=effects)
 
     def annotate(self, usage: str, pinyin: str, seen: int) -> Saved:
-        """A field that the editor left as their page showed it stays as it is now."""
+        """Sets the note. A field that the editor did not change keeps its current value."""
         note, edit_key = Note(usage.strip(), pinyin.strip()), self._edit_key(EditKind.NOTE)
         with self._writing() as (log, curation):
             last = curation.edits.get(edit_key)
@@ -160,7 +160,7 @@ def refuse_if_disputed(curation: EntryEdits, key: str, editor: Account) -> None:
 
 
 def _entry_of(corpus: Corpus, language: Language, word: str) -> str:
-    """The headword of the page that a word opens, so that an edit of ключи is one of ключ."""
+    """Resolves a word to the headword of the page that it opens: ключи to ключ."""
     query = language.analyse(word)
     words = [token for token in query.tokens if token.is_word]
     cited = language.cite(query, words) if len(words) > 1 else words[0].lemma if words else ""
@@ -183,7 +183,7 @@ def _as_wanted(curation: EntryEdits, edit_key: EditKey, value: object) -> Saved 
 
 
 def _is_unseen(log: EditLog, edit: Edit, seen: int) -> bool:
-    """A page may also be from before a restore, which took its edits out of force."""
+    """Whether the editor's page lacked this edit, or showed edits that a restore has dropped."""
     if seen < edit.id or seen > log.last_number():
         return True
     shown = log.get(seen).key
@@ -201,7 +201,7 @@ def _ruled_meanwhile(edit: Edit, ruling: Ruling) -> ConflictError:
 
 
 def _merged_note(base: Note, mine: Note, last: Edit) -> Note:
-    """If both changed one field, the conflict offers a text with the words of both."""
+    """Merges a note with a later one. Raises ConflictError if both changed the same field."""
     fields, clashes = asdict(last.read(Note)), []
     for name, own in asdict(mine).items():
         old, theirs = getattr(base, name), fields[name]

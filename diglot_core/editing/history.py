@@ -1,4 +1,4 @@
-"""Looking back: what was done, and how to undo it."""
+"""The history of edits, and undoing them."""
 
 from typing import Any, NamedTuple
 
@@ -50,7 +50,7 @@ def history_item(edit: Edit) -> HistoryItem:
 def history(
     log: EditLog, viewer: str, before: int = 0, pair: str = "", **equal: str
 ) -> list[HistoryItem]:
-    """A page, newest first. Another's score is kept back while it waits for a second."""
+    """A page of edits, newest first. Another editor's score is withheld until a second is given."""
     conditions = [edits.c[name] == value for name, value in equal.items() if value]
     conditions += [edits.c.id < before] if before else []
     conditions += [naming([pair])] if pair else []
@@ -63,7 +63,7 @@ def history(
 
 
 def undo(corpus: Corpus, editor: Account, number: int) -> Saved:
-    """By a new edit, and only while no later edit of the same thing stands."""
+    """Undoes an edit by adding another. Refused while a later edit of the same thing stands."""
     with corpus.store.database.reading() as connection:
         edit = EditLog(connection).get(number)
     if edit.key.kind == EditKind.DROPPED:
@@ -87,7 +87,7 @@ def undo(corpus: Corpus, editor: Account, number: int) -> Saved:
 
 
 def close(corpus: Corpus, author: str, number: int) -> Saved:
-    """Take a report, or work that is out of force, off the list. It stays in the history."""
+    """Takes a report, or orphaned work, off the editors' list. It stays in the history."""
     with corpus.store.database.writing() as connection:
         log = EditLog(connection)
         edit_key = EditKey(EditKind.CLOSING, log.get(number).key.topic, str(number))

@@ -1,4 +1,4 @@
-"""Links as editors see them: between two spans of text, whatever its tokens."""
+"""Edits a pair's links. Editors name them by spans of text, so tokenisation does not matter."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from diglot_core.model.tags import LinkTag, WordTag
 
 _LEMMA = regex.compile(r"[\p{L}\p{M}\p{N} '’.་-]+")
 _SIMILARITY = {Tier.SURE: 1.0, Tier.POSSIBLE: 0.0}
-"""An editor's sure link says that the words are alike anywhere, and a possible one does not."""
+"""The similarity stored for an editor's link: a sure one holds anywhere, a possible one not."""
 _Cell = tuple[int, int]
 
 
@@ -44,7 +44,7 @@ class Lemma(Struct, frozen=True):
 
 
 class Agreement(Struct, frozen=True):
-    """Of a second editor's links with the first one's."""
+    """Counts of links, for how well a second editor agrees with the first."""
 
     shared: int = 0
     first: int = 0
@@ -68,21 +68,25 @@ class Agreement(Struct, frozen=True):
 
 
 class LinkEdit(Struct, frozen=True):
-    """What an editor says of a pair's words."""
+    """The links and lemmas that an editor saves for a pair."""
 
     marks: Annotated[list[Mark], Meta(max_length=10 * MAX_TOKENS)]
     lemmas: list[Lemma] = []
     only: Annotated[WordSpan | None, Meta(description="Replace this word's links alone.")] = None
 
     def applied_to(self, pair: Pair) -> Pair:
-        """Links that the editor left as they were keep all that the model knew of them."""
+        """Returns the edited pair. Links that were left alone keep the model's scores."""
         if not pair.is_paired:
             raise InputError("A sentence with no partner has nothing to be linked to.")
         pair = _with_lemmas(pair, self.lemmas)
         old, marked = _by_cell(pair.links), _by_cell(_links_of(self.marks, pair.sides))
         if self.only:
             return _with_word_relinked(pair, self.only, marked)
-        kept = {cell: old[cell] for cell in old if _look(old[cell]) == _look(marked.get(cell))}
+        kept = {
+            cell: old[cell]
+            for cell in old
+            if _appearance(old[cell]) == _appearance(marked.get(cell))
+        }
         return _with_links(replace(pair, new_words=((), ())), marked | kept)
 
 
@@ -101,13 +105,13 @@ def marks_of(pair: Pair) -> list[Mark]:
 
 
 def with_changes_between(before: Pair, after: Pair, current: Pair) -> Pair:
-    """`current` with the links and lemmas that differ between two other versions of its text."""
+    """Applies to `current` the changes of links and lemmas from `before` to `after`."""
     old, new, links = (_by_cell(_on_tokens(p, current.sides)) for p in (before, after, current))
     for cell in old.keys() | new.keys():
         if cell not in new:
             links.pop(cell, None)
-        elif (_look(old.get(cell)), cell in old and old[cell].mark) != (
-            _look(new[cell]),
+        elif (_appearance(old.get(cell)), cell in old and old[cell].mark) != (
+            _appearance(new[cell]),
             new[cell].mark,
         ):
             links[cell] = new[cell]
@@ -121,7 +125,7 @@ def with_changes_between(before: Pair, after: Pair, current: Pair) -> Pair:
 
 
 def with_new_words_linked(pair: Pair, draft: Pair) -> Pair:
-    """`draft` is the model's reading of the same text. Only its links of new words are taken."""
+    """Adds the links of the pair's new words from `draft`, the model's reading of its text."""
 
     def is_new(link: Link, side: int) -> bool:
         return link.end(side) in pair.new_words[side]
@@ -159,13 +163,13 @@ def _by_cell(links: Iterable[Link]) -> dict[_Cell, Link]:
     return {(link.left, link.right): link for link in links}
 
 
-def _look(link: Link | None) -> object:
-    """All that the grid shows of a link."""
+def _appearance(link: Link | None) -> object:
+    """What the grid shows of a link, for telling whether an editor changed it."""
     return link and (link.parts, link.tier, link.role, link.tag, link.word_tag)
 
 
 def _with_word_relinked(pair: Pair, word: WordSpan, marked: Mapping[_Cell, Link]) -> Pair:
-    """Its attached words stay, unless a word that translated it is taken away."""
+    """Replaces one word's links. Its attached words stay unless it loses a core link."""
     old = _by_cell(pair.links)
     cores = {cell for cell, link in old.items() if word.is_end_of(link, pair) and not link.role}
     kept = {
@@ -180,7 +184,7 @@ def _with_word_relinked(pair: Pair, word: WordSpan, marked: Mapping[_Cell, Link]
 
 
 def _with_links(pair: Pair, links: Mapping[_Cell, Link]) -> Pair:
-    """A word that an editor gives a link is translated by all its core partners together."""
+    """Sets the links. A word with a new link is translated by all its core partners together."""
     old = _by_cell(pair.links)
     cores = [link for link in links.values() if not link.role]
     partners = Counter((side, link.end(side)) for link in cores for side in SIDES)
@@ -213,14 +217,14 @@ def _with_lemmas(pair: Pair, lemmas: Iterable[Lemma]) -> Pair:
 
 
 def place(link: Link, sides: Sequence[Side], left: Span, right: Span) -> Iterator[Link]:
-    """Copies of a link, between all the tokens that two spans touch."""
+    """Copies a link onto every pair of tokens that two spans touch."""
     for i, left_part in _touched(sides[0], left):
         for j, right_part in _touched(sides[1], right):
             yield replace(link, left=i, right=j, parts=(left_part, right_part))
 
 
 def one_for_each_cell(links: Iterable[Link], sides: Sequence[Side]) -> list[Link]:
-    """Links to several characters of one token become one. A core, sure link leads."""
+    """Joins links between the same two tokens into one. A core, sure link gives the fields."""
     pair, cells = Pair((sides[0], sides[1])), dict[tuple[int, int], Link]()
     for link in sorted(links, key=lambda k: (k.left, k.right, k.role, k.tier != Tier.SURE)):
         lead = cells.setdefault((link.left, link.right), link)

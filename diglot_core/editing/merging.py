@@ -23,9 +23,9 @@ class _Change(NamedTuple):
 def merge_texts(
     base: Sequence[str], mine: Sequence[str], theirs: Sequence[str], *, overrule: bool = False
 ) -> list[str] | None:
-    """Each is one side of a run of pairs. None if both changed the same words differently.
+    """Merges three versions of one side of some pairs. None if both rewrote the same words.
 
-    With `overrule`, mine then stands in that place, and their other changes stay.
+    With `overrule`, my version of those words is taken, and their other changes stay.
     """
     units = _units(base)
     own, others = _changes(units, mine, is_mine=True), _changes(units, theirs, is_mine=False)
@@ -34,7 +34,7 @@ def merge_texts(
     if clashing and not overrule:
         return None
     changes = [*own, *(other for other in others if other not in clashing)]
-    # What I add at either end is a part of my sentence, so it lies inside what they added there.
+    # If both add text at one end, mine stays next to my sentence, inside a merged-in neighbour.
     changes.sort(key=lambda each: (each.start, each.end, each.is_mine == (each.start == 0)))
     merged, at = [], 0
     for change in changes:

@@ -27,7 +27,7 @@ class _State(NamedTuple):
         return cls(piece.text_hash, piece.pair.is_hidden, piece.pair.links_edit)
 
     def has_all_of(self, other: "_State") -> bool:
-        """For two states of one text."""
+        """Whether this state of a text keeps the hiding and the links of another."""
         return self.is_hidden >= other.is_hidden and self.links_edit >= other.links_edit
 
 
@@ -41,7 +41,7 @@ _BuiltOn = defaultdict[str, list[tuple[int, _State]]]
 
 
 def orphaned_work(log: EditLog) -> list[Edit]:
-    """Those that nobody has closed, newest first."""
+    """Lists the edits that are out of force and not closed, newest first."""
     history = {edit.id: edit for edit in log.outlines(*PAIR_KINDS)}
     works, built_on = _follow(log, in_force(list(history.values())))
     holders = _published_states(log.connection)
@@ -78,7 +78,7 @@ def _follow(log: EditLog, history: list[Edit]) -> tuple[list[_Work], _BuiltOn]:
 
 
 def _steps(log: EditLog, history: list[Edit]) -> Iterator[tuple[Edit, _States, _States]]:
-    """Each edit, with its pairs before and after. Those of links are large, and are not read."""
+    """Each edit, with its pairs' states before and after. Edits of links are not decoded."""
     of_links = select(edits.c.id).where(edits.c.kind == EditKind.LINKS)
     query = select(edited_pairs).where(edited_pairs.c.edit_id.in_(of_links))
     linked_text = {row.edit_id: row.text_hash for row in log.connection.execute(query)}
@@ -93,7 +93,7 @@ def _steps(log: EditLog, history: list[Edit]) -> Iterator[tuple[Edit, _States, _
 
 
 def _published_states(connection: Connection) -> dict[str, list[_State]]:
-    """By text, for every text that an edit knows."""
+    """The states of the published pairs whose text some edit knows, by text hash."""
     is_known = pairs.c.text_hash.in_(select(edited_pairs.c.text_hash))
     query = select(pairs.c.text_hash, pairs.c.packed).select_from(published_pairs).where(is_known)
     found = defaultdict(list)

@@ -1,4 +1,4 @@
-"""An editor's changes to pairs. Each says what came of it, once that is on disk."""
+"""An editor's changes to pairs: links, hiding and sentences."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -66,7 +66,7 @@ class PairEditor:
             return self._save(log, EditKind.HIDING, run, [new])
 
     def reword(self, ids: Sequence[str], texts: Sequence[Texts], seen: Sequence[str]) -> Saved:
-        """Correct, split, merge, shift or unpair. With the same text, confirm the pairing."""
+        """Corrects, splits, merges, shifts or unpairs. The same text confirms the pairing."""
         texts = [(left.strip(), right.strip()) for left, right in texts]
         languages = self._corpus.languages()
         with self._writing() as log:
@@ -129,7 +129,7 @@ class PairEditor:
         indexing.join(self._corpus.settings.timeout / 2)
 
     def _index(self) -> None:
-        with suppress(UnavailableError):  # the index will heal
+        with suppress(UnavailableError):  # it catches up later
             self._corpus.index.catch_up(wait=False)
 
     def _stop_imports(self, log: EditLog, document: str) -> None:
@@ -143,7 +143,7 @@ class PairEditor:
 
 
 def refuse_if_built_on(edit: Edit, later: Sequence[Edit]) -> None:
-    """An undo would wipe out whatever was done to the same thing afterwards."""
+    """Refuses an undo that would wipe out later edits of the same thing."""
     if any(each.undoes == edit.id for each in later):
         raise ConflictError("This edit has been undone already.")
     if later:

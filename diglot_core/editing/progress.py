@@ -20,7 +20,7 @@ class Scoring:
     verdicts: Counter[str] = field(default_factory=Counter)
     by_editor: Counter[str] = field(default_factory=Counter)
     waiting: int = 0
-    """For a second score."""
+    """Translations that wait for a second score."""
     doubles: list[tuple[int, int]] = field(default_factory=list)
     disputes: list[Dispute] = field(default_factory=list)
 
@@ -48,7 +48,7 @@ def scoring(curations: EntryEditsCache) -> Scoring:
 
 
 def cohens_kappa(doubles: Sequence[tuple[int, int]]) -> float | None:
-    """Of first and second scores. None where chance alone would give full agreement."""
+    """Cohen's kappa of (first, second) scores. None if chance alone would give full agreement."""
     firsts, seconds = Counter(a for a, _ in doubles), Counter(b for _, b in doubles)
     by_chance = sum(firsts[score] * seconds[score] for score in firsts)
     agreed, size = sum(a == b for a, b in doubles), len(doubles)

@@ -24,7 +24,7 @@ from diglot_core.store.edits.entries import key_of, topic_of
 from diglot_core.store.lookup_counts import most_looked_up
 
 _HEADWORDS = 3000
-"""The commonest of each side that the queue goes through, besides those that are looked up."""
+"""How many of each side's commonest headwords are queued, besides those that are looked up."""
 _COMPARED = 12
 _TRANSLATIONS = 12
 _CONTENT_WORDS = "NOUN", "VERB", "ADJ", "ADV", "X"
@@ -37,7 +37,7 @@ class ScoringTask(NamedTuple):
 
 
 def next_task(corpus: Corpus, editor: str, skipped: Collection[str] = ()) -> ScoringTask | None:
-    """First what waits for a second score. `skipped` holds "headword translation"."""
+    """Picks a translation to score, half-scored first. `skipped` has "headword translation"."""
     waiting = _half_scored(corpus, editor)
     if is_one_language := original_side(corpus.langs()) is not None:
         fold = corpus.languages()[0].fold
@@ -46,12 +46,12 @@ def next_task(corpus: Corpus, editor: str, skipped: Collection[str] = ()) -> Sco
     task = next((t for t in waiting if f"{t.headword} {t.translation}" not in skipped), None)
     if task or is_one_language:
         return task
-    offers = islice(filter(None, _offers(corpus, editor, skipped)), _COMPARED)
+    offers = islice(filter(None, _open_translations(corpus, editor, skipped)), _COMPARED)
     return max((offer for group in offers for offer in group), default=(0, None))[1]
 
 
 def examples_of(corpus: Corpus, task: ScoringTask, most: int) -> Results | None:
-    """None for a headword that cannot be asked for, such as one that reads as query syntax."""
+    """Looks up a task's examples. None if its headword reads as query syntax."""
     lang, word, translation = task
     try:
         return look_up(
@@ -77,20 +77,20 @@ def _half_scored(corpus: Corpus, editor: str) -> Iterator[ScoringTask]:
 
 
 def _substitutions(corpus: Corpus, editor: str) -> Iterator[ScoringTask]:
-    """The word list, which has the likeliest synonyms first."""
+    """Tasks in a simplified corpus: its substitutions, the likeliest synonyms first."""
     cache, curations = word_list_cache(corpus), corpus.curations
     original, simple = (corpus.languages()[side] for side in (cache.original, 1 - cache.original))
-    for row in cache.at_hand().substitutions:
+    for row in cache.for_page().substitutions:
         word, replacement = key_of(original, row.word), key_of(simple, row.replacement)
         is_settled = word in curations.of(simple, replacement).rulings
         if not is_settled and is_open_to(curations.of(original, word), replacement, editor):
             yield ScoringTask(original.tag, word, row.replacement)
 
 
-def _offers(
+def _open_translations(
     corpus: Corpus, editor: str, skipped: Collection[str]
 ) -> Iterator[list[tuple[float, ScoringTask]]]:
-    """Headword by headword, the most wanted first: its open translations and their urgency."""
+    """For each headword, most looked-up first: its unscored translations and their priority."""
     languages, state = corpus.languages(), corpus.engine.checkpoint()
     sides = {languages[side].tag: side for side in SIDES}
     demand = most_looked_up(corpus.store.database, _HEADWORDS)
@@ -101,19 +101,19 @@ def _offers(
         side, wanted = sides[lang], 1 + demand.get(topic, 0)
         curation = corpus.curations.of(languages[side], headword)
         yield [
-            (wanted * math.log1p(t.count) * _doubt(t), ScoringTask(lang, headword, t.text))
+            (wanted * math.log1p(t.count) * _priority(t), ScoringTask(lang, headword, t.text))
             for t in _translations(corpus, state, lang, headword)
             if is_open_to(curation, key_of(languages[1 - side], t.text), editor)
             and f"{headword} {t.text}" not in skipped
         ]
 
 
-def _doubt(translation: Translation) -> int:
+def _priority(translation: Translation) -> int:
     return 1 if translation.tier == Tier.SURE else 3
 
 
 @lru_cache(2)
-def _common_topics(corpus: Corpus, _era: str) -> list[str]:
+def _common_topics(corpus: Corpus, _version: str) -> list[str]:
     ranked = []
     for side, language in enumerate(corpus.languages()):
         for rank, headword in enumerate(Vocabulary(corpus, side).linked_headwords(_HEADWORDS)):
@@ -127,7 +127,7 @@ def _common_topics(corpus: Corpus, _era: str) -> list[str]:
 def _translations(
     corpus: Corpus, _state: str | None, lang: str, headword: str
 ) -> list[Translation]:
-    """Verdicts do not stale this, since they only close translations."""
+    """A headword's commonest translations. Verdicts only remove tasks, so it stays valid."""
     results = examples_of(corpus, ScoringTask(lang, headword, ""), 0)
     found = results.translations if results else []
     return sorted(found, key=lambda translation: -translation.count)[:_TRANSLATIONS]

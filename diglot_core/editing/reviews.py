@@ -42,7 +42,7 @@ class LinkedPair(NamedTuple):
     edit: Edit
     review_edit: Edit | None
     is_surely_first: bool = False
-    """No editor linked the pair before, so nothing was corrected."""
+    """True if no editor linked the pair before this one."""
 
     @property
     def stored(self) -> StoredPair:
@@ -59,13 +59,13 @@ class ReviewedVersion(NamedTuple):
     links_edit: int
     review_edit: int = 0
     digest: str = ""
-    """Of the words and links. With none, they must be as `links_edit` left them."""
+    """The digest of the words and links. If empty, they must be as `links_edit` left them."""
 
 
 def review(
     corpus: Corpus, editor: Account, pair_id: str, said: Review, shown: ReviewedVersion
 ) -> Saved:
-    """Links are verified once two people have seen them all. Whoever saved the grid is one."""
+    """Saves a review. Links are verified once two people have seen them, their author included."""
     if said.status == Status.DISPUTED and not said.comment.strip():
         raise InputError("Say what is wrong with the links.")
     with corpus.store.database.writing() as connection:
@@ -147,7 +147,7 @@ def linked_pair_of(log: EditLog, stored: StoredPair) -> LinkedPair | None:
 
 
 def linked_pairs(corpus: Corpus) -> list[LinkedPair]:
-    """Oldest first. Copies of one pair in several documents count once."""
+    """The pairs that editors have linked, oldest first. Copies in other documents count once."""
     of_pairs = select(edits.c.id).where(edits.c.kind.in_(PAIR_KINDS))
     edited = select(edited_pairs.c.pair_id).where(edited_pairs.c.edit_id.in_(of_pairs)).distinct()
     with corpus.store.database.reading() as connection:
@@ -168,7 +168,7 @@ def linked_pairs(corpus: Corpus) -> list[LinkedPair]:
 
 
 def agreement_on(log: EditLog, alignment: LinkedPair) -> Agreement | None:
-    """With the editor whose links these corrected, or else with the one who verified them."""
+    """The agreement with the editor whose links were corrected, or else with the verifier."""
     if not alignment.is_surely_first:
         done = log.get(alignment.edit.id).read(Replacement)
         first, second = done.before[0].pair, done.after[0].pair

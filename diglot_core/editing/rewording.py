@@ -23,7 +23,7 @@ _WEAK_PROBABILITY = 0.5
 def reword(
     old: Sequence[NamedPair], texts: Sequence[Texts], languages: Languages
 ) -> list[NamedPair]:
-    """The pairs keep their ids in order, and words that are as they were keep their links."""
+    """Makes the new pairs. They keep the old ids in order, and unchanged words keep their links."""
     sides = [_analyse(each, old, languages) for each in texts]
     moves = [_Move([p.pair.sides[s] for p in old], [both[s] for both in sides]) for s in SIDES]
     ids = [piece.id for piece in old] + [secrets.token_hex(10) for _ in texts[len(old) :]]
@@ -83,7 +83,7 @@ def _analyse(texts: Texts, old: Sequence[NamedPair], languages: Languages) -> tu
 
 
 def _side(text: str, old: Sequence[Side], language: Language) -> Side:
-    """A word that is as it was keeps the lemma that the model or an editor chose for it."""
+    """Analyses a new text. An unchanged word keeps the lemma that was chosen for it."""
     for side in old:
         if side.text == text:
             return side
@@ -167,7 +167,7 @@ class _Move:
         return (places[0][0] - new_offset, places[-1][1] - new_offset) if places else (0, 0)
 
     def kept_words(self, excepted: Sequence[int], language: Language) -> set[int]:
-        """For one text that became one: the new tokens that are old ones, unchanged."""
+        """The numbers of the new tokens that are unchanged old ones. For one text on each side."""
         (old,), (new,) = self._old, self._new
         forms = {
             self.span(0, (token.start, token.end), 0): language.fold(old.form(token))

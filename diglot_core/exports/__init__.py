@@ -1,6 +1,7 @@
-"""Writers of a whole corpus. Each yields its text a pair at a time, and leaves out lone sentences.
+"""Writes pairs, hits and the dictionary as files, a module for each format.
 
-Write it as UTF-8 with newline="", so that line breaks inside a text stay as they are.
+The writers in FORMATS stream text and leave out lone sentences. Save it as UTF-8 with newline="",
+so that line breaks inside a text stay as they are.
 """
 
 from collections.abc import Callable, Iterable, Iterator

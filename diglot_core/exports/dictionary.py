@@ -43,7 +43,7 @@ class Definition(NamedTuple):
 def definitions(
     corpus: Corpus, side: int, documents: Sequence[Document], progress: Progress = silent
 ) -> Iterator[Definition]:
-    """In the order of the headwords, each with the translations that a lookup of it lists."""
+    """Yields every headword's translations, as a lookup lists them, in order of headword."""
     scope = _scope(corpus, side, documents)
     start = topic_of(scope.language, "")
     curations = scope.curated.curations.by_topic
@@ -81,7 +81,7 @@ def _scope(corpus: Corpus, side: int, documents: Sequence[Document]) -> SearchSc
 
 
 def _count(scope: SearchScope, pairs: Iterable[StoredPair]) -> tuple[_Terms, _Spellings]:
-    """By headword: the terms that the index has too, and its lemmas with their parts of speech."""
+    """Counts by headword its index terms, and its lemmas with their parts of speech."""
     terms: _Terms = defaultdict(Counter)
     spellings: _Spellings = defaultdict(Counter)
     for stored in (each for each in pairs if not each.pair.is_hidden):

@@ -23,7 +23,7 @@ class HitsExportRequest(Search, frozen=True):
 
 
 def export_hits(corpus: Corpus, asked: HitsExportRequest) -> Iterator[bytes]:
-    """A query that cannot be answered fails here, before anything has been sent."""
+    """Streams the file. A bad query fails in this call, before anything has been sent."""
     plan = plan_search(corpus, asked)
     stream = plan.fetcher.every_hit()
     hits = chain(list(islice(stream, 1)), stream)

@@ -16,7 +16,7 @@ _SECONDS_TO_LOCK = 10
 
 @contextmanager
 def scratch_folder() -> Iterator[str]:
-    """Locked while it is in use. Each call removes the unlocked ones that others left."""
+    """Makes a locked folder, after removing the unlocked ones that killed processes left."""
     for left in Path(gettempdir()).glob(f"{_PREFIX}*"):
         with suppress(OSError):  # in use, gone, or another user's
             if not left.is_symlink() and time.time() - left.stat().st_mtime > _SECONDS_TO_LOCK:

@@ -27,7 +27,7 @@ class WordListExportRequest(listing.WordListFilter, frozen=True):
 def export_substitutions(
     cache: WordListCache, listed: WordList, asked: WordListExportRequest
 ) -> Iterator[bytes]:
-    rows = listing.in_full(cache, listed, listing.chosen(cache, listed, asked))
+    rows = listing.full_rows(cache, listed, listing.chosen(cache, listed, asked))
     return write_table(asked.format, chain([TableRow(_COLUMNS)], map(_row, rows)), wide=(13, 14))
 
 

@@ -95,7 +95,7 @@ class _Sheets:
         self._sheet.write_row(0, 0, self._header.cells, self._bold)
 
     def _write_text(self, column: int, text: str, spans: Sequence[Span]) -> None:
-        """Never as a formula, a number or a link."""
+        """Writes a cell as text with highlights, and never as a formula, a number or a link."""
         edges = {0, len(text)}.union(*spans)
         if text.startswith("<r>"):
             edges |= {1, 2}  # in one piece, XlsxWriter would take it for its own markup

@@ -1,4 +1,4 @@
-"""Reads a query into a tree that knows no corpus."""
+"""Parses the search box's syntax and CQL into one tree. Start at `parse_query`, then tree.py."""
 
 import re
 

@@ -21,7 +21,7 @@ from diglot_core.query.tree import (
 )
 
 NEAR = 5
-"""Words, where `~` has no number."""
+"""The distance in words that `~` allows when it has no number."""
 _OPERATOR = re.compile(r"!?(?:->|→)|(?<!\S)(?:&|~[0-9]*)(?!\S)")
 _WORD = re.compile(r"\S+")
 _SPECIAL = re.compile(
@@ -49,7 +49,7 @@ def parse_box(q: str) -> ParsedQuery:
 
 
 def _clauses(q: str) -> Iterator[tuple[str, int, int]]:
-    """Each operator, and the stretch after it. The first has none."""
+    """Splits the query into operators, each with the span after it. The first is empty."""
     operator, start = "", 0
     for found in _OPERATOR.finditer(q):
         yield operator, start, found.start()

@@ -146,7 +146,7 @@ class _Builder(Transformer[Token, Any]):
 
 
 def _unquoted(string: str) -> str:
-    """Less the Workbench's flags: case and accents never matter here."""
+    """Strips the quotes, and flags such as %c: case and accents never matter here."""
     return string[1 : string.rindex(string[0])]
 
 

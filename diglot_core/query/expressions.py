@@ -1,4 +1,4 @@
-"""CQL's regular expressions. No engine sees one: it gets the letters that a match must have."""
+"""Parses CQL's regular expressions. The engine is given only the letters that a match must have."""
 
 import math
 import re
@@ -8,7 +8,7 @@ import regex
 from diglot_core.query.tree import MAX_STARS, QuerySyntaxError, Value
 
 _MOST_REPEATS = 1000
-"""All the counts multiplied, since a count is unrolled in memory."""
+"""The limit on the product of a pattern's counts, since each count is unrolled in memory."""
 _ATOM = re.compile(
     r"(?P<atom>\\[pP]\{\w+\}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|.)(?P<repeat>[?*+]*)", re.DOTALL
 )
@@ -39,7 +39,7 @@ def _value(text: str) -> Value:
     for found in _ATOM.finditer(text):
         atom, repeat, pieces = found["atom"], found["repeat"], alternatives[-1]
         if atom in "({" or re.fullmatch(r"\\[^\W_dDwWsS]", atom):
-            # Only the letters before it are certain, and a count may take the last of them away.
+            # Past a group or a count only the prefix is known, and {0} may drop its last letter.
             start = pieces[0][: -1 if atom == "{" else None]
             return Value((_ANYTHING if "|" in text else (start, ""),), text)
         if atom == "|":

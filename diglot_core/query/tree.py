@@ -1,4 +1,4 @@
-"""A query as it was understood, whichever way it was written."""
+"""The tree that both query syntaxes are parsed into."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeAlias
 from diglot_core.model.errors import QueryError
 
 MAX_GAP = 20
-"""The most that a token can repeat, and the furthest that two words can be near."""
+"""The most repeats of a token, and the greatest distance that `~` allows."""
 MAX_STARS = 4
-"""In one word."""
+"""Wildcards in one word."""
 MAX_PARTS = 5
-"""That `&`, `~` and `within` can join."""
+"""The most parts that `&`, `~` and `within` can join."""
 
 
 class QuerySyntaxError(QueryError):
@@ -22,7 +22,7 @@ class QuerySyntaxError(QueryError):
 
 
 class Value(NamedTuple):
-    """What an attribute may be. The alternatives' pieces have anything or nothing between them."""
+    """The values that an attribute may have. Each alternative is a pattern, split at its stars."""
 
     alternatives: tuple[tuple[str, ...], ...]
     expression: str | None = None
@@ -47,7 +47,7 @@ class Not:
 
 @dataclass(frozen=True)
 class AllTests:
-    """With no tests, any token."""
+    """All the tests must pass. With none, any token does."""
 
     tests: tuple["Test", ...] = ()
 
@@ -58,7 +58,7 @@ class AnyTest:
 
 
 Test: TypeAlias = AttributeTest | Not | AllTests | AnyTest
-"""Of one token."""
+"""A test of one token."""
 
 
 @dataclass(frozen=True)
@@ -93,16 +93,16 @@ class QueryPart(NamedTuple):
 
     node: Node
     words: str
-    """The letters in it, which tell its side."""
+    """The words in it, whose script tells which side is meant."""
     skips_punctuation: bool = True
     side: str = ""
     distance: int | None = None
-    """From the first part, in words."""
+    """The most words that it may be from the first part."""
 
 
 class LinkCondition(NamedTuple):
     translations: tuple[Value, ...] | None
-    """None for any."""
+    """None stands for any translation."""
     is_negated: bool
 
 

@@ -1,4 +1,4 @@
-"""A query's value for an attribute, folded as the corpus's own keys are."""
+"""Matches a query's value, with its wildcards or regular expression, against folded words."""
 
 import re
 import time
@@ -18,7 +18,7 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def matcher(value: Value, fold: Callable[[str], str]) -> Callable[[str], bool]:
-    """Takes a folded key."""
+    """Returns a test of folded words. It raises QueryError if the pattern proves too slow."""
     if value.expression:
         # ASCII is left alone, since \W is not \w.
         source = _NOT_ASCII.sub(lambda run: regex.escape(fold(run[0])), value.expression)

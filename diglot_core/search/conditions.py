@@ -1,4 +1,4 @@
-"""What a pair must have, beside a match, to be a hit."""
+"""The conditions that a pair with a match must meet to be a hit."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
@@ -24,7 +24,7 @@ class Pattern(NamedTuple):
 
 
 class WordDistances:
-    """Measures in words, so punctuation does not count."""
+    """Measures distances in a sentence in words, so punctuation does not count."""
 
     def __init__(self, view: PairView) -> None:
         self._words = [n for n, token in enumerate(view.here.tokens) if token.is_word]
@@ -44,14 +44,14 @@ class WordDistances:
 
 
 class ExtraWord(NamedTuple):
-    """Another word that the query names."""
+    """A word that the query names after & or ~."""
 
     pattern: Pattern
     distance: int | None = None
-    """At most so many words from a match, where a neighbour is at 1. None for anywhere."""
+    """The most words that it may be from a match, where a neighbour is at 1. None for any."""
 
     def beside(self, view: PairView, matches: Sequence[Match]) -> list[tuple[Match, list[Span]]]:
-        """The matches that it accompanies, each with the places where it does."""
+        """The matches that have this word close enough, each with the spans where it stands."""
         if self.pattern.side != view.side:
             view = PairView(view.pair, view.other, _languages(view))
         found = list(self.pattern.find(view))
@@ -70,7 +70,7 @@ class ExtraWord(NamedTuple):
 
 
 class LinkTest(NamedTuple):
-    """Some match is translated in one of the named ways. Or, if it is negated, none is."""
+    """Tests whether some match has one of the named translations or, if negated, none has."""
 
     names: Callable[[str], bool] | None
     """Takes a folded translation. None stands for any link at all."""
@@ -96,13 +96,13 @@ class Conditions:
 
     @property
     def queries(self) -> tuple[Query, ...]:
-        """What the index can check, the links apart."""
+        """The conditions that the index can check, apart from those on links."""
         candidates = tuple(extra.pattern.candidates for extra in self.extra_words)
         return (self.documents, *candidates) if self.documents else candidates
 
     @cached_property
     def unchecked(self) -> list[ExtraWord]:
-        """What is left for Python."""
+        """The extra words that Python must check, because the index cannot."""
         return [c for c in self.extra_words if c.distance or not c.pattern.is_exact]
 
     def with_extra_words(self, view: PairView, matches: Sequence[Match]) -> Sequence[Match]:
@@ -111,7 +111,7 @@ class Conditions:
         return matches
 
     def lists(self, translation: str | None) -> bool:
-        """A query for some translations shows no others, though they share a pair."""
+        """Whether a translation is shown. A query for some shows no others from the same pairs."""
         if self.link is None or self.link.is_negated or self.link.names is None:
             return True
         return translation is not None and self.link.names(translation)
@@ -119,7 +119,7 @@ class Conditions:
     def named_words(
         self, view: PairView, matches: Sequence[Match]
     ) -> tuple[list[Span], list[Span]]:
-        """Where the companions stand, on side 0 and side 1."""
+        """The spans of the extra words, on side 0 and side 1."""
         named: tuple[list[Span], list[Span]] = [], []
         for extra in self.extra_words:
             beside = extra.beside(view, matches)

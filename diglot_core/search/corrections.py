@@ -24,7 +24,7 @@ from diglot_core.search import look_up
 
 _MOST_CORRECTIONS = 5
 _MOST_WORDS = 3
-"""A longer query is a sentence, which is better taken word by word."""
+"""A longer query is a sentence, and is not corrected."""
 _QWERTY = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`{}:\"<>~"
 _JCUKEN = "йцукенгшщзхъфывапролджэячсмитьбюёхъжэбюё"
 _LAYOUTS = str.maketrans(_QWERTY, _JCUKEN), str.maketrans(_JCUKEN[::-1], _QWERTY[::-1])
@@ -46,7 +46,7 @@ def is_unknown(search: Search, results: Results) -> bool:
 
 
 def did_you_mean(corpus: Corpus, typed: TypedQuery) -> list[Correction]:
-    """Queries like this one that find something, likeliest first. No two lead to one entry."""
+    """Suggests similar queries that have hits, likeliest first, and one for each entry."""
     text, languages = typed.q.strip(), corpus.languages()
     sides = possible_sides(text, typed.side, languages)
     if len(text.split()) > _MOST_WORDS:

@@ -15,7 +15,7 @@ from diglot_core.model.pairs import Span
 from diglot_core.model.schemas import MAX_CONTEXT, Parameters, SideTag
 
 MAX_PASTED = 800
-"""What a page's boxes take. In Chinese, this much still fits in a URL that servers accept."""
+"""The most characters that a page's box takes. That much Chinese still fits in a URL."""
 
 
 class PastedText(Parameters, frozen=True):

@@ -1,1 +1,1 @@
-"""The words that a simplified text puts in place of the original's. See docs/simplification.md."""
+"""Lists the words that a simplified text substitutes for the original's. Start at listing.py."""

@@ -1,4 +1,4 @@
-"""Keeps a corpus's list in its store, and in step with its pairs."""
+"""Caches the list of substitutions in the store, and counts it again when pairs change."""
 
 import logging
 import time
@@ -20,14 +20,14 @@ from diglot_core.store.lists import ListStore
 _NAME = "substitutions"
 _RULES = 1
 """Raise it when the counting or the ranking changes, and stored lists are counted again."""
-_PATIENCE_SECONDS = 1.0
+_WAIT_SECONDS = 1.0
 _REST = 10
-"""After a slow count, the portal waits so many times as long before the next."""
+"""After a slow count, the portal waits this many times its duration before the next."""
 _log = logging.getLogger(__name__)
 
 
-class SecondOpinion(Struct, frozen=True, eq=False):
-    """What the statistical aligner finds in the same pairs."""
+class StatisticalList(Struct, frozen=True, eq=False):
+    """The substitutions that the statistical aligner finds in the same pairs."""
 
     state: str
     totals: Totals
@@ -45,7 +45,7 @@ class WordListCache:
             )
         self.corpus, self.original = corpus, original
         self._lists = ListStore(corpus.store.database, "word list", WordList)
-        self._opinions = ListStore(corpus.store.database, "second opinion", SecondOpinion)
+        self._statistical = ListStore(corpus.store.database, "second opinion", StatisticalList)
         self._unsaved: WordList | None = None
         self._starting = Lock()
         self._counter: Thread | None = None
@@ -55,13 +55,13 @@ class WordListCache:
         return " ".join(map(str, (_RULES, *self.corpus.store.last_change())))
 
     def pairs(self, task: str, progress: Progress) -> Iterator[StoredPair]:
-        """Those that searches find."""
+        """The pairs that are not hidden."""
         documents = self.corpus.store.documents()
         stored = self.corpus.store.every_pair(documents, progress, task)
         return (each for each in stored if not each.pair.is_hidden)
 
     def exact(self, progress: Progress = silent) -> WordList:
-        """Counted again if any pair has changed."""
+        """The list as of now. It is counted again if any pair has changed."""
         state, last = self.state(), self.last()
         if last and last.state == state:
             return last
@@ -74,12 +74,12 @@ class WordListCache:
             self._unsaved = None
         return counted
 
-    def at_hand(self) -> WordList:
-        """For a page. A count that takes long goes on behind it, and the last list stands in."""
+    def for_page(self) -> WordList:
+        """The list for a page. If counting takes long, it goes on and the last list is returned."""
         last = self.last()
         if not last or last.state != self.state():
             if counter := self._start_counting():
-                counter.join(_PATIENCE_SECONDS)
+                counter.join(_WAIT_SECONDS)
             last = self.last()
         if not last:
             raise UnavailableError("The substitutions are being counted. Try again in a moment.")
@@ -88,12 +88,12 @@ class WordListCache:
     def last(self) -> WordList | None:
         return self._unsaved or self._lists.get(_NAME)
 
-    def second_opinion(self) -> SecondOpinion | None:
-        return self._opinions.get(_NAME)
+    def statistical_list(self) -> StatisticalList | None:
+        return self._statistical.get(_NAME)
 
-    def save_second_opinion(self, listed: WordList) -> None:
+    def save_statistical_list(self, listed: WordList) -> None:
         keys = frozenset(row.key for row in listed.substitutions)
-        self._opinions.put(_NAME, SecondOpinion(listed.state, listed.totals, keys))
+        self._statistical.put(_NAME, StatisticalList(listed.state, listed.totals, keys))
 
     def _start_counting(self) -> Thread | None:
         with self._starting:
@@ -109,7 +109,7 @@ class WordListCache:
             self.exact()
         except DiglotError as error:
             _log.warning("The substitutions cannot be counted: %s", error)
-        if (taken := time.monotonic() - start) > 2 * _PATIENCE_SECONDS:
+        if (taken := time.monotonic() - start) > 2 * _WAIT_SECONDS:
             self._rested = time.monotonic() + _REST * taken
 
 

@@ -1,4 +1,4 @@
-"""From linked pairs to substitutions."""
+"""Counts substitutions in linked pairs."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from diglot_core.simplification.roots import share_root
 Key = tuple[str, str]
 """A word and its replacement, as folded lemmas."""
 _READABLE_TOKENS = 20
-"""Of both sides of an example."""
+"""The best length for an example, in words on both sides together."""
 
 
 class Change(Enum):
@@ -30,11 +30,11 @@ class Substitution(Struct, array_like=True, frozen=True, gc=False):
     word: str
     replacement: str
     count: int
-    """Pairs."""
+    """The pairs with this substitution."""
     word_count: int
     """The pairs whose original has the word."""
     uses: tuple[int, int]
-    """Of the word and of its replacement, on both sides."""
+    """How often the word and its replacement occur, on both sides together."""
     same_root: bool
     likelihood: float
     example: str
@@ -53,7 +53,7 @@ class Totals(Struct, frozen=True):
 
 class WordList(Struct, frozen=True, eq=False):
     state: str
-    """Of the pairs that it was made from."""
+    """The version of the corpus that it was counted from."""
     pairs: int
     words: int
     totals: Totals
@@ -62,7 +62,7 @@ class WordList(Struct, frozen=True, eq=False):
 
 
 def change_of(here: Side, word: Token, there: Side, other: Token, language: Language) -> Change:
-    """A lemma may have been misread, so it is enough that one word can be a form of the other."""
+    """Classifies a link. It is an inflection if either word can be a form of the other."""
     fold = language.fold
     if fold(here.form(word)) == fold(there.form(other)):
         return Change.IDENTICAL
@@ -86,7 +86,7 @@ class _Seen:
 
 @dataclass
 class SubstitutionCounter:
-    """Counts as the entries do, so that a row's count is that of the examples it leads to."""
+    """Counts as entries do, so that a row's count equals the examples that it opens."""
 
     languages: Languages
     original: int
@@ -147,7 +147,7 @@ class SubstitutionCounter:
 
 
 def _single_words(view: PairView) -> Iterator[tuple[Token, Token, PairTranslation]]:
-    """Each word of the original that one whole word renders."""
+    """The words of the original that are linked to exactly one whole word."""
     by_span = {(token.start, token.end): token for token in view.there.tokens}
     translations = {each.token: each.translation for each in view.occurrences() if each.is_whole}
     for number, translation in translations.items():

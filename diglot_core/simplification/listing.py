@@ -9,7 +9,7 @@ from diglot_core.model.pairs import Span, StoredPair
 from diglot_core.model.schemas import MAX_LIMIT, Parameters, Short
 from diglot_core.simplification.cache import WordListCache
 from diglot_core.simplification.counting import WordList
-from diglot_core.simplification.ratings import NOISE, SYNONYMS, Basis, RatedSubstitution, judge
+from diglot_core.simplification.ratings import NOISE, SYNONYMS, Basis, RatedSubstitution, rate
 from diglot_core.simplification.summary import Summary, summarise
 from diglot_core.system.pacing import checkpoint, expect_pairs
 
@@ -89,15 +89,15 @@ def listing(cache: WordListCache, listed: WordList, asked: WordListRequest) -> L
         len(rows),
         end if asked.limit and end < len(rows) else None,
         listed.state == cache.state(),
-        summarise(judge(cache, listed), cache.second_opinion()),
-        list(in_full(cache, listed, rows[asked.start : end])),
+        summarise(rate(cache, listed), cache.statistical_list()),
+        list(full_rows(cache, listed, rows[asked.start : end])),
     )
 
 
 def chosen(
     cache: WordListCache, listed: WordList, asked: WordListFilter
 ) -> list[RatedSubstitution]:
-    rows = list(filter(_SHOWN[asked.show], judge(cache, listed).rows))
+    rows = list(filter(_SHOWN[asked.show], rate(cache, listed).rows))
     if typed := asked.word.strip():
         language = cache.corpus.languages()[cache.original]
         start, lemmas = (
@@ -116,11 +116,11 @@ def chosen(
     return rows
 
 
-def in_full(
+def full_rows(
     cache: WordListCache, listed: WordList, rows: Sequence[RatedSubstitution]
 ) -> Iterator[Row]:
     expect_pairs(len(rows))
-    opinion = cache.second_opinion()
+    statistical = cache.statistical_list()
     for start in range(0, len(rows), _AT_ONCE):
         batch = rows[start : start + _AT_ONCE]
         ids = [row.substitution.example for row in batch]
@@ -142,7 +142,7 @@ def in_full(
                 is_simpler,
                 basis,
                 score,
-                row.key in opinion.keys if opinion else None,
+                row.key in statistical.keys if statistical else None,
                 _example(pairs.get(row.example), row.spans, cache.original),
             )
 

@@ -12,21 +12,21 @@ _CONTENT_WORDS = frozenset({"NOUN", "VERB", "ADJ", "ADV", "X"})
 
 
 class Traits(NamedTuple):
-    """What two words show of themselves."""
+    """The features of a word and its replacement."""
 
     similarity: float
     same_grammar: float
     """The share of their grammar tags that agree. A true synonym takes the word's own form."""
     same_root: float
     root_similarity: float
-    """Words of one root are alike in their letters, which says little."""
+    """Offsets `similarity` for words of one root, whose spelling alone makes them similar."""
     function_word: float
     verbs: float
     rare_replacement: float
 
 
 WEIGHTS = Traits(12.97, 1.86, 8.12, -10.55, -1.87, -1.16, -2.04)
-"""Of a logistic regression. `python benchmarks/wordlist.py DATA --fit` prints them."""
+"""A logistic regression's. `python benchmarks/wordlist.py DATA --fit` prints them."""
 _WEAK_USE = 0.25
 
 
@@ -46,14 +46,14 @@ def traits(word: Token, replacement: Token, similarity: float, language: Languag
 
 
 def likelihood(shown: Traits) -> float:
-    """Log odds, less a constant."""
+    """The log odds that the words are synonyms, up to a constant."""
     return sum(weight * value for weight, value in zip(WEIGHTS, shown, strict=True))
 
 
 def support(strong: int, weak: int, uses: int) -> float:
-    """What a corpus adds to the log odds. One confident link of a word used once adds nothing.
+    """The corpus's term in the log odds: zero for one strong link of a word that is used once.
 
-    More links add. A word that is seldom replaced so loses, as chance links common words too.
+    More links raise it. A low share of the word's uses lowers it, since chance links common words.
     """
     links = strong + _WEAK_USE * weak
     return math.log(links) + math.log(links / uses) / 2

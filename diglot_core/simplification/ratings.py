@@ -1,4 +1,4 @@
-"""Substitutions with what can change at any time laid over them: levels, and editors' verdicts."""
+"""Adds levels and editors' verdicts to the counted substitutions. Both can change at any time."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -59,7 +59,7 @@ class RatedList:
             self._rows[row] = self._rows[row]._replace(score=BY_SCORE.index(verdict))
 
     def _merge(self, row: Key, curation: EntryEdits) -> None:
-        """A variant counts for its main form, and is no substitution if that is the word itself."""
+        """Moves a variant's count to its main form, or drops it if that is the word itself."""
         into = curation.filed_under(row[1], self._language)
         main = row[0], key_of(self._language, into or row[1])
         if not into or main == row or row not in self._rows:
@@ -74,14 +74,14 @@ class RatedList:
             self._rows[main] = _grade(renamed, self._levels, self._language)
 
 
-def judge(cache: WordListCache, listed: WordList) -> RatedList:
+def rate(cache: WordListCache, listed: WordList) -> RatedList:
     corpus = cache.corpus
     levels, version = levels_of(corpus.store.database), corpus.curations.refreshed().version
-    return _judge(cache, listed, levels, version)
+    return _rate(cache, listed, levels, version)
 
 
 @lru_cache(1)
-def _judge(cache: WordListCache, listed: WordList, levels: Levels, _verdicts: int) -> RatedList:
+def _rate(cache: WordListCache, listed: WordList, levels: Levels, _verdicts: int) -> RatedList:
     return RatedList(cache, listed, levels)
 
 
@@ -91,7 +91,7 @@ def _graded(listed: WordList, levels: Levels, language: Language) -> dict[Key, R
 
 
 def _grade(row: Substitution, levels: Levels, language: Language) -> RatedSubstitution:
-    """By level, where a listed word is simpler than an unlisted one. Then by frequency."""
+    """Says whether the replacement is simpler: by level if that tells, or else by frequency."""
     both = levels.of(row.key[0], language), levels.of(row.key[1], language)
     before, after = (level.step if level else float("inf") for level in both)
     if before != after:

@@ -27,7 +27,7 @@ _SHORTEST_RUSSIAN, _SHORTEST, _LONGEST_PREFIXES, _LONGEST = 3, 4, 7, 40
 
 
 def share_root(first: str, second: str, language: Language) -> bool:
-    """Of two folded lemmas: звать and позвать, quick and quickly, 房子 and 房屋."""
+    """Compares two folded lemmas. True for звать and позвать, quick and quickly, 房子 and 房屋."""
     start = len(commonprefix([first, second]))  # noqa: RUF071 - letters, not a path
     if primary(language.tag) == "ru":
         return start > _LONGEST_PREFIXES or bool(_russian_roots(first) & _russian_roots(second))
@@ -45,7 +45,7 @@ def _pieces(word: str) -> list[str]:
 
 @lru_cache(CACHED_WORDS)
 def _russian_roots(word: str) -> frozenset[str]:
-    """Whatever can be left between known prefixes and known suffixes."""
+    """Every root that remains once known prefixes and suffixes are taken off."""
     roots = set()
     for part in re.sub("[ъь]", "", word[:_LONGEST]).split("-"):
         starts = [at for at in range(len(part)) if _PREFIXES.fullmatch(part, 0, at)]

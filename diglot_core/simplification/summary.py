@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from diglot_core.simplification.cache import SecondOpinion
+from diglot_core.simplification.cache import StatisticalList
 from diglot_core.simplification.counting import Totals
 from diglot_core.simplification.ratings import NOISE, SYNONYMS, RatedList, RatedSubstitution
 
@@ -42,13 +42,13 @@ class Summary(Struct, frozen=True):
 
 
 @lru_cache(1)
-def summarise(judgement: RatedList, opinion: SecondOpinion | None) -> Summary:
-    listed, rows = judgement.listed, judgement.rows
+def summarise(rated: RatedList, statistical: StatisticalList | None) -> Summary:
+    listed, rows = rated.listed, rated.rows
     scores = Counter(row.score for row in rows)
     overlap = None
-    if opinion:
-        in_common = sum(row.key in opinion.keys for row in listed.substitutions)
-        overlap = Overlap(opinion.totals, in_common, opinion.state == listed.state)
+    if statistical:
+        in_common = sum(row.key in statistical.keys for row in listed.substitutions)
+        overlap = Overlap(statistical.totals, in_common, statistical.state == listed.state)
     return Summary(
         listed.pairs,
         listed.words,

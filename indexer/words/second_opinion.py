@@ -14,7 +14,7 @@ _PAIRS_AT_ONCE = 50_000
 
 def take_second_opinion(keeper: WordListCache, progress: Progress) -> None:
     """The corpus's links stay as they are. Does nothing if no pair has changed since last time."""
-    state, last = keeper.state(), keeper.second_opinion()
+    state, last = keeper.state(), keeper.statistical_list()
     if last and last.state == state:
         return
     aligner, languages = StatisticalAligner("statistical-lemmas"), keeper.corpus.languages()
@@ -35,4 +35,4 @@ def take_second_opinion(keeper: WordListCache, progress: Progress) -> None:
             del batch[:_PAIRS_AT_ONCE]
     if batch:
         count(batch)
-    keeper.save_second_opinion(counting.word_list(state))
+    keeper.save_statistical_list(counting.word_list(state))

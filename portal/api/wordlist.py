@@ -17,7 +17,7 @@ blueprint = Blueprint("wordlist_api", __name__, url_prefix=PREFIX)
 def rows(asked: WordListRequest) -> Listing:
     """In a corpus of one language: the words that were replaced, and their statistics."""
     keeper = word_list_cache(current_corpus())
-    return listing(keeper, keeper.at_hand(), asked)
+    return listing(keeper, keeper.for_page(), asked)
 
 
 @blueprint.get("/wordlist/export")
@@ -25,5 +25,5 @@ def rows(asked: WordListRequest) -> Listing:
 def export(asked: WordListExportRequest) -> Download:
     """All of those rows, as CSV, TSV or XLSX."""
     keeper = word_list_cache(current_corpus())
-    chunks = export_substitutions(keeper, keeper.at_hand(), asked)
+    chunks = export_substitutions(keeper, keeper.for_page(), asked)
     return Download("wordlist", asked.format, MEDIA_TYPES[asked.format], chunks)

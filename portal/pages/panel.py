@@ -24,14 +24,14 @@ class PanelRow(NamedTuple):
 
 class EditingPanel(NamedTuple):
     key: dict[str, str | int]
-    """What names the entry in a write, and the version of it that the page shows."""
+    """The fields that name the entry in a write, and the version that the page shows."""
     topic: str
     curation: EntryEdits
     rows: list[PanelRow]
 
 
 def prepare_panel(corpus: Corpus, results: Results, entry: EntryView) -> None:
-    """In `g`, where the macros that print an example can reach it."""
+    """Puts the panel in `g`, where the macros that print an example can reach it."""
     if entry.is_merged or not current_policy().secret:
         return
     source = language(results.side)
@@ -45,7 +45,7 @@ def prepare_panel(corpus: Corpus, results: Results, entry: EntryView) -> None:
 
 
 def _rows(entry: EntryView, curation: EntryEdits) -> list[PanelRow]:
-    """Those on the page, then those that a verdict took off it."""
+    """The translations on the page, and then those that a verdict took off it."""
     target = language(entry.target)
     senses = *entry.sure, *entry.possible, *entry.rare
     listed = {key_of(target, sense.text): (sense.text, sense.count) for sense in senses}

@@ -12,5 +12,5 @@ blueprint = Blueprint("wordlist", __name__)
 @blueprint.get("/wordlist")
 def page() -> str:
     keeper, asked = word_list_cache(current_corpus()), WordListRequest.parse(request.args)
-    found = listing(keeper, keeper.at_hand(), asked)
+    found = listing(keeper, keeper.for_page(), asked)
     return render_template("wordlist.html", asked=asked, listing=found)

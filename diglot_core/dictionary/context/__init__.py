@@ -1,1 +1,1 @@
-"""The sense that fits a sentence, judged from stored word vectors, with no model."""
+"""Ranks senses against a user's sentence, by stored word vectors. Start at senses.py."""

@@ -21,9 +21,9 @@ _SYNONYMS = 0.2
 
 class ContextEvidence(NamedTuple):
     examples: Vectors
-    """For each: how near its subject is to the context's, and the traits that they share."""
+    """A row for each example: how close its topic is to the context's, and their shared traits."""
     translations: Vectors
-    """For each: how common it is, and three measures of how near it is to the context."""
+    """A row for each translation: its frequency, and three measures of closeness to the context."""
 
 
 class ContextFit(NamedTuple):
@@ -38,7 +38,7 @@ def fit(
     examples: Sequence[tuple[WordUse, str]],
     counts: Mapping[str, int],
 ) -> ContextFit:
-    """Each example comes with its folded translation, and `counts` has all the translations."""
+    """Scores examples, each with its folded translation. `counts` has pairs by translation."""
     uses, keys = [use for use, _ in examples], list(dict.fromkeys(key for _, key in examples))
     owners = np.array([keys.index(key) for _, key in examples])
     words = list(dict.fromkeys(word for use in (context, *uses) for word in use.words))
@@ -61,28 +61,28 @@ def evidence(
     meanings: Vectors,
     sizes: Sequence[int],
 ) -> ContextEvidence:
-    """`owners` gives each use's translation, by its number in `meanings` and `sizes`."""
+    """Computes the features. `owners` gives each use's translation, by its row in `meanings`."""
     nothing = np.zeros(meanings.shape[1], np.float32)
 
-    def subject_of(use: WordUse) -> Vectors:
+    def topic_of(use: WordUse) -> Vectors:
         rows = [vectors[word] for word in use.words]
         return np.asarray(np.dot(use.closeness, rows), np.float32) if rows else nothing
 
-    subject, subjects = unit(subject_of(context)), unit(np.stack([*map(subject_of, uses)]))
-    usual_subjects = np.zeros_like(meanings)
-    np.add.at(usual_subjects, owners, subjects)
+    topic, topics = unit(topic_of(context)), unit(np.stack([*map(topic_of, uses)]))
+    usual_topics = np.zeros_like(meanings)
+    np.add.at(usual_topics, owners, topics)
     words = np.stack([nothing, *(vectors[word] for word in context.words)])
-    nearness = unit(usual_subjects) @ subject, meanings @ subject, (meanings @ words.T).max(axis=1)
-    # Between synonyms, frequency decides. The subject counts as far as the senses differ.
+    nearness = unit(usual_topics) @ topic, meanings @ topic, (meanings @ words.T).max(axis=1)
+    # Between synonyms, frequency decides. The topic counts more as the senses differ.
     spread = max(0.0, _spread(meanings, np.array(sizes)) - _SYNONYMS)
     return ContextEvidence(
-        np.column_stack([subjects @ subject, [context.shared_traits(use) for use in uses]]),
+        np.column_stack([topics @ topic, [context.shared_traits(use) for use in uses]]),
         np.column_stack([np.log(sizes), *(spread * near for near in nearness)]),
     )
 
 
 def _spread(meanings: Vectors, sizes: NDArray[np.intp]) -> float:
-    """How unlike two different translations of the word are, as they occur."""
+    """The mean distance between two different translations, weighted by their frequency."""
     weights = np.outer(sizes**2.0, sizes**2.0) * (1.0 - np.eye(len(sizes)))
     return (
         float(1 - (weights * (meanings @ meanings.T)).sum() / weights.sum()) if weights.any() else 0

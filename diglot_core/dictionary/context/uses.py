@@ -1,4 +1,4 @@
-"""A word in a sentence, reduced to what tells its sense."""
+"""The features of a word in a sentence that help to tell its sense."""
 
 import math
 from typing import NamedTuple
@@ -15,13 +15,13 @@ TRAITS = 5
 class WordUse(NamedTuple):
     words: list[str]
     closeness: list[float]
-    """For each of the sentence's other words, 1 if it is adjacent and less further off."""
+    """A weight for each of those words: 1 if it is adjacent, and less further off."""
     traits: tuple[frozenset[str], ...]
     """The word's grammar, the lemma before it, the one after, those near, and all of them."""
 
     @classmethod
     def of(cls, side: Side, tokens: range | None, language: Language) -> "WordUse":
-        """With no tokens, the sentence only gives the subject."""
+        """With `tokens` None, the word is not in the sentence, which then gives only the topic."""
         lemmas = [language.fold(token.lemma) for token in side.tokens]
         words, closeness = [], []
         for number, token in enumerate(side.tokens):

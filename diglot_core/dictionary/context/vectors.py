@@ -29,16 +29,16 @@ class GeneralVectors:
     vectors: NDArray[np.int8]
     centre: Vectors
     axes: Vectors
-    """These two bring the encoder's vectors into the same small space."""
+    """The mean and the principal axes that project the encoder's vectors into this space."""
     fingerprint: str
-    """Of that encoder."""
+    """Identifies the encoder that made the vectors."""
 
     def reduce(self, meanings: Vectors) -> NDArray[np.int8]:
         return reduce(meanings, self.centre, self.axes)
 
 
 def reduce(meanings: Vectors, centre: Vectors, axes: Vectors) -> NDArray[np.int8]:
-    """Only the direction counts, so each vector has its own scale. Zero stays zero."""
+    """Projects and quantises vectors, each on its own scale, since only direction counts."""
     reduced = (meanings - centre) @ axes * meanings.any(axis=1, keepdims=True)
     scale = _STEPS / np.abs(reduced).max(axis=1, keepdims=True).clip(1e-9)
     return np.asarray(np.rint(reduced * scale), np.int8)
@@ -58,7 +58,7 @@ def general() -> GeneralVectors:
 
 
 def has_vector(token: Token) -> bool:
-    """Whether a word tells enough of its sentence's subject to be worth one."""
+    """Whether a word says enough about its sentence's topic to be given a vector."""
     return token.is_word and token.pos not in FUNCTION_WORDS and len(token.lemma) <= _LONGEST
 
 

@@ -1,6 +1,7 @@
-"""Finds tokens in a row. A set of places in a sentence is the bits of a number.
+"""Finds a sequence of tokens that pass a query's tests.
 
-So a step of the pattern is taken from all places at once, and nothing ever backtracks.
+A set of positions in a sentence is held as the bits of an integer. Each step of the pattern then
+advances all positions at once, so nothing backtracks.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -51,7 +52,7 @@ def token_pattern(part: tree.QueryPart, side: int, language: Language) -> Patter
 
 
 def _spelled_out(node: Node, language: Language) -> Node:
-    """With each plain word as the lemmas that it can be."""
+    """Replaces each plain word with a test for the lemmas that it can be."""
     if isinstance(node, TokenSequence):
         return TokenSequence(tuple(_spelled_out(each, language) for each in node.nodes))
     if not isinstance(node, PlainText):
@@ -109,7 +110,7 @@ class _Finder:
     def __init__(self, node: Node, language: Language, *, skips_punctuation: bool) -> None:
         self._node, self._language, self._skips_punctuation = node, language, skips_punctuation
         self._tests = set(_tests_in(node))
-        self._verdicts = cache(self._verdict)
+        self._value_tests = cache(self._value_test)
 
     def find(self, view: PairView) -> Iterator[Match]:
         """The longest match at each place, from left to right, none inside another."""
@@ -135,7 +136,7 @@ class _Finder:
         match test:
             case AttributeTest(attribute, _):
                 values = attributes.ATTRIBUTES[attribute](side)
-                return int("".join(map(self._verdicts(test), values))[::-1] or "0", 2)
+                return int("".join(map(self._value_tests(test), values))[::-1] or "0", 2)
             case Not(negated):
                 return everything ^ self._passing(negated, side)
             case AllTests(tests):
@@ -144,8 +145,8 @@ class _Finder:
                 return reduce(or_, (self._passing(each, side) for each in tests))
         assert_never(test)
 
-    def _verdict(self, test: AttributeTest) -> Callable[[str], str]:
-        """Gives a stored value's binary digit, and judges each value once."""
+    def _value_test(self, test: AttributeTest) -> Callable[[str], str]:
+        """Returns a cached test of stored values, which gives "1" for a pass and "0" otherwise."""
         matches = matcher(test.value, _fold(test.attribute, self._language))
         keys = partial(attributes.folded, test.attribute, language=self._language)
         return cache(lambda stored: "1" if any(map(matches, keys(stored))) else "0")

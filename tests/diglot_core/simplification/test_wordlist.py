@@ -115,13 +115,13 @@ def test_a_slow_count_never_holds_up_a_page(simplified, monkeypatch):
         cache.WordListCache, "pairs", lambda *given: go_on.wait(30) and pairs(*given)
     )
     with pytest.raises(UnavailableError, match="being counted"):
-        keeper.at_hand()
+        keeper.for_page()
     go_on.set()
     document = add_retold(simplified, [("Это громадный дом.", "Это большой дом.", 0.8)])
     assert len(rows(simplified)) == 5
     remove(simplified.store.database, document)
     go_on.clear()
-    stale = listing(keeper, keeper.at_hand(), WordListRequest(word="громадный"))
+    stale = listing(keeper, keeper.for_page(), WordListRequest(word="громадный"))
     go_on.set()
     assert (stale.is_current, stale.rows[0].example) == (False, None)
     assert len(rows(simplified)) == 4
