@@ -80,7 +80,8 @@ class _Run:
         wanted = overlay(known.metadata, source.details)
         if known.id in self._met:
             return Report(Outcome.ALREADY_THERE, known)
-        if self._replace:
+        is_as_stored = wanted == known.metadata and self._store.origins()[known.id] == source.origin
+        if self._replace and not is_as_stored:
             describe(self._store.database, known.id, wanted, source.origin)
         if wanted == known.metadata:
             return Report(Outcome.ALREADY_THERE, known)

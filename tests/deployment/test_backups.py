@@ -31,6 +31,7 @@ from tests.editors import (
     add_accounts,
     entry,
     linked,
+    lost_in,
     seen,
     small_corpus,
     stored_pairs,
@@ -44,7 +45,7 @@ MODEL = b"weights\0"
 
 def reword(corpus, russian):
     pair_id = stored_pairs(corpus)[0].id
-    PairEditor(corpus, FIRST.name).reword([pair_id], [(russian, "房子。")], seen(corpus, pair_id))
+    PairEditor(corpus, FIRST.name).reword([pair_id], [(russian, "房子。")], [seen(corpus, pair_id)])
 
 
 def worked_on(settings):
@@ -150,7 +151,10 @@ def test_a_corpus_is_replaced_only_by_force_and_its_readers_follow(each_setup, r
         run(each_setup, "restore", file, "--force")
         with pytest.raises(UnavailableError, match="Run the command again"):
             draft.stage(PAIRS, (6, 6))
-    assert (contents(corpus), entry(corpus, "дом")) == before
+    (rows, model), ((expected, its_model), its_entry) = contents(corpus), before
+    assert rows.pop("edits") > expected.pop("edits")
+    assert (rows, model, entry(corpus, "дом")) == (expected, its_model, its_entry)
+    assert lost_in(corpus) == ["dropped", "dropped"]
 
 
 def test_another_machines_index_does_not_outlive_a_restore(tmp_path, new_database, file):

@@ -45,7 +45,7 @@ def test_two_portals_and_two_indexers(tmp_path, new_database, server_url, run):
             edits += 1
             writer, reader = (one, other) if edits % 2 else (other, one)
             sent = {"seen": [seen(corpus, pair_id)], "texts": [[f"Дом {edits}000.", "房子。"]]}
-            assert writer.post("pairs/sentences", pairs=[pair_id], **sent) == (200, {"edit": edits})
+            assert writer.post("pairs/sentences", pairs=[pair_id], **sent)[1]["edit"] == edits
             eventually(lambda: reader.total(f"{edits}000") == 1)  # noqa: B023
             time.sleep(1)
         assert "".join(finish(indexer) for indexer in indexers).count("Added") == 3

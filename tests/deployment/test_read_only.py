@@ -10,7 +10,7 @@ import pytest
 from diglot import Diglot
 from diglot_core.corpus import Corpus
 from diglot_core.model.settings import Settings
-from tests.deployment.processes import eventually, finish, portal, start
+from tests.deployment.processes import eventually, finish, free_port, portal, start
 from tests.editors import FIRST, PASSWORD, add_accounts, linked, small_corpus
 from tests.synthetic import publish
 
@@ -135,9 +135,5 @@ def test_a_change_is_refused_with_the_cause(small, words):
 @pytest.mark.parametrize("name", ["store.sqlite", "."])
 def test_a_store_that_this_user_may_not_read_is_explained(closed, name):
     (closed.folder / name).chmod(0)
-    for words in ["list"], ["search", "дом"]:
-        assert "no permission to read" in refusal(closed, *words)
-    with portal(closed, under=UNPRIVILEGED) as visitor:
-        for path in "/healthz", "/":
-            status, body = visitor.get(path)
-            assert (status, "no permission to read" in str(body)) == (503, True)
+    for words in ["list"], ["search", "дом"], ["serve", "--port", free_port()]:
+        assert "only its owner may read" in refusal(closed, *words)

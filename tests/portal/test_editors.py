@@ -164,7 +164,8 @@ def test_from_a_wrong_highlight_to_gold(team, small):
     expect(reviewer.get_by_role("button", name="Possible")).to_have_count(0)
 
     first.goto(f"/pair/{stored_pairs(small)[5].id}")
-    first.get_by_role("link", name="Edit the sentences").click()
+    with first.expect_navigation():
+        first.get_by_role("link", name="Edit the sentences").click()
     row = first.locator("#here")
     row.locator("textarea").first.fill("Я пью чай. Ты спишь.")
     for box, cut in zip(row.locator("textarea").all(), (10, 6), strict=True):

@@ -263,7 +263,11 @@ class EmbeddedEngine(Engine):
         """Every index but the live one, drafts of the pointer, and a pointer that is junk."""
         live, _ = self._current()
         for path in self._folder.iterdir():
-            if _NAME.fullmatch(path.name) and path.name != live:
+            if (
+                path.is_dir()
+                and path.name != live
+                and (path == self._pointer or _NAME.fullmatch(path.name))
+            ):
                 shutil.rmtree(path, ignore_errors=True)
             elif path.name.startswith(".current.") or (path == self._pointer and not live):
                 with suppress(OSError):

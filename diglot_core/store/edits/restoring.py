@@ -40,12 +40,14 @@ class LaterWork:
     def keep(self, *, is_same_corpus: bool) -> KeptWork:
         """Call it once the backup is loaded. Another corpus's log takes none of these edits."""
         restored = self._log.of_kinds(*EditKind)
-        shared = {(e.id, e.time) for e in restored} & {(e.id, e.time) for e in self._history}
-        is_related, last = is_same_corpus or bool(shared), self._log.last_number()
-        # They keep their numbers, so a page from before the restore can undo no other edit.
-        later = [edit for edit in self._history if edit.id > last and is_related]
-        for edit in later:
-            self._log.connection.execute(insert(edits).values(**_dropped_row(edit)))
+        known, last = {(edit.time, edit.author) for edit in restored}, self._log.last_number()
+        later = [edit for edit in self._history if (edit.time, edit.author) not in known]
+        is_related = is_same_corpus or len(later) < len(self._history)
+        later = later if is_related else []
+        # They keep their numbers where they can, so that an older page undoes no other edit.
+        for edit in sorted(later, key=lambda edit: edit.id <= last):
+            number = edit.id if edit.id > last else self._log.last_number() + 1
+            self._log.connection.execute(insert(edits).values(_dropped_row(edit) | {"id": number}))
         held = {(piece.id, piece.text_hash) for _, piece, _ in _hidden_in(restored)}
         shown = [each for each in self._hidden if (each[1].id, each[1].text_hash) not in held]
         hidden = sum(self._hide(each, is_related=is_related) for each in shown)
@@ -93,7 +95,7 @@ def original_of(dropped: Edit) -> Edit:
 def _dropped_row(edit: Edit) -> dict[str, object]:
     kind, topic, subject = edit.key
     value = edit.value if kind == EditKind.DROPPED else encoded(_Original(kind, edit.value))
-    signed = {"id": edit.id, "time": edit.time, "author": edit.author, "undoes": edit.undoes}
+    signed = {"time": edit.time, "author": edit.author, "undoes": edit.undoes}
     return {**signed, "kind": EditKind.DROPPED, "topic": topic, "subject": subject, "value": value}
 
 
