@@ -6,22 +6,12 @@ from hashlib import blake2b
 from typing import Generic, TypeVar
 
 import msgspec
-from sqlalchemy import Column, LargeBinary, String, Table, delete, insert, select
+from sqlalchemy import delete, insert, select
 
 from diglot_core.store.database import Database
-from diglot_core.store.schema import tables
+from diglot_core.store.schema import lists
 
 T = TypeVar("T")
-
-lists = Table(
-    "lists",
-    tables,
-    Column("kind", String(20), primary_key=True),
-    Column("name", String(40), primary_key=True),
-    Column("version", String(40), nullable=False),
-    Column("packed", LargeBinary, nullable=False),
-)
-
 _VERSIONS = "SELECT kind, name, version FROM lists"
 
 

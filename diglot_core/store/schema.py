@@ -1,40 +1,31 @@
 """The tables as they are now. Each change needs a migration in migrations/versions."""
 
-from sqlalchemy import (
-    Boolean,
-    Column,
-    DateTime,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    String,
-    Table,
-    Text,
-)
+from sqlalchemy import Boolean, Column, DateTime, Index, LargeBinary, MetaData, Table
+
+from diglot_core.store.column_types import INTEGER, TEXT, varchar
 
 tables = MetaData()
 
 settings = Table(
     "settings",
     tables,
-    Column("name", String(40), primary_key=True),
-    Column("value", Text, nullable=False),
+    Column("name", varchar(40), primary_key=True),
+    Column("value", TEXT, nullable=False),
 )
 
 # One reading of a document's files. Its pairs are out of sight until a document points to it.
 imports = Table(
     "imports",
     tables,
-    Column("id", Integer, primary_key=True),
-    Column("document_id", String(20), nullable=False, index=True),
-    Column("content_hash", String(32), nullable=False, index=True),
-    Column("model", Text, nullable=False),
-    Column("pairs", Integer, nullable=False),
-    Column("unpaired", Integer, nullable=False),
+    Column("id", INTEGER, primary_key=True),
+    Column("document_id", varchar(20), nullable=False, index=True),
+    Column("content_hash", varchar(32), nullable=False, index=True),
+    Column("model", TEXT, nullable=False),
+    Column("pairs", INTEGER, nullable=False),
+    Column("unpaired", INTEGER, nullable=False),
     # How many sentences or rows of each side the staged pairs account for.
-    Column("left_done", Integer, nullable=False),
-    Column("right_done", Integer, nullable=False),
+    Column("left_done", INTEGER, nullable=False),
+    Column("right_done", INTEGER, nullable=False),
     Column("is_open", Boolean, nullable=False),
     sqlite_autoincrement=True,
 )
@@ -42,34 +33,34 @@ imports = Table(
 documents = Table(
     "documents",
     tables,
-    Column("id", String(20), primary_key=True),
-    Column("import_id", Integer, nullable=False, unique=True),
-    Column("title", Text, nullable=False),
-    Column("author", Text, nullable=False),
-    Column("translator", Text, nullable=False),
-    Column("year", Integer),
-    Column("genre", Text, nullable=False),
-    Column("original", Text, nullable=False),
+    Column("id", varchar(20), primary_key=True),
+    Column("import_id", INTEGER, nullable=False, unique=True),
+    Column("title", TEXT, nullable=False),
+    Column("author", TEXT, nullable=False),
+    Column("translator", TEXT, nullable=False),
+    Column("year", INTEGER),
+    Column("genre", TEXT, nullable=False),
+    Column("original", TEXT, nullable=False),
 )
 
 # What a document is recognised by when it is replaced, or removed and added again. It outlives it.
 identities = Table(
     "identities",
     tables,
-    Column("document_id", String(20), primary_key=True),
-    Column("title", Text, nullable=False),
-    Column("content_hash", String(32), nullable=False),
+    Column("document_id", varchar(20), primary_key=True),
+    Column("title", TEXT, nullable=False),
+    Column("content_hash", varchar(32), nullable=False),
     # A hash of the path of its file.
-    Column("origin", String(20), nullable=False),
+    Column("origin", varchar(20), nullable=False),
 )
 
 pairs = Table(
     "pairs",
     tables,
-    Column("import_id", Integer, primary_key=True),
-    Column("position", Integer, primary_key=True),
-    Column("id", String(20), nullable=False, index=True),
-    Column("text_hash", String(20), nullable=False),
+    Column("import_id", INTEGER, primary_key=True),
+    Column("position", INTEGER, primary_key=True),
+    Column("id", varchar(20), nullable=False, index=True),
+    Column("text_hash", varchar(20), nullable=False),
     Column("packed", LargeBinary, nullable=False),
     Index("ix_pairs_twins", "text_hash", "import_id", "id"),
 )
@@ -78,7 +69,7 @@ pairs = Table(
 word_vectors = Table(
     "word_vectors",
     tables,
-    Column("word", Text, primary_key=True),
+    Column("word", TEXT, primary_key=True),
     Column("vector", LargeBinary, nullable=False),
     sqlite_with_rowid=False,
 )
@@ -87,32 +78,32 @@ word_vectors = Table(
 changes = Table(
     "changes",
     tables,
-    Column("id", Integer, primary_key=True),
-    Column("pair_id", String(20), nullable=False),
+    Column("id", INTEGER, primary_key=True),
+    Column("pair_id", varchar(20), nullable=False),
     sqlite_autoincrement=True,
 )
 
 accounts = Table(
     "accounts",
     tables,
-    Column("name", String(40), primary_key=True),
-    Column("role", String(20), nullable=False),
-    Column("password_hash", Text, nullable=False),
-    Column("stamp", String(32), nullable=False, unique=True),
+    Column("name", varchar(40), primary_key=True),
+    Column("role", varchar(20), nullable=False),
+    Column("password_hash", TEXT, nullable=False),
+    Column("stamp", varchar(32), nullable=False, unique=True),
 )
 
 # All of editors' work. Rows are never changed or deleted. See store/edits/log.py.
 edits = Table(
     "edits",
     tables,
-    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("id", INTEGER, primary_key=True, autoincrement=False),
     Column("time", DateTime, nullable=False),
-    Column("author", String(40), nullable=False),
-    Column("kind", String(20), nullable=False, index=True),
-    Column("topic", Text, nullable=False),
-    Column("subject", Text, nullable=False),
-    Column("value", Text),
-    Column("undoes", Integer),
+    Column("author", varchar(40), nullable=False),
+    Column("kind", varchar(20), nullable=False, index=True),
+    Column("topic", TEXT, nullable=False),
+    Column("subject", TEXT, nullable=False),
+    Column("value", TEXT),
+    Column("undoes", INTEGER),
     Index("ix_edits_thing", "topic", "subject"),
 )
 
@@ -120,36 +111,45 @@ edits = Table(
 edited_pairs = Table(
     "edited_pairs",
     tables,
-    Column("edit_id", Integer, primary_key=True),
-    Column("pair_id", String(20), primary_key=True, index=True),
-    Column("text_hash", String(20), primary_key=True, index=True),
+    Column("edit_id", INTEGER, primary_key=True),
+    Column("pair_id", varchar(20), primary_key=True, index=True),
+    Column("text_hash", varchar(20), primary_key=True, index=True),
 )
 
 # The edited pairs that `diglot update` has yet to link.
-pending = Table("pending", tables, Column("pair_id", String(20), primary_key=True))
+pending = Table("pending", tables, Column("pair_id", varchar(20), primary_key=True))
 
 # How often each headword was looked up, to order the scoring queue.
 lookups = Table(
     "lookups",
     tables,
-    Column("topic", Text, primary_key=True),
-    Column("times", Integer, nullable=False),
+    Column("topic", TEXT, primary_key=True),
+    Column("times", INTEGER, nullable=False),
+)
+
+lists = Table(
+    "lists",
+    tables,
+    Column("kind", varchar(20), primary_key=True),
+    Column("name", varchar(40), primary_key=True),
+    Column("version", varchar(40), nullable=False),
+    Column("packed", LargeBinary, nullable=False),
 )
 
 # Rate limits: how often something was tried, until a time in seconds since 1970.
 attempts = Table(
     "attempts",
     tables,
-    Column("key", String(20), primary_key=True),
-    Column("times", Integer, nullable=False),
-    Column("expires", Integer, nullable=False, index=True),
+    Column("key", varchar(20), primary_key=True),
+    Column("times", INTEGER, nullable=False),
+    Column("expires", INTEGER, nullable=False, index=True),
 )
 
 # In a shared store, the corpus's trained model, if it has one. See store/trained_model.py.
 models = Table(
     "models",
     tables,
-    Column("digest", String(20), primary_key=True),
+    Column("digest", varchar(20), primary_key=True),
     Column("content", LargeBinary, nullable=False),
 )
 

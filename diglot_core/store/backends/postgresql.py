@@ -17,7 +17,6 @@ from sqlalchemy import Connection, Table, create_engine, event, func, select
 from sqlalchemy.exc import DBAPIError
 
 from diglot_core.model.errors import InputError, UnavailableError
-from diglot_core.store.backends import postgresql_dialect
 from diglot_core.store.backends.base import WAIT_SECONDS
 from diglot_core.store.backends.tls import tls_defaults
 from diglot_core.store.packing import digest
@@ -72,7 +71,7 @@ class PostgreSQL:
         self._seconds, self._breaker = seconds, CircuitBreaker(seconds)
         # No limit on connections, since a thread that has one may need a second.
         self.engine = create_engine(
-            postgresql_dialect.URL,
+            "postgresql+psycopg://",
             creator=self._open,
             pool_pre_ping=True,
             max_overflow=-1,

@@ -12,10 +12,7 @@ from sqlalchemy import Connection, MetaData, Table, delete, func, insert, select
 from diglot_core.model.errors import InputError
 from diglot_core.model.progress import Advance, Progress, silent
 from diglot_core.model.settings import Settings
-from diglot_core.store import (
-    lists,  # noqa: F401 (lists adds a table to the schema)
-    schema,
-)
+from diglot_core.store import schema
 from diglot_core.store.backups import archive
 from diglot_core.store.backups.access import keep_access, read_access
 from diglot_core.store.backups.differences import Restored, compare, read_inventory

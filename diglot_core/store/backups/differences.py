@@ -8,8 +8,7 @@ from sqlalchemy import Connection, select
 
 from diglot_core.store.backups.access import AccessChanges
 from diglot_core.store.edits.restoring import KeptWork
-from diglot_core.store.lists import lists
-from diglot_core.store.schema import documents, imports, published_imports, settings
+from diglot_core.store.schema import documents, imports, lists, published_imports, settings
 
 
 class Differences(Struct, frozen=True):

@@ -101,6 +101,19 @@ def test_any_text_is_kept_and_ordered_by_code_point(database, texts, number):
         assert connection.execute(query).all() == [(text, number) for text in sorted(texts)]
 
 
+def test_postgresql_stores_text_and_numbers_as_earlier_releases_did(tmp_path, new_database):
+    database = Database(Settings(tmp_path, database_url=new_database()))
+    with database.writing() as connection:
+        connection.execute(insert(lookups).values(topic="a\0b\1", times=1))
+    assert database.peek("SELECT topic FROM lookups") == [("a\1\1b\1\2",)]
+    types = database.peek(
+        "SELECT DISTINCT udt_name, collation_name FROM information_schema.columns "
+        "WHERE table_schema = 'public' AND table_name <> 'alembic_version'"
+    )
+    others = {(name, None) for name in ("int8", "bool", "bytea", "timestamp")}
+    assert set(types) == {("text", "C"), *others}
+
+
 @pytest.mark.parametrize("password", ["hush", "hush@x/y?z", "hush%40"])
 def test_a_wrong_password_is_explained_and_not_shown(tmp_path, new_database, password):
     parts = urlsplit(new_database())
