@@ -12,6 +12,6 @@ from diglot_core.system.processes import end_with_parent
 
 end_with_parent(int(sys.argv[1]))
 try:
-    Corpus(pickle.load(sys.stdin.buffer)).index.work_off(wait=False)
+    Corpus(pickle.load(sys.stdin.buffer)).index.update(wait=False)
 except (DiglotError, OSError) as error:
     sys.exit(str(error))

@@ -53,10 +53,10 @@ def levels(
     encoding: str | None,
 ) -> None:
     """Load a list of words and their CEFR or HSK levels. With no file, show the lists."""
-    from diglot_core.levels import level_shelf, levels_of
+    from diglot_core.levels import level_list_store, levels_of
 
     corpus = diglot.corpus
-    shelf = level_shelf(corpus.store.database)
+    shelf = level_list_store(corpus.store.database)
     if remove and files:
         raise click.UsageError("Give either a file or --remove. A new list replaces the old one.")
     if remove:
@@ -83,7 +83,7 @@ def levels(
 def _load(
     diglot: Diglot, files: tuple[Path, ...], lang: str | None, encoding: str | None, old_hsk: bool
 ) -> None:
-    from diglot_core.levels import level_shelf
+    from diglot_core.levels import level_list_store
     from indexer.readers.levels import read_levels
     from indexer.readers.tags import language_named, normal_tag
 
@@ -95,7 +95,7 @@ def _load(
             raise click.UsageError(f"--lang must be {' or '.join(langs) or 'a code such as ru'}.")
         langs = [tag]
     tag, listed, skipped = read_levels(files, langs, encoding=encoding, old_hsk=old_hsk)
-    shelf = level_shelf(store.database)
+    shelf = level_list_store(store.database)
     verb = "Replaced" if tag in shelf.versions() else "Loaded"
     shelf.put(tag, listed)
     for each in skipped[:_SKIPPED_SHOWN]:

@@ -32,7 +32,7 @@ class Divergence(NamedTuple):
 
     @property
     def now(self) -> list[NamedPair]:
-        return [placed.piece for placed in self.run]
+        return [placed.named for placed in self.run]
 
     def refuse_unless_shown(self, merged: Sequence[str] = ()) -> None:
         """Returns only if there is a merged result, and the editor was shown this very one."""
@@ -62,7 +62,7 @@ def divergence_of(
     wanted = [each.partition(_SHOWN)[0] for each in seen]
     base, heirs, cause = list[NamedPair](), set[str](), None
     for pair_id, version in zip(ids, wanted, strict=False):
-        now = [placed.piece for placed in find_run(log.connection, [pair_id])]
+        now = [placed.named for placed in find_run(log.connection, [pair_id])]
         if is_current(now, [version], with_links=with_links):
             base, heirs = base + now, heirs | {pair_id}
             continue
@@ -75,7 +75,7 @@ def divergence_of(
                 break
     if len(base) != len(ids):
         return Divergence(seen, [], find_run(log.connection, ids), None)
-    in_order = [placed.piece.id for placed in find_pairs(log.connection, list(heirs))]
+    in_order = [placed.named.id for placed in find_pairs(log.connection, list(heirs))]
     run = find_run(log.connection, in_order) if len(in_order) == len(heirs) else []
     return Divergence(seen, base, run, cause if run else None)
 

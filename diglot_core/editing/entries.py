@@ -103,7 +103,7 @@ class EntryEditor:
                         **last.signature,
                     )
                 return Saved(log.append(self._editor.name, edit_key, None))
-            piece = find_pair(log.connection, pair_id).piece
+            piece = find_pair(log.connection, pair_id).named
             number = log.append(self._editor.name, edit_key, {"text": " ".join(piece.texts)})
             log.index(number, [(piece.id, piece.text_hash)])
             return Saved(number)

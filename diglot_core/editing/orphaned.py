@@ -64,7 +64,7 @@ def _follow(log: EditLog, history: list[Edit]) -> tuple[list[_Work], _BuiltOn]:
     """
     works, built_on, by_pair = [], _BuiltOn(list), dict[str, _Work]()
     for edit, before, after in _steps(log, history):
-        numbers = set() if edit.key.kind == EditKind.CARRIED else {edit.id}
+        numbers = set() if edit.key.kind == EditKind.COPIED else {edit.id}
         for pair_id, state in before.items():
             built_on[state.text_hash].append((edit.id, state))
             earlier = by_pair.pop(pair_id, None)

@@ -37,11 +37,11 @@ class PairEditor:
         with self._writing() as log:
             run, is_partial = find_run(log.connection, [pair_id]), linking.only is not None
             if conflicts.is_current(_pieces(run), [seen], with_links=True):
-                pair = linking.applied_to(run[0].piece.pair)
+                pair = linking.applied_to(run[0].named.pair)
             else:
                 divergence = conflicts.divergence_of(log, [pair_id], [seen], with_links=True)
                 pair, is_partial = conflicts.merged_links(divergence, linking, languages), True
-            old = run[0].piece.pair
+            old = run[0].named.pair
             is_seen = is_partial or reviews.linker_of(log, old) is not None
             if is_seen and (pair.links, pair.sides) == (old.links, old.sides):
                 return unchanged(old.links_edit, *_review_effects(log, [old], [old]))
@@ -59,7 +59,7 @@ class PairEditor:
             ):
                 divergence = conflicts.divergence_of(log, [pair_id], [seen or ""], with_links=False)
                 divergence.refuse_unless_shown()
-            pair = run[0].piece.pair
+            pair = run[0].named.pair
             if pair.is_hidden == is_hidden:
                 return unchanged()
             new = NamedPair(pair_id, replace(pair, is_hidden=is_hidden))
@@ -88,11 +88,13 @@ class PairEditor:
         done = edit.read(Replacement)
         ids = [piece.id for piece in done.after]
         with self._writing() as log:
-            later = in_force(log.of_pairs([pair_id for pair_id, _ in done.named], after=edit.id))
+            later = in_force(
+                log.of_pairs([pair_id for pair_id, _ in done.pair_keys], after=edit.id)
+            )
             refuse_if_built_on(edit, later or reviews.reviews_since(log, edit, self._author))
             run = find_run(log.connection, ids)
             coming_back = [piece.id for piece in done.before if piece.id not in ids]
-            is_as_left = [placed.piece.texts for placed in run] == [p.texts for p in done.after]
+            is_as_left = [placed.named.texts for placed in run] == [p.texts for p in done.after]
             if not is_as_left or published_ids(log.connection, coming_back):
                 raise ConflictError("This text has been replaced or removed. Reload the page.")
             return self._save(log, edit.key.kind, run, done.before, undoes=edit.id)
@@ -174,4 +176,4 @@ def _hides_more(done: Replacement) -> bool:
 
 
 def _pieces(run: Sequence[PairRow]) -> list[NamedPair]:
-    return [placed.piece for placed in run]
+    return [placed.named for placed in run]

@@ -69,7 +69,7 @@ def review(
     if said.status == Status.DISPUTED and not said.comment.strip():
         raise InputError("Say what is wrong with the links.")
     with corpus.store.database.writing() as connection:
-        log, pair = EditLog(connection), find_pair(connection, pair_id).piece.pair
+        log, pair = EditLog(connection), find_pair(connection, pair_id).named.pair
         if not pair.links_edit:
             raise ConflictError("No editor has linked this pair, so there is nothing to review.")
         linker, saved = linker_of(log, pair), log.get(pair.links_edit).read(Replacement).after[0]

@@ -1,1 +1,1 @@
-"""The search index: a copy of the store, made for finding."""
+"""The search index: a copy of the store that can always be rebuilt. Start at updater.py."""

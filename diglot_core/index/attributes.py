@@ -1,4 +1,4 @@
-"""What a query can ask about a token. The index and the check in Python both read it here."""
+"""The token attributes that queries test, shared by the index and the filter after retrieval."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -18,7 +18,7 @@ ATTRIBUTES: dict[str, Callable[[Side], list[str]]] = {
 
 
 def folded(attribute: str, stored: str, language: Language) -> Sequence[str]:
-    """The keys of one stored value. Only a token's grammar has several, or none."""
+    """The search keys of one value. Only grammar tags can give several, or none."""
     if attribute in ("pos", "tag"):
         return stored.lower().split()
     return (clip("".join(language.fold(stored).split())),)

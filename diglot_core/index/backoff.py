@@ -1,4 +1,4 @@
-"""Spaces out a portal's tries at indexing while they keep failing."""
+"""Exponential backoff between a portal's failed attempts at indexing."""
 
 import time
 from contextlib import suppress
@@ -18,13 +18,9 @@ class Failure(msgspec.Struct, frozen=True):
     pause: float
     """Seconds until the next try."""
 
-    @property
-    def is_recent(self) -> bool:
-        return 0 <= time.time() - self.time < self.pause
-
 
 class Backoff:
-    """The last failure is in a file that all workers read, or in memory if it cannot be saved."""
+    """Keeps the last failure in a file that all workers read, or in memory if that fails."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -35,6 +31,10 @@ class Backoff:
             return self._unsaved or msgspec.json.decode(self._path.read_bytes(), type=Failure)
         except (OSError, ValueError, msgspec.DecodeError):
             return None
+
+    def is_paused(self) -> bool:
+        last = self.last()
+        return last is not None and 0 <= time.time() - last.time < last.pause
 
     def record(self, cause: str) -> None:
         last = self.last()

@@ -1,4 +1,4 @@
-"""A stored pair as the engines' entry. No model is needed: it is all in the pair."""
+"""Turns stored pairs into index documents. No model is needed."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
@@ -37,8 +37,8 @@ DOUBTFUL_RANK = _DOUBTFUL << GRADE_SHIFT
 Terms = dict[str, Collection[str] | Raw]
 
 
-class _Word(Struct, eq=False, gc=False):
-    """What a token gives wherever it stands. Bytes are JSON, ready to be joined."""
+class _WordTerms(Struct, eq=False, gc=False):
+    """The terms of a token that do not depend on its sentence. Bytes are encoded JSON."""
 
     attributes: bytes
     headwords: tuple[str, ...] = ()
@@ -50,22 +50,22 @@ class _Word(Struct, eq=False, gc=False):
 
 
 class IndexDocumentBuilder:
-    """Most of an entry is its words' terms, so those of recent words are remembered."""
+    """Builds index documents, with a cache of recent words' terms."""
 
-    def __init__(self, languages: Languages, levels: Levels, remembered: int) -> None:
+    def __init__(self, languages: Languages, levels: Levels, cache_size: int) -> None:
         self._languages, self._levels = languages, levels
-        self._word = [memoised(partial(_word, each), remembered) for each in languages]
-        self._sound = memoised(_sound, remembered)
+        self._word = [memoised(partial(_word, each), cache_size) for each in languages]
+        self._sound = memoised(_sound, cache_size)
 
-    def entries(self, batch: Iterable[PackedRow]) -> list[IndexDocument]:
-        """For those that are searched."""
+    def build(self, batch: Iterable[PackedRow]) -> list[IndexDocument]:
+        """Skips hidden pairs, and sentences with no partner."""
         return [
-            self._entry(packed, pair)
+            self._document(packed, pair)
             for packed in batch
             if (pair := unpack(packed.pair)).is_paired and not pair.is_hidden
         ]
 
-    def _entry(self, packed: PackedRow, pair: Pair) -> IndexDocument:
+    def _document(self, packed: PackedRow, pair: Pair) -> IndexDocument:
         pair_id, document_id, content, is_repeat = packed
         terms: Terms = {
             fields.DOCUMENT: (document_id,),
@@ -76,26 +76,24 @@ class IndexDocumentBuilder:
             view = PairView(pair, side, self._languages)
             terms |= self._words(view) | _text(view)
             terms[fields.SIZES[side]] = _size(document_id, len(words[side]))
-        grades = {RANK: (flaws := _flaws(pair, words))}
+        grades = {RANK: (penalty := _penalty(pair, words))}
         for name, sentence, language in zip(fields.EASE, pair.sides, self._languages, strict=True):
-            grades[name] = _ease(self._levels.difficulty(sentence, language) or 0, flaws)
+            grades[name] = _ease(self._levels.difficulty(sentence, language) or 0, penalty)
         return IndexDocument.of(pair_id, crc32(content), grades, terms)
 
     def _words(self, view: PairView) -> Terms:
-        pieces = view.pieces()
+        parts = view.parts()
         side, text, word = view.side, view.here.text, self._word[view.side]
         known = [
             word((text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives))
             for t in view.here.tokens
         ]
         translations = [(h, found) for n, found in view.translations() for h in known[n].headwords]
-        translations += [
-            (piece.headword, piece.translation) for piece in pieces if piece.translation
-        ]
+        translations += [(part.headword, part.translation) for part in parts if part.translation]
         terms = translation_terms(translations, view.other_language)
         marked = [fields.TRANSLATED + term.headword for term in terms]
-        marked += [fields.inside(piece.headword) for piece in pieces]
-        distinct, sounds = set(known), self._sounds(view, known, pieces)
+        marked += [fields.inside(part.headword) for part in parts]
+        distinct, sounds = set(known), self._sounds(view, known, parts)
         return {
             fields.TOKENS[side]: Raw(b'"%b"' % b" ".join([w.attributes for w in distinct])),
             fields.WORDS[side]: _list([_items(marked), *[w.words for w in distinct]]),
@@ -106,13 +104,13 @@ class IndexDocumentBuilder:
         }
 
     def _sounds(
-        self, view: PairView, known: Sequence[_Word], pieces: Sequence[Occurrence]
+        self, view: PairView, known: Sequence[_WordTerms], parts: Sequence[Occurrence]
     ) -> list[bytes]:
-        """Those that depend on this pair, so 长 is found as both cháng and zhǎng."""
+        """The pinyin terms that depend on context, so that 长 is found as cháng or zhǎng."""
         language, here, tokens = view.language, view.here, view.here.tokens
         varying = [number for number, word in enumerate(known) if word.sound is None]
         sounds = [self._sound((tokens[n].lemma, language.syllables(tokens, n))) for n in varying]
-        for _, (start, end), number, _, _ in pieces:
+        for _, (start, end), number, _, _ in parts:
             token, syllables = tokens[number], language.syllables(tokens, number)
             places = zip(language.places(here, token), syllables, strict=False)
             read = tuple([syllable for (at, _), syllable in places if start <= at < end])
@@ -135,19 +133,21 @@ def translation_terms(
     return list(best.values())
 
 
-def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]]) -> _Word:
+def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]]) -> _WordTerms:
     form, lemma, pos, grammar, alternatives = read_as
     token = Token(0, len(form), lemma, pos, grammar, alternatives)
     attributes = _encode(" ".join(token_terms(form, token, language)))[1:-1]
     if not token.is_word:
-        return _Word(attributes)
+        return _WordTerms(attributes)
     keys = dict.fromkeys((language.fold(lemma), language.fold(form)) if language.spaced else ())
     endings = [fields.ending(key) for key in keys if len(key) >= fields.SHORTEST_CORRECTED - 1]
     headwords = tuple(map(clip, headwords_of(form, token, language)))
     described = fields.ARROW.join((clip(language.spelling(form)), clip(lemma), pos))
     forms = [fields.prefix(headword) + described for headword in headwords]
     sound = None if language.sounds_vary(lemma) else _sound((lemma, language.syllables([token], 0)))
-    return _Word(attributes, headwords, _items(headwords), _items(forms), _items(endings), sound)
+    return _WordTerms(
+        attributes, headwords, _items(headwords), _items(forms), _items(endings), sound
+    )
 
 
 def _sound(read_as: tuple[str, Sequence[str]]) -> bytes:
@@ -163,7 +163,7 @@ def _items(terms: Sequence[str]) -> bytes:
 
 
 def _list(items: Iterable[bytes | None]) -> Raw:
-    """A term may come twice. The engines count pairs."""
+    """Joins encoded terms into a JSON list. Duplicates are harmless, as engines count pairs."""
     return Raw(b"[%b]" % b",".join(filter(None, items)))
 
 
@@ -186,17 +186,19 @@ def _size(document_id: str, words: int) -> list[str]:
     return [f"{start}{1 << bit}" for bit in range(words.bit_length()) if words >> bit & 1]
 
 
-def _ease(difficulty: int, flaws: int) -> int:
-    """Doubtful pairs stay last, and among equally easy ones the better example leads."""
-    return (flaws & _DOUBTFUL) + 8 * difficulty + min(flaws % _DOUBTFUL, 7)
+def _ease(difficulty: int, penalty: int) -> int:
+    """The grade for easy-first order: doubtful pairs last, then by difficulty, then by penalty."""
+    return (penalty & _DOUBTFUL) + 8 * difficulty + min(penalty % _DOUBTFUL, 7)
 
 
-def _flaws(pair: Pair, words: Sequence[Sequence[int]]) -> int:
+def _penalty(pair: Pair, words: Sequence[Sequence[int]]) -> int:
     """How poor an example a pair makes, from 0 to 127. Takes the numbers of each side's words."""
     linked = {link.left for link in pair.links}, {link.right for link in pair.links}
     coverage = min(len(linked[s].intersection(words[s])) / max(len(words[s]), 1) for s in SIDES)
     length = max(sum(map(len, words)) / 2, 1)
     shortest, longest = _READABLE_WORDS
     awkwardness = max(0.0, math.log2(shortest / length), math.log2(length / longest))
-    flaws = 2 * awkwardness + 6 * max(0.0, 0.8 - coverage) + 4 * (1 - pair.confidence)
-    return min(round(flaws), _DOUBTFUL - 1) + (_DOUBTFUL if pair.confidence < DOUBTFUL_PAIR else 0)
+    penalty = 2 * awkwardness + 6 * max(0.0, 0.8 - coverage) + 4 * (1 - pair.confidence)
+    return min(round(penalty), _DOUBTFUL - 1) + (
+        _DOUBTFUL if pair.confidence < DOUBTFUL_PAIR else 0
+    )

@@ -1,4 +1,4 @@
-"""The index's fields, and how their terms are spelled. Each name takes a side's number."""
+"""The index's fields, most with one name for each side, and how their terms are spelled."""
 
 from collections.abc import Sequence
 
@@ -9,10 +9,10 @@ from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.languages.base import LONGEST, clip
 
 VERSION = 4
-"""Raise it when entries change. An index of another version is rebuilt from the store."""
+"""Raise it when index documents change. An index of another version is rebuilt."""
 
 WORDS = "words0", "words1"
-"""Headwords, with `inside` for a piece of a longer word and `rendered` for one that is linked."""
+"""Headwords, also marked by `inside` as part of a longer word and by `translated` if linked."""
 TRANSLATIONS = "renderings0", "renderings1"
 FORMS = "forms0", "forms1"
 """headword→form→lemma→part of speech"""
@@ -21,13 +21,13 @@ ENDINGS = "endings0", "endings1"
 SOUNDS = "sounds0", "sounds1"
 """toneless pinyin→lemma→pinyin"""
 TEXT = "text0", "text1"
-"""The units in order."""
+"""Lemmas, Chinese characters or Tibetan syllables in order, for phrase queries."""
 LINKED_TEXT = "linked_text0", "linked_text1"
-"""The same with a GAP for each unit that is not linked, where a match can lie inside a word."""
+"""TEXT with a GAP for each unlinked unit. Only for scripts without spaces."""
 TOKENS = "tokens0", "tokens1"
 """attribute→value, for every token's form, lemma, part of speech and grammar tags."""
 SIZES = "sizes0", "sizes1"
-"""document→power of two. A pair's add up to its number of words, so a tally gives a document's."""
+"""document→power of two. They sum to a pair's word count, so a facet gives a document's."""
 DOCUMENT = "document"
 MARKS = "marks"
 EASE = "ease0", "ease1"
@@ -48,7 +48,7 @@ TRANSLATED = ">"
 ARROW = "→"
 """Joins the parts of a term. It is punctuation, so no headword holds it."""
 SHORTEST_CORRECTED = 4
-"""Too many words are one slip away from a shorter one."""
+"""The shortest word that gets spelling corrections. Shorter ones have too many neighbours."""
 
 
 def unit_term(key: str) -> str:
@@ -56,7 +56,7 @@ def unit_term(key: str) -> str:
 
 
 def units_text(keys: Sequence[str]) -> str:
-    """The units' terms in a row. Nearly always they are the keys as they stand."""
+    """Joins units' keys with spaces, with a fast path for keys that need no cleaning."""
     text = " ".join(keys)
     is_plain = text.split() == keys and (len(text) <= LONGEST or max(map(len, keys)) <= LONGEST)
     return text if is_plain else " ".join(map(unit_term, keys))
@@ -71,7 +71,7 @@ def translated(headword: str) -> str:
 
 
 def ending(key: str) -> str:
-    """Its own inverse."""
+    """Reverses a key, or turns a reversed key back."""
     return key[::-1][:LONGEST]
 
 
@@ -80,7 +80,7 @@ def prefix(headword: str) -> str:
 
 
 class TranslationTerm(Struct, frozen=True, order=True, gc=False):
-    """A pair has one for each headword and translation, so their counts add up to pairs."""
+    """A translation as an index term. A pair has one for each headword and translation."""
 
     headword: str
     translation: str

@@ -1,4 +1,4 @@
-"""How one pair renders a word or a phrase, read off its links."""
+"""Reads the translations of a pair's words and phrases off its links."""
 
 import math
 from collections.abc import Sequence
@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from diglot_core.languages import Language, Languages
 from diglot_core.model.pairs import Link, Pair, Span, Tier, Token
+from diglot_core.system.memo import lazy_property
 
 STRONG_PROBABILITY = 0.6
 """Below this a link is weak, and its hit is only possible, whatever its translation's tier."""
 DOUBTFUL_PAIR = 0.5
 """Below this confidence in the pair, all its links are weak."""
 VOUCHED = 1.01
-"""Stands for the similarity of words that an editor linked as sure. No cosine reaches it."""
+"""The similarity given to words that an editor linked as sure. No cosine reaches it."""
 _FRAGMENT_MARGIN = 0.1
 FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "PART", "SCONJ"})
 
@@ -36,17 +37,17 @@ class Occurrence(NamedTuple):
     span: Span
     token: int
     is_whole: bool
-    """False for the piece of a longer word that a link singles out."""
+    """False for a linked part of a longer word."""
     translation: PairTranslation | None
 
 
 def as_written(form_key: str) -> str:
-    """The headword that finds a form which spells one word but was read as another: три, тереть."""
+    """The headword for a form that is itself a lemma but was read as another: три as тереть."""
     return f"={form_key}"
 
 
 def headwords_of(form: str, token: Token, language: Language) -> list[str]:
-    """Folded. Those that a token is found under."""
+    """The folded headwords that a token is indexed under."""
     headword = language.fold(token.lemma)
     if token.alternatives:
         key = language.fold(form)
@@ -63,20 +64,17 @@ class PairView:
         self.language, self.other_language = languages[side], languages[1 - side]
         self.here, self.there = pair.sides[side], pair.sides[1 - side]
         self._strong_from = STRONG_PROBABILITY if pair.confidence >= DOUBTFUL_PAIR else math.inf
-        self._found_cores: dict[int, list[Link]] | None = None
 
-    @property
+    @lazy_property
     def cores(self) -> dict[int, list[Link]]:
-        """The links of each token that some word translates."""
-        if self._found_cores is None:
-            cores: dict[int, list[Link]] = {}
-            others, side = self.there.tokens, self.side
-            for link in self.pair.links:
-                here, there = (link.right, link.left) if side else (link.left, link.right)
-                if not link.role and others[there].pos != "PUNCT":
-                    cores.setdefault(here, []).append(link)
-            self._found_cores = cores
-        return self._found_cores
+        """By token number: its core links to words on the other side."""
+        cores: dict[int, list[Link]] = {}
+        others, side = self.there.tokens, self.side
+        for link in self.pair.links:
+            here, there = (link.right, link.left) if side else (link.left, link.right)
+            if not link.role and others[there].pos != "PUNCT":
+                cores.setdefault(here, []).append(link)
+        return cores
 
     def is_translated(self, token: int) -> bool:
         return token in self.cores
@@ -86,15 +84,15 @@ class PairView:
         return self._translate(self._chosen(links)) if links else None
 
     def translations(self) -> list[tuple[int, PairTranslation]]:
-        """Of every token that has one."""
+        """The number and translation of every token that has one."""
         one, several = self._translate_one, self._translate
         return [
             (number, one(links[0]) if len(links) == 1 else several(self._chosen(links)))
             for number, links in self.cores.items()
         ]
 
-    def pieces(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
-        """The headwords inside longer words that links single out."""
+    def parts(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
+        """The linked parts of longer words: 茶 in 喝茶."""
         language, here, side, found = self.language, self.here, self.side, []
         for link in self.pair.links:
             if part := link.parts[side]:
@@ -108,7 +106,7 @@ class PairView:
         return found
 
     def occurrences(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
-        """Of all headwords, or of the wanted ones."""
+        """The occurrences of the wanted headwords, or of all, in order."""
         language, text = self.language, self.here.text
         fold = language.fold
         found = [
@@ -119,10 +117,10 @@ class PairView:
             for headword in headwords_of(text[token.start : token.end], token, language)
             if wanted is None or headword in wanted
         ]
-        return sorted(found + self.pieces(wanted), key=lambda occurrence: occurrence.token)
+        return sorted(found + self.parts(wanted), key=lambda occurrence: occurrence.token)
 
     def translate(self, tokens: range) -> PairTranslation | None:
-        """The rendering of a run of tokens."""
+        """The translation of a run of tokens. It is weak unless every content word is linked."""
         links = [link for n in tokens for link in self._chosen(self.cores.get(n, ()))]
         if not links:
             return None
@@ -134,7 +132,7 @@ class PairView:
         return replace(translation, similarity=0.0, is_strong=False)
 
     def attached_here(self, tokens: Sequence[int]) -> list[Span]:
-        """The words on this side that go with these ones: the preposition of a noun."""
+        """The words attached to these tokens on the same side, such as a noun's preposition."""
         partners = {link.end(self.other) for n in tokens for link in self.cores.get(n, ())}
         return [
             _span(self.here.tokens[link.end(self.side)])
@@ -143,7 +141,7 @@ class PairView:
         ]
 
     def linked_there(self, tokens: Sequence[int]) -> list[Span]:
-        """All that these tokens are linked to, less the pieces that belong to other words."""
+        """The spans that these tokens are linked to, without parts linked to other tokens."""
         spans = []
         for link in self.pair.links:
             if link.end(self.side) in tokens:
@@ -156,7 +154,7 @@ class PairView:
         return spans
 
     def _chosen(self, links: Sequence[Link]) -> Sequence[Link]:
-        """Of one token's links, those to its translation: a phrase, or else the best word."""
+        """Picks the links that make a token's translation: a phrase, or else the best word."""
         if len(links) < 2:
             return links
         phrase = [link for link in links if link.phrases[self.other] is not None]
@@ -199,7 +197,7 @@ class PairView:
         return sum([link.probability for link in links]) / len(links) >= self._strong_from
 
     def _runs(self, numbers: Sequence[int]) -> list[Sequence[Token]]:
-        """Tokens in a row. One particle between two of them does not part them: 他的书."""
+        """Groups tokens into runs. A single function word does not end a run: 他的书."""
         tokens, bounds = self.there.tokens, [[numbers[0], numbers[0]]]
         for number in numbers[1:]:
             gap = tokens[bounds[-1][1] + 1 : number]

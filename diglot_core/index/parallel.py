@@ -1,4 +1,4 @@
-"""Makes entries from packed pairs: in this process, or for a long job on every core."""
+"""Builds index documents in this process, or in a process pool for a long job."""
 
 import gc
 import os
@@ -18,54 +18,54 @@ from diglot_core.model.pairs import Langs
 from diglot_core.store.packed_rows import PackedRow
 from diglot_core.system.processes import end_with_parent
 
-Make = Callable[[Iterable[Sequence[PackedRow]]], Iterator[list[IndexDocument]]]
+Build = Callable[[Iterable[Sequence[PackedRow]]], Iterator[list[IndexDocument]]]
 
-SHARED_FROM = 10_000
-"""Pairs. Fewer are done before other processes have loaded their dictionaries."""
-_MOST_PROCESSES = 8
-_WORDS_HERE, _WORDS_IN_A_HELPER = 1 << 14, 1 << 18
+PARALLEL_FROM = 10_000
+"""Pairs. Fewer are indexed before a pool's processes have loaded their dictionaries."""
+_MAX_PROCESSES = 8
+_CACHE_SIZE, _WORKER_CACHE_SIZE = 1 << 14, 1 << 18
 
-_helpers_maker: IndexDocumentBuilder
+_worker_builder: IndexDocumentBuilder
 
 
 @contextmanager
-def making(langs: Langs, levels: Levels, *, shared: bool) -> Iterator[Make]:
-    if not shared:
-        yield partial(map, IndexDocumentBuilder(languages(langs), levels, _WORDS_HERE).entries)
+def builder(langs: Langs, levels: Levels, *, parallel: bool) -> Iterator[Build]:
+    if not parallel:
+        yield partial(map, IndexDocumentBuilder(languages(langs), levels, _CACHE_SIZE).build)
         return
     # The standard pool would fork the model's threads, or else run the user's script again.
     import loky
 
-    processes = min(loky.cpu_count(), _MOST_PROCESSES)
+    processes = min(loky.cpu_count(), _MAX_PROCESSES)
     pool = loky.ProcessPoolExecutor(
-        processes, initializer=_start_helper, initargs=(os.getpid(), langs, levels.lists)
+        processes, initializer=_start_worker, initargs=(os.getpid(), langs, levels.lists)
     )
 
-    def make(batches: Iterable[Sequence[PackedRow]]) -> Iterator[list[IndexDocument]]:
+    def build(batches: Iterable[Sequence[PackedRow]]) -> Iterator[list[IndexDocument]]:
         waiting: deque[Future[list[IndexDocument]]] = deque()
         for batch in batches:
-            waiting.append(pool.submit(_in_a_helper, batch))
+            waiting.append(pool.submit(_build_in_worker, batch))
             if len(waiting) > 2 * processes:
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
 
     try:
-        yield make
+        yield build
     except BrokenExecutor as error:
         raise UnavailableError("An indexing process was killed. Is memory short?") from error
     finally:
         pool.shutdown()
 
 
-def _start_helper(parent_id: int, langs: Langs, lists: dict[str, LevelList]) -> None:
-    global _helpers_maker
+def _start_worker(parent_id: int, langs: Langs, lists: dict[str, LevelList]) -> None:
+    global _worker_builder
     end_with_parent(parent_id)
-    gc.disable()  # making entries leaves no cycles
+    gc.disable()  # building documents leaves no reference cycles
     levels = Levels({lang: ("", listed) for lang, listed in lists.items()})
-    _helpers_maker = IndexDocumentBuilder(languages(langs), levels, _WORDS_IN_A_HELPER)
+    _worker_builder = IndexDocumentBuilder(languages(langs), levels, _WORKER_CACHE_SIZE)
 
 
-def _in_a_helper(batch: Sequence[PackedRow]) -> list[IndexDocument]:
-    entries = _helpers_maker.entries(batch)
-    gc.freeze()  # or else the pool would go over all that is remembered, every second
-    return entries
+def _build_in_worker(batch: Sequence[PackedRow]) -> list[IndexDocument]:
+    built = _worker_builder.build(batch)
+    gc.freeze()  # or the pool's periodic collection would scan the whole word cache
+    return built

@@ -1,4 +1,4 @@
-"""Languages by tag. Each is loaded on first use, since their dictionaries are large."""
+"""Tokenising, lemmas and folding for each language, loaded on first use. Start at base.py."""
 
 from functools import cache
 

@@ -28,12 +28,12 @@ LONGEST = 100
 
 
 def clip(key: str) -> str:
-    """Search engines limit a term's length, so words that agree this far count as one word."""
+    """Truncates a key, since search engines limit the length of a term."""
     return key[:LONGEST]
 
 
 class Analysis(NamedTuple):
-    """One of the words that a form can be."""
+    """One reading of a word form: its lemma, part of speech and tags."""
 
     lemma: str
     pos: str
@@ -42,7 +42,7 @@ class Analysis(NamedTuple):
 
 
 class TextUnit(NamedTuple):
-    """The step by which phrases are matched: a lemma, a Chinese character or a Tibetan syllable."""
+    """The unit of phrase matching: a lemma, a Chinese character or a Tibetan syllable."""
 
     key: str
     start: int
@@ -73,10 +73,11 @@ def is_word(form: str) -> bool:
 class Language:
     spaced = True
     """Whether spaces stand between words. Without them, a query can match inside a word."""
+    between_sentences = " "
     script: regex.Pattern[str] | None = None
     """Matches a letter of the language's own script, where that is known."""
     false_likeness = 0.0
-    """How much more alike than most languages' the encoder finds its words and unrelated ones."""
+    """The encoder's bias towards finding this language's words similar to unrelated ones."""
     guesses_parts_of_speech = False
     """Whether its tagger is wrong too often to be believed by itself."""
 
@@ -86,16 +87,12 @@ class Language:
         self.spelling = memoised(self._spelling, CACHED_WORDS)
         self.readings = lru_cache(CACHED_WORDS)(self._readings)
 
-    @property
-    def between_sentences(self) -> str:
-        return " " if self.spaced else ""
-
     def split(self, paragraph: str) -> list[Span]:
         """The sentences of a paragraph."""
         return split_generic(paragraph, self.tag)
 
     def analyse(self, text: str) -> Side:
-        """Tokenise a text, and give each token its likeliest lemma."""
+        """Tokenises a text, and gives each token its likeliest lemma."""
         return self._analyse_spans(text, list(self._token_spans(text)))
 
     def analyse_spaced(self, text: str) -> Side:
@@ -103,7 +100,7 @@ class Language:
         return self._analyse_spans(text, [found.span() for found in SPACED_TOKEN.finditer(text)])
 
     def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Analysis]:
-        """What a form can be among its neighbours, likeliest first."""
+        """The readings of a form in its context, likeliest first."""
         return self.readings(forms[number])
 
     def headwords(self, query: Side, token: Token) -> dict[str, float]:
@@ -118,7 +115,7 @@ class Language:
         return weights
 
     def plain(self, form: str) -> str:
-        """A form as the encoder should see it: less the marks that only typesetters need."""
+        """Normalises a form for the encoder, without invisible characters."""
         return unicodedata.normalize("NFKC", _INVISIBLE.sub("", form))
 
     def words(self, side: Side) -> list[str]:
@@ -131,7 +128,7 @@ class Language:
         return [(fold(token.lemma),) if token.pos != "PUNCT" else () for token in side.tokens]
 
     def places(self, side: Side, token: Token) -> Sequence[Span]:
-        """Where each unit of a token stands."""
+        """The span of each unit of a token."""
         return [(token.start, token.end)]
 
     def units(self, side: Side) -> list[TextUnit]:
@@ -149,7 +146,7 @@ class Language:
         return [{unit.key} for unit in units]
 
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
-        """Neighbouring words as a dictionary would print them. Only a lemma's capital is kept."""
+        """The dictionary form of a phrase. Only capitals that the lemmas have are kept."""
         forms = ((self.plain(side.form(token)), token.lemma) for token in tokens)
         return " ".join(form.lower() if lemma.islower() else form for form, lemma in forms)
 
@@ -162,14 +159,14 @@ class Language:
         return False
 
     def parts(self, side: Side, token: Token) -> list[WordPart]:
-        """Pieces of a token that may be the real translation of a word."""
+        """The parts of a token that may be the real translation of a word."""
         return []
 
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
         return self.plain(side.text[slice(*part)])
 
     def syllables(self, tokens: Sequence[Token], number: int) -> tuple[str, ...]:
-        """How a token's units are pronounced. Nothing, unless learners need it."""
+        """The pronunciation of each unit of a token. Empty in most languages."""
         return ()
 
     def sounds_vary(self, lemma: str) -> bool:
@@ -199,14 +196,14 @@ class Language:
         return self.plain(text).casefold()
 
     def _spelling(self, form: str) -> str:
-        """A form as a list of forms shows it."""
+        """Normalises a form for display in a list of word forms."""
         return "".join(self.plain(form).lower().split())
 
     def _token_spans(self, text: str) -> Iterator[Span]:
         return (found.span() for found in _TOKEN.finditer(text))
 
     def _readings(self, form: str) -> tuple[Analysis, ...]:
-        """Every word that a form can be, likeliest first."""
+        """Every reading of a form, likeliest first."""
         word = self.plain(form)
         if not is_word(form) or not word.strip():
             return (Analysis(form, "PUNCT"),)

@@ -11,7 +11,7 @@ _UNLIKELY = 0.1
 
 class Generic(Language):
     def headwords(self, query: Side, token: Token) -> dict[str, float]:
-        """Whoever types Gipfel means the noun, though gipfel is also a form of gipfeln."""
+        """Prefers the lemma that is spelled like the query: Gipfel over gipfeln."""
         weights, form = super().headwords(query, token), self.fold(query.form(token))
         if not weights[form]:
             return weights

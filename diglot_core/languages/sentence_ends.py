@@ -81,11 +81,11 @@ def between(paragraph: str, ends: Iterable[int]) -> list[Span]:
     spans: list[Span] = []
     has_words = False
     for start, end in pairwise(sorted({0, *ends, len(paragraph)})):
-        piece = paragraph[start:end]
-        if not piece.strip():
+        text = paragraph[start:end]
+        if not text.strip():
             continue
-        first, last = end - len(piece.lstrip()), start + len(piece.rstrip())
-        is_wordy = any(map(str.isalnum, piece))
+        first, last = end - len(text.lstrip()), start + len(text.rstrip())
+        is_wordy = any(map(str.isalnum, text))
         if spans and not (is_wordy and has_words):
             first = spans.pop()[0]
         spans.append((first, last))

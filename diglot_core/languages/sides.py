@@ -17,7 +17,7 @@ def possible_sides(text: str, named: str, languages: Languages) -> list[int]:
 
 
 def original_side(langs: Langs) -> int | None:
-    """In a corpus of one language, the side that the other retells. None for two languages."""
+    """The side with the originals in a corpus of one language. None for two languages."""
     if primary(langs[0]) != primary(langs[1]):
         return None
     return min(SIDES, key=lambda side: (is_simple(langs[side]), "-x-" in langs[side]))

@@ -6,21 +6,21 @@ from diglot_core.languages import Language
 from diglot_core.levels.lists import LevelList
 from diglot_core.model.pairs import Side, Token
 
-_MOST_EFFORT = 3, 6, 10, 16, 26
-"""Of each difficulty but the last."""
-DIFFICULTIES = range(len(_MOST_EFFORT) + 1)
+_MAX_EFFORTS = 3, 6, 10, 16, 26
+"""The upper bound of each difficulty but the last."""
+DIFFICULTIES = range(len(_MAX_EFFORTS) + 1)
 _UNLISTED = 5.0
 _ANY_WORD = 0.25
 
 
 class Grader:
-    """A word takes from no effort at the first level to 5 off the list, and a little to read."""
+    """Grades a sentence by summing its words' effort: 0 at the first level, 5 if unlisted."""
 
-    def __init__(self, listed: LevelList, language: Language) -> None:
+    def __init__(self, level_list: LevelList, language: Language) -> None:
         self._fold = language.fold
-        steps = sorted({level.step for level in listed.words.values()})
+        steps = sorted({level.step for level in level_list.words.values()})
         efforts = {step: _UNLISTED * number / len(steps) for number, step in enumerate(steps)}
-        self._words = {word: efforts[level.step] for word, level in listed.words.items()}
+        self._words = {word: efforts[level.step] for word, level in level_list.words.items()}
         self._characters: dict[str, float] = {}
         if not language.spaced:
             for word in sorted(self._words, key=self._words.__getitem__, reverse=True):
@@ -28,7 +28,7 @@ class Grader:
 
     def difficulty(self, side: Side) -> int:
         effort = sum(_ANY_WORD + self._effort(side, t) for t in side.tokens if t.is_word)
-        return bisect_left(_MOST_EFFORT, effort)
+        return bisect_left(_MAX_EFFORTS, effort)
 
     def _effort(self, side: Side, token: Token) -> float:
         key = self._fold(token.lemma)

@@ -1,4 +1,4 @@
-"""The level lists that a corpus has now."""
+"""Loads a corpus's level lists, and caches them until one changes."""
 
 from functools import lru_cache
 
@@ -11,10 +11,10 @@ from diglot_core.store.lists import ListStore
 
 
 class Levels:
-    """It never changes. A list for ru serves ru-x-simple too."""
+    """An immutable snapshot of the level lists. A list for ru serves ru-x-simple too."""
 
     def __init__(self, stored: dict[str, tuple[str, LevelList]]) -> None:
-        self.lists = {lang: listed for lang, (_, listed) in stored.items()}
+        self.lists = {lang: level_list for lang, (_, level_list) in stored.items()}
         self.version = " ".join(f"{lang}:{version}" for lang, (version, _) in stored.items())
         """Changes with any list. Empty without one."""
         self._graders: dict[str, Grader] = {}
@@ -23,8 +23,8 @@ class Levels:
         return primary(tag) in self.lists
 
     def of(self, word: str, language: Language) -> Level | None:
-        listed = self.lists.get(primary(language.tag))
-        return listed.words.get(language.fold(word)) if listed else None
+        level_list = self.lists.get(primary(language.tag))
+        return level_list.words.get(language.fold(word)) if level_list else None
 
     def name(self, word: str, language: Language) -> str:
         level = self.of(word, language)
@@ -40,21 +40,21 @@ class Levels:
         return self._graders[lang].difficulty(side)
 
     def graded_side(self, langs: Langs, searched: int) -> int | None:
-        """Whose difficulty orders a search: the searched side's, or else the other's."""
+        """The side that orders hits by difficulty: the searched one, unless it has no list."""
         return next((side for side in (searched, 1 - searched) if self.covers(langs[side])), None)
 
 
 @lru_cache(16)
-def level_shelf(database: Database) -> ListStore[LevelList]:
-    """Named by language, without any variety."""
+def level_list_store(database: Database) -> ListStore[LevelList]:
+    """The stored level lists, by primary language tag."""
     return ListStore(database, "levels", LevelList)
 
 
 def levels_of(database: Database) -> Levels:
-    """Costs one small statement, unless a list has changed."""
-    return _levels(database, *level_shelf(database).versions().items())
+    """The current level lists. Costs one small query unless a list has changed."""
+    return _levels(database, *level_list_store(database).versions().items())
 
 
 @lru_cache(16)
 def _levels(database: Database, *_versions: tuple[str, str]) -> Levels:
-    return Levels(level_shelf(database).current())
+    return Levels(level_list_store(database).current())

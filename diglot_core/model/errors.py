@@ -7,7 +7,7 @@ class DiglotError(Exception):
     """Printed without a traceback by the command line, and sent as a message by the portal."""
 
     def __init__(self, message: str, **values: object) -> None:
-        """`values` fill the message's %(name)s. They are kept apart, for translating it."""
+        """`values` fill the message's %(name)s, and are kept so that it can be translated."""
         super().__init__(message % values if values else message)
         self.template, self.values = message, values
 
@@ -29,21 +29,21 @@ class NotFoundError(DiglotError):
 
 
 class ForbiddenError(DiglotError):
-    """Someone else has to do this."""
+    """The account's role does not allow this."""
 
 
 @dataclass(frozen=True)
 class Offer:
-    """The way out of a conflict."""
+    """What a conflict tells the editor, so that they can save again."""
 
     seen: str = ""
-    """If the edit can be made all the same, what to send as seen."""
+    """The version to send as `seen` to save anyway. Empty if that is not safe."""
     current: list[str] = field(default_factory=list)
-    """The thing as it is now, for the editor to read."""
+    """The current value, for the editor to read."""
     merged: list[str] = field(default_factory=list)
-    """What sending the edit again would make of it."""
+    """The value that saving again would give."""
     fields: dict[str, str] = field(default_factory=dict)
-    """Values that hold both editors' work, to be sent in place of the editor's own."""
+    """Form fields with both editors' text, to send in place of the editor's own."""
 
 
 class ConflictError(DiglotError):

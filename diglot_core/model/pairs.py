@@ -1,4 +1,4 @@
-"""What a corpus is made of.
+"""The data types of a corpus: tokens, links, pairs and documents.
 
 The structs are packed into the store by position, so a new field goes last and has a default.
 """
@@ -20,12 +20,12 @@ MAX_TOKENS = 2000
 
 
 def primary(tag: str) -> str:
-    """A tag's language, less any region or variety: ru for ru-x-simple."""
+    """The language of a tag, without region or variety: ru for ru-x-simple."""
     return tag.split("-")[0]
 
 
 class Tier(StrEnum):
-    """Best first."""
+    """How far a translation can be trusted, best first."""
 
     SURE = "sure"
     POSSIBLE = "possible"
@@ -44,7 +44,7 @@ class Token(Struct, array_like=True, frozen=True, gc=False):
     alternatives: tuple[str, ...] = ()
     """The other lemmas that this form can be."""
     stress: int = 0
-    """If the stressed vowel is known, how many code points of the token end with it."""
+    """The offset in the token at which the stressed vowel ends, or 0 if unknown."""
 
     @property
     def is_word(self) -> bool:
@@ -60,7 +60,7 @@ class Side(Struct, array_like=True, frozen=True, gc=False):
 
 
 class Role(IntEnum):
-    """Which end of a link, if any, only accompanies the translation."""
+    """Which end of a link, if any, is an attached word and not the translation itself."""
 
     CORE = 0
     LEFT_ATTACHED = 1
@@ -72,7 +72,7 @@ SURE_SIMILARITY = 0.55
 
 
 def link_tier(probability: float, similarity: float) -> Tier:
-    """A sure link is both confident here and plausible anywhere."""
+    """A link is sure if it is confident and its words are alike out of context."""
     sure = probability >= SURE_PROBABILITY and similarity >= SURE_SIMILARITY
     return Tier.SURE if sure else Tier.POSSIBLE
 
@@ -90,9 +90,9 @@ class Link(Struct, array_like=True, frozen=True, gc=False):
     word_tag: str = ""
     """What the attached word does."""
     parts: tuple[Span | None, Span | None] = (None, None)
-    """On each side, the piece of the token that is meant, if not all of it: 茶 in 喝茶."""
+    """On each side, the part of the token that is linked, if not all of it: 茶 in 喝茶."""
     phrases: tuple[float | None, float | None] = (None, None)
-    """Set on a side where neighbours render the other end together: that phrase's similarity."""
+    """On a side whose token is part of a phrase that translates the other end: its similarity."""
     mark: Tier | None = None
     """The tier that a person gave it."""
 
@@ -118,9 +118,9 @@ class Pair(Struct, array_like=True, frozen=True, gc=False):
     links_edit: int = 0
     """The number of the edit that gave it its links, if an editor did."""
     is_hidden: bool = False
-    """An editor has kept it from readers."""
+    """Whether an editor has hidden it from readers."""
     new_words: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
-    """On each side, the numbers of the tokens that an editor brought in and nobody has linked."""
+    """On each side, the numbers of the tokens that an editor added and that await links."""
 
     @property
     def has_curated_links(self) -> bool:
@@ -157,7 +157,7 @@ class Document(Struct, frozen=True):
 
 class StoredPair(Struct, frozen=True):
     id: str
-    """Made of the document, the text as it was imported, and which repeat of that text it is."""
+    """A hash of the document's id, the text as imported, and which repeat of that text it is."""
     document: Document
     position: int
     pair: Pair

@@ -1,4 +1,4 @@
-"""How long jobs tell their caller where they are."""
+"""The callback through which long jobs report their progress."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager

@@ -1,10 +1,10 @@
-"""What an account may do. The command line lists these without loading the store."""
+"""Account roles, in a module that the command line can import without loading the store."""
 
 from enum import StrEnum
 
 
 class AccountRole(StrEnum):
-    """Each may do all that those before it may."""
+    """Each role includes the rights of those before it."""
 
     READER = "reader"
     EDITOR = "editor"

@@ -1,4 +1,4 @@
-"""What a write tells its author."""
+"""The reply to an editor's write."""
 
 from enum import StrEnum
 from typing import Annotated

@@ -20,7 +20,7 @@ class Settings:
     """Seconds that a reader waits for a server."""
     database_url: str | None = field(default=None, repr=False)
     proxies: int = 0
-    """How many reverse proxies stand before the portal, and may say who the client is."""
+    """How many reverse proxies are trusted to report the client's address."""
     request_log: str | None = None
 
     @property

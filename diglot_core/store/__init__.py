@@ -1,4 +1,4 @@
-"""The record: documents, pairs and the log of what has changed, in SQL."""
+"""The SQL store: documents, pairs, edits and accounts. Start at schema.py and queries.py."""
 
 from diglot_core.store.database import Database
 from diglot_core.store.queries import Store

@@ -1,4 +1,4 @@
-"""The people who may sign in."""
+"""Accounts, roles and passwords."""
 
 import re
 import secrets
@@ -23,7 +23,7 @@ class Account:
     role: AccountRole
     password_hash: str = field(default="", repr=False)
     stamp: str = field(default="", repr=False)
-    """What a cookie knows the account by. A new one signs it out everywhere."""
+    """The token that identifies the account in a cookie. Changing it ends all its sessions."""
 
     def has_role(self, least: str) -> bool:
         order = list(AccountRole)
@@ -58,7 +58,7 @@ class Accounts:
             connection.execute(insert(accounts).values(name=name, role=role, **credentials))
 
     def set_role(self, name: str, role: AccountRole, seen: AccountRole | None = None) -> bool:
-        """`seen` is the role that a page showed. Says whether anything changed."""
+        """Returns whether the role changed. `seen` is the role that the admin's page showed."""
         named = self._existing(name)
         with self._database.writing() as connection:
             now = connection.scalar(select(accounts.c.role).where(named))
@@ -80,7 +80,7 @@ class Accounts:
         self._change(name, stamp=secrets.token_hex(16))
 
     def remove(self, name: str) -> None:
-        """Its edits stay, under its name."""
+        """Deletes an account. Its edits stay, under its name."""
         named = self._existing(name)
         with self._database.writing() as connection:
             connection.execute(delete(accounts).where(named))

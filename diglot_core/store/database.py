@@ -14,12 +14,12 @@ from diglot_core.store.backends.base import Backend
 from diglot_core.store.backends.sqlite import SQLite, folder_lock
 
 REVISION = "5"
-"""The newest migration. Knowing it spares most starts the import of Alembic."""
+"""The newest migration. A store at this revision opens without importing Alembic."""
 
 
 class Database:
     def __init__(self, settings: Settings, local_locks: Collection[str] = ()) -> None:
-        """`local_locks` guard what lies in the folder, so other machines need not wait for them."""
+        """`local_locks` name the locks on files in the folder, which are for this machine only."""
         self._folder, self._local_locks = settings.folder, local_locks
         self.backend = _backend(settings)
         self._is_current = False
@@ -28,17 +28,17 @@ class Database:
         return self.backend.exists()
 
     def reading(self) -> AbstractContextManager[Connection]:
-        """A transaction that sees one state of the store, and holds nobody up."""
+        """A read transaction on one snapshot of the store. It blocks no writer."""
         self._migrate()
         return self._transaction(writes=False)
 
     def writing(self) -> AbstractContextManager[Connection]:
-        """Writers take turns, so the change log's numbers are in the order of their commits."""
+        """A write transaction. Only one runs at a time, so the change log is in commit order."""
         self._migrate()
         return self._transaction(writes=True)
 
     def peek(self, sql: str) -> Sequence[Any]:
-        """The rows of one fixed statement, for what every request asks and a transaction slows."""
+        """Runs one fixed SQL query outside a transaction, for checks that every request makes."""
         self._migrate()
         with self._explained(), self.backend.connect() as connection:
             cursor = connection.connection.cursor()
@@ -47,7 +47,7 @@ class Database:
 
     @contextmanager
     def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:
-        """Held across processes, and freed when its holder dies. TimeoutError if not waited for."""
+        """A lock across processes, freed if its holder dies. May time out without `wait`."""
         if name in self._local_locks:
             lock = folder_lock(self._folder, name, wait=wait)
         else:
@@ -57,7 +57,7 @@ class Database:
 
     @contextmanager
     def at_revision(self, revision: str) -> Iterator[Connection]:
-        """A writer's transaction on the store, upgraded so far and no further."""
+        """Migrates the store up to this revision, and yields the same write transaction."""
         with self.lock("migration"):
             found = int(self._revision() or 0)
             if found > int(REVISION):

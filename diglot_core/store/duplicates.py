@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Select, exists, func, select
 
 from diglot_core.store.schema import documents, pairs, published_pairs
 
-_duplicates, _owners = pairs.alias("twins"), documents.alias("owners")
+_duplicates, _owners = pairs.alias("duplicates"), documents.alias("owners")
 IS_REPEAT = exists().where(
     _duplicates.c.text_hash == pairs.c.text_hash,
     _duplicates.c.id < pairs.c.id,
@@ -21,6 +21,6 @@ IS_REPEAT = exists().where(
 def first_duplicates(
     hashes: Collection[str] | Select[tuple[str]], among: ColumnElement[bool]
 ) -> Select[tuple[str]]:
-    """When other pairs with these texts come or go, only these can start or stop being repeats."""
+    """For each text, the lowest id among these pairs: the only one whose IS_REPEAT can change."""
     duplicates = select(func.min(pairs.c.id)).select_from(published_pairs)
     return duplicates.where(pairs.c.text_hash.in_(hashes), among).group_by(pairs.c.text_hash)

@@ -1,4 +1,4 @@
-"""How documents come and go: staged in small steps, then published in one."""
+"""Adds and removes documents. An import is staged in batches, then published at once."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ from diglot_core.store.edits.transfer import (
     transfer_to_realignment,
 )
 from diglot_core.store.packing import digest, pack
-from diglot_core.store.queries import read_langs, read_word_vectors
+from diglot_core.store.queries import read_langs, read_word_vectors, write_settings
 from diglot_core.store.schema import (
     changes,
     documents,
@@ -29,15 +29,14 @@ from diglot_core.store.schema import (
     pairs,
     published_imports,
     published_pairs,
-    settings,
     word_vectors,
 )
 
-_DELETED_AT_ONCE = 5000
+_DELETE_BATCH_SIZE = 5000
 
 
 class ImportDraft:
-    """A document on its way in. What is staged survives a crash, and nobody sees it yet."""
+    """An unpublished import. Staged pairs survive a crash, and readers do not see them."""
 
     def __init__(self, database: Database, document_id: str, content_hash: str, model: str) -> None:
         self._database = database
@@ -90,13 +89,13 @@ class ImportDraft:
         self.done = done
 
     def publish(self, metadata: Metadata, langs: Langs, origin: str = "") -> None:
-        """Show the staged pairs, in place of any that the document had."""
+        """Makes the staged pairs visible, in place of the document's previous import."""
         with self._database.writing() as connection:
             self._check(connection)
-            previous = _withdraw(connection, self.document_id)
+            previous = _unpublish(connection, self.document_id)
             corpus_langs = read_langs(connection)
             if corpus_langs is None:
-                connection.execute(insert(settings).values(name="langs", value=",".join(langs)))
+                write_settings(connection, {"langs": ",".join(langs)})
             elif corpus_langs != langs:
                 raise InputError(
                     f"The corpus became {'-'.join(corpus_langs)} while this {'-'.join(langs)} "
@@ -107,23 +106,23 @@ class ImportDraft:
                 insert(documents).values(id=self.document_id, import_id=self._id, **fields)
             )
             _log(connection, self._id)
-            _remember(connection, self.document_id, origin)
+            _save_identity(connection, self.document_id, origin)
             target = TargetImport(self.document_id, self._id)
             if self._relinked:
                 transfer_to_realignment(connection, target, self._relinked)
             else:
                 transfer_to_import(connection, target, previous)
-        _sweep(self._database, self.document_id)
+        _delete_unpublished(self._database, self.document_id)
 
     def _check(self, connection: Connection) -> None:
-        """A restore pays no heed to the document's lock, and a database's restart frees it."""
+        """Raises if the draft changed: a restore ignores its lock, and a restart frees it."""
         staged = select(imports.c.pairs + imports.c.unpaired).select_from(imports)
         ours = staged.filter_by(id=self._id, is_open=True, **self._key)
         if connection.scalar(ours) != self._position:
             raise UnavailableError("The corpus changed under this import. Run the command again.")
 
     def _kept_ids(self, size: int) -> dict[int, str]:
-        """By position. A corrected pair's id can no longer be made from its text."""
+        """In a realignment, the next batch's ids by position. An edited text gives another hash."""
         query = select(pairs.c.position, pairs.c.id).where(
             pairs.c.import_id == self._relinked,
             pairs.c.position.between(self._position, self._position + size),
@@ -142,7 +141,7 @@ def drafting(
     title: str = "",
     origin: str = "",
 ) -> Iterator[ImportDraft]:
-    """Start a document, or go on with one that was interrupted."""
+    """Locks a document, and starts its import or resumes an interrupted one."""
     while True:
         document_id = replaces or _free_id(database, content_hash, title, origin)
         with database.lock(f"document-{document_id}"):
@@ -153,13 +152,13 @@ def drafting(
 
 
 def describe(database: Database, document_id: str, metadata: Metadata, origin: str) -> None:
-    """Give a document other details, and note the file that it now comes from."""
+    """Updates a document's metadata, and the file that it comes from."""
     named = documents.c.id == document_id
     with database.lock(f"document-{document_id}"), database.writing() as connection:
         fields = msgspec.structs.asdict(metadata)
         if not connection.execute(update(documents).where(named).values(**fields)).rowcount:
             raise UnavailableError("The corpus changed under this import. Run the command again.")
-        _remember(connection, document_id, origin)
+        _save_identity(connection, document_id, origin)
         # Portals keep their caches until the change log grows.
         its_pairs = select(pairs.c.id).select_from(published_pairs).where(named)
         connection.execute(insert(changes).from_select(["pair_id"], its_pairs.limit(1)))
@@ -175,17 +174,17 @@ def add_word_vectors(database: Database, vectors: Mapping[str, bytes]) -> None:
 def remove(database: Database, document_id: str) -> None:
     with database.lock(f"document-{document_id}"):
         with database.writing() as connection:
-            _withdraw(connection, document_id)
+            _unpublish(connection, document_id)
             transfer_orphaned(connection, document_id)
             if not connection.execute(select(documents.c.id).limit(1)).first():
-                connection.execute(delete(settings).where(settings.c.name == "langs"))
-        _sweep(database, document_id)
+                write_settings(connection, {"langs": None})
+        _delete_unpublished(database, document_id)
 
 
 def _free_id(database: Database, content_hash: str, title: str, origin: str) -> str:
-    """The id of a removed document that this one brings back, or else one made from its content.
+    """The id of a removed document with this content or title, or else a hash of the content.
 
-    So ids do not depend on the order in which documents came.
+    Ids therefore do not depend on the order in which documents are added.
     """
     same_content, same_origin = (
         identities.c.content_hash == content_hash,
@@ -203,8 +202,8 @@ def _free_id(database: Database, content_hash: str, title: str, origin: str) -> 
     return next(candidate for candidate in chain(known, new) if candidate not in taken)
 
 
-def _remember(connection: Connection, document_id: str, origin: str) -> None:
-    """With no origin, the document keeps the one that it had."""
+def _save_identity(connection: Connection, document_id: str, origin: str) -> None:
+    """Records what identifies the document. With no origin, it keeps the one that it had."""
     its_row = identities.c.document_id == document_id
     origin = origin or connection.scalar(select(identities.c.origin).where(its_row)) or ""
     query = select(documents.c.title, imports.c.content_hash).select_from(published_imports)
@@ -215,8 +214,8 @@ def _remember(connection: Connection, document_id: str, origin: str) -> None:
     )
 
 
-def _withdraw(connection: Connection, document_id: str) -> int | None:
-    """Gives the import that was published, if there was one."""
+def _unpublish(connection: Connection, document_id: str) -> int | None:
+    """Unpublishes a document, and returns the id of its import if it had one."""
     named = documents.c.id == document_id
     import_id: int | None = connection.scalar(select(documents.c.import_id).where(named))
     # No draft may go on from an import that is published, or about to lose its rows.
@@ -234,15 +233,15 @@ def _log(connection: Connection, import_id: int) -> None:
         connection.execute(insert(changes).from_select(["pair_id"], touched))
 
 
-def _sweep(database: Database, document_id: str) -> None:
-    """Delete a document's unpublished imports, a little at a time, so that nobody waits."""
+def _delete_unpublished(database: Database, document_id: str) -> None:
+    """Deletes a document's unpublished imports in small transactions, so that writers go on."""
     query = select(imports.c.id, imports.c.pairs + imports.c.unpaired).where(
         imports.c.document_id == document_id, imports.c.id.not_in(select(documents.c.import_id))
     )
     with database.reading() as connection:
         leftovers = connection.execute(query).all()
     for import_id, size in leftovers:
-        for stop in range(_DELETED_AT_ONCE, size + _DELETED_AT_ONCE, _DELETED_AT_ONCE):
+        for stop in range(_DELETE_BATCH_SIZE, size + _DELETE_BATCH_SIZE, _DELETE_BATCH_SIZE):
             with database.writing() as connection:
                 stale = pairs.c.import_id == import_id, pairs.c.position < stop
                 connection.execute(delete(pairs).where(*stale))

@@ -29,9 +29,9 @@ class Lineage(NamedTuple):
             return cls.read(connection)
 
     def wrote(self, store_id: str, when: float) -> bool:
-        """Whether a file by that store counts as this corpus's.
+        """Whether a file that the given store wrote at that time belongs to this corpus.
 
-        An original that goes on being used after it was copied is another corpus from then on.
+        An ancestor's files do only if they were written before the restore.
         """
         return store_id == self.id or when <= self.ancestors.get(store_id, -1)
 

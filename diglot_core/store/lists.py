@@ -16,7 +16,7 @@ _VERSIONS = "SELECT kind, name, version FROM lists"
 
 
 class ListStore(Generic[T]):
-    """The lists of one kind. Each is unpacked once, and again only after it has been replaced."""
+    """The stored lists of one kind, each cached until it is replaced."""
 
     def __init__(self, database: Database, kind: str, shape: type[T]) -> None:
         self._database, self._kind = database, kind

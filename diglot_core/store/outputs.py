@@ -1,4 +1,4 @@
-"""Files that commands write for the user. None replaces another's work, unless it is forced.
+"""Keeps commands from overwriting any file but their own earlier output, unless forced.
 
 An output is marked with its corpus, its kind and its hash. The mark is kept with the file and not
 in the store, which may be read-only.
@@ -31,19 +31,19 @@ class _Mark(msgspec.Struct):
 
 
 def check_output(
-    settings: Settings, path: Path, objection: Callable[[], str | None], *, force: bool
+    settings: Settings, path: Path, refusal: Callable[[], str | None], *, force: bool
 ) -> None:
-    """`objection` says why the file that is there must stay, or gives None."""
+    """Raises if the path must not be written. `refusal` says why an existing file must stay."""
     log = settings.request_log
     if is_own_file(settings.folder, path) or (log and Path(log).resolve() == path.resolve()):
         raise InputError(f"{path} is one of the corpus's own files. Give another name.")
     check_destination(path)
-    if not force and path.exists() and path.stat().st_size and (reason := objection()):
+    if not force and path.exists() and path.stat().st_size and (reason := refusal()):
         raise InputError(f"{path} {reason}. Give another name, or add --force to replace it.")
 
 
 class Output:
-    """Made before the work starts, so that a refusal comes at once."""
+    """A command's output file. Create it before the work starts, so that a refusal comes first."""
 
     def __init__(
         self, settings: Settings, database: Database, path: Path, kind: str, *, force: bool
@@ -51,7 +51,7 @@ class Output:
         """`kind` is shown to users, as in "an export of pairs"."""
         self._database, self._path, self._kind = database, path.resolve(), kind
         self._lineage = Lineage.of(database)
-        check_output(settings, path, self._objection, force=force)
+        check_output(settings, path, self._refusal, force=force)
 
     def write(self, chunks: Iterable[bytes]) -> None:
         is_private = not self._path.exists() and read_policy(self._database).private
@@ -64,10 +64,10 @@ class Output:
             self._mark(file.fileno(), digest.hexdigest())
 
     def mark(self) -> None:
-        """For a file that was written by other means."""
+        """Marks a file that was written without `write`."""
         self._mark(self._path, self._digest())
 
-    def _objection(self) -> str | None:
+    def _refusal(self) -> str | None:
         mark = self._read_mark()
         if not mark:
             return f"exists, and is not known to be {self._kind} from this corpus"

@@ -1,4 +1,4 @@
-"""Pairs as they are packed, for the index to unpack on any core."""
+"""Reads pairs without unpacking them, so that indexing can do that in other processes."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -20,16 +20,16 @@ class PackedRow(NamedTuple):
 
 
 def packed_rows(database: Database, ids: Sequence[str]) -> list[PackedRow]:
-    """Less any that are gone."""
+    """The published pairs among these ids."""
     with database.reading() as connection:
         return list(map(PackedRow._make, connection.execute(_PACKED.where(pairs.c.id.in_(ids)))))
 
 
 def packed_document(
-    database: Database, document_id: str, at_once: int
+    database: Database, document_id: str, batch_size: int
 ) -> Iterator[list[PackedRow]]:
-    """Streamed from one state of the store."""
-    query = _PACKED.where(documents.c.id == document_id).execution_options(yield_per=at_once)
+    """Streams a document's pairs in batches, from one snapshot."""
+    query = _PACKED.where(documents.c.id == document_id).execution_options(yield_per=batch_size)
     with database.reading() as connection:
         for rows in connection.execute(query).partitions():
             yield list(map(PackedRow._make, rows))

@@ -1,4 +1,4 @@
-"""A pair as the bytes of one row, and the hashes that name things."""
+"""Packs a pair into the bytes of one row, and makes the hashes that serve as ids."""
 
 import zlib
 from functools import lru_cache
@@ -30,7 +30,7 @@ class PairSummary(NamedTuple):
 
 @lru_cache(20_000)
 def summary_of(packed: bytes) -> PairSummary:
-    """Cached, since the editors' pages ask it of every edited pair on each visit."""
+    """A pair's editing state. Cached, since editors' pages read it for every edited pair."""
     pair = unpack(packed)
     return PairSummary(
         pair.is_hidden, pair.links_edit, links_digest(pair) if pair.links_edit else ""
@@ -38,7 +38,7 @@ def summary_of(packed: bytes) -> PairSummary:
 
 
 def links_digest(pair: Pair) -> str:
-    """Names all that a review is about: the words, their lemmas and their links."""
+    """A hash of what a review covers: the words, their lemmas and their links."""
     words = [[token for token in side.tokens if token.is_word] for side in pair.sides]
     numbers = [{token.start: number for number, token in enumerate(own)} for own in words]
     links = sorted(

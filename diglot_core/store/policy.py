@@ -3,12 +3,13 @@
 import secrets
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, select
 
 from diglot_core.model.errors import ConflictError, InputError, Offer
 from diglot_core.model.saved import Effect, Saved, unchanged
 from diglot_core.store import Database
 from diglot_core.store.edits.log import EditKey, EditKind, EditLog
+from diglot_core.store.queries import write_settings
 from diglot_core.store.schema import settings
 
 
@@ -30,7 +31,7 @@ def read_policy(database: Database) -> Policy:
 def set_policy(
     database: Database, author: str = "", seen: int | None = None, **switches: bool | None
 ) -> Saved:
-    """A switch that is None stays as it is. `seen` is the `policy_version` that a page showed."""
+    """Sets the switches that are not None. `seen` is the `policy_version` that a page showed."""
     if not read_policy(database).secret:
         raise InputError("The corpus has no accounts. Make one with `diglot user add`.")
     saved = unchanged()
@@ -45,9 +46,7 @@ def set_policy(
                 raise ConflictError(
                     "%(name)s changed this at %(time)s UTC.", offer, **last.signature
                 )
-            connection.execute(delete(settings).where(settings.c.name == name))
-            if is_on:
-                connection.execute(insert(settings).values(name=name, value="on"))
+            write_settings(connection, {name: "on" if is_on else None})
             opens = (Effect.NOW_PUBLIC,) if name == "private" and not is_on else ()
             saved = Saved(
                 log.append(author, edit_key, {"on": is_on}), effects=saved.effects + opens
@@ -61,4 +60,4 @@ def policy_version(log: EditLog) -> int:
 
 def ensure_secret(connection: Connection) -> None:
     if not connection.scalar(select(settings.c.value).where(settings.c.name == "secret")):
-        connection.execute(insert(settings).values(name="secret", value=secrets.token_hex(32)))
+        write_settings(connection, {"secret": secrets.token_hex(32)})

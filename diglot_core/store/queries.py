@@ -1,10 +1,10 @@
-"""Everything that is asked of the store."""
+"""Reads documents, pairs, settings and the change log."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select
 
 from diglot_core.model.errors import NotFoundError
 from diglot_core.model.pairs import Document, Langs, Metadata, StoredPair
@@ -30,7 +30,7 @@ _DOCUMENTS_BY_IMPORT = _DOCUMENTS.where(documents.c.import_id.in_(bindparam("ids
 _PAIRS = select(pairs).select_from(published_pairs)
 _PAIRS_BY_ID = _PAIRS.where(pairs.c.id.in_(bindparam("ids", expanding=True)))
 _VECTORS = select(word_vectors).where(word_vectors.c.word.in_(bindparam("words", expanding=True)))
-_AT_ONCE = 10_000
+_BATCH_SIZE = 10_000
 _SETTING = select(settings.c.value).where(settings.c.name == bindparam("name"))
 
 
@@ -51,7 +51,7 @@ class Store:
         self.database = database
 
     def id(self) -> str:
-        """Tells this corpus from others that share a search server."""
+        """The corpus's id, which tells it from others on a shared search server."""
         with self.database.reading() as connection:
             return str(connection.scalar(_SETTING, {"name": "id"}))
 
@@ -70,7 +70,7 @@ class Store:
             return [_document(row) for row in rows]
 
     def document(self, name: str) -> Document:
-        """By its id or its title."""
+        """Finds a document by its id or its title."""
         known = self.documents()
         found = [d for d in known if d.id == name] or [d for d in known if d.metadata.title == name]
         if len(found) > 1:
@@ -81,7 +81,7 @@ class Store:
         return found[0]
 
     def document_with(self, content_hash: str) -> Document | None:
-        """By the hash of its content, or by the start of that hash."""
+        """Finds a document by the hash of its content, or by a prefix of that hash."""
         if not self.database.exists():
             return None
         with self.database.reading() as connection:
@@ -101,23 +101,23 @@ class Store:
             return {row.document_id: row.origin for row in connection.execute(query)}
 
     def pairs(self, ids: Sequence[str]) -> list[StoredPair]:
-        """In the order asked for, less any that are gone."""
-        return [packed_pair.opened() for packed_pair in self.packed_pairs(ids)]
+        """The pairs with these ids, in that order. Missing ones are skipped."""
+        return [pair.opened() for pair in self.packed_pairs(ids)]
 
     def packed_pairs(self, ids: Sequence[str]) -> list[PackedPair]:
-        """The same, for a caller that asks for many and needs one at a time."""
+        """Like `pairs`, but still packed, to save memory."""
         found: dict[str, PackedPair] = {}
         with self.database.reading() as connection:
-            for start in range(0, len(ids), _AT_ONCE):
-                wanted = {"ids": list(ids[start : start + _AT_ONCE])}
+            for start in range(0, len(ids), _BATCH_SIZE):
+                wanted = {"ids": list(ids[start : start + _BATCH_SIZE])}
                 rows = connection.execute(_PAIRS_BY_ID, wanted).all()
-                found |= {packed_pair.id: packed_pair for packed_pair in _sealed(connection, rows)}
+                found |= {pair.id: pair for pair in _with_documents(connection, rows)}
         return [found[pair_id] for pair_id in ids if pair_id in found]
 
     def pairs_of(
         self, document: Document, start: int = 0, stop: int | None = None
     ) -> Iterator[StoredPair]:
-        """In reading order, streamed from one state of the store."""
+        """Streams a document's pairs in reading order, from one snapshot."""
         # Not a join, after which PostgreSQL would sort the whole document.
         its_import = select(documents.c.import_id).where(documents.c.id == document.id)
         query = select(pairs).where(
@@ -130,12 +130,12 @@ class Store:
         with self.database.reading() as connection:
             rows = connection.execute(query.order_by(pairs.c.position))
             for batch in rows.partitions(500):
-                yield from map(PackedPair.opened, _sealed(connection, batch))
+                yield from map(PackedPair.opened, _with_documents(connection, batch))
 
     def every_pair(
         self, documents: Sequence[Document], progress: Progress = silent, task: str = ""
     ) -> Iterator[StoredPair]:
-        """Document by document, without the sentences that have no partner."""
+        """Streams these documents' pairs, without the sentences that have no partner."""
         with progress(task, sum(document.pairs for document in documents), "pairs") as advance:
             for document in documents:
                 for stored in self.pairs_of(document):
@@ -159,6 +159,13 @@ class Store:
         return (row.id, row.pair_id) if row else (0, "")
 
 
+def write_settings(connection: Connection, values: Mapping[str, str | None]) -> None:
+    """Sets these rows of the settings table. None deletes one."""
+    connection.execute(delete(settings).where(settings.c.name.in_(values)))
+    if rows := [{"name": name, "value": v} for name, v in values.items() if v is not None]:
+        connection.execute(insert(settings), rows)
+
+
 def read_langs(connection: Connection) -> Langs | None:
     value = connection.scalar(_SETTING, {"name": "langs"})
     if value is None:
@@ -171,9 +178,9 @@ def read_word_vectors(connection: Connection, words: Collection[str]) -> dict[st
     listed = list(words)
     return {
         word: vector
-        for start in range(0, len(listed), _AT_ONCE)
+        for start in range(0, len(listed), _BATCH_SIZE)
         for word, vector in connection.execute(
-            _VECTORS, {"words": listed[start : start + _AT_ONCE]}
+            _VECTORS, {"words": listed[start : start + _BATCH_SIZE]}
         )
     }
 
@@ -183,7 +190,9 @@ def _document(row: Row[*tuple[Any, ...]]) -> Document:
     return Document(row.id, metadata, row.model, row.pairs, row.unpaired)
 
 
-def _sealed(connection: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[PackedPair]:
+def _with_documents(
+    connection: Connection, rows: Sequence[Row[*tuple[Any, ...]]]
+) -> list[PackedPair]:
     wanted = {"ids": list({row[0] for row in rows})}
     owners = {r.import_id: _document(r) for r in connection.execute(_DOCUMENTS_BY_IMPORT, wanted)}
     return [

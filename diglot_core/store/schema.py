@@ -13,7 +13,7 @@ settings = Table(
     Column("value", TEXT, nullable=False),
 )
 
-# One reading of a document's files. Its pairs are out of sight until a document points to it.
+# One import of a document's files. Its pairs are visible once a document points to it.
 imports = Table(
     "imports",
     tables,
@@ -43,7 +43,7 @@ documents = Table(
     Column("original", TEXT, nullable=False),
 )
 
-# What a document is recognised by when it is replaced, or removed and added again. It outlives it.
+# Identifies a document that is replaced, or removed and added again. Rows outlive documents.
 identities = Table(
     "identities",
     tables,
@@ -74,7 +74,7 @@ word_vectors = Table(
     sqlite_with_rowid=False,
 )
 
-# The pairs whose entry in the search index has to be made again, in order.
+# The change log: the pairs that have to be indexed again, in order.
 changes = Table(
     "changes",
     tables,

@@ -17,7 +17,7 @@ class TrainedModel:
         self._is_shared = bool(settings.database_url)
 
     def path(self) -> Path | None:
-        """A file on this machine that holds it, if the corpus has one."""
+        """A local file with the model, or None if the corpus has none."""
         if not self._is_shared:
             return self._file if self._file.exists() else None
         with self._database.reading() as connection:
@@ -39,12 +39,12 @@ class TrainedModel:
         return path.read_bytes() if path else None
 
     def set_aside(self, content: bytes) -> Path:
-        """Save a model that is being replaced, since the corpus may have its only copy."""
+        """Backs up a model that is being replaced, since the corpus may have its only copy."""
         _write(previous := self._file.with_suffix(".previous.safetensors"), content)
         return previous
 
     def keep(self, connection: Connection, content: bytes | None) -> None:
-        """With None, the corpus goes back to the model that Diglot ships."""
+        """Stores the model. With None, the corpus goes back to the one that Diglot ships."""
         if self._is_shared:
             connection.execute(delete(models))
             if content:

@@ -1,1 +1,1 @@
-"""Files, processes, caches and time limits: what Diglot needs of the operating system."""
+"""Operating-system helpers: files, processes, caches and time limits. Start at files.py."""

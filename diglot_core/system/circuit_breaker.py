@@ -7,17 +7,17 @@ from contextvars import ContextVar
 
 from diglot_core.model.errors import UnavailableError
 
-_SECONDS_OF_REST = 2
+_OPEN_SECONDS = 2
 
 waited: ContextVar[float | None] = ContextVar("waited", default=None)
-"""Set to 0 for a page, so that its many questions share one limit. With None, each has its own."""
+"""Seconds that this page has waited for the server. With None, each call has its own limit."""
 
 
 class CircuitBreaker:
-    """After a wait in vain, the same error is given at once for a moment.
+    """Fails at once for a moment after a server has timed out.
 
-    Otherwise each request that stood in a worker's queue would wait out the limit in its turn.
-    One costly query does not count, while the server answers others quickly.
+    Otherwise every queued request would wait out the timeout in turn. One slow query does not trip
+    it while the server answers others quickly.
     """
 
     def __init__(self, limit: float) -> None:
@@ -34,7 +34,7 @@ class CircuitBreaker:
         except UnavailableError as error:
             now = time.monotonic()
             if now - max(start - already_waited, self._last_quick) > self._limit / 2:
-                self._message, self._until = str(error), now + _SECONDS_OF_REST
+                self._message, self._until = str(error), now + _OPEN_SECONDS
             raise
         if (now := time.monotonic()) - start < self._limit / 10:
             self._last_quick = now

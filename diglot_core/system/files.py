@@ -1,11 +1,11 @@
-"""Files that a crash never leaves half written, and files that only their owner can read."""
+"""Atomic writes, owner-only permissions, and detecting changes to a file."""
 
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 from uuid import uuid4
 
 from diglot_core.model.errors import InputError
@@ -14,19 +14,37 @@ OWNER_ONLY = 0o600
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
 
+class FileStamp(NamedTuple):
+    inode: int
+    size: int
+    modified: int
+
+
+Version = FileStamp | None
+
+
+def version_of(path: Path) -> Version:
+    """A stamp that changes when the file is written. None if it is missing or unreachable."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return FileStamp(status.st_ino, status.st_size, status.st_mtime_ns)
+
+
 def make_private_folder(path: Path) -> None:
-    """One that exists keeps its mode."""
+    """Creates an owner-only folder. An existing folder keeps its mode."""
     path.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
 
 
 def make_private_file(path: Path) -> None:
-    """For a library that would make it with the usual mode. One that exists is not opened."""
+    """Creates an empty owner-only file, before a library can create it with a wider mode."""
     with suppress(OSError):  # if it cannot be made, the library says so
         path.touch(OWNER_ONLY, exist_ok=False)
 
 
 def restrict_to_owner(path: Path) -> None:
-    """If this user may. A device or a pipe is left alone."""
+    """Removes other users' access to a file or folder, if this user may."""
     with suppress(OSError):
         mode = path.stat().st_mode
         if mode & _OTHERS and (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
@@ -48,7 +66,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 @contextmanager
 def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
-    """It takes its name only once it is complete, and is no more open to others than the last."""
+    """Writes a file atomically. Its mode is never wider than that of the file it replaces."""
     path = path.resolve()
     check_destination(path)
     if path.exists():

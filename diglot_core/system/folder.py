@@ -1,6 +1,6 @@
 """Which files of a corpus's folder are Diglot's, and who may read them.
 
-The folder may be one that holds other things, so its own mode is never changed.
+The folder may hold the user's own files too, so its mode is never changed.
 """
 
 import os
@@ -17,7 +17,7 @@ _MODEL = re.compile(r"model(-[0-9a-f]{20}|\.previous)?\.safetensors(\.unfinished
 
 
 def is_own_file(folder: Path, path: Path) -> bool:
-    """Whether the corpus keeps, or may come to keep, something at this path."""
+    """Whether this path is, or is reserved for, one of the corpus's own files."""
     folder, path = folder.resolve(), path.resolve()
     top = path.relative_to(folder).parts[:1] if path.is_relative_to(folder) else ()
     if any(_PRIVATE.fullmatch(name) or _MODEL.fullmatch(name) for name in top):
@@ -26,7 +26,7 @@ def is_own_file(folder: Path, path: Path) -> bool:
 
 
 def protect(folder: Path) -> None:
-    """Close the corpus's files to other users, or say why this user cannot read them."""
+    """Makes the corpus's files owner-only, or raises if this user cannot read them."""
     try:
         files = _private_files(folder)
     except PermissionError:

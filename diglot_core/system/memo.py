@@ -8,29 +8,29 @@ Value = TypeVar("Value")
 
 
 class _Memo(dict[Key, Value]):
-    def __init__(self, work_out: Callable[[Key], Value], most: int) -> None:
-        self._work_out, self._most = work_out, most
+    def __init__(self, compute: Callable[[Key], Value], size: int) -> None:
+        self._compute, self._size = compute, size
 
     def __missing__(self, key: Key) -> Value:
-        if len(self) >= self._most:
+        if len(self) >= self._size:
             self.clear()
-        value: Any = self._work_out(key)
+        value: Any = self._compute(key)
         if value == key:  # most words fold to themselves, and need not be kept twice
             value = key
         return self.setdefault(key, value)
 
 
-def memoised(work_out: Callable[[Key], Value], most: int) -> Callable[[Key], Value]:
-    """Quicker and smaller than lru_cache, since it keeps no order. When full, it starts afresh."""
-    return _Memo(work_out, most).__getitem__
+def memoised(compute: Callable[[Key], Value], size: int) -> Callable[[Key], Value]:
+    """Caches a function. It is cleared when full, so it is faster and smaller than lru_cache."""
+    return _Memo(compute, size).__getitem__
 
 
 class lazy_property(Generic[Value]):  # noqa: N801
-    """Like cached_property, which in Python 3.11 makes all instances wait for one lock."""
+    """A cached_property without the lock that Python 3.11 shares between all instances."""
 
-    def __init__(self, work_out: Callable[[Any], Value]) -> None:
-        self._work_out = work_out
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute = compute
 
     def __get__(self, instance: object, _: type | None = None) -> Value:
-        value = vars(instance)[self._work_out.__name__] = self._work_out(instance)
+        value = vars(instance)[self._compute.__name__] = self._compute(instance)
         return value

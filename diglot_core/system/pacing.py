@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from typing import Protocol
 
 _MANY_PAIRS = 300
-"""A plain lookup reads no more than this."""
+"""An ordinary search reads no more pairs than this."""
 
 
 class Pacer(Protocol):
@@ -21,18 +21,18 @@ pacer: ContextVar[Pacer | None] = ContextVar("pacer", default=None)
 
 
 def mark_costly() -> None:
-    """Say that long work follows."""
+    """Tells the server that long work follows."""
     if current := pacer.get():
         current.mark_costly()
 
 
 def expect_pairs(count: int) -> None:
-    """Marks the work as costly if it is about to read many."""
+    """Marks the work as costly if it is about to read many pairs."""
     if count > _MANY_PAIRS:
         mark_costly()
 
 
 def checkpoint() -> None:
-    """Call it often in a long loop. It has an effect only after `mark_costly`."""
+    """Lets the server pause or stop work that was marked costly. Call it often in long loops."""
     if current := pacer.get():
         current.checkpoint()

@@ -8,9 +8,9 @@ _SECONDS_BETWEEN_CHECKS = 0.2
 
 
 def end_with_parent(parent_id: int) -> None:
-    """Call it in the child. A parent that is killed gets no chance to stop its children.
+    """Makes this process exit when its parent does, even if the parent is killed.
 
-    The id comes from the parent, which may be dead before the child has started.
+    The parent passes its own id, since it may be dead before the child has started.
     """
 
     def watch() -> None:

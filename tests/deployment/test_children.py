@@ -29,7 +29,7 @@ from diglot import Diglot
 def progress(*_):
     yield lambda _: (print("indexing", flush=True), time.sleep(600))
 
-updater.SHARED_FROM = 1
+updater.PARALLEL_FROM = 1
 Diglot(sys.argv[1], progress=progress).reindex()
 """
 

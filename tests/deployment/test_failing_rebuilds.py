@@ -88,7 +88,7 @@ def test_a_server_loses_leftovers_first_and_keeps_the_live_index(server_url, tmp
         yield
 
     with pytest.raises(KeyboardInterrupt):
-        corpus.engine.rebuild(entries(), "", frugal=True)
+        corpus.engine.rebuild(entries(), "", low_memory=True)
     assert (indices(server_url, corpus), search(corpus, "дом").total) == (live, 5)
 
 
@@ -105,7 +105,7 @@ def test_a_folder_loses_leftovers_first_and_keeps_the_live_index(small):
         yield
 
     with pytest.raises(KeyboardInterrupt):
-        small.engine.rebuild(entries(), "", frugal=True)
+        small.engine.rebuild(entries(), "", low_memory=True)
     assert (set(folder.iterdir()), search(small, "дом").total) == (before, 5)
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from diglot_core.levels import Level, LevelList, level_shelf
+from diglot_core.levels import Level, LevelList, level_list_store
 from diglot_core.model.settings import Settings
 from tests.portal.accessibility import assert_accessible
 from tests.simplified import SIMPLE, simplified_corpus
@@ -16,7 +16,7 @@ from tests.simplified import SIMPLE, simplified_corpus
 def simplified(tmp_path_factory):
     corpus = simplified_corpus(Settings(tmp_path_factory.mktemp("simplified")))
     words = {"смотреть": Level(1, "A1"), "глядеть": Level(3, "B1")}
-    level_shelf(corpus.store.database).put("ru", LevelList("list", words))
+    level_list_store(corpus.store.database).put("ru", LevelList("list", words))
     return corpus
 
 

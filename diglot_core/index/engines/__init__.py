@@ -1,1 +1,1 @@
-"""Two search engines behind one interface."""
+"""Tantivy and Elasticsearch behind one interface. Start at base.py."""

@@ -1,4 +1,4 @@
-"""The one interface of both search engines."""
+"""The interface that both search engines implement."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,10 +11,10 @@ from diglot_core.index.engines.query import AllOf, Query
 from diglot_core.model.errors import UnavailableError
 
 ID = "id"
-"""The field that every entry has, for asking for pairs by name."""
+"""The field that holds the pair's id."""
 RANK = "rank"
 TAIL = "tail"
-"""The bits of the id that the ranks lack. With them, naming a hit needs no stored field."""
+"""The bits of the id that are not in the ranks, so that a hit's id needs no stored field."""
 STAMP = "stamp"
 """A hash of the pair, short enough for a server to add up millions of them exactly."""
 _STAMP_MASK = (1 << 24) - 1
@@ -28,20 +28,20 @@ class IndexSchema:
     version: str
     """Checkpoints start with it. An index of another version is not searched."""
     counted: tuple[str, ...]
-    """Lists of terms, which can be tallied."""
+    """Lists of terms, which facets can count."""
     unordered: tuple[str, ...]
     """Terms with spaces between them."""
     ordered: tuple[str, ...]
-    """The same, for phrases."""
+    """The same with positions, for phrase queries."""
     ranks: tuple[str, ...]
-    """Each gives a pair its place among hits that are otherwise equal, lowest first."""
+    """Numeric fields that order the hits of one band, lowest first."""
 
-    def made(self, checkpoint: str) -> bool:
+    def matches(self, checkpoint: str) -> bool:
         return checkpoint.partition(" ")[0] == self.version
 
 
 class IndexDocument(NamedTuple):
-    """A pair as an engine keeps it. Both take the same JSON."""
+    """A pair as the JSON that both engines index."""
 
     id: str
     json: bytes
@@ -54,9 +54,9 @@ class IndexDocument(NamedTuple):
         grades: Mapping[str, int],
         fields: Mapping[str, object],
     ) -> "IndexDocument":
-        """Each rank is a grade from 0 to 127, followed by bits of the id.
+        """Builds a document whose ranks are each a grade from 0 to 127, then bits of the id.
 
-        Those shuffle equally good examples, so that a page draws on many documents.
+        Those bits shuffle equally good examples, so that a page draws on many texts.
         """
         head, tail = int(pair_id[:_RANK_DIGITS], 16), int(pair_id[_RANK_DIGITS:], 16)
         ranks = {name: grade << GRADE_SHIFT | head for name, grade in grades.items()}
@@ -77,12 +77,12 @@ class SortKey(NamedTuple):
 
 @dataclass(frozen=True)
 class Facet:
-    """How many matching pairs have each term that starts in one of these ways."""
+    """Counts the matching pairs for each term that has one of these prefixes."""
 
     field: str
     prefixes: tuple[str, ...]
     most: int | None = None
-    """With one prefix: only so many terms, the commonest, and of equals the first in order."""
+    """With one prefix, keeps only this many terms: the commonest, with ties in term order."""
     among: Query | None = None
     """A cheaper query than the request's, under which these terms have the same counts."""
 
@@ -91,7 +91,7 @@ class Facet:
 class EngineRequest:
     query: Query
     narrowing: Query | None = None
-    """A further condition on the hits and their total, but not on the tallies."""
+    """A post-filter: it narrows the hits and their total, but not the facets."""
     bands: Sequence[Query] = ()
     """A hit's band is the first of these that it matches. Those in none come last."""
     rank: str = RANK
@@ -99,7 +99,7 @@ class EngineRequest:
     limit: int = 0
     facets: Sequence[Facet] = ()
     counts: Sequence[Query] = ()
-    """To be counted over all pairs, whatever the query."""
+    """Queries to count over all pairs, independently of `query`."""
     fingerprinted: Query | None = None
     """The reply's fingerprint changes whenever a pair that matches this comes, goes or changes."""
 
@@ -110,7 +110,7 @@ class EngineRequest:
 
 @dataclass(frozen=True)
 class EngineReply:
-    """All from one state of the index, and all exact."""
+    """Exact results, all from one state of the index."""
 
     total: int
     hits: list[tuple[SortKey, str]] = field(default_factory=list)
@@ -131,23 +131,25 @@ class Engine(ABC):
 
     @abstractmethod
     def checkpoint(self) -> str | None:
-        """What the last write said of its place in the change log. None without an index."""
+        """The place in the change log that the index has reached. None without an index."""
 
     def is_damaged(self) -> bool:
-        """Whether only a rebuild can mend it. A server looks after its own files."""
+        """Whether the index's files are corrupt. A server checks its own."""
         return False
 
     @abstractmethod
     def apply(
-        self, stale: Sequence[str], entries: Sequence[IndexDocument], checkpoint: str
+        self, stale: Sequence[str], documents: Sequence[IndexDocument], checkpoint: str
     ) -> None:
-        """Replace the stale pairs' entries, if any, with these. Safe to repeat."""
+        """Deletes the stale pairs' documents and adds these. Safe to repeat."""
 
     @abstractmethod
-    def rebuild(self, entries: Iterable[IndexDocument], checkpoint: str, *, frugal: bool) -> int:
-        """Fill a new index, check its count, then put it in the old one's place.
+    def rebuild(
+        self, documents: Iterable[IndexDocument], checkpoint: str, *, low_memory: bool
+    ) -> int:
+        """Fills a new index, checks its count, and swaps it in. Returns the count.
 
-        What earlier tries left is removed first, and a try that fails removes its own index.
+        Leftovers of earlier attempts are removed first, and a failed attempt removes its own.
         """
 
     @abstractmethod

@@ -15,16 +15,16 @@ from diglot_core.index.engines.base import (
     IndexSchema,
     NoIndexError,
 )
-from diglot_core.index.engines.elastic_client import RefusedError, Server, SilentError
+from diglot_core.index.engines.elastic_client import NoResponseError, RefusedError, Server
 from diglot_core.model.errors import UnavailableError
 from diglot_core.model.settings import Settings
 
 
 class ElasticEngine(Engine):
     def __init__(
-        self, settings: Settings, corpus_id: Callable[[], str], layout: IndexSchema
+        self, settings: Settings, corpus_id: Callable[[], str], schema: IndexSchema
     ) -> None:
-        self._settings, self._corpus_id, self._layout = settings, corpus_id, layout
+        self._settings, self._corpus_id, self._index_schema = settings, corpus_id, schema
         self._server = Server(settings)
 
     @cached_property
@@ -42,17 +42,19 @@ class ElasticEngine(Engine):
         return str(metas[0].get("checkpoint", "")) if len(metas) == 1 else None
 
     def apply(
-        self, stale: Sequence[str], entries: Sequence[IndexDocument], checkpoint: str
+        self, stale: Sequence[str], documents: Sequence[IndexDocument], checkpoint: str
     ) -> None:
-        gone = set(stale).difference(entry.id for entry in entries)
-        self._load(self._alias, gone, entries, require_alias=True)
+        gone = set(stale).difference(document.id for document in documents)
+        self._load(self._alias, gone, documents, require_alias=True)
         self._server.write("PUT", f"/{self._alias}/_mapping", {"_meta": {"checkpoint": checkpoint}})
 
-    def rebuild(self, entries: Iterable[IndexDocument], checkpoint: str, *, frugal: bool) -> int:
+    def rebuild(
+        self, documents: Iterable[IndexDocument], checkpoint: str, *, low_memory: bool
+    ) -> int:
         self._remove_unused()
         try:
-            written = self._build(entries, checkpoint)
-        except SilentError:
+            written = self._build(documents, checkpoint)
+        except NoResponseError:
             raise  # tidying up would wait as long again
         except BaseException:
             with suppress(UnavailableError):
@@ -67,22 +69,22 @@ class ElasticEngine(Engine):
             found = self._server.read(path, body, allow_partial_search_results="false")
         except RefusedError as error:
             if error.status == 404 or (
-                error.status == 400 and not self._layout.made(self.checkpoint() or "")
+                error.status == 400 and not self._index_schema.matches(self.checkpoint() or "")
             ):
                 raise NoIndexError from error
             raise
         return bodies.reply(request, found)
 
-    def _build(self, entries: Iterable[IndexDocument], checkpoint: str) -> int:
+    def _build(self, documents: Iterable[IndexDocument], checkpoint: str) -> int:
         name, write = f"{self._alias}-{uuid4().hex[:8]}", self._server.write
-        mappings = bodies.mappings(self._layout) | {"_meta": {"checkpoint": checkpoint}}
+        mappings = bodies.mappings(self._index_schema) | {"_meta": {"checkpoint": checkpoint}}
         settings = {
             "number_of_shards": self._settings.search_shards,
             "auto_expand_replicas": "0-1",
             "refresh_interval": "-1",  # writers refresh when a batch is whole
         }
         write("PUT", f"/{name}", {"mappings": mappings, "settings": settings})
-        written = self._load(name, (), entries, require_alias=False)
+        written = self._load(name, (), documents, require_alias=False)
         if (held := write("GET", f"/{name}/_count")["count"]) != written:
             raise UnavailableError(f"The new index holds {held} of {written} pairs; it is unused.")
         live = [index for index, is_live in self._indices().items() if is_live]
@@ -92,7 +94,7 @@ class ElasticEngine(Engine):
         return written
 
     def _indices(self) -> dict[str, bool]:
-        """This corpus's, each with whether the alias points to it."""
+        """This corpus's indices, each with whether the alias points to it."""
         found = self._server.write("GET", f"/{self._alias}-*/_alias")
         return {index: self._alias in about["aliases"] for index, about in found.items()}
 
@@ -105,13 +107,13 @@ class ElasticEngine(Engine):
         self,
         index: str,
         gone: Iterable[str],
-        entries: Iterable[IndexDocument],
+        documents: Iterable[IndexDocument],
         *,
         require_alias: bool,
     ) -> int:
         actions = chain[bodies.Json](
             ({"_op_type": "delete", "_id": pair_id} for pair_id in gone),
-            ({"_id": entry.id, "_source": entry.json.decode()} for entry in entries),
+            ({"_id": document.id, "_source": document.json.decode()} for document in documents),
         )
         written = 0
         for succeeded, result in self._server.bulk(

@@ -18,13 +18,13 @@ from diglot_core.index.engines.query import AllOf, AnyOf, Phrase, Query, Terms, 
 
 Json = dict[str, Any]
 
-_MOST_TERMS = 60_000
+_MAX_TERMS = 60_000
 """Just under the server's limits on buckets and on the terms of one clause."""
 _LONGEST_REGEX = 1000
 """The server's limit, in UTF-16 units."""
 
 
-def mappings(layout: IndexSchema) -> Json:
+def mappings(schema: IndexSchema) -> Json:
     number, keyword = {"type": "long", "index": False}, {"type": "keyword"}
     text = {"type": "text", "analyzer": "whitespace", "norms": False}
     return {
@@ -32,18 +32,19 @@ def mappings(layout: IndexSchema) -> Json:
         "_source": {"enabled": False},  # the store has the pairs
         "properties": {
             ID: {"type": "keyword", "index": False, "doc_values": False},
-            **dict.fromkeys((TAIL, STAMP, *layout.ranks), number),
-            **dict.fromkeys(layout.counted, keyword),
-            **dict.fromkeys(layout.unordered, text | {"index_options": "docs"}),
-            **dict.fromkeys(layout.ordered, text),
+            **dict.fromkeys((TAIL, STAMP, *schema.ranks), number),
+            **dict.fromkeys(schema.counted, keyword),
+            **dict.fromkeys(schema.unordered, text | {"index_options": "docs"}),
+            **dict.fromkeys(schema.ordered, text),
         },
     }
 
 
 def search_body(request: EngineRequest) -> Json:
-    """Bands become falling scores, so that one request gives hits, order and counts.
+    """Builds one request for the hits, their order and all counts.
 
-    The server goes through the pairs that any part of the request is about, and no others.
+    Bands become descending scores. The main query covers every pair that any count needs, and a
+    post-filter narrows the hits.
     """
     others = [*request.counts, *filter(None, [request.fingerprinted])]
     visited = AnyOf(tuple(dict.fromkeys([request.query, *others])))
@@ -62,7 +63,7 @@ def search_body(request: EngineRequest) -> Json:
         body |= {"stored_fields": "_none_", "sort": order}
         if request.after:
             body["search_after"] = [len(bands) - request.after.band, request.after.rank, 1 << 62]
-    sums = body["aggs"] = {}
+    aggs = body["aggs"] = {}
     if request.facets:
         facets = {
             f"{number}-{part}": _terms(facet, include)
@@ -70,56 +71,56 @@ def search_body(request: EngineRequest) -> Json:
             for part, include in enumerate(_includes(facet))
         }
         within = request.query if len(visited.parts) > 1 else AllOf()
-        sums["tallies"] = {"filter": _compile(within), "aggs": facets}
+        aggs["facets"] = {"filter": _compile(within), "aggs": facets}
     if request.counts:
-        sums["counts"] = {"filters": {"filters": [*map(_compile, request.counts)]}}
+        aggs["counts"] = {"filters": {"filters": [*map(_compile, request.counts)]}}
     if request.fingerprinted:
         stamps = {"stamps": {"sum": {"field": STAMP}}}
-        sums["fingerprint"] = {"filter": _compile(request.fingerprinted), "aggs": stamps}
+        aggs["fingerprint"] = {"filter": _compile(request.fingerprinted), "aggs": stamps}
     return body
 
 
 def reply(request: EngineRequest, body: Json) -> EngineReply:
-    bands, sums = len(request.bands) + 1, body.get("aggregations", {})
+    bands, aggs = len(request.bands) + 1, body.get("aggregations", {})
     sorts = (hit["sort"] for hit in body["hits"]["hits"])
     hits = [(SortKey(bands - round(score), rank), id_of(rank, tail)) for score, rank, tail in sorts]
     facets = [
         {
             bucket["key"]: bucket["doc_count"]
             for part in range(len(_includes(facet)))
-            for bucket in sums["tallies"][f"{number}-{part}"]["buckets"]
+            for bucket in aggs["facets"][f"{number}-{part}"]["buckets"]
         }
         for number, facet in enumerate(request.facets)
     ]
-    counts = [b["doc_count"] for b in sums["counts"]["buckets"]] if request.counts else []
-    marked = sums.get("fingerprint")
+    counts = [b["doc_count"] for b in aggs["counts"]["buckets"]] if request.counts else []
+    marked = aggs.get("fingerprint")
     fingerprint = (marked["doc_count"], int(marked["stamps"]["value"])) if marked else (0, 0)
     return EngineReply(body["hits"]["total"]["value"], hits, facets, counts, fingerprint)
 
 
 def _includes(facet: Facet) -> list[str]:
-    """Regular expressions for its terms: one for all prefixes, unless that is too long."""
+    """Regular expressions for a facet's terms: one for all prefixes, unless that is too long."""
     each = [re.sub(r'([.?+*|{}\[\]()"\\#@&<>~^-])', r"\\\1", p) + ".*" for p in facet.prefixes]
     joined = "|".join(each)
     return [joined] if 0 < len(joined.encode("utf-16-le")) <= 2 * _LONGEST_REGEX else each
 
 
 def _terms(facet: Facet, include: str) -> Json:
-    """Each shard gives all its terms, so the counts are exact."""
-    sizes = {"size": facet.most or _MOST_TERMS, "shard_size": _MOST_TERMS}
+    """A terms aggregation. Each shard returns all its terms, so the counts are exact."""
+    sizes = {"size": facet.most or _MAX_TERMS, "shard_size": _MAX_TERMS}
     return {"terms": {"field": facet.field, "include": include, **sizes}}
 
 
 def _compile(query: Query) -> Json:
-    """Simplified first, since the server limits a query's depth and its number of clauses."""
+    """Simplifies and compiles a query, since the server limits its depth and its clauses."""
     return _clause(simplified(query))
 
 
 def _clause(query: Query) -> Json:
     match query:
-        case Terms(field, terms) if len(terms) > _MOST_TERMS:
-            starts = range(0, len(terms), _MOST_TERMS)
-            return _clause(AnyOf(tuple(Terms(field, terms[n : n + _MOST_TERMS]) for n in starts)))
+        case Terms(field, terms) if len(terms) > _MAX_TERMS:
+            starts = range(0, len(terms), _MAX_TERMS)
+            return _clause(AnyOf(tuple(Terms(field, terms[n : n + _MAX_TERMS]) for n in starts)))
         case Terms(field, terms):
             return {"terms": {"_id" if field == ID else field: list(terms)}}
         case Phrase(field, terms):

@@ -1,4 +1,4 @@
-"""The search server, through its maker's client: Elasticsearch's, or else OpenSearch's.
+"""HTTP access to the search server, through Elasticsearch's client or else OpenSearch's.
 
 Messages name no address, since readers see them and the address may hold a password.
 """
@@ -16,11 +16,10 @@ import elasticsearch
 from elasticsearch import helpers
 
 from diglot_core.index.engines.base import NoIndexError
+from diglot_core.index.engines.elastic_bodies import Json
 from diglot_core.model.errors import InputError, UnavailableError
 from diglot_core.model.settings import Settings
 from diglot_core.system.circuit_breaker import CircuitBreaker, waited
-
-Json = dict[str, Any]
 
 WRITE_SECONDS = 120
 _BULK = {"chunk_size": 1000, "max_retries": 6, "initial_backoff": 1, "raise_on_error": False}
@@ -38,7 +37,7 @@ class RefusedError(UnavailableError):
         self.status = status
 
 
-class SilentError(UnavailableError):
+class NoResponseError(UnavailableError):
     """The server did not answer."""
 
     def __init__(self, cause: Exception) -> None:
@@ -57,7 +56,7 @@ class Address:
 
 
 class Client(Protocol):
-    """What both makers' clients do. Each raises RefusedError and SilentError."""
+    """What both clients provide. Each raises RefusedError and NoResponseError."""
 
     def send(self, method: str, target: str, body: Json | None, seconds: float) -> Json: ...
 
@@ -71,9 +70,9 @@ class Server:
         self._client: Client | None = None
 
     def read(self, path: str, body: Json | None = None, **parameters: str) -> Json:
-        """Within the time limit, which a second try shares.
+        """Sends a read request, with one retry inside the same time limit.
 
-        That try mends a connection that went stale, and an alias that moved under a search.
+        The retry covers a stale connection, and an alias that moved during a search.
         """
         start, before = time.monotonic(), waited.get()
         deadline = start + self._seconds - (before or 0)
@@ -103,8 +102,8 @@ class Server:
     def _connected(self) -> Client:
         if self._client is None:
             official = _Elasticsearch(self._address)
-            is_ours = official.knows_server(self._seconds)
-            self._client = official if is_ours else _opensearch(self._address)
+            is_elastic = official.knows_server(self._seconds)
+            self._client = official if is_elastic else _opensearch(self._address)
         return self._client
 
 
@@ -115,7 +114,7 @@ class _Elasticsearch:
         )
 
     def knows_server(self, seconds: float) -> bool:
-        """Asks for nothing, in a way that needs no rights beyond Diglot's own indices."""
+        """Whether the server is Elasticsearch, by a request that needs no cluster rights."""
         try:
             self.send("GET", "/diglot-none-*/_mapping", None, seconds)
         except elasticsearch.UnsupportedProductError:
@@ -142,7 +141,7 @@ class _Elasticsearch:
         except elasticsearch.ApiError as error:
             raise RefusedError(error.meta.status, error.message) from error
         except elasticsearch.TransportError as error:
-            raise SilentError(error) from error
+            raise NoResponseError(error) from error
 
 
 def _opensearch(address: Address) -> Client:

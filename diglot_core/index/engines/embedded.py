@@ -1,4 +1,4 @@
-"""Tantivy, in the corpus's folder."""
+"""The embedded engine: Tantivy, in the corpus's folder."""
 
 import os
 import re
@@ -38,18 +38,18 @@ from diglot_core.system.files import make_private_folder, write_whole
 _SMALL_HEAP, _LARGE_HEAP = 64_000_000, 600_000_000
 """Bytes. With the large one, a million pairs make so few segments that none needs merging."""
 _FEW_TERMS = 8
-"""A set of terms costs an automaton, and a bit for every pair of the corpus."""
+"""Up to this many terms, a boolean query is cheaper than Tantivy's term-set query."""
 _NAME = re.compile(r"[0-9a-f]{32}")
-_REST_FACTOR, _LONGEST_REST = 20, 1.0
-"""After looking for changed files, searches go unchecked so many times as long, up to a second."""
+_SKIP_FACTOR, _MAX_SKIP_SECONDS = 20, 1.0
+"""After a check for changed files, checks are skipped for 20 times as long, up to a second."""
 
 
 class EmbeddedEngine(Engine):
-    def __init__(self, folder: Path, layout: IndexSchema) -> None:
-        self._folder, self._layout = folder, layout
+    def __init__(self, folder: Path, schema: IndexSchema) -> None:
+        self._folder, self._index_schema = folder, schema
         self._pointer = folder / "current"
         """Names the live index and its checkpoint. Replacing it is what publishes a write."""
-        self._schema = _schema(layout)
+        self._schema = _tantivy_schema(schema)
         self._files = IndexFiles(folder)
         self._opened: tuple[tuple[str, str], tantivy.Searcher] | None = None
         self._next_check = 0.0
@@ -68,13 +68,15 @@ class EmbeddedEngine(Engine):
         return False
 
     def apply(
-        self, stale: Sequence[str], entries: Sequence[IndexDocument], checkpoint: str
+        self, stale: Sequence[str], documents: Sequence[IndexDocument], checkpoint: str
     ) -> None:
         name, _ = self._current()
-        self._write(name, stale, entries, _SMALL_HEAP)
+        self._write(name, stale, documents, _SMALL_HEAP)
         write_whole(self._pointer, f"{name}\n{checkpoint}".encode())
 
-    def rebuild(self, entries: Iterable[IndexDocument], checkpoint: str, *, frugal: bool) -> int:
+    def rebuild(
+        self, documents: Iterable[IndexDocument], checkpoint: str, *, low_memory: bool
+    ) -> int:
         if self._folder.is_file():
             self._folder.unlink()
         make_private_folder(self._folder)
@@ -82,7 +84,7 @@ class EmbeddedEngine(Engine):
         name = uuid4().hex
         try:
             (self._folder / name).mkdir()
-            written = self._write(name, (), entries, _SMALL_HEAP if frugal else _LARGE_HEAP)
+            written = self._write(name, (), documents, _SMALL_HEAP if low_memory else _LARGE_HEAP)
             if (held := self._open(self._folder / name).searcher().num_docs) != written:
                 raise UnavailableError(
                     f"The new index holds {held} of {written} pairs; it is unused."
@@ -104,7 +106,7 @@ class EmbeddedEngine(Engine):
 
     def _search(self, searcher: tantivy.Searcher, request: EngineRequest) -> EngineReply:
         query = self._compile(request.query)
-        facets = [self._tally(searcher, query, facet) for facet in request.facets]
+        facets = [self._facet(searcher, query, facet) for facet in request.facets]
         counts = [_count(searcher, self._compile(counted)) for counted in request.counts]
         if request.narrowing:
             query = self._compile(request.narrowed)
@@ -114,7 +116,7 @@ class EmbeddedEngine(Engine):
         fingerprint = _fingerprint(searcher, self._compile(marked)) if marked else (0, 0)
         return EngineReply(total, hits, facets, counts, fingerprint)
 
-    def _tally(
+    def _facet(
         self, searcher: tantivy.Searcher, query: tantivy.Query, facet: Facet
     ) -> dict[str, int]:
         if facet.among:  # the query is run anew for each prefix
@@ -138,7 +140,7 @@ class EmbeddedEngine(Engine):
             if request.after and band == after.band:
                 required.append((Occur.Must, self._above(request.rank, after.rank)))
             if band >= after.band:
-                # The bands before are used up, so it is cheaper to drop their hits than bar them.
+                # Earlier bands are exhausted: dropping their hits is cheaper than excluding them.
                 members = tantivy.Query.boolean_query(clauses + required)
                 found = searcher.search(members, wanted, False, request.rank, 0, Order.Asc).hits
                 tails: list[Any] = searcher.fast_field_values(TAIL, [at for _, at in found])
@@ -178,7 +180,7 @@ class EmbeddedEngine(Engine):
         assert_never(query)
 
     def _current(self) -> tuple[str, str]:
-        """Two empty strings if the pointer is missing or holds junk."""
+        """The live index's name and checkpoint. Both are empty if the pointer is missing or bad."""
         try:
             name, _, checkpoint = self._pointer.read_text("utf-8", "replace").partition("\n")
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError):
@@ -192,7 +194,7 @@ class EmbeddedEngine(Engine):
                 if self._opened and self._opened[0] == current and self._is_unchanged():
                     return self._opened[1]
                 self._opened = None
-                if not self._layout.made(checkpoint):
+                if not self._index_schema.matches(checkpoint):
                     raise NoIndexError
                 if self._files.folder != self._folder / name:
                     self._files = IndexFiles(self._folder / name)
@@ -205,14 +207,14 @@ class EmbeddedEngine(Engine):
                         raise _damaged(error) from error
 
     def _is_unchanged(self) -> bool:
-        """The files are mapped into memory, so damage to them reaches an open searcher too."""
+        """Checks the files now and then. They are memory-mapped, so damage reaches searchers."""
         start = time.monotonic()
         if start < self._next_check:
             return True
         if not self._files.is_unchanged():
             return False
         end = time.monotonic()
-        self._next_check = end + min(_REST_FACTOR * (end - start), _LONGEST_REST)
+        self._next_check = end + min(_SKIP_FACTOR * (end - start), _MAX_SKIP_SECONDS)
         return True
 
     def _new_searcher(self) -> tantivy.Searcher:
@@ -223,7 +225,7 @@ class EmbeddedEngine(Engine):
         # Even a reader makes a lock file beside the segments. Once open, it needs no folder.
         try:
             with TemporaryDirectory(prefix="diglot-") as writable, _tantivy_errors():
-                self._files.lend(Path(writable))
+                self._files.link_into(Path(writable))
                 return self._open(Path(writable)).searcher()
         except OSError as error:
             raise UnavailableError(
@@ -237,7 +239,7 @@ class EmbeddedEngine(Engine):
         return index
 
     def _write(
-        self, name: str, stale: Sequence[str], entries: Iterable[IndexDocument], heap: int
+        self, name: str, stale: Sequence[str], documents: Iterable[IndexDocument], heap: int
     ) -> int:
         files, written = IndexFiles(self._folder / name), 0
         files.before_writing()
@@ -246,8 +248,8 @@ class EmbeddedEngine(Engine):
                 writer = self._open(files.folder).writer(heap, num_threads=1)
                 for pair_id in stale:
                     writer.delete_documents_by_term(ID, pair_id)
-                for entry in entries:
-                    writer.add_json(entry.json.decode())
+                for document in documents:
+                    writer.add_json(document.json.decode())
                     written += 1
                 writer.commit()
                 writer.wait_merging_threads()
@@ -260,7 +262,7 @@ class EmbeddedEngine(Engine):
         return written
 
     def _remove_unused(self) -> None:
-        """Every index but the live one, drafts of the pointer, and a pointer that is junk."""
+        """Deletes every index but the live one, and unfinished or corrupt pointer files."""
         live, _ = self._current()
         for path in self._folder.iterdir():
             if _NAME.fullmatch(path.name) and path.name != live:
@@ -276,7 +278,7 @@ class _TantivyError(Exception):
 
 @contextmanager
 def _tantivy_errors() -> Iterator[None]:
-    """Tantivy's errors are ValueErrors. A panic is no Exception, and its class has no import."""
+    """Converts Tantivy's ValueErrors and panics. The class of a panic cannot be imported."""
     try:
         yield
     except BaseException as error:
@@ -285,15 +287,15 @@ def _tantivy_errors() -> Iterator[None]:
         raise
 
 
-def _schema(layout: IndexSchema) -> tantivy.Schema:
+def _tantivy_schema(schema: IndexSchema) -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    for field in TAIL, STAMP, *layout.ranks:
+    for field in TAIL, STAMP, *schema.ranks:
         builder.add_unsigned_field(field, fast=True)
-    for field in ID, *layout.counted:
+    for field in ID, *schema.counted:
         builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
-    for field in layout.unordered:
+    for field in schema.unordered:
         builder.add_text_field(field, tokenizer_name="whitespace", index_option="basic")
-    for field in layout.ordered:
+    for field in schema.ordered:
         builder.add_text_field(field, tokenizer_name="whitespace")
     return builder.build()
 
@@ -311,7 +313,7 @@ def _fingerprint(searcher: tantivy.Searcher, query: tantivy.Query) -> tuple[int,
 
 
 def _count(searcher: tantivy.Searcher, query: tantivy.Query) -> int:
-    """Twice as quick as a search's count, which has to rank a hit as well."""
+    """Counts by aggregation, which is twice as fast as a search that must also rank a hit."""
     return _fingerprint(searcher, query)[0]
 
 

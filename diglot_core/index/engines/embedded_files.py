@@ -6,13 +6,12 @@ import struct
 import zlib
 from pathlib import Path
 
-from diglot_core.system.file_versions import Version, version_of
-from diglot_core.system.files import write_whole
+from diglot_core.system.files import Version, version_of, write_whole
 
 META = "meta.json"
 """Tantivy's list of the segments."""
 _META_CHECKSUM = "meta.crc"
-"""Diglot's, since the list has none. It is absent during a write, and from older indexes."""
+"""Diglot's checksum of that list. It is absent during a write, and from older indexes."""
 _SEGMENT_SUFFIXES = "fast", "fieldnorm", "idx", "pos", "store", "term"
 _TRAILER = struct.Struct("<II")
 """Ends a segment's file: the length of a JSON footer that has the CRC-32, and a magic number."""
@@ -24,15 +23,15 @@ class DamageError(Exception):
 
 
 class IndexFiles:
-    """A segment's file is read through once, and again only if it has been written to."""
+    """Verifies checksums. A segment's file is read once, and again only after it changes."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._verdicts: dict[Path, tuple[Version, bool]] = {}
+        self._results: dict[Path, tuple[Version, bool]] = {}
         self._versions: dict[Path, Version] = {}
 
     def is_unchanged(self) -> bool:
-        """Since `check` last passed. It reads no file's content."""
+        """Whether no file has changed since `check` last passed. Reads no content."""
         versions = self._versions.items()
         return bool(versions) and all(version_of(path) == seen for path, seen in versions)
 
@@ -56,8 +55,8 @@ class IndexFiles:
     def after_writing(self) -> None:
         write_whole(self.folder / _META_CHECKSUM, _checksum((self.folder / META).read_bytes()))
 
-    def lend(self, other_folder: Path) -> None:
-        """Make the index appear in another folder, without copying its segments."""
+    def link_into(self, other_folder: Path) -> None:
+        """Symlinks the index into another folder."""
         meta = (self.folder / META).read_bytes()
         (other_folder / META).write_bytes(meta)
         for path in self._segment_files(meta):
@@ -73,18 +72,18 @@ class IndexFiles:
             if checksum.exists() and checksum.read_bytes() != _checksum(meta):
                 raise DamageError(f"{META} fails its checksum")
             versions = {path: version_of(path) for path in self._segment_files(meta)}
-            self._verdicts = {path: self._verdict(path, now) for path, now in versions.items()}
+            self._results = {path: self._result(path, now) for path, now in versions.items()}
         except OSError as error:
             raise DamageError(f"{Path(error.filename or '').name}: {error.strerror}") from error
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise DamageError(f"{META} is not a list of segments") from error
-        for path, (_, is_sound) in self._verdicts.items():
+        for path, (_, is_sound) in self._results.items():
             if not is_sound:
                 raise DamageError(f"{path.name} fails its checksum")
         return versions
 
-    def _verdict(self, path: Path, version: Version) -> tuple[Version, bool]:
-        known = self._verdicts.get(path)
+    def _result(self, path: Path, version: Version) -> tuple[Version, bool]:
+        known = self._results.get(path)
         return known if known and known[0] == version else (version, _has_its_checksum(path))
 
     def _segment_files(self, meta: bytes) -> list[Path]:

@@ -7,12 +7,12 @@ from typing import Any
 import opensearchpy
 from opensearchpy import helpers
 
+from diglot_core.index.engines.elastic_bodies import Json
 from diglot_core.index.engines.elastic_client import (
     WRITE_SECONDS,
     Address,
-    Json,
+    NoResponseError,
     RefusedError,
-    SilentError,
 )
 
 
@@ -45,6 +45,6 @@ def _explained() -> Iterator[None]:
     except opensearchpy.TransportError as error:
         if isinstance(error.status_code, int):
             raise RefusedError(error.status_code, error.error) from error
-        raise SilentError(error) from error
+        raise NoResponseError(error) from error
     except opensearchpy.SerializationError as error:
-        raise SilentError(error) from error
+        raise NoResponseError(error) from error

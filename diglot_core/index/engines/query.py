@@ -1,4 +1,4 @@
-"""What can be asked of a search engine. Terms arrive folded, so no engine analyses anything."""
+"""The query tree that engines run. Terms arrive folded, so no engine analyses text."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Wildcard:
-    """Pairs with a term made of these pieces in order, with anything or nothing between them."""
+    """Pairs with a term that matches these literals, joined by `*`."""
 
     field: str
     pieces: tuple[str, ...]
@@ -36,7 +36,7 @@ class AnyOf:
 
 @dataclass(frozen=True)
 class AllOf:
-    """With no parts, every pair that the exceptions leave."""
+    """Pairs that match every part and no exception. With no parts, all but the exceptions."""
 
     parts: tuple["Query", ...] = ()
     exceptions: tuple["Query", ...] = ()
@@ -44,14 +44,14 @@ class AllOf:
 
 Query: TypeAlias = Terms | Phrase | Wildcard | AnyOf | AllOf
 
-MOST_DEPTH = 8
-"""Of a pattern's query. With what a request wraps it in, it stays under Elasticsearch's limit."""
-_MOST_WILDCARD_BYTES, _KEPT_LETTERS = 120, 12
+MAX_DEPTH = 8
+"""For a token pattern. It leaves room for a request's own nesting in Elasticsearch's limit."""
+_MAX_WILDCARD_BYTES, _KEPT_LETTERS = 120, 12
 """Tantivy refuses a wildcard whose automaton is large, from about 350 bytes of UTF-8."""
 
 
 def simplified(query: Query) -> Query:
-    """Matches the same pairs, with no needless nesting or repeated parts."""
+    """An equivalent query with no needless nesting or repeated parts."""
     match query:
         case AnyOf(parts):
             return _any_of(map(simplified, parts))
@@ -60,11 +60,11 @@ def simplified(query: Query) -> Query:
     return query
 
 
-def loosened(query: Query, depth: int = MOST_DEPTH) -> Query:
-    """One that every engine accepts. Unless it is equal to the query, it may match more pairs."""
+def loosened(query: Query, depth: int = MAX_DEPTH) -> Query:
+    """The query, widened if necessary to fit both engines' limits on depth and wildcards."""
     match query:
         case Wildcard(field, (first, *rest)) if any(rest):
-            if len("".join((first, *rest)).encode()) > _MOST_WILDCARD_BYTES:
+            if len("".join((first, *rest)).encode()) > _MAX_WILDCARD_BYTES:
                 longest = max(rest, key=len)
                 return Wildcard(field, (first[:_KEPT_LETTERS], longest[:_KEPT_LETTERS], ""))
         case AnyOf() | AllOf() if depth == 1:
@@ -77,7 +77,7 @@ def loosened(query: Query, depth: int = MOST_DEPTH) -> Query:
 
 
 def _leaves(query: Query) -> Iterator[Query]:
-    """A pair that matches the query matches one of these."""
+    """Leaf queries of which every matching pair matches at least one."""
     if isinstance(query, AnyOf) or (isinstance(query, AllOf) and query.parts):
         for part in query.parts:
             yield from _leaves(part)
@@ -102,11 +102,11 @@ def _any_of(parts: Iterable[Query]) -> Query:
 
 def _all_of(parts: Iterable[Query], exceptions: Iterable[Query]) -> Query:
     required: dict[Query, None] = {}
-    barred = dict.fromkeys(exceptions)
+    excluded = dict.fromkeys(exceptions)
     for part in parts:
         inner = part if isinstance(part, AllOf) else AllOf((part,))
         required |= dict.fromkeys(inner.parts)
-        barred |= dict.fromkeys(inner.exceptions)
-    if len(required) == 1 and not barred:
+        excluded |= dict.fromkeys(inner.exceptions)
+    if len(required) == 1 and not excluded:
         return next(iter(required))
-    return AllOf(tuple(required), tuple(barred))
+    return AllOf(tuple(required), tuple(excluded))

@@ -26,31 +26,31 @@ _PARTICLES = frozenset("的地得了着过们之")
 def cuts(word: str) -> list[tuple[int, int, Rest]]:
     found = []
     for start, end in combinations(range(len(word) + 1), 2):
-        before, piece, after = word[:start], word[start:end], word[end:]
-        is_word = rjieba.has_word(piece) and piece not in _PARTICLES
-        if piece != word and is_word and (rest := _rest(before, piece, after)):
+        before, part, after = word[:start], word[start:end], word[end:]
+        is_word = rjieba.has_word(part) and part not in _PARTICLES
+        if part != word and is_word and (rest := _rest(before, part, after)):
             found.append((start, end, rest))
     return found
 
 
 @lru_cache(CACHED_WORDS)
 def halves(word: str) -> list[tuple[int, int, Rest]]:
-    """Of a compound or a name that is two longer words side by side."""
+    """The halves of a compound or name that is two longer words side by side."""
     ends = len(word)
     middles = (n for n in range(2, ends - 1) if all(map(rjieba.has_word, (word[:n], word[n:]))))
     return [(*half, Rest.HALF) for n in middles for half in ((0, n), (n, ends))]
 
 
-def _rest(before: str, piece: str, after: str) -> Rest | None:
+def _rest(before: str, part: str, after: str) -> Rest | None:
     if _COUNT.fullmatch(before) and not after:
-        return None if _NOT_COUNTED.fullmatch(piece) else Rest.COUNTING
-    if before in _MYRIADS and len(piece) > 1 and not after:
+        return None if _NOT_COUNTED.fullmatch(part) else Rest.COUNTING
+    if before in _MYRIADS and len(part) > 1 and not after:
         return Rest.GRAMMAR
-    if not before and len(after) == 1 and _COUNTED_NUMBER.fullmatch(piece + after):
+    if not before and len(after) == 1 and _COUNTED_NUMBER.fullmatch(part + after):
         return Rest.COUNTING
-    is_doubled = not before and after in (f"一{piece}", f"了{piece}")
+    is_doubled = not before and after in (f"一{part}", f"了{part}")
     if is_doubled or (_GRAMMAR_BEFORE.fullmatch(before) and _GRAMMAR_AFTER.fullmatch(after)):
         return Rest.GRAMMAR
-    # A piece that is rarer than the whole is no word by itself: 键 in 关键, 裤 in 裤子.
-    is_free = rjieba.suggest_freq(piece) > 2 * rjieba.suggest_freq(before + piece + after)
+    # A part that is rarer than the whole is no word by itself: 键 in 关键, 裤 in 裤子.
+    is_free = rjieba.suggest_freq(part) > 2 * rjieba.suggest_freq(before + part + after)
     return Rest.WORD if is_free and not (before and after) else None

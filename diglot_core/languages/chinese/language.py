@@ -1,7 +1,7 @@
 """Chinese: jieba's words over simplified characters, searchable character by character."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 import regex
 import rjieba
@@ -28,7 +28,7 @@ _POS = {
     "p": "ADP", "c": "CCONJ", "u": "PART", "y": "PART", "k": "PART", "e": "INTJ", "o": "INTJ",
 }  # fmt: skip
 
-# What jieba's guess at a foreign name takes from the sentence around it.
+# jieba's guess at a foreign name often includes a neighbouring function word.
 _NAME = regex.compile(
     "([对同和跟与给把被让使叫请为像向朝从在是看问见到]?)(.+?)([说道问的是在也就]*)"
 )
@@ -45,13 +45,17 @@ def _fold_character(character: str) -> str:
 
 
 def _simplify(run: str, *, traditional: bool) -> str:
-    """Character for character. Taiwan's rules read 著 as 着, so they suit traditional text only."""
+    """Converts to simplified script, keeping the length.
+
+    Taiwan's rules read 著 as 着, so they are used only for traditional text.
+    """
     simplified: str = _converters()[traditional].convert(run)
     return simplified if len(simplified) == len(run) else run
 
 
 class Chinese(Unspaced):
     script = _HAN
+    between_sentences = ""
     guesses_parts_of_speech = True
 
     def split(self, paragraph: str) -> list[Span]:
@@ -59,13 +63,7 @@ class Chinese(Unspaced):
 
     def analyse(self, text: str) -> Side:
         traditional = _converters()[0].convert(text) != text
-        tokens: list[Token] = []
-        done = 0
-        for run in _HAN_RUN.finditer(text):
-            tokens += self._foreign_tokens(text, done, run.start())
-            tokens += _han_tokens(run, traditional=traditional)
-            done = run.end()
-        return Side(text, (*tokens, *self._foreign_tokens(text, done, len(text))))
+        return self._analyse_runs(text, _HAN_RUN, partial(_han_tokens, traditional=traditional))
 
     def headwords(self, query: Side, token: Token) -> dict[str, float]:
         return {self.fold(token.lemma): 1.0}
@@ -115,11 +113,6 @@ class Chinese(Unspaced):
     def _fold(self, text: str) -> str:
         return "".join(map(_fold_character, super()._fold(text)))
 
-    def _foreign_tokens(self, text: str, start: int, end: int) -> Iterator[Token]:
-        for first, last in self._token_spans(text[start:end]):
-            lemma, pos, *_ = self.readings(text[start + first : start + last])[0]
-            yield Token(start + first, start + last, lemma, pos)
-
     def _word_readings(self, word: str) -> tuple[Analysis, ...]:
         if not _HAN_RUN.fullmatch(word):
             return (Analysis(word, "X"),)
@@ -143,7 +136,7 @@ def _pos(tag: str) -> str:
 
 
 def _segment(run: str) -> Iterator[tuple[str, str]]:
-    """jieba's guesses at new words are good for names, and otherwise glue neighbours together."""
+    """Segments with jieba. Its guesses at unknown words are kept only for names."""
     for word, tag in rjieba.tag(run):
         if rjieba.has_word(word) or len(word) == 1:
             yield word, tag
@@ -155,7 +148,7 @@ def _segment(run: str) -> Iterator[tuple[str, str]]:
 
 
 def _places(side: Side, token: Token) -> Sequence[int]:
-    """Where each character of a Chinese word stands; nothing for any other token."""
+    """The offset of each character of a Chinese word. Empty for any other token."""
     if not _HAN_RUN.fullmatch(side.text, token.start, token.end):
         return ()
     if token.end - token.start == len(token.lemma):

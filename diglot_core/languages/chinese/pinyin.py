@@ -31,7 +31,7 @@ def _blanks(unknown: str) -> Any:
 
 
 def _read(word: str) -> tuple[str, ...]:
-    """One syllable a character, empty where the reading is unknown. None for another script."""
+    """One syllable for each character, blank where unknown. Empty for another script."""
     from pypinyin import Style, lazy_pinyin  # its tables take 50 MB
 
     if not _HAN.fullmatch(word):
@@ -91,7 +91,7 @@ def _among(before: Token, character: str, after: Token) -> str | None:
 
 
 def _ends_adverbial(before: Token, after: Token) -> bool:
-    """低声地说, but not 这块地 or 扫了地."""
+    """Whether 地 ends an adverbial, as in 低声地说 but not 这块地 or 扫了地."""
     if before.pos in ("PUNCT", "PART", "ADP", "PRON") or before.grammar in ("q", "mq"):
         return False
     return after.is_word and after.lemma not in ("上", "下", "里", "的", "了")

@@ -10,7 +10,7 @@ from diglot_core.languages.base import Language
 from diglot_core.model.pairs import primary
 
 _MARKS = "\u0304\u0301\u030c\u0300"
-"""Of tones 1 to 4."""
+"""The combining marks of tones 1 to 4."""
 _NEUTRAL = 5
 _TONES = {mark: tone for tone, mark in enumerate(_MARKS, start=1)} | {
     digit: int(digit) or _NEUTRAL for digit in "012345"
@@ -30,11 +30,11 @@ class TypedPinyin(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What is indexed. Many type u for ü."""
+        """The key that is indexed. It has u for ü, as many people type it."""
         return self.letters.replace("v", "u")
 
     def fits(self, syllables: Sequence[str]) -> bool:
-        """Whether a word that is read so can be meant, or begins with what is meant."""
+        """Whether a word with these syllables fits the typed tones and syllable breaks."""
         start = 0
         for syllable in filter(None, map(parse_pinyin, syllables)):
             end = start + len(syllable.letters)

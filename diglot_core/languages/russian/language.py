@@ -25,7 +25,7 @@ _COORDINATING = frozenset({"и", "а", "но", "или", "либо", "да", "н
 _USUAL_LEMMAS = {"деньга": "деньги", "его": "он", "её": "она", "их": "они"}
 """Where the analyser's lemma is not the one that a dictionary would list."""
 _UNLIKELY = 0.02
-"""What a reading's weight is multiplied by when spelling or grammar speaks against it."""
+"""The factor on a reading's weight when spelling or grammar speaks against it."""
 
 
 @cache

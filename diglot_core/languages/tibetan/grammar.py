@@ -59,7 +59,7 @@ _FULL_STOPS = word_set("གོ ངོ དོ ནོ བོ མོ རོ ལོ 
 
 
 def fits_after(syllable: str, before: str) -> bool:
-    """A particle agrees with the letter before it. Elsewhere སུ is "who", and ཤིང "wood"."""
+    """Whether a particle agrees with the letter before it. If not, སུ is "who", ཤིང "wood"."""
     is_open = len(before) == 1 or before[-1] not in "གངདནབམརལས"
     return syllable not in _FOLLOWS or ("འ" if is_open else before[-1]) in _FOLLOWS[syllable]
 

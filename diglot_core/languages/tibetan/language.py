@@ -29,7 +29,6 @@ from diglot_core.languages.tibetan.sentence_ends import split_tibetan
 from diglot_core.languages.unspaced import Unspaced
 from diglot_core.model.pairs import Side, Span, Token
 
-_NO_TSHEGS = str.maketrans(TSHEGS, " " * len(TSHEGS))
 _BETWEEN_SYLLABLES = regex.compile(rf"(?<=\p{{Tibetan}})[{TSHEG}\s]+(?=\p{{Tibetan}})")
 _CONTENT = "X", "NUM", "PRON"
 _LONGEST_PHRASE = 6
@@ -43,38 +42,28 @@ class Tibetan(Unspaced):
     script = LETTER
     false_likeness = 0.035
 
-    @property
-    def between_sentences(self) -> str:
-        return " "
-
     def split(self, paragraph: str) -> list[Span]:
         return split_tibetan(paragraph)
 
     def analyse(self, text: str) -> Side:
-        tokens: list[Token] = []
-        done = 0
-        for run in RUN.finditer(text):
-            tokens += self._other_tokens(text, done, run.start())
-            tokens += self._word_tokens(list(SYLLABLE.finditer(text, *run.span())))
-            done = run.end()
-        return Side(text, (*tokens, *self._other_tokens(text, done, len(text))))
+        return self._analyse_runs(text, RUN, self._word_tokens)
 
     def headwords(self, query: Side, token: Token) -> dict[str, float]:
-        """Out of context a final ས or ར may be misread, so the form stands beside its lemma."""
+        """The lemma and the form itself, since a final ས or ར may not be a particle."""
         return {self.fold(query.form(token)): 0.0} | {self.fold(token.lemma): 1.0}
 
     def plain(self, form: str) -> str:
         return normalise(form)
 
     def words(self, side: Side) -> list[str]:
-        """With their tshegs, since the encoder has only read running text."""
+        """The encoder's input, with tshegs, since it was trained on running text."""
         return [
             self.plain(side.form(token)) + TSHEG * side.text.startswith(tuple(TSHEGS), token.end)
             for token in side.tokens
         ]
 
     def unit_choices(self, query: Side) -> list[set[str]]:
-        """A word may have ས or ར joined to it. One syllable with them is often another word."""
+        """Lets the last of several syllables also match with or without the particles ས and ར."""
         units = self.units(query)
         choices = [{unit.key} for unit in units]
         if len(units) > 1 and units[-1].end == (last := query.tokens[units[-1].token]).end:
@@ -97,7 +86,7 @@ class Tibetan(Unspaced):
         )
 
     def can_be_word(self, tokens: Sequence[Token]) -> bool:
-        """The segmenter leaves loose syllables of a word that it does not know."""
+        """Whether these may be the loose syllables of a word that the segmenter does not know."""
         return (
             all(LETTER.match(token.lemma) for token in tokens)
             and any(TSHEG not in token.lemma for token in tokens)
@@ -137,7 +126,8 @@ class Tibetan(Unspaced):
         spelled = _BETWEEN_SYLLABLES.sub(TSHEG, self.plain(form).lower())
         return spelled.strip(f"{TSHEG}{SHADS} ") or spelled
 
-    def _word_tokens(self, found: Sequence[regex.Match[str]]) -> Iterator[Token]:
+    def _word_tokens(self, run: regex.Match[str]) -> Iterator[Token]:
+        found = list(SYLLABLE.finditer(run.string, *run.span()))
         syllables = [self.spelling(each[0]) for each in found]
         for numbers, lemma, particle in segment(syllables):
             first, last = numbers[0], numbers[-1]
@@ -146,11 +136,6 @@ class Tibetan(Unspaced):
                 lemma, particle = "པར", ""  # a picture, as it follows no verb
             pos = part_of_speech(lemma, before, is_last=numbers.stop == len(found))
             yield Token(found[first].start(), found[last].end(), lemma, pos, _tag(particle))
-
-    def _other_tokens(self, text: str, start: int, end: int) -> Iterator[Token]:
-        for first, last in self._token_spans(text[start:end].translate(_NO_TSHEGS)):
-            lemma, pos, *_ = self.readings(text[start + first : start + last])[0]
-            yield Token(start + first, start + last, lemma, pos)
 
     def _word_readings(self, word: str) -> tuple[Analysis, ...]:
         if not LETTER.match(word):

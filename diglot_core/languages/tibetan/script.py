@@ -10,7 +10,7 @@ from diglot_core.languages.base import CACHED_WORDS, INVISIBLE
 TSHEG = "་"
 """The dot after a syllable."""
 TSHEGS = "་༌"
-"""With the one that allows no line break."""
+"""The ordinary tsheg and the non-breaking one."""
 SHADS = "།༎༏༐༑༒༔༈"
 
 _LETTER = r"\u0f00\u0f40-\u0f6c\u0f88-\u0f8c"
@@ -43,14 +43,14 @@ _LOST_ACHUNG = regex.compile(f"[གདབམའ][{_LETTER}]")
 
 
 def normalise(text: str) -> str:
-    """One spelling for what looks the same."""
+    """Gives one encoding to spellings that look the same."""
     text = _VOWEL_TOO_SOON.sub(r"\2\1", _UNSEEN.sub("", text).translate(_VARIANTS))
     return _VOWEL_TWICE.sub(r"\1", unicodedata.normalize("NFKC", text))
 
 
 @lru_cache(CACHED_WORDS)
 def without_particle(syllable: str) -> tuple[str, str]:
-    """The stem and the particle that a syllable may be: པོ and ས for པོས, but so too for ཆོས."""
+    """Splits off a possible particle: པོ and ས for པོས. It also splits stems such as ཆོས."""
     found = _SURE_PARTICLE.search(syllable)
     stem = syllable[: found.start() if found else -1]
     if not found and not (syllable.endswith(("ས", "ར")) and _OPEN.fullmatch(stem)):
@@ -61,13 +61,13 @@ def without_particle(syllable: str) -> tuple[str, str]:
 
 @lru_cache(CACHED_WORDS)
 def syllable_key(written: str) -> str:
-    """What a syllable is searched by, whatever its word. ས and ར stay, as many stems end so."""
+    """The search key of a syllable. A final ས or ར stays, since many stems end in one."""
     syllable = normalise(written)
     stem, particle = without_particle(syllable)
     return stem if len(particle) > 1 else syllable
 
 
 def with_particle(stem: str, particle: str) -> str | None:
-    """None if the syllable is closed, and so takes its particles as syllables of their own."""
+    """Joins a particle to a stem. None for a closed syllable, which takes it separately."""
     joined = (stem.removesuffix("འ") if len(stem) > 1 else stem) + particle
     return joined if without_particle(joined) == (stem, particle) else None

@@ -24,11 +24,11 @@ class SegmentedWord(NamedTuple):
     syllables: range
     lemma: str
     particle: str
-    """The one that is written into its last syllable, if any."""
+    """The particle that is written into its last syllable, if any."""
 
 
 def segment(syllables: Sequence[str]) -> Iterator[SegmentedWord]:
-    """Takes the normalised syllables of one run."""
+    """Groups the normalised syllables of one run into words."""
     ends = [_score(features) for features in end_features(syllables)]
     start = 0
     while start < len(syllables):
@@ -41,7 +41,7 @@ def segment(syllables: Sequence[str]) -> Iterator[SegmentedWord]:
 
 
 def end_features(syllables: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    """For each gap, which lies between b and c in a row a b c d."""
+    """The features of each gap between syllables, which is between b and c in a b c d."""
     written = ["", *syllables, ""]
     stems = [without_particle(syllable)[0] for syllable in written]
     for n in range(1, len(syllables)):

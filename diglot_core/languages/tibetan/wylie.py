@@ -18,7 +18,7 @@ def has_wylie(language: Language) -> bool:
 
 @lru_cache(4096)
 def from_wylie(text: str) -> tuple[str, ...]:
-    """What a text can be in Tibetan letters. A capital is a Sanskrit letter, or only a capital."""
+    """The Tibetan spellings of a Wylie text, with capitals read as Sanskrit letters or not."""
     typed = _tidy(text)
     if not _WYLIE.fullmatch(typed):
         return ()
@@ -26,7 +26,7 @@ def from_wylie(text: str) -> tuple[str, ...]:
 
 
 def beginning(text: str) -> str:
-    """Letters that every word whose Wylie begins so starts with, or nothing."""
+    """The Tibetan prefix shared by all words whose Wylie starts with this text. May be empty."""
     # Without a vowel, sr would be read as two letters and not as a stack.
     spellings = from_wylie(text if _VOWEL_TYPED.search(text) else f"{text}a")
     # The last letter may be unfinished: n of ng.

@@ -25,7 +25,7 @@ class Backend(Protocol):
     def lock(self, name: str, *, wait: bool) -> AbstractContextManager[object]: ...
 
     def after_loading(self, connection: Connection, tables: Sequence[Table]) -> None:
-        """Called once these tables have been filled with rows that came with their ids."""
+        """Called after a restore has filled these tables with rows that have explicit ids."""
 
     def explain(self, error: BaseException) -> str | None:
-        """What users are told of the driver's error. None if it is a fault in Diglot."""
+        """A message for users about the driver's error, or None if it is a bug in Diglot."""

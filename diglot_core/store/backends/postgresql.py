@@ -25,7 +25,7 @@ from diglot_core.system.circuit_breaker import CircuitBreaker
 T = TypeVar("T")
 
 _URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(?:((?:(?!\?\w+=).)*)@)?(.*)")
-_SILENT = "The database does not answer. Check that it is running, and DIGLOT_DATABASE_URL."
+_NO_RESPONSE = "The database does not answer. Check that it is running, and DIGLOT_DATABASE_URL."
 _UNVERIFIED = (
     " A server on another machine must use TLS, with a certificate for its name. In "
     "DIGLOT_DATABASE_URL, name a private authority with ?sslrootcert=FILE, or on a network that "
@@ -41,7 +41,7 @@ _SESSION = (
 
 
 class _Connection(psycopg.Connection[Any]):
-    """Gives up on a server that hangs, which no setting of the server's own can do."""
+    """A connection with a client-side timeout, since a server that hangs enforces none."""
 
     seconds: float = WAIT_SECONDS
 
@@ -57,7 +57,7 @@ class _Connection(psycopg.Connection[Any]):
                     last_heard = time.monotonic()
                 elif time.monotonic() - last_heard > self.seconds:
                     self.pgconn.finish()
-                    raise UnavailableError(_SILENT)
+                    raise UnavailableError(_NO_RESPONSE)
                 waiting = steps.send(ready)
         except StopIteration as stop:
             result: T = stop.value
@@ -77,7 +77,7 @@ class PostgreSQL:
             max_overflow=-1,
             use_native_hstore=False,
         )
-        event.listen(self.engine, "checkin", self._end_patience)
+        event.listen(self.engine, "checkin", self._reset_timeout)
 
     def exists(self) -> bool:
         return True
@@ -104,7 +104,7 @@ class PostgreSQL:
 
     @contextmanager
     def lock(self, name: str, *, wait: bool) -> Iterator[None]:
-        """On a connection of its own, so that it holds between threads too."""
+        """An advisory lock, on a connection of its own so that it excludes other threads too."""
         with self.connect() as connection:
             while not connection.scalar(select(func.pg_try_advisory_lock(_key(name)))):
                 if not wait:
@@ -130,18 +130,18 @@ class PostgreSQL:
         if isinstance(error, psycopg.IntegrityError) or not isinstance(error, psycopg.Error):
             return None
         said = error.diag.message_primary
-        return f"The database cannot be used: {said}." if said else _SILENT
+        return f"The database cannot be used: {said}." if said else _NO_RESPONSE
 
     def _open(self) -> _Connection:
         try:
             connection = _Connection.connect(
-                autocommit=True,  # transactions are begun by name
+                autocommit=True,  # transactions start with an explicit BEGIN
                 **self._parameters | self._tls,
             )
         except psycopg.Error as error:
             said = re.search(r"FATAL: +(.*)|(no password supplied|SSL|certificate)", str(error))
             if not said:
-                raise UnavailableError(_SILENT) from None
+                raise UnavailableError(_NO_RESPONSE) from None
             cause = said[1] or f"check the password and TLS settings ({said[2]})"
             advice = _UNVERIFIED if self._tls and said[2] in ("SSL", "certificate") else ""
             raise UnavailableError(f"The database refuses to connect: {cause}.{advice}") from None
@@ -149,7 +149,7 @@ class PostgreSQL:
         connection.execute(_SESSION)
         return connection
 
-    def _end_patience(self, driver: _Connection | None, _: object) -> None:
+    def _reset_timeout(self, driver: _Connection | None, _: object) -> None:
         if driver:
             driver.seconds = self._seconds
 
@@ -159,7 +159,7 @@ def _key(name: str) -> int:
 
 
 def _parameters(url: str) -> dict[str, Any]:
-    """libpq's, with the login taken apart here so that any password works as typed."""
+    """Parses the URL for libpq. The login is split off here, so passwords need no escaping."""
     with suppress(psycopg.Error):
         if parts := _URL.fullmatch(url):
             user, _, password = (parts[1] or "").partition(":")

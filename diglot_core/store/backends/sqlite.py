@@ -60,7 +60,7 @@ class SQLite:
         return folder_lock(self._folder, name, wait=wait)
 
     def after_loading(self, connection: Connection, tables: Sequence[Table]) -> None:
-        """SQLite numbers on from the highest id by itself."""
+        """SQLite has no sequences to advance."""
 
     def explain(self, error: BaseException) -> str | None:
         code = getattr(error, "sqlite_errorname", "")
@@ -69,8 +69,8 @@ class SQLite:
         files = self._folder.glob(f"{self._path.name}*")
         if code.startswith("SQLITE_CANTOPEN") and not all(os.access(f, os.R_OK) for f in files):
             return _UNREADABLE
-        is_ours = isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError)
-        return None if is_ours else f"The corpus's store cannot be used: {error}."
+        is_bug = isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError)
+        return None if is_bug else f"The corpus's store cannot be used: {error}."
 
 
 def folder_lock(folder: Path, name: str, *, wait: bool) -> AbstractContextManager[object]:
@@ -80,6 +80,6 @@ def folder_lock(folder: Path, name: str, *, wait: bool) -> AbstractContextManage
 
 
 def _set_up(connection: Any, _: object) -> None:
-    connection.isolation_level = None  # transactions are begun by name
+    connection.isolation_level = None  # transactions start with an explicit BEGIN
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA cache_size = -6000")  # kB: the inner pages of a million pairs

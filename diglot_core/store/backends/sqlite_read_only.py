@@ -1,8 +1,7 @@
 """Reads a SQLite store in a folder that cannot be written.
 
-A reader normally makes two files beside the store: the write-ahead log, and the shared memory by
-which it agrees with writers. Without them it has to read with no locks. So such a connection is
-dropped as soon as the files change, as they do when the folder's owner writes to the store.
+A reader normally creates the -wal and -shm files beside the store. Without them it must read with
+no locks, so its connection is dropped as soon as the files change.
 """
 
 import os
@@ -14,7 +13,7 @@ from sqlalchemy import Connection, Engine, event
 from sqlalchemy.exc import DisconnectionError
 
 from diglot_core.model.errors import UnavailableError
-from diglot_core.system.file_versions import Version, version_of
+from diglot_core.system.files import Version, version_of
 
 _SEEN, _LOG = "file versions", "inode of the log"
 
@@ -48,7 +47,7 @@ def allow_read_only_folder(engine: Engine, store: Path) -> None:
 
     @event.listens_for(engine, "commit")
     def confirm(connection: Connection) -> None:
-        """A writer that has only added to the log has not disturbed what was read."""
+        """Raises if the main file changed during the read. Appends to the -wal file are safe."""
         if _SEEN in connection.info and connection.info[_SEEN][0] != version_of(store):
             raise UnavailableError(
                 "The store changed while it was being read from a folder that this user cannot "

@@ -1,4 +1,4 @@
-"""A database on another machine has to prove who it is, unless `sslmode` says otherwise."""
+"""Verifies the certificate of a remote database, unless `sslmode` says otherwise."""
 
 import os
 import ssl
@@ -9,7 +9,7 @@ from typing import Any
 
 
 def tls_defaults(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """To add to libpq's parameters. Its own default would send the password to any impostor."""
+    """TLS parameters to add for libpq, whose default would send the password unverified."""
 
     def given(name: str) -> str:
         return str(parameters.get(name) or os.environ.get(f"PG{name.upper()}", ""))

@@ -1,1 +1,1 @@
-"""The whole store to one file and back. Start at backups.py."""
+"""Backup and restore. Start at backups.py."""

@@ -1,10 +1,11 @@
-"""Who may read and edit a corpus. A restore brings back its contents, and never an old right."""
+"""Keeps the current accounts and privacy through a restore, so that it never widens access."""
 
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 from sqlalchemy import Connection, Table, delete, insert, select
 
+from diglot_core.store.queries import write_settings
 from diglot_core.store.schema import accounts, attempts, settings
 
 _SETTINGS = "secret", "private"
@@ -49,21 +50,16 @@ def read_access(connection: Connection) -> Access:
 
 
 def keep_access(connection: Connection, before: Access) -> AccessChanges:
-    """Put `before` back over a backup that has just been loaded. Private wins over public."""
+    """Puts the earlier access back after a backup is loaded. Private wins over public."""
     loaded = read_access(connection)
     made_private = loaded.is_private and not before.is_private
     # The cookie key comes with the first account and outlives the last.
     if "secret" not in before.settings:
         return AccessChanges(made_private=made_private, accounts_restored=sorted(loaded.accounts))
 
-    connection.execute(delete(settings).where(settings.c.name.in_(before.settings)))
-    connection.execute(delete(accounts))
-    connection.execute(delete(attempts))
-    for table, rows in (
-        (settings, [{"name": name, "value": value} for name, value in before.settings.items()]),
-        (accounts, list(before.accounts.values())),
-        (attempts, before.attempts),
-    ):
+    write_settings(connection, before.settings)
+    for table, rows in (accounts, list(before.accounts.values())), (attempts, before.attempts):
+        connection.execute(delete(table))
         if rows:
             connection.execute(insert(table), rows)
 

@@ -31,7 +31,7 @@ class TableContents(msgspec.Struct):
 class Manifest(msgspec.Struct):
     format: int
     revision: int
-    """Of the store, which says what the tables are."""
+    """The store's schema revision."""
     tables: dict[str, TableContents]
 
 
@@ -61,7 +61,7 @@ class ArchiveReader:
         self.manifest = msgspec.json.decode(archive.read(_MANIFEST), type=Manifest)
 
     def check(self) -> None:
-        """Reads all of it, against its checksums."""
+        """Verifies the list of members, and every checksum."""
         names = {_MANIFEST, *(f"tables/{name}" for name in self.manifest.tables)}
         if set(self._archive.namelist()) - {_MODEL} != names or self._archive.testzip():
             raise BadZipFile
@@ -81,7 +81,7 @@ class ArchiveReader:
 
 @contextmanager
 def writing(file: BinaryIO, revision: int) -> Iterator[ArchiveWriter]:
-    """Not compressed, since pairs already are."""
+    """Writes an archive. It is not compressed, since the pairs already are."""
     with ZipFile(file, "w") as archive:
         writer = ArchiveWriter(archive, revision)
         yield writer
@@ -90,7 +90,7 @@ def writing(file: BinaryIO, revision: int) -> Iterator[ArchiveWriter]:
 
 @contextmanager
 def reading(path: Path, newest_revision: int) -> Iterator[ArchiveReader]:
-    """Only of a file that is whole."""
+    """Opens an archive, after checking that it is undamaged and not from a newer release."""
     with path.open("rb") as file:
         try:
             reader = ArchiveReader(ZipFile(file))
@@ -105,7 +105,7 @@ def reading(path: Path, newest_revision: int) -> Iterator[ArchiveReader]:
 
 
 def store_id(path: Path) -> str | None:
-    """Of the store that the backup was taken of. None if the file is no backup."""
+    """The id of the store that a backup was taken from. None if the file is no backup."""
     with path.open("rb") as file, suppress(*_DAMAGE):
         rows = chain.from_iterable(ArchiveReader(ZipFile(file)).batches(settings))
         return next((row["value"] for row in rows if row["name"] == "id"), None)

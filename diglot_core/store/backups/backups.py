@@ -1,4 +1,4 @@
-"""The whole store to one file and back, from and to either database."""
+"""Backs the whole store up to one file, and restores it to either database."""
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator
@@ -17,13 +17,14 @@ from diglot_core.store.backups import archive
 from diglot_core.store.backups.access import keep_access, read_access
 from diglot_core.store.backups.differences import Restored, compare, read_inventory
 from diglot_core.store.database import REVISION, Database
-from diglot_core.store.edits.restoring import LaterWork
+from diglot_core.store.edits.restoring import EditsSinceBackup
 from diglot_core.store.lineage import Lineage
 from diglot_core.store.outputs import check_output
+from diglot_core.store.queries import write_settings
 from diglot_core.store.trained_model import TrainedModel
 from diglot_core.system.files import OWNER_ONLY, make_private_folder, whole_file
 
-_ROWS_AT_ONCE = 1000
+_BATCH_SIZE = 1000
 _Source = Callable[[Table], Iterable[list[dict[str, Any]]]]
 
 
@@ -33,10 +34,10 @@ class Backups:
         self._model = TrainedModel(settings, database)
 
     def write(self, path: Path, *, overwrite: bool = False) -> None:
-        """One state of the store, while editors and imports go on."""
+        """Backs up one snapshot of the store, while edits and imports go on."""
         if self._is_empty():  # a mistyped folder must not cost the last good backup
             raise InputError("The corpus is empty, so there is nothing to back up.")
-        check_output(self._settings, path, lambda: self._objection(path), force=overwrite)
+        check_output(self._settings, path, lambda: self._refusal(path), force=overwrite)
         with (
             whole_file(path, OWNER_ONLY) as file,
             self._database.reading() as connection,
@@ -52,7 +53,7 @@ class Backups:
                 writer.add_model(model)
 
     def restore(self, path: Path, *, overwrite: bool = False) -> Restored:
-        """All or nothing, in one transaction. Nobody gets back a right that was taken away."""
+        """Restores a backup in one transaction. Revoked access stays revoked."""
         if not overwrite and not self._is_empty():
             raise InputError(
                 "There is a corpus here already. Restore to another folder or database, "
@@ -67,7 +68,7 @@ class Backups:
             lineage = Lineage.read(connection)
             last_change, access = _last_change(connection), read_access(connection)
             before = read_inventory(connection, self._model.read(connection))
-            later_work = LaterWork(connection)
+            later_edits = EditsSinceBackup(connection)
             for table in reversed(_tables()):
                 connection.execute(delete(table))
             for table in _tables():
@@ -76,20 +77,20 @@ class Backups:
                     advance(len(batch) if table is schema.pairs else 0)
             access_changes = keep_access(connection, access)
             backups_lineage = Lineage.read(connection)
-            _mark(connection, lineage.restored_from(backups_lineage), last_change)
+            _invalidate_copies(connection, lineage.restored_from(backups_lineage), last_change)
             self._database.backend.after_loading(connection, _tables())
-            kept = later_work.keep(
+            kept = later_edits.keep(
                 is_same_corpus=backups_lineage.id in (lineage.id, *lineage.ancestors)
             )
             after = read_inventory(connection, reader.model())
             self._model.keep(connection, after.model)
         return compare(before, after, access_changes, kept)
 
-    def _objection(self, path: Path) -> str | None:
+    def _refusal(self, path: Path) -> str | None:
         if not (store_id := archive.store_id(path)):
             return "exists, and is not a backup"
-        is_ours = Lineage.of(self._database).wrote(store_id, path.stat().st_mtime)
-        return None if is_ours else "is another corpus's backup"
+        is_own = Lineage.of(self._database).wrote(store_id, path.stat().st_mtime)
+        return None if is_own else "is another corpus's backup"
 
     def _is_empty(self) -> bool:
         if self._model.path():
@@ -102,7 +103,7 @@ class Backups:
 
     @contextmanager
     def _upgraded(self, reader: archive.ArchiveReader) -> Iterator[_Source]:
-        """An older backup goes through the migrations, in a store of its own."""
+        """Yields a reader of the backup's rows. An older one is migrated in a temporary store."""
         if reader.manifest.revision == int(REVISION):
             yield reader.batches
             return
@@ -126,12 +127,12 @@ class Backups:
 
 
 def _tables() -> list[Table]:
-    """The model travels as a file, since only a shared store has it in a row."""
+    """The tables to back up. The model goes in as a file, since SQLite has no row for it."""
     return [table for table in schema.tables.sorted_tables if table is not schema.models]
 
 
 def _read(connection: Connection, table: Table, advance: Advance) -> Iterator[archive.Rows]:
-    query = select(table).execution_options(yield_per=_ROWS_AT_ONCE)
+    query = select(table).execution_options(yield_per=_BATCH_SIZE)
     for batch in connection.execute(query).partitions():
         yield [tuple(row) for row in batch]
         advance(len(batch))
@@ -141,17 +142,14 @@ def _last_change(connection: Connection) -> int:
     return connection.scalar(select(func.max(schema.changes.c.id))) or 0
 
 
-def _mark(connection: Connection, lineage: Lineage, last_change: int) -> None:
-    """Keep what was made from another state of the store from passing for current.
+def _invalidate_copies(connection: Connection, lineage: Lineage, last_change: int) -> None:
+    """Marks the indexes and caches from before a restore as outdated.
 
-    The id stays this store's own, so a restored copy never takes over its original's index on a
-    server. The log goes on past any place that an index has reached, and portals that are running
-    see by the token that their copies of the edits are void.
+    The store keeps its own id, so a restored copy never takes over its original's server index. The
+    change log jumps past every index's checkpoint, and a new token tells running portals to drop
+    their cached edits.
     """
-    settings, token = schema.settings, secrets.token_hex(10)
-    own = {**lineage.as_settings(), "restore": token}
-    connection.execute(delete(settings).where(settings.c.name.in_(own)))
-    rows = [{"name": name, "value": value} for name, value in own.items()]
-    connection.execute(insert(settings), rows)
+    token = secrets.token_hex(10)
+    write_settings(connection, {**lineage.as_settings(), "restore": token})
     number = max(last_change, _last_change(connection)) + 1
     connection.execute(insert(schema.changes).values(id=number, pair_id=token))

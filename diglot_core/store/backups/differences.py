@@ -7,12 +7,12 @@ from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from diglot_core.store.backups.access import AccessChanges
-from diglot_core.store.edits.restoring import KeptWork
+from diglot_core.store.edits.restoring import KeptEdits
 from diglot_core.store.schema import documents, imports, lists, published_imports, settings
 
 
 class Differences(Struct, frozen=True):
-    """The names of things of one kind."""
+    """The names of the documents, or of the level lists, that a restore changed."""
 
     back: list[str]
     """Only the backup has them."""
@@ -64,7 +64,9 @@ def read_inventory(connection: Connection, model: bytes | None) -> Inventory:
     )
 
 
-def compare(before: Inventory, after: Inventory, access: AccessChanges, kept: KeptWork) -> Restored:
+def compare(
+    before: Inventory, after: Inventory, access: AccessChanges, kept: KeptEdits
+) -> Restored:
     return Restored(
         access,
         _differences(before.documents, after.documents),

@@ -1,4 +1,4 @@
-"""What editors have said about headwords. Lookups apply it, so the index never holds it."""
+"""Editors' verdicts, scores, notes and pins. Searches apply them, so they are not indexed."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -68,7 +68,7 @@ def topic_of(language: Language, headword: str) -> str:
 
 
 class EntryEdits:
-    """One headword's. Translations are known by their folded keys."""
+    """The current state of one headword's edits. Translations are keyed by their folded text."""
 
     def __init__(self, history: Iterable[Edit] = ()) -> None:
         self.history = list(history)
@@ -78,13 +78,13 @@ class EntryEdits:
         self.scores: dict[str, dict[str, Score]] = {}
         """By translation and then by editor, the first to score first."""
         self.scored: dict[str, Ruling] = {}
-        """What the scores come to. A verdict overrules it."""
+        """The rulings that follow from scores. An explicit verdict overrules them."""
         self.note = Note()
         self.pinned: list[str] = []
         self._sources: dict[str, Edit] = {}
         for edit in self.history:
             if edit.key.kind == EditKind.SCORE:
-                self._take_score(edit)
+                self._apply_score(edit)
         for key, by_editor in self.scores.items():
             first, *others = by_editor.values()
             if [other.score for other in others] == [first.score] or not first.is_double:
@@ -92,11 +92,11 @@ class EntryEdits:
         self.rulings |= self.scored
         for edit in sorted(self.edits.values(), key=lambda edit: edit.id):
             if edit.value:
-                self._take(edit)
+                self._apply(edit)
 
     @property
     def version(self) -> int:
-        """The last edit, which a page sends back as seen."""
+        """The number of the last edit, which a page sends back as `seen`."""
         return self.history[-1].id if self.history else 0
 
     def source_of(self, key: str) -> Edit | None:
@@ -115,7 +115,7 @@ class EntryEdits:
             translation = ruling.into
         return translation
 
-    def _take(self, edit: Edit) -> None:
+    def _apply(self, edit: Edit) -> None:
         kind, _, subject = edit.key
         if kind == EditKind.VERDICT:
             self.rulings[subject], self._sources[subject] = edit.read(Ruling), edit
@@ -126,8 +126,8 @@ class EntryEdits:
         elif kind == EditKind.PIN:
             self.pinned.append(subject)
 
-    def _take_score(self, edit: Edit) -> None:
-        """Two editors see each other's scores, so only what they said before that counts."""
+    def _apply_score(self, edit: Edit) -> None:
+        """Records a score. Once two editors have seen each other's, later changes are ignored."""
         editor, _, key = edit.key.subject.partition(" ")
         by_editor = self.scores.setdefault(key, {})
         if len(by_editor) > 1:
@@ -149,7 +149,7 @@ _STATE = (
 
 
 class EntryEditsCache:
-    """Every headword's, as a copy in memory that reads only what the log has gained."""
+    """Caches all headwords' edits, and refreshes by reading only the new rows of the log."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -166,11 +166,11 @@ class EntryEditsCache:
         ((last, restore),) = self._database.peek(_STATE) if self._database.exists() else [(0, None)]
         if last > self._read_up_to or restore != self._restore:
             with self._reading, self._database.reading() as connection:
-                if restore != self._restore:  # the log is another one now
+                if restore != self._restore:  # a restore has replaced the log
                     self._read_up_to, self.version, self.by_topic = 0, 0, {}
                     self._disputed = set()
                 log = EditLog(connection)
-                self._take(log.of_kinds(*ENTRY_KINDS, after=self._read_up_to))
+                self._apply(log.of_kinds(*ENTRY_KINDS, after=self._read_up_to))
                 for edit in log.of_kinds(EditKind.REVIEW, after=self._read_up_to):
                     is_disputed = edit.read(Review).status == Status.DISPUTED
                     (self._disputed.add if is_disputed else self._disputed.discard)(
@@ -194,13 +194,13 @@ class EntryEditsCache:
     def pinyin_of(self, word: str, language: Language) -> str:
         return self.of(language, word).note.pinyin or pinyin_of(word, language)
 
-    def _take(self, gained: list[Edit]) -> None:
+    def _apply(self, new_edits: list[Edit]) -> None:
         grouped = defaultdict(list)
-        for edit in gained:
+        for edit in new_edits:
             grouped[edit.key.topic].append(edit)
         # A new dictionary, since other threads may be going through the old one.
         self.by_topic = self.by_topic | {
             topic: EntryEdits([*self.by_topic.get(topic, _UNTOUCHED).history, *new])
             for topic, new in grouped.items()
         }
-        self.version = gained[-1].id if gained else self.version
+        self.version = new_edits[-1].id if new_edits else self.version

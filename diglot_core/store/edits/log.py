@@ -1,4 +1,4 @@
-"""The log of edits. Rows are only ever added, and a thing's state is its latest edit."""
+"""The append-only log of edits. The latest edit of a key is its current state."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -24,24 +24,24 @@ class EditKind(StrEnum):
     LINKS = "links"
     SENTENCES = "sentences"
     HIDING = "hiding"
-    CARRIED = "carried"
-    """Work that was done on the same text elsewhere, copied to this document."""
+    COPIED = "carried"
+    """An edit of the same text in another document, copied to this one."""
     REVIEW = "review"
     REPORT = "report"
     CLOSING = "closing"
     SETTING = "setting"
     DROPPED = "dropped"
-    """An edit that a restore took out of force. It is kept so that its author can see it."""
+    """An edit that a restore cancelled, kept so that its author can redo it."""
 
 
 ENTRY_KINDS = EditKind.VERDICT, EditKind.SPELLING, EditKind.NOTE, EditKind.PIN, EditKind.SCORE
 """Their topic is a headword."""
-PAIR_KINDS = EditKind.LINKS, EditKind.SENTENCES, EditKind.HIDING, EditKind.CARRIED
+PAIR_KINDS = EditKind.LINKS, EditKind.SENTENCES, EditKind.HIDING, EditKind.COPIED
 """Their topic is a document's id, and their value a Replacement."""
 
 
 class EditKey(NamedTuple):
-    """What an edit is about."""
+    """What an edit changes. A later edit with the same key supersedes it."""
 
     kind: EditKind
     topic: str
@@ -56,7 +56,7 @@ class Edit(msgspec.Struct, frozen=True):
     """Empty for a visitor, or for the command line."""
     key: EditKey
     value: str | None
-    """JSON, or None if the edit clears the thing."""
+    """JSON, or None if the edit clears the value."""
     undoes: int | None
 
     def read(self, shape: type[T]) -> T:
@@ -81,12 +81,12 @@ class EditLog:
         raise NotFoundError("There is no edit number %(number)s.", number=number)
 
     def of_kinds(self, *kinds: EditKind, after: int = 0, **equal: str) -> list[Edit]:
-        """Oldest first."""
+        """The edits of these kinds, oldest first."""
         query = select(edits).where(edits.c.kind.in_(kinds), edits.c.id > after)
         return self._read(query.filter_by(**equal).order_by(edits.c.id))
 
     def outlines(self, *kinds: EditKind) -> list[Edit]:
-        """The same, but quicker: edits of links come without their values, which are large."""
+        """Like `of_kinds`, but faster: it omits the large values of link edits."""
         value = case((edits.c.kind == EditKind.LINKS, null()), else_=edits.c.value)
         columns = (value if each is edits.c.value else each for each in edits.c)
         return self._read(select(*columns).where(edits.c.kind.in_(kinds)).order_by(edits.c.id))
@@ -119,9 +119,9 @@ class EditLog:
         self.connection.execute(insert(edits).values(**row, **edit_key._asdict()))
         return number
 
-    def index(self, number: int, named: Iterable[tuple[str, str]]) -> None:
-        """Record the pairs that an edit is about, each as its id and the hash of its text."""
-        rows = [{"pair_id": pair_id, "text_hash": text} for pair_id, text in set(named)]
+    def index(self, number: int, pair_keys: Iterable[tuple[str, str]]) -> None:
+        """Records the pairs that an edit is about, each as its id and the hash of its text."""
+        rows = [{"pair_id": pair_id, "text_hash": text} for pair_id, text in set(pair_keys)]
         if rows:
             self.connection.execute(insert(edited_pairs).values(edit_id=number), rows)
 

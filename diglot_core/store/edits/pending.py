@@ -25,11 +25,11 @@ def pending_pairs(database: Database, most: int) -> list[NamedPair]:
         return [named_pair_of(row) for row in connection.execute(query)]
 
 
-def save_links(database: Database, pieces: Sequence[NamedPair], linked: Sequence[Pair]) -> None:
-    """A pair that was edited again in the meantime goes on waiting."""
+def save_links(database: Database, run: Sequence[NamedPair], linked: Sequence[Pair]) -> None:
+    """Stores the model's links. A pair that was edited again in the meantime stays pending."""
     with database.writing() as connection:
-        for piece, pair in zip(pieces, linked, strict=True):
-            for placed in find_run(connection, [piece.id]):
-                if placed.piece == piece:
-                    swap(connection, [placed], [NamedPair(piece.id, pair)])
-                    connection.execute(delete(pending).filter_by(pair_id=piece.id))
+        for named, pair in zip(run, linked, strict=True):
+            for row in find_run(connection, [named.id]):
+                if row.named == named:
+                    swap(connection, [row], [NamedPair(named.id, pair)])
+                    connection.execute(delete(pending).filter_by(pair_id=named.id))

@@ -1,4 +1,4 @@
-"""What a restore keeps of editors' later work: hidden pairs stay hidden, and the rest is listed."""
+"""Handles edits made after a backup: hidden pairs stay hidden, and other edits are listed."""
 
 import secrets
 from collections import defaultdict
@@ -15,6 +15,7 @@ from diglot_core.store.edits.rows import NamedPair, Replacement, find_pairs
 from diglot_core.store.edits.transfer import hide_copies
 from diglot_core.store.schema import edits, pairs, published_pairs
 
+_NOT_REDONE = EditKind.CLOSING, EditKind.SETTING, EditKind.COPIED, EditKind.DROPPED
 _Hidden = tuple[Edit, NamedPair, list[NamedPair]]
 
 
@@ -23,22 +24,22 @@ class _Original(Struct, frozen=True):
     value: str | None
 
 
-class KeptWork(NamedTuple):
+class KeptEdits(NamedTuple):
     hidden_pairs: int
-    """That the backup shows, and that stay hidden."""
+    """Pairs that are visible in the backup, and stay hidden."""
     dropped_edits: int
 
 
-class LaterWork:
-    """Made before the backup is loaded, in the same transaction."""
+class EditsSinceBackup:
+    """Reads the edit log. Create it before the backup is loaded, in the same transaction."""
 
     def __init__(self, connection: Connection) -> None:
         self._log = EditLog(connection)
         self._history = self._log.of_kinds(*EditKind)
         self._hidden = _hidden_in(self._history)
 
-    def keep(self, *, is_same_corpus: bool) -> KeptWork:
-        """Call it once the backup is loaded. Another corpus's log takes none of these edits."""
+    def keep(self, *, is_same_corpus: bool) -> KeptEdits:
+        """Call it once the backup is loaded. Edits are listed only if it is of the same corpus."""
         restored = self._log.of_kinds(*EditKind)
         shared = {(e.id, e.time) for e in restored} & {(e.id, e.time) for e in self._history}
         is_related, last = is_same_corpus or bool(shared), self._log.last_number()
@@ -46,10 +47,10 @@ class LaterWork:
         later = [edit for edit in self._history if edit.id > last and is_related]
         for edit in later:
             self._log.connection.execute(insert(edits).values(**_dropped_row(edit)))
-        held = {(piece.id, piece.text_hash) for _, piece, _ in _hidden_in(restored)}
+        held = {(named.id, named.text_hash) for _, named, _ in _hidden_in(restored)}
         shown = [each for each in self._hidden if (each[1].id, each[1].text_hash) not in held]
         hidden = sum(self._hide(each, is_related=is_related) for each in shown)
-        return KeptWork(hidden, sum(is_worth_redoing(edit) for edit in later))
+        return KeptEdits(hidden, sum(is_worth_redoing(edit) for edit in later))
 
     def _hide(self, hidden: _Hidden, *, is_related: bool) -> int:
         (edit, _, forms), connection = hidden, self._log.connection
@@ -57,8 +58,8 @@ class LaterWork:
         with_text = query.where(pairs.c.text_hash.in_([form.text_hash for form in forms]))
         found = find_pairs(connection, list(connection.scalars(with_text)))
         ids = {form.id for form in forms}
-        own = [placed for placed in found if placed.piece.id in ids]
-        visible = [placed for placed in own or found if not placed.piece.pair.is_hidden]
+        own = [row for row in found if row.named.id in ids]
+        visible = [row for row in own or found if not row.named.pair.is_hidden]
         hide_copies(self._log, edit.author, visible)
         if is_related and not own:
             for form in forms:
@@ -66,23 +67,18 @@ class LaterWork:
         return len(visible)
 
     def _hide_when_added(self, edit: Edit, form: NamedPair) -> None:
-        """The backup lacks this text, but the file that has it may be added again."""
+        """Logs the hiding of a text that the backup lacks, in case its file is added again."""
         shown = NamedPair(secrets.token_hex(10), Pair(form.pair.sides))
-        done = Replacement([shown], [NamedPair(shown.id, replace(shown.pair, is_hidden=True))])
+        change = Replacement([shown], [NamedPair(shown.id, replace(shown.pair, is_hidden=True))])
         edit_key = EditKey(EditKind.HIDING, edit.key.topic, shown.id)
-        self._log.index(self._log.append(edit.author, edit_key, done), done.named)
+        self._log.index(self._log.append(edit.author, edit_key, change), change.pair_keys)
 
 
 def is_worth_redoing(edit: Edit) -> bool:
-    """A restore keeps hidden pairs hidden, and access as narrow as it was."""
+    """Whether to list a dropped edit for its author. Hiding and settings need no redoing."""
     if edit.key.kind == EditKind.HIDING:
         return edit.read(Replacement).shows_hidden_text
-    return edit.key.kind not in (
-        EditKind.CLOSING,
-        EditKind.SETTING,
-        EditKind.CARRIED,
-        EditKind.DROPPED,
-    )
+    return edit.key.kind not in _NOT_REDONE
 
 
 def original_of(dropped: Edit) -> Edit:

@@ -1,4 +1,4 @@
-"""Edited pairs in the store. They take the place of the imported ones, so all readers see them."""
+"""Writes edited pairs over the imported rows, so that every reader sees them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -13,12 +13,12 @@ from diglot_core.store.edits.log import EditKey, EditKind, EditLog
 from diglot_core.store.packing import digest, pack, unpack
 from diglot_core.store.schema import changes, documents, imports, pairs, pending, published_pairs
 
-_AT_ONCE = 10_000
+_BATCH_SIZE = 10_000
 _UNKNOWN = "?"
 
 
 class NamedPair(Struct, frozen=True):
-    """A pair with its name, which it keeps through corrections."""
+    """A pair with its id, which it keeps through corrections."""
 
     id: str
     pair: Pair
@@ -37,12 +37,12 @@ class NamedPair(Struct, frozen=True):
 
     @property
     def version(self) -> str:
-        """What a page sends as seen. It changes with the text and with an editor's links."""
+        """What a page sends as `seen`. It changes with the text and with an editor's links."""
         return f"{self.text_version}-{self.pair.links_edit}"
 
 
 class Replacement(Struct, frozen=True):
-    """Neighbouring pairs, whole, as an edit found them and as it left them."""
+    """A run of adjacent pairs before an edit and after it."""
 
     before: list[NamedPair]
     after: list[NamedPair]
@@ -52,30 +52,30 @@ class Replacement(Struct, frozen=True):
     """For an edit of links: its author did not see all of them."""
 
     @property
-    def named(self) -> list[tuple[str, str]]:
-        return [(piece.id, piece.text_hash) for piece in (*self.before, *self.after)]
+    def pair_keys(self) -> list[tuple[str, str]]:
+        return [(named.id, named.text_hash) for named in (*self.before, *self.after)]
 
     @property
     def changes_text(self) -> bool:
-        return [piece.texts for piece in self.before] != [piece.texts for piece in self.after]
+        return [named.texts for named in self.before] != [named.texts for named in self.after]
 
     @property
     def shows_hidden_text(self) -> bool:
-        hidden = [sum(p.pair.is_hidden for p in pieces) for pieces in (self.before, self.after)]
+        hidden = [sum(p.pair.is_hidden for p in run) for run in (self.before, self.after)]
         return hidden[1] < min(hidden[0], len(self.after))
 
     def in_context(self) -> Iterator[tuple[NamedPair, tuple[str, str]]]:
         """Each pair, before the edit and after it, with the hashes of its neighbours' texts."""
-        for pieces in self.before, self.after:
-            hashes = [self.neighbours[0], *(p.text_hash for p in pieces), self.neighbours[1]]
-            yield from zip(pieces, zip(hashes, hashes[2:], strict=False), strict=True)
+        for run in self.before, self.after:
+            hashes = [self.neighbours[0], *(p.text_hash for p in run), self.neighbours[1]]
+            yield from zip(run, zip(hashes, hashes[2:], strict=False), strict=True)
 
 
 class PairRow(NamedTuple):
     document: str
     import_id: int
     position: int
-    piece: NamedPair
+    named: NamedPair
 
 
 def find_pair(connection: Connection, pair_id: str) -> PairRow:
@@ -85,14 +85,14 @@ def find_pair(connection: Connection, pair_id: str) -> PairRow:
 
 
 def find_run(connection: Connection, ids: Sequence[str]) -> list[PairRow]:
-    """Empty unless these pairs are all published, one after another."""
+    """The rows of these pairs. Empty unless all are published and adjacent, in this order."""
     run = find_pairs(connection, ids)
     starts = {(each.import_id, each.position - number) for number, each in enumerate(run)}
-    return run if [each.piece.id for each in run] == list(ids) and len(starts) == 1 else []
+    return run if [each.named.id for each in run] == list(ids) and len(starts) == 1 else []
 
 
 def find_pairs(connection: Connection, ids: Sequence[str]) -> list[PairRow]:
-    """Those that are published, in reading order."""
+    """The rows of the published pairs among these, in reading order."""
     query = select(pairs, documents.c.id.label("document")).select_from(published_pairs)
     rows = connection.execute(query.where(pairs.c.id.in_(ids)).order_by(pairs.c.position))
     return [PairRow(row.document, row.import_id, row.position, named_pair_of(row)) for row in rows]
@@ -100,7 +100,7 @@ def find_pairs(connection: Connection, ids: Sequence[str]) -> list[PairRow]:
 
 def published_ids(connection: Connection, ids: Sequence[str]) -> set[str]:
     query = select(pairs.c.id).select_from(published_pairs)
-    batches = (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE))
+    batches = (ids[start : start + _BATCH_SIZE] for start in range(0, len(ids), _BATCH_SIZE))
     return {
         pair_id
         for batch in batches
@@ -122,34 +122,34 @@ def save_edit(
     undoes: int | None = None,
     is_partial: bool = False,
 ) -> int:
-    """Put pairs in the place of a run, and log that as an edit."""
+    """Replaces a run of rows with new pairs, and logs that as an edit."""
     first = run[0]
     texts = select(pairs.c.text_hash).where(pairs.c.import_id == first.import_id)
     before, after = (
         log.connection.scalar(texts.where(pairs.c.position == position)) or ""
         for position in (first.position - 1, run[-1].position + 1)
     )
-    done = Replacement([placed.piece for placed in run], new, (before, after), is_partial)
+    change = Replacement([row.named for row in run], new, (before, after), is_partial)
     swap(log.connection, run, new)
-    number = log.append(author, EditKey(kind, first.document, first.piece.id), done, undoes)
-    log.index(number, done.named)
+    number = log.append(author, EditKey(kind, first.document, first.named.id), change, undoes)
+    log.index(number, change.pair_keys)
     return number
 
 
 def close_drafts(connection: Connection, document_id: str) -> None:
-    """A realignment copies pairs by position, so none may go on once sentences have changed."""
+    """Keeps a document's open imports from resuming: a realignment copies pairs by position."""
     its_imports = update(imports).where(imports.c.document_id == document_id)
     connection.execute(its_imports.values(is_open=False))
 
 
 def swap(connection: Connection, old: Sequence[PairRow], new: Sequence[NamedPair]) -> None:
-    """Put pairs in the place of a run, and log them for the index."""
+    """Replaces a run of rows with new pairs, and adds them to the change log."""
     _, import_id, start, _ = old[0]
     its_rows, position = pairs.c.import_id == import_id, pairs.c.position
-    gone = [placed.piece for placed in old]
+    gone = [row.named for row in old]
     connection.execute(delete(pairs).where(its_rows, position.between(start, old[-1].position)))
     if growth := len(new) - len(old):
-        # By way of the negatives, since no two rows may share a position even for a moment.
+        # Shift through negative positions, since no two rows may share one even for a moment.
         later = update(pairs).where(its_rows, position > start)
         connection.execute(later.values(position=-1 - position - growth))
         connection.execute(
@@ -170,22 +170,20 @@ def swap(connection: Connection, old: Sequence[PairRow], new: Sequence[NamedPair
 def _mark_pending(
     connection: Connection, old: Sequence[NamedPair], new: Sequence[NamedPair]
 ) -> None:
-    """A pair waits for the model if its text is new, or if it has words that nobody has linked."""
-    its_rows = pending.c.pair_id.in_([piece.id for piece in (*old, *new)])
+    """Queues pairs for the model if their text is new, or if they have unlinked new words."""
+    its_rows = pending.c.pair_id.in_([named.id for named in (*old, *new)])
     waiting = set(connection.scalars(select(pending.c.pair_id).where(its_rows)))
     linked = {(p.texts, p.pair.links) for p in old if p.id not in waiting}
     connection.execute(delete(pending).where(its_rows))
-    for piece in new:
-        pair = piece.pair
-        is_stale = not pair.has_curated_links and (piece.texts, pair.links) not in linked
+    for named in new:
+        pair = named.pair
+        is_stale = not pair.has_curated_links and (named.texts, pair.links) not in linked
         if pair.is_paired and (is_stale or any(pair.new_words)):
-            connection.execute(insert(pending).values(pair_id=piece.id))
+            connection.execute(insert(pending).values(pair_id=named.id))
 
 
-def _log_changes(connection: Connection, pieces: Sequence[NamedPair]) -> None:
-    ids = {piece.id for piece in pieces}
-    duplicates = first_duplicates(
-        [piece.text_hash for piece in pieces], pairs.c.id.not_in(list(ids))
-    )
+def _log_changes(connection: Connection, run: Sequence[NamedPair]) -> None:
+    ids = {named.id for named in run}
+    duplicates = first_duplicates([named.text_hash for named in run], pairs.c.id.not_in(list(ids)))
     ids.update(connection.scalars(duplicates))
     connection.execute(insert(changes), [{"pair_id": pair_id} for pair_id in sorted(ids)])

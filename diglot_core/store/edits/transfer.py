@@ -1,4 +1,4 @@
-"""Keeps editors' work on the text that it was done on, as documents come, change and go.
+"""Keeps edits attached to their text as documents are added, replaced and removed.
 
 A document's own edits are replayed on each new import of it, and the pairs keep their ids. Work on
 the same text in another document is copied, and each copy is logged, so that it can be undone.
@@ -27,45 +27,47 @@ from diglot_core.store.edits.rows import (
 )
 from diglot_core.store.schema import documents, edited_pairs, edits, pairs, published_pairs
 
+_Texts = Select[str] | Collection[str]
+"""Hashes of pairs' texts."""
 _INDEXED = edited_pairs.join(edits, edits.c.id == edited_pairs.c.edit_id)
-_BY_HAND = or_(edits.c.kind != EditKind.CARRIED, edits.c.undoes.is_not(None))
+_NOT_COPIED = or_(edits.c.kind != EditKind.COPIED, edits.c.undoes.is_not(None))
 _OF_PAIRS = edits.c.kind.in_(PAIR_KINDS)
 
 
 class TargetImport(NamedTuple):
-    """A published document that takes work."""
+    """The published import that edits are applied to."""
 
     document: str
     import_id: int
 
 
 def transfer_to_import(connection: Connection, target: TargetImport, previous: int | None) -> None:
-    """For an import that has just been published, in place of the `previous` one if any."""
+    """Applies edits to a newly published import, which replaces `previous` if there was one."""
     log = EditLog(connection)
     _replay_own(log, target)
-    # The document had the rest of its text before, so work elsewhere passed that by.
+    # Text that the previous import had was already checked against other documents' edits.
     had = select(pairs.c.text_hash).where(pairs.c.import_id == previous)
     for topic in _topics_with_text_of(connection, target):
         if topic != target.document:
-            _copy(log, target, topic, _history(log, topic, by_hand=True), had)
+            _copy(log, target, topic, _history(log, topic, skip_copies=True), had)
     _move_pins(log)
 
 
 def transfer_to_realignment(connection: Connection, target: TargetImport, previous: int) -> None:
-    """Editors' links stand, and so does what was changed while the model was at work."""
+    """Keeps editors' links through a realignment, and any edit made while it ran."""
     its_pairs = _indexed(edited_pairs.c.pair_id, edits.c.topic == target.document)
     query = select(pairs).where(pairs.c.import_id == previous, pairs.c.id.in_(its_pairs))
     for edited in map(named_pair_of, connection.execute(query).all()):
-        for placed in find_run(connection, [edited.id]):
-            if edited.pair.has_curated_links or _editable(edited) != _editable(placed.piece):
-                swap(connection, [placed], [edited])
+        for row in find_run(connection, [edited.id]):
+            if edited.pair.has_curated_links or _editable(edited) != _editable(row.named):
+                swap(connection, [row], [edited])
 
 
 def transfer_orphaned(connection: Connection, *topics: str) -> None:
-    """Work of these documents whose pairs are gone goes to any document that has its text."""
+    """Copies these documents' edits whose pairs are gone to any document with the same text."""
     log = EditLog(connection)
     for topic in topics:
-        history = _orphaned(connection, _history(log, topic, by_hand=True))
+        history = _orphaned(connection, _history(log, topic, skip_copies=True))
         texts = _indexed(edited_pairs.c.text_hash, edits.c.topic == topic)
         query = select(documents.c.id, documents.c.import_id).select_from(published_pairs)
         holders = connection.execute(query.where(pairs.c.text_hash.in_(texts)).distinct())
@@ -75,28 +77,30 @@ def transfer_orphaned(connection: Connection, *topics: str) -> None:
 
 
 def hide_copies(log: EditLog, author: str, rows: Iterable[PairRow]) -> None:
-    for placed in rows:
-        if not placed.piece.pair.is_hidden:
-            hidden = NamedPair(placed.piece.id, replace(placed.piece.pair, is_hidden=True))
-            save_edit(log, author, EditKind.CARRIED, [placed], [hidden])
+    for row in rows:
+        if not row.named.pair.is_hidden:
+            hidden = NamedPair(row.named.id, replace(row.named.pair, is_hidden=True))
+            save_edit(log, author, EditKind.COPIED, [row], [hidden])
 
 
 def _replay_own(log: EditLog, target: TargetImport) -> None:
-    connection, history = log.connection, _history(log, target.document, by_hand=False)
+    connection, history = log.connection, _history(log, target.document, skip_copies=False)
     candidates = _candidates(connection, target, target.document)
     results = replay(history, candidates, is_own=True)
     # A row that the edits left alone may have an id that now belongs to a repeat of its text.
     edited = {row.position for result in results for row in result.rows}
-    taken = {piece.id for result in results for piece in result.pieces}
-    for placed, _ in candidates:
-        if placed.position not in edited and placed.piece.id in taken:
-            swap(connection, [placed], [NamedPair(secrets.token_hex(10), placed.piece.pair)])
+    taken = {named.id for result in results for named in result.named_pairs}
+    for row, _ in candidates:
+        if row.position not in edited and row.named.id in taken:
+            swap(connection, [row], [NamedPair(secrets.token_hex(10), row.named.pair)])
     given: set[str] = set()
-    for rows, pieces, _ in results:
-        named = [NamedPair(secrets.token_hex(10), p.pair) if p.id in given else p for p in pieces]
-        given |= {piece.id for piece in pieces}
-        if named != [row.piece for row in rows]:
-            swap(connection, rows, named)
+    for rows, named_pairs, _ in results:
+        new = [
+            NamedPair(secrets.token_hex(10), p.pair) if p.id in given else p for p in named_pairs
+        ]
+        given |= {named.id for named in named_pairs}
+        if new != [row.named for row in rows]:
+            swap(connection, rows, new)
     _hide_the_rest(log, target, target.document, history, results, ())
 
 
@@ -105,27 +109,27 @@ def _copy(
     target: TargetImport,
     topic: str,
     history: History,
-    passed: Select[str] | Collection[str],
+    skipped: _Texts,
 ) -> None:
-    """Nothing replaces work that was done in the target itself, and nothing hidden is shown."""
+    """Copies another document's edits. It never overwrites the target's own, or unhides text."""
     connection = log.connection
-    edited = _indexed(edited_pairs.c.pair_id, edits.c.topic == target.document, _BY_HAND)
+    edited = _indexed(edited_pairs.c.pair_id, edits.c.topic == target.document, _NOT_COPIED)
     its_rows = select(pairs.c.text_hash).where(pairs.c.import_id == target.import_id)
     protected = its_rows.where(pairs.c.id.in_(edited))
-    candidates = _candidates(connection, target, topic, passed, protected)
+    candidates = _candidates(connection, target, topic, skipped, protected)
     results = replay(history, candidates, is_own=False)
-    for rows, pieces, edit in results:
-        old = [row.piece for row in rows]
-        ids = [piece.id for piece in old] + [secrets.token_hex(10) for _ in pieces[len(old) :]]
-        was_hidden = any(piece.pair.is_hidden for piece in old)
+    for rows, named_pairs, edit in results:
+        old = [row.named for row in rows]
+        ids = [named.id for named in old] + [secrets.token_hex(10) for _ in named_pairs[len(old) :]]
+        was_hidden = any(named.pair.is_hidden for named in old)
         new = [
-            NamedPair(pair_id, replace(piece.pair, is_hidden=piece.pair.is_hidden or was_hidden))
-            for pair_id, piece in zip(ids, pieces, strict=False)
+            NamedPair(pair_id, replace(named.pair, is_hidden=named.pair.is_hidden or was_hidden))
+            for pair_id, named in zip(ids, named_pairs, strict=False)
         ]
-        if [_editable(piece)[:-1] for piece in new] != [_editable(piece)[:-1] for piece in old]:
+        if [_editable(named)[:-1] for named in new] != [_editable(named)[:-1] for named in old]:
             close_drafts(connection, target.document)
-            save_edit(log, edit.author, EditKind.CARRIED, rows, new)
-    _hide_the_rest(log, target, topic, history, results, passed)
+            save_edit(log, edit.author, EditKind.COPIED, rows, new)
+    _hide_the_rest(log, target, topic, history, results, skipped)
 
 
 def _hide_the_rest(
@@ -134,41 +138,43 @@ def _hide_the_rest(
     topic: str,
     history: History,
     results: Sequence[ReplayResult],
-    passed: Select[str] | Collection[str],
+    skipped: _Texts,
 ) -> None:
-    """Where a hidden pair could not be made again, whatever is left of its text is hidden."""
-    made = {(p.id, p.text_hash) for result in results for p in result.pieces if p.pair.is_hidden}
+    """Hides what is left of the text of each hidden pair that the replay could not rebuild."""
+    made = {
+        (p.id, p.text_hash) for result in results for p in result.named_pairs if p.pair.is_hidden
+    }
     unmade = [each for each in hidden_texts(history) if (each[1].id, each[1].text_hash) not in made]
     rows = defaultdict(list)
-    for placed, _ in _candidates(log.connection, target, topic, passed) if unmade else ():
-        rows[placed.piece.text_hash].append(placed)
+    for row, _ in _candidates(log.connection, target, topic, skipped) if unmade else ():
+        rows[row.named.text_hash].append(row)
     for edit, _, forms in unmade:
-        found = (placed for form in forms for placed in rows.pop(form.text_hash, ()))
+        found = (row for form in forms for row in rows.pop(form.text_hash, ()))
         hide_copies(log, edit.author, (row for row in found if not _was_shown(log, row, edit)))
 
 
-def _was_shown(log: EditLog, placed: PairRow, hiding: Edit) -> bool:
+def _was_shown(log: EditLog, row: PairRow, hiding: Edit) -> bool:
     """Whether an editor has shown this pair again since that edit hid its text."""
-    changes = (edit.read(Replacement) for edit in log.of_pairs([placed.piece.id], after=hiding.id))
-    return any(done.shows_hidden_text for done in changes)
+    changes = (edit.read(Replacement) for edit in log.of_pairs([row.named.id], after=hiding.id))
+    return any(change.shows_hidden_text for change in changes)
 
 
 def _move_pins(log: EditLog) -> None:
-    """A pin whose pair is gone moves to a pair with the same text."""
+    """Moves each pin whose pair is gone to a pair with the same text."""
     pins = latest(log.of_kinds(EditKind.PIN))
     standing = [pin for pin in pins.values() if pin.value]
     there = published_ids(log.connection, [pin.key.subject for pin in standing])
     for pin in (pin for pin in standing if pin.key.subject not in there):
-        if heir := heir_of(log, pin.key.subject):
-            moved = EditKey(EditKind.PIN, pin.key.topic, heir.id)
+        if successor := successor_of(log, pin.key.subject):
+            moved = EditKey(EditKind.PIN, pin.key.topic, successor.id)
             log.append(pin.author, pin.key, None)
             if moved not in pins or not pins[moved].value:
                 number = log.append(pin.author, moved, pin.read(dict[str, str]))
-                log.index(number, [(heir.id, heir.text_hash)])
+                log.index(number, [(successor.id, successor.text_hash)])
 
 
-def heir_of(log: EditLog, pair_id: str) -> NamedPair | None:
-    """A published pair with a text that this pair had, the later the better."""
+def successor_of(log: EditLog, pair_id: str) -> NamedPair | None:
+    """A published pair with a text that this pair once had, preferring the latest text."""
     query = (
         select(pairs)
         .select_from(
@@ -181,24 +187,24 @@ def heir_of(log: EditLog, pair_id: str) -> NamedPair | None:
     return named_pair_of(row) if row else None
 
 
-def _editable(piece: NamedPair) -> tuple[object, ...]:
-    return piece.texts, piece.pair.links_edit, piece.pair.is_hidden, piece.pair.confidence
+def _editable(named: NamedPair) -> tuple[object, ...]:
+    return named.texts, named.pair.links_edit, named.pair.is_hidden, named.pair.confidence
 
 
-def _history(log: EditLog, topic: str, *, by_hand: bool) -> History:
-    """With `by_hand`, less the copies, since their originals are carried themselves."""
+def _history(log: EditLog, topic: str, *, skip_copies: bool) -> History:
+    """A document's edits of pairs. Copies can be skipped where their originals are replayed."""
     return [
         (edit, edit.read(Replacement))
         for edit in log.of_kinds(*PAIR_KINDS, topic=topic)
-        if not by_hand or edit.key.kind != EditKind.CARRIED or edit.undoes
+        if not skip_copies or edit.key.kind != EditKind.COPIED or edit.undoes
     ]
 
 
 def _orphaned(connection: Connection, history: History) -> History:
     """The edits of pairs that are gone, and that were not split or merged into any that stay."""
     families: dict[str, set[str]] = {}
-    for _, done in history:
-        ids = {piece.id for piece in (*done.before, *done.after)}
+    for _, change in history:
+        ids = {named.id for named in (*change.before, *change.after)}
         family = ids.union(*(families.get(pair_id, ()) for pair_id in ids))
         families |= dict.fromkeys(family, family)
     there = published_ids(connection, list(families))
@@ -210,7 +216,7 @@ def _indexed(column: ColumnElement[str], *conditions: ColumnElement[bool]) -> Se
 
 
 def _topics_with_text_of(connection: Connection, target: TargetImport) -> list[str]:
-    """The documents whose edits know some of its text. The one that was edited last comes last."""
+    """The documents with edits of some of the target's text, the last edited last."""
     has_it = select(pairs.c.id).where(
         pairs.c.text_hash == edited_pairs.c.text_hash, pairs.c.import_id == target.import_id
     )
@@ -222,9 +228,9 @@ def _candidates(
     connection: Connection,
     target: TargetImport,
     topic: str,
-    *excluded: Select[str] | Collection[str],
+    *excluded: _Texts,
 ) -> list[CandidateRow]:
-    """The target's rows whose text the edits of that document know, less the excluded texts."""
+    """The target's rows whose text occurs in the topic's edits, without the excluded texts."""
     rows, other = pairs.alias("rows"), pairs.alias("other")
     neighbours = [
         select(other.c.text_hash)

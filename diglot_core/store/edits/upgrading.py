@@ -1,4 +1,4 @@
-"""Completes the upgrade of a store from before revision 5, which knew edits by pair id alone."""
+"""Indexes the edits by text in a store from before revision 5, which had only pair ids."""
 
 from sqlalchemy import Connection, insert, update
 
@@ -23,11 +23,11 @@ def upgrade_edits(connection: Connection) -> None:
                 update(edits).where(edits.c.id == edit.id).values(topic="", subject=subject)
             )
         else:
-            done = edit.read(Replacement)
-            log.index(edit.id, done.named)
+            change = edit.read(Replacement)
+            log.index(edit.id, change.pair_keys)
             topics[edit.key.topic] = edit.id
-            last_seen |= {str(piece.pair.links_edit): piece.pair for piece in done.after}
-            linked |= {piece.id for piece in done.after if piece.pair.links_edit}
+            last_seen |= {str(named.pair.links_edit): named.pair for named in change.after}
+            linked |= {named.id for named in change.after if named.pair.links_edit}
     # The search index now tells an editor's sure link from the model's.
     for pair_id in sorted(published_ids(connection, list(linked))):
         connection.execute(insert(changes).values(pair_id=pair_id))
@@ -35,6 +35,6 @@ def upgrade_edits(connection: Connection) -> None:
 
 
 def _pinned_texts(pin: Edit) -> list[str]:
-    """A pin has both sides with a space between, so any of its spaces may be the one."""
+    """Every text hash that an old pin may mean. It joined both sides with a space."""
     text = pin.read(dict[str, str]).get("text", "")
     return [digest(text[:at], text[at + 1 :]) for at, mark in enumerate(text) if mark == " "]

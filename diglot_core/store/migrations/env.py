@@ -1,4 +1,4 @@
-"""Alembic's entry. The store hands it a connection that is already in a transaction."""
+"""Alembic's entry point. The store passes a connection that is already in a transaction."""
 
 from alembic import context
 

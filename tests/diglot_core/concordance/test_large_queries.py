@@ -15,7 +15,7 @@ from diglot_core.search import tokens
 from tests.support import on_engine, search
 
 # Elasticsearch's lowest defaults. The tests' OpenSearch does not limit depth.
-MOST_DEPTH, MOST_CLAUSES = 20, 1024
+MAX_DEPTH, MOST_CLAUSES = 20, 1024
 COMPOUND = {"bool", "dis_max", "constant_score"}
 LEAVES = {"terms", "match_phrase", "prefix", "wildcard", "match_all", "match_none"}
 
@@ -89,7 +89,7 @@ def outcome(corpus, q, mode):
 def test_both_engines_answer_alike_within_a_servers_limits(embedded, served, asked):
     def checked(request):
         depth, clauses = depth_and_clauses(search_body(request)["query"])
-        assert (depth <= MOST_DEPTH, clauses <= MOST_CLAUSES) == (True, True)
+        assert (depth <= MAX_DEPTH, clauses <= MOST_CLAUSES) == (True, True)
         return type(served.engine).search(served.engine, request)
 
     with pytest.MonkeyPatch.context() as patch:
@@ -98,8 +98,8 @@ def test_both_engines_answer_alike_within_a_servers_limits(embedded, served, ask
 
 
 @settings(max_examples=40)
-@given(nested(WORDS, ROWS), st.integers(1, query.MOST_DEPTH))
-@example(DEEPEST, query.MOST_DEPTH)
+@given(nested(WORDS, ROWS), st.integers(1, query.MAX_DEPTH))
+@example(DEEPEST, query.MAX_DEPTH)
 def test_a_loosened_query_loses_no_hit(embedded, q, depth):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "loosened", lambda wanted: query.loosened(wanted, depth))

@@ -92,7 +92,7 @@ def test_a_copy_can_be_undone_and_stays_undone(small):
     PairEditor(small, FIRST.name).hide(stored_pairs(small)[0].id, True)
     other = publish(small, [PAIRS[0], EXTRA], "second")
     with small.store.database.reading() as connection:
-        (copy,) = EditLog(connection).of_kinds(EditKind.CARRIED)
+        (copy,) = EditLog(connection).of_kinds(EditKind.COPIED)
     history.undo(small, FIRST, copy.id)
     remove(small.store.database, other)
     publish(small, [PAIRS[0], EXTRA], "second")

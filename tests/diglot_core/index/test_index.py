@@ -11,7 +11,7 @@ from diglot_core.dictionary import term_stats
 from diglot_core.editing.pairs import PairEditor
 from diglot_core.index import fields, updater
 from diglot_core.index.engines.base import EngineRequest
-from diglot_core.levels import Level, LevelList, level_shelf, levels_of
+from diglot_core.levels import Level, LevelList, level_list_store, levels_of
 from diglot_core.model.errors import UnavailableError
 from diglot_core.model.settings import Settings
 from diglot_core.store.imports import remove
@@ -34,9 +34,9 @@ def answers(corpus):
     return [search(corpus, q, limit=1000) for q in QUERIES]
 
 
-def test_other_processes_make_the_same_entries(corpus, monkeypatch):
+def test_other_processes_build_the_same_documents(corpus, monkeypatch):
     expected = answers(corpus)
-    monkeypatch.setattr(updater, "SHARED_FROM", 1)
+    monkeypatch.setattr(updater, "PARALLEL_FROM", 1)
     assert corpus.index.rebuild() == corpus.store.documents()[0].pairs
     assert answers(corpus) == expected
 
@@ -45,14 +45,14 @@ def test_a_script_with_no_main_guard_can_reindex_on_every_core(tmp_path):
     publish(Corpus(Settings(tmp_path)), random_pairs(6, 50))
     (tmp_path / "script.py").write_text(
         "from diglot_core.index import updater\nfrom diglot import Diglot\n"
-        f"updater.SHARED_FROM = 1\nprint(Diglot({str(tmp_path)!r}).reindex() >= 50)\n"
+        f"updater.PARALLEL_FROM = 1\nprint(Diglot({str(tmp_path)!r}).reindex() >= 50)\n"
     )
     assert (
         subprocess.check_output([sys.executable, tmp_path / "script.py"], timeout=120) == b"True\n"
     )
 
 
-def test_a_kept_survey_follows_every_change(corpus, monkeypatch):
+def test_cached_term_stats_follow_every_change(corpus, monkeypatch):
     monkeypatch.setattr(term_stats, "_WORTH_KEEPING", 1)
     before = search(corpus, "дом")
     publish(corpus, [linked("Дом.", "楼。", (0, 0))], "more")
@@ -73,9 +73,9 @@ def test_a_kept_survey_follows_every_change(corpus, monkeypatch):
 
 def test_an_index_of_another_version_is_not_searched_but_rebuilt(each_setup, monkeypatch):
     with monkeypatch.context() as older:
-        layout = replace(fields.SCHEMA, version="v0", ranks=("place", *fields.EASE))
-        older.setattr(fields, "LAYOUT", layout)
-        older.setattr("diglot_core.corpus.SCHEMA", layout)
+        schema = replace(fields.SCHEMA, version="v0", ranks=("place", *fields.EASE))
+        older.setattr(fields, "SCHEMA", schema)
+        older.setattr("diglot_core.corpus.SCHEMA", schema)
         older.setattr("diglot_core.index.documents.RANK", "place")
         old = Corpus(each_setup)
         publish(old, [linked("Дом.", "楼。", (0, 0))])
@@ -89,7 +89,9 @@ def test_an_index_of_another_version_is_not_searched_but_rebuilt(each_setup, mon
 
 def test_easier_examples_of_a_word_come_first_on_every_page(corpus):
     words = {word: Level(1, "A1") for word in ("дом", "и", "в", "чай")}
-    level_shelf(corpus.store.database).put("ru", LevelList("list", words | {"мир": Level(4, "B2")}))
+    level_list_store(corpus.store.database).put(
+        "ru", LevelList("list", words | {"мир": Level(4, "B2")})
+    )
     corpus.index.catch_up()
     levels, russian = levels_of(corpus.store.database), corpus.languages()[0]
 
@@ -106,7 +108,7 @@ def test_easier_examples_of_a_word_come_first_on_every_page(corpus):
 
 def test_a_portal_leaves_a_long_backlog_to_another_process(corpus, monkeypatch):
     publish(corpus, [linked(f"Слон {n}.", f"象{n}。", (0, 0)) for n in range(600)], "more")
-    monkeypatch.setattr(updater, "making", None)  # so this process cannot index
+    monkeypatch.setattr(updater, "builder", None)  # so this process cannot index
     corpus.index.catch_up(wait=False)
     assert search(corpus, "слон").total == 600
 

@@ -12,7 +12,7 @@ from diglot.cli import main
 from diglot_core.editing.entries import EntryEditor
 from diglot_core.editing.queue import next_task
 from diglot_core.languages import language
-from diglot_core.levels import Level, LevelList, level_shelf
+from diglot_core.levels import Level, LevelList, level_list_store
 from diglot_core.model.errors import UnavailableError
 from diglot_core.simplification import cache
 from diglot_core.simplification.cache import word_list_cache
@@ -71,7 +71,7 @@ def test_a_level_outweighs_a_frequency(simplified):
 
     assert verdicts() == [(False, "frequency"), (True, "frequency"), (None, ""), (None, "")]
     words = {"смотреть": Level(1, "A1"), "глядеть": Level(3, "B1"), "хлеб": Level(1, "A1")}
-    level_shelf(simplified.store.database).put("ru", LevelList("list", words))
+    level_list_store(simplified.store.database).put("ru", LevelList("list", words))
     assert verdicts() == [(True, "level"), (True, "level"), (None, ""), (False, "level")]
     assert rows(simplified)[LOOKED].word.level == "B1"
     simplicity = listed(simplified).summary.listed

@@ -123,8 +123,8 @@ def test_a_crash_between_store_and_index_heals(corpus, monkeypatch):
     monkeypatch.setattr(updater, "BATCH", 16)
     apply, old = corpus.engine.apply, corpus.engine.checkpoint()
 
-    def write_but_lose_the_checkpoint(stale, entries, _):
-        apply(stale, entries, old)
+    def write_but_lose_the_checkpoint(stale, documents, _):
+        apply(stale, documents, old)
         raise KeyboardInterrupt
 
     monkeypatch.setattr(corpus.engine, "apply", write_but_lose_the_checkpoint)
