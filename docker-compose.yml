@@ -1,4 +1,4 @@
-# The portal, on PostgreSQL and Elasticsearch. See docs/deployment.md.
+# The portal, on PostgreSQL and Elasticsearch. See docs/operators/deployment.md.
 name: diglot
 
 x-settings: &settings

@@ -10,7 +10,7 @@ from diglot_core.index.pair_view import VOUCHED
 from diglot_core.languages import Language
 from diglot_core.model.pairs import Tier
 
-# Similarities are in hundredths here. docs/dictionary.md explains the rules.
+# Similarities are in hundredths here. docs/readers/dictionary.md explains the rules.
 _SURE_SCORE = 32
 _SHARE_WEIGHT = 14.6
 _UNSEEN = 3

@@ -1,4 +1,4 @@
-"""The kinds of link and of attached word, which docs/guideline.md explains."""
+"""The kinds of link and of attached word, which docs/builders/guideline.md explains."""
 
 from enum import StrEnum
 

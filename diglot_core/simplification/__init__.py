@@ -1,1 +1,1 @@
-"""The words that a simplified text puts in place of the original's. See docs/simplification.md."""
+"""Word substitutions in simplified texts. See docs/builders/simplification.md."""

@@ -1,4 +1,4 @@
-"""Files in, sources out. docs/formats.md describes what is read."""
+"""Files in, sources out. docs/builders/formats.md describes what is read."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A list of words and their levels. docs/levels.md describes what is read."""
+"""A list of words and their levels. docs/builders/levels.md describes what is read."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The Russian-Chinese guideline: which words go along with a translation. See docs/guideline.md."""
+"""Which words are attached to a translation. See docs/builders/guideline.md."""
 
 from collections.abc import Callable, Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""Trains the Tibetan segmenter. docs/tibetan.md names the lists and the text.
+"""Trains the Tibetan segmenter. docs/contributors/training.md names the lists and the text.
 
 python -m indexer.words.tibetan_training TEXT LIST...
 """

@@ -1,4 +1,4 @@
-"""nginx with TLS, set up as docs/deployment.md says."""
+"""nginx with TLS, set up as docs/operators/serving.md says."""
 
 import re
 import shutil
@@ -30,7 +30,9 @@ def behind_https(url, folder):
     nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or unavailable("install nginx")
     port, pem = free_port(), folder / "site.pem"
     trustme.CA().issue_cert("localhost").private_key_and_cert_chain_pem.write_to_path(pem)
-    server = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.S)[1]
+    server = re.search(
+        r"```nginx\n(.*?)```", (ROOT / "docs/operators/serving.md").read_text(), re.S
+    )[1]
     server = server.replace("listen 443", f"listen 127.0.0.1:{port}")
     server = re.sub(r"/etc/ssl/\S+\.pem", str(pem), server).replace("http://127.0.0.1:8000", url)
     (folder / "nginx.conf").write_text(_AROUND.format(server))

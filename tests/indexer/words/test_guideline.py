@@ -1,4 +1,4 @@
-"""Every example of docs/guideline.md, read from that page and linked by the real model."""
+"""Every example of docs/builders/guideline.md, read from that page and linked by the real model."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ from indexer.sources import GoldLinks
 from indexer.words.gold import TokenPair
 from indexer.words.tokenised import link_tokenised
 
-PAGE = Path(__file__).parents[3] / "docs" / "guideline.md"
+PAGE = Path(__file__).parents[3] / "docs/builders/guideline.md"
 ROWS = [
     [cell.strip() for cell in line.strip("|").split("|")]
     for line in PAGE.read_text("utf-8").splitlines()
