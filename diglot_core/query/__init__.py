@@ -1,4 +1,4 @@
-"""Reads a query into a tree that knows no corpus."""
+"""Parses the search box's syntax and CQL into one tree. Start at `parse_query`, then tree.py."""
 
 import re
 
@@ -12,7 +12,7 @@ def is_cql(q: str, mode: str) -> bool:
     return mode == "cql" or bool(_CLEARLY_CQL.search(q))
 
 
-def parse(q: str, mode: str) -> ParsedQuery:
+def parse_query(q: str, mode: str) -> ParsedQuery:
     if is_cql(q, mode):
         from diglot_core.query.cql import parse_cql  # the grammar takes a moment to load
 

@@ -1,4 +1,4 @@
-"""What a pair must have, beside a match, to be a hit."""
+"""The conditions that a pair with a match must meet to be a hit."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
@@ -23,8 +23,8 @@ class Pattern(NamedTuple):
     find: Callable[[PairView], Iterable[Match]]
 
 
-class Ruler:
-    """Measures in words, so punctuation does not count."""
+class WordDistances:
+    """Measures distances in a sentence in words, so punctuation does not count."""
 
     def __init__(self, view: PairView) -> None:
         self._words = [n for n, token in enumerate(view.here.tokens) if token.is_word]
@@ -43,31 +43,34 @@ class Ruler:
         return 1 + max(0, between)
 
 
-class Companion(NamedTuple):
-    """Another word that the query names."""
+class ExtraWord(NamedTuple):
+    """A word that the query names after & or ~."""
 
     pattern: Pattern
     distance: int | None = None
-    """At most so many words from a match, where a neighbour is at 1. None for anywhere."""
+    """The most words that it may be from a match, where a neighbour is at 1. None for any."""
 
     def beside(self, view: PairView, matches: Sequence[Match]) -> list[tuple[Match, list[Span]]]:
-        """The matches that it accompanies, each with the places where it does."""
+        """The matches that have this word close enough, each with the spans where it stands."""
         if self.pattern.side != view.side:
             view = PairView(view.pair, view.other, _languages(view))
         found = list(self.pattern.find(view))
         if self.distance is None:
             spans = [each.span for each in found]
             return [(match, spans) for match in matches] if spans else []
-        ruler, most = Ruler(view), self.distance
+        distances, most = WordDistances(view), self.distance
         close = (
-            (match, [f.span for f in found if 0 < ruler.distance(match, f.span, f.tokens) <= most])
+            (
+                match,
+                [f.span for f in found if 0 < distances.distance(match, f.span, f.tokens) <= most],
+            )
             for match in matches
         )
         return [(match, spans) for match, spans in close if spans]
 
 
 class LinkTest(NamedTuple):
-    """Some match is translated in one of the named ways. Or, if it is negated, none is."""
+    """Tests whether some match has one of the named translations or, if negated, none has."""
 
     names: Callable[[str], bool] | None
     """Takes a folded translation. None stands for any link at all."""
@@ -85,30 +88,30 @@ class LinkTest(NamedTuple):
 @dataclass(frozen=True)
 class Conditions:
     documents: Query | None = None
-    companions: tuple[Companion, ...] = ()
+    extra_words: tuple[ExtraWord, ...] = ()
     link: LinkTest | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.documents or self.companions or self.link)
+        return bool(self.documents or self.extra_words or self.link)
 
     @property
     def queries(self) -> tuple[Query, ...]:
-        """What the index can check, the links apart."""
-        candidates = tuple(companion.pattern.candidates for companion in self.companions)
+        """The conditions that the index can check, apart from those on links."""
+        candidates = tuple(extra.pattern.candidates for extra in self.extra_words)
         return (self.documents, *candidates) if self.documents else candidates
 
     @cached_property
-    def unchecked(self) -> list[Companion]:
-        """What is left for Python."""
-        return [c for c in self.companions if c.distance or not c.pattern.is_exact]
+    def unchecked(self) -> list[ExtraWord]:
+        """The extra words that Python must check, because the index cannot."""
+        return [c for c in self.extra_words if c.distance or not c.pattern.is_exact]
 
-    def accompanied(self, view: PairView, matches: Sequence[Match]) -> Sequence[Match]:
-        for companion in self.unchecked:
-            matches = matches and [match for match, _ in companion.beside(view, matches)]
+    def with_extra_words(self, view: PairView, matches: Sequence[Match]) -> Sequence[Match]:
+        for extra in self.unchecked:
+            matches = matches and [match for match, _ in extra.beside(view, matches)]
         return matches
 
     def lists(self, translation: str | None) -> bool:
-        """A query for some translations shows no others, though they share a pair."""
+        """Whether a translation is shown. A query for some shows no others from the same pairs."""
         if self.link is None or self.link.is_negated or self.link.names is None:
             return True
         return translation is not None and self.link.names(translation)
@@ -116,11 +119,11 @@ class Conditions:
     def named_words(
         self, view: PairView, matches: Sequence[Match]
     ) -> tuple[list[Span], list[Span]]:
-        """Where the companions stand, on side 0 and side 1."""
+        """The spans of the extra words, on side 0 and side 1."""
         named: tuple[list[Span], list[Span]] = [], []
-        for companion in self.companions:
-            beside = companion.beside(view, matches)
-            named[companion.pattern.side].extend({s for _, spans in beside for s in spans})
+        for extra in self.extra_words:
+            beside = extra.beside(view, matches)
+            named[extra.pattern.side].extend({s for _, spans in beside for s in spans})
         return named
 
 

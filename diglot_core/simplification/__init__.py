@@ -1,1 +1,1 @@
-"""Word substitutions in simplified texts. See docs/builders/simplification.md."""
+"""Lists the words that a simplified text substitutes for the original's. Start at listing.py."""
