@@ -149,7 +149,7 @@ def wordlist(
 
 
 def _compare(keeper: "WordListCache") -> None:
-    from indexer.words.statistical_list import take_second_opinion
+    from indexer.words.second_opinion import take_second_opinion
 
     try:
         take_second_opinion(keeper, progress_bar)

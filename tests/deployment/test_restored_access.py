@@ -77,7 +77,8 @@ def test_a_guesser_stays_locked_out(corpus, run, file):
 def test_a_backup_from_before_any_account(corpus, run, file):
     run(corpus.settings, "backup", file)
     add_accounts(corpus, FIRST)
-    policy = set_policy(corpus.store.database, private=True)
+    set_policy(corpus.store.database, private=True)
+    policy = read_policy(corpus.store.database)
     run(corpus.settings, "restore", file, "--force")
     assert read_policy(corpus.store.database) == policy
     assert Accounts(corpus.store.database).authenticate(FIRST.name, PASSWORD)
@@ -94,7 +95,8 @@ def test_an_emptied_corpus_remembers_whom_it_removed(corpus, run, file):
 
 def test_a_private_backup_stays_private(corpus, run, file, tmp_path):
     add_accounts(corpus, FIRST)
-    policy = set_policy(corpus.store.database, private=True, double_scoring=True)
+    set_policy(corpus.store.database, private=True, double_scoring=True)
+    policy = read_policy(corpus.store.database)
     run(corpus.settings, "backup", file)
     set_policy(corpus.store.database, private=False, double_scoring=False)
     said = run(corpus.settings, "restore", file, "--force")

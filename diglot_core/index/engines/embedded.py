@@ -268,6 +268,7 @@ class EmbeddedEngine(Engine):
             if _NAME.fullmatch(path.name) and path.name != live:
                 shutil.rmtree(path, ignore_errors=True)
             elif path.name.startswith(".current.") or (path == self._pointer and not live):
+                shutil.rmtree(path, ignore_errors=True)  # a corrupt pointer may be a folder
                 with suppress(OSError):
                     path.unlink()
 

@@ -182,6 +182,7 @@ def test_a_running_portal_mends_its_index(sound, folder):
             before = indexes(folder)
             harm_files(folder, pattern, HARMS[harm])
             eventually(lambda before=before: before[0] not in indexes(folder))
-        assert visitor.total("дом") == total
+        # With a corrupt pointer, the old index is deleted before the new one is ready.
+        eventually(lambda: visitor.total("дом") == total)
         assert visitor.get("/healthz") == (200, {"status": "ok"})
     assert "Traceback" not in visitor.output
