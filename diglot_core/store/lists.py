@@ -6,27 +6,17 @@ from hashlib import blake2b
 from typing import Generic, TypeVar
 
 import msgspec
-from sqlalchemy import Column, LargeBinary, String, Table, delete, insert, select
+from sqlalchemy import delete, insert, select
 
 from diglot_core.store.database import Database
-from diglot_core.store.schema import tables
+from diglot_core.store.schema import lists
 
 T = TypeVar("T")
-
-lists = Table(
-    "lists",
-    tables,
-    Column("kind", String(20), primary_key=True),
-    Column("name", String(40), primary_key=True),
-    Column("version", String(40), nullable=False),
-    Column("packed", LargeBinary, nullable=False),
-)
-
 _VERSIONS = "SELECT kind, name, version FROM lists"
 
 
 class ListStore(Generic[T]):
-    """The lists of one kind. Each is unpacked once, and again only after it has been replaced."""
+    """The stored lists of one kind, each cached until it is replaced."""
 
     def __init__(self, database: Database, kind: str, shape: type[T]) -> None:
         self._database, self._kind = database, kind
