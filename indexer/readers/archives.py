@@ -8,12 +8,13 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+import chardet
+
 from diglot_core.model.errors import InputError
 from indexer.readers import limits
-from indexer.readers.decoding import likeliest_encoding
 from indexer.readers.files import File, check_size, on_disk, readable
 
-_NAME_ENCODINGS = ["utf_8", "cp866", "gb18030", "cp950", "cp437"]
+_NAME_ENCODINGS = "utf-8", "cp866", "gb18030", "big5", "cp437"
 _UTF8_NAME = 0x800
 _ENCRYPTED = 0x1
 
@@ -94,7 +95,9 @@ def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
         for entry in entries
         if not entry.flag_bits & _UTF8_NAME and not entry.filename.isascii()
     }
-    encoding = likeliest_encoding(b"\n".join(unmarked.values()), _NAME_ENCODINGS) or "cp437"
+    sample = b"\n".join(unmarked.values())
+    found = chardet.detect(sample, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp437")
+    encoding = found["encoding"] or "cp437"
     names = (
         unmarked[entry].decode(encoding, "replace") if entry in unmarked else entry.filename
         for entry in entries

@@ -1,35 +1,31 @@
-"""Bytes to text."""
+"""Decodes a file's bytes into lines of text."""
 
 import codecs
 import io
 import re
 from collections.abc import Iterator
 
-import charset_normalizer
+import chardet
 
 from diglot_core.model.errors import InputError
 from indexer.readers import limits
 from indexer.readers.files import File, NotDocumentError
 
 _SAMPLE_BYTES = 1 << 18
-# Among all the code pages that exist, a short text always fits some rare one better.
-_COMMON = ["utf_8", "utf_16", "utf_32", "cp1251", "koi8_r", "cp866", "gb18030", "cp950", "cp1252"]
-_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
-_WIDE_WHITESPACE = re.compile(rb"\n\0|\0 [\0-\x08]")
-_MOST_CHAOS = 0.5
+_ENCODINGS = [
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1251", "koi8-r", "cp866", "iso8859-5", "mac-cyrillic", "gb18030", "big5", "cp1252",
+]  # fmt: skip
+"""With every code page allowed, a short text may fit a rare one better than its own."""
+_MIN_CONFIDENCE = 0.03
+"""Below this, a file is read as UTF-8, so that one bad byte is reported and not misread."""
+_PREFERRED = {"ascii": "utf-8", "big5hkscs": "cp950"}
+"""UTF-8 may follow an ASCII sample, and most Big5 files are in Windows's variant."""
+_BOMS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _UNDECODED = "\udfff"
 _MARK_UNDECODED = "diglot.mark"
 codecs.register_error(_MARK_UNDECODED, lambda error: (_UNDECODED, error.end))
-
-
-def likeliest_encoding(sample: bytes, candidates: list[str]) -> str | None:
-    # With no threshold, valid UTF-8 stays in the running however odd its text is.
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=candidates, threshold=100)
-    plausible = [match for match in matches if match.chaos < _MOST_CHAOS or match.bom]
-    if any("utf_8" in match.could_be_from_charset for match in matches) or _damaged_utf8(sample):
-        return "utf_8"
-    return plausible[0].encoding if plausible else None
 
 
 def lines(file: File) -> Iterator[str]:
@@ -62,41 +58,19 @@ def whole_text(file: File) -> str:
 
 
 def _encoding(file: File, head: bytes) -> str:
-    if file.encoding:
-        try:
-            b"a".decode(file.encoding, "ignore")
-        except (LookupError, UnicodeError):
-            raise InputError(
-                f"{file.encoding} is not an encoding. Try utf-8, cp1251, gb18030 or big5."
-            ) from None
-    # A byte-order mark is surer than an option that was meant for the other file.
-    if file.encoding and not charset_normalizer.utils.identify_sig_or_bom(head)[0]:
+    try:
+        b"a".decode(file.encoding or "utf-8", "ignore")
+    except (LookupError, UnicodeError):
+        raise InputError(
+            f"{file.encoding} is not an encoding. Try utf-8, cp1251, gb18030 or big5."
+        ) from None
+    # A byte-order mark overrides --encoding, which may be meant for the other file of a pair.
+    if file.encoding and not head.startswith(_BOMS):
         named = codecs.lookup(file.encoding).name
         return {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}.get(named, named)
-    candidates = _WIDE if _WIDE_WHITESPACE.search(head) else _COMMON
-    encoding = likeliest_encoding(_whole_characters(head), candidates)
-    if encoding is None:
-        raise NotDocumentError(
-            str(file),
-            "it is binary, cut off, or text in a rare encoding. "
-            "Save it as UTF-8 text, or name its encoding with --encoding.",
-        )
-    return encoding
-
-
-def _whole_characters(head: bytes) -> bytes:
-    """The start of a long file, cut where no encoding is in the middle of a character."""
-    if len(head) < _SAMPLE_BYTES:
-        return head
-    return head[: next((end for end in range(len(head), 0, -4) if head[end - 1] <= 0x20), None)]
-
-
-def _damaged_utf8(sample: bytes) -> bool:
-    """One bad byte must be reported, and not make a code page of the whole file."""
-    text = sample.decode("utf_8", "replace")
-    bad = text.count("\ufffd")
-    good = len(text) - len(text.encode("ascii", "ignore")) - bad
-    return 0 < bad * 5 < good
+    found = chardet.detect(head, include_encodings=_ENCODINGS, compat_names=False)
+    name = found["encoding"] if found["confidence"] >= _MIN_CONFIDENCE else None
+    return _PREFERRED.get(name, name) if name else "utf-8"
 
 
 def _check_is_text(file: File, sample: str) -> None:
