@@ -31,7 +31,7 @@ from indexer.comparable.text import Texts
 from indexer.comparable.training import fit
 from indexer.encoder.hardware import Hardware
 from indexer.readers.comparable import read_comparable
-from indexer.readers.sides import Wanted
+from indexer.readers.sides import ExpectedLangs
 from indexer.sentences.arrays import Floats, Ints
 from indexer.sources import ComparableSource
 from indexer.words.aligner import WordAligner
@@ -117,7 +117,7 @@ def report_test(data: Path) -> None:
     models = Models(WordAligner.load(), Memo())
     for dictionary in None, data / "tibetan/mahavyutpatti.tsv":
         paths = folder / "src/001", folder / "tgt/001"
-        source = read_comparable(paths, Wanted(("bo", "zh")), None, dictionary).source
+        source = read_comparable(paths, ExpectedLangs(("bo", "zh")), None, dictionary).source
         comparison = Comparison(source, presplit=True)
         beads = comparison.beads(comparison.pairs(models))
         made = {str(bead) for bead in beads if bead.left and bead.right}

@@ -46,18 +46,18 @@ class Diglot:
 
     @property
     def trained_model(self) -> Path:
-        """Where `diglot train` leaves the corpus's own model."""
+        """The file where `diglot train` saves the corpus's own model."""
         return self.settings.model_file
 
     @property
     def model(self) -> str | None:
-        """The one asked for, else the corpus's own, else None for the one that Diglot ships."""
+        """The model in use: the one asked for, else the corpus's own, else None (the shipped)."""
         model = self._model or os.environ.get("DIGLOT_MODEL") or self.corpus.trained_model.path()
         return str(model) if model else None
 
     @property
     def pipeline(self) -> "Pipeline":
-        """A process that lives long takes up a model that another has trained."""
+        """The import pipeline, rebuilt if the model has changed since it was last used."""
         from indexer.pipeline import Pipeline
 
         model = self.model
@@ -67,9 +67,9 @@ class Diglot:
         return self._pipeline[1]
 
     def adopt_model(self, path: Path | None) -> Path | None:
-        """Make a trained file the model of all the corpus's indexers. None is the shipped one.
+        """Make a trained file the corpus's model, or with None go back to the shipped one.
 
-        If that replaces a model of the corpus's own, says where the old one is kept.
+        Returns where the corpus's previous model was saved, if it had one.
         """
         if path:
             from indexer.words.weights import Weights
@@ -116,13 +116,13 @@ class Diglot:
         for report in add_all(self.pipeline, sources, metadata or Metadata(""), replace=replace):
             reports.append(report)
             on_report(report)
-            is_indexed = is_indexed and self._index()  # a server that hangs is waited for once
+            is_indexed = is_indexed and self._index()  # after a failure, retry only at the end
         if not is_indexed:
             self._index()
         return reports
 
     def search(self, q: str, **parameters: object) -> "Results":
-        """Takes the parameters of /api/v1/search."""
+        """Look up a query, with the parameters of /api/v1/search."""
         from diglot_core.search import Search, look_up
 
         search = Search.parse({"q": q, **parameters})
@@ -135,12 +135,12 @@ class Diglot:
         self.corpus.index.catch_up(self.progress)
 
     def documents(self, *names: str) -> list[Document]:
-        """Those with these ids or titles, or all."""
+        """List the documents with these ids or titles, or all of them."""
         store = self.corpus.store
         return [store.document(name) for name in names] or store.documents()
 
     def remove(self, name: str) -> Document:
-        """By id or title."""
+        """Remove a document, named by its id or title."""
         from diglot_core.store.imports import remove
 
         document = self.corpus.store.document(name)
@@ -149,7 +149,7 @@ class Diglot:
         return document
 
     def export(self, format_name: str, *names: str) -> Iterator[str]:
-        """The named documents, or all, as the text of a tmx, tsv, pharaoh or jsonl file."""
+        """Yield the named documents, or all, as the text of a tmx, tsv, pharaoh or jsonl file."""
         from diglot_core.exports import FORMATS
 
         langs = self.corpus.langs()
@@ -202,7 +202,7 @@ class Diglot:
         return Backups(self.settings, self.corpus.store.database, self.progress)
 
     def _index(self, *, anew: bool = False) -> bool:
-        """What is stored is safe, so a search server that is away stops no work."""
+        """Update the index. If the search server is down, warn and return False."""
         index, warning = self.corpus.index, ""
         try:
             (index.rebuild if anew else index.catch_up)(self.progress)

@@ -13,7 +13,7 @@ from indexer.comparable import Comparison
 from indexer.pipeline import Pipeline
 from indexer.readers.comparable import Comparable
 from indexer.readers.files import on_disk
-from indexer.readers.sides import Wanted
+from indexer.readers.sides import ExpectedLangs
 from indexer.readers.texts import read_book, source_of_books
 from indexer.sentences import Bead
 
@@ -44,7 +44,7 @@ def pair_texts(
 ) -> Pairing:
     files = on_disk(paths[0], encoding), on_disk(paths[1], encoding)
     books = read_book(files[0]), read_book(files[1])
-    source, swapped = source_of_books(files, books, Wanted(langs))
+    source, swapped = source_of_books(files, books, ExpectedLangs(langs))
     langs = source.langs[::-1] if swapped else source.langs
     pair, encoder = languages(langs), pipeline.encoder()
     left, right = (

@@ -1,4 +1,4 @@
-"""The site and its JSON API."""
+"""The Flask site and its JSON API. Start at `create_app` in application.py."""
 
 from portal.application import create_app
 

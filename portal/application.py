@@ -1,4 +1,4 @@
-"""Puts the portal together."""
+"""Builds the Flask application."""
 
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from portal import api, editing, errors, headers, health, localisation, pages, p
 from portal.accounts import access, views
 from portal.load import views as load
 
+_BLUEPRINTS = *api.BLUEPRINTS, *pages.BLUEPRINTS, *editing.BLUEPRINTS
 _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 """Holds templates/ and static/: this package in a wheel, and the root of a checkout."""
@@ -19,8 +20,8 @@ def create_app(settings: Settings) -> Flask:
     app = Flask("portal", template_folder=ASSETS / "templates", static_folder=ASSETS / "static")
     app.config["SETTINGS"] = settings
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    for part in site, localisation, preferences, headers, errors, access, views, editing, load:
+    for part in site, localisation, preferences, headers, errors, access, load:
         part.install(app)
-    for blueprint in *api.BLUEPRINTS, *pages.BLUEPRINTS, health.blueprint:
+    for blueprint in *_BLUEPRINTS, views.blueprint, health.blueprint:
         app.register_blueprint(blueprint)
     return app

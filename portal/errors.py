@@ -1,4 +1,4 @@
-"""Every failure as a message: JSON in the API, and a page elsewhere."""
+"""Turns errors into replies: JSON for the API, and a page elsewhere."""
 
 from dataclasses import asdict
 
@@ -15,7 +15,7 @@ from diglot_core.model.errors import (
     UnavailableError,
 )
 from diglot_core.query.tree import QuerySyntaxError
-from portal.api.replies import Problem, json_reply
+from portal.endpoints import Problem, json_reply
 from portal.load.scheduler import BusyError, VisitorLeftError
 from portal.load.views import current_job
 from portal.localisation import translated
@@ -25,13 +25,13 @@ _JSON_PATHS = "/api/", "/healthz"
 _RETRY_SECONDS = "5"
 _BUSY_RETRY_SECONDS = "30"
 _CLIENT_CLOSED = 499
-"""nginx's status for it. Only the request log sees it."""
+"""nginx's status for a client that hung up. Only the request log sees it."""
 
 
 def install(app: Flask) -> None:
     app.register_error_handler(DiglotError, _explain)
-    app.register_error_handler(NoIndexError, lambda error: _explain(site_of(app).explained(error)))
-    app.register_error_handler(QuerySyntaxError, _point_at)
+    app.register_error_handler(NoIndexError, lambda error: _explain(site_of(app).with_cause(error)))
+    app.register_error_handler(QuerySyntaxError, _explain_syntax)
     app.register_error_handler(HTTPException, _explain_http)
     app.register_error_handler(BusyError, _refuse)
     app.register_error_handler(VisitorLeftError, _drop)
@@ -47,7 +47,7 @@ def _explain(error: DiglotError) -> Response:
     page = "empty.html" if isinstance(error, EmptyCorpusError) else "error.html"
     response = _reply(503, translated(error), page)
     if page == "empty.html" and request.endpoint == "home.page":
-        response.status_code = 200  # a new portal is not a broken one
+        response.status_code = 200  # a new, empty portal is not broken
     else:
         response.headers["Retry-After"] = _RETRY_SECONDS
     return response
@@ -64,7 +64,7 @@ def _drop(_: VisitorLeftError) -> Response:
     return Response(status=_CLIENT_CLOSED)
 
 
-def _point_at(error: QuerySyntaxError) -> Response:
+def _explain_syntax(error: QuerySyntaxError) -> Response:
     _stop_pacing()
     if request.path.startswith(_JSON_PATHS):
         return json_reply(Problem(str(error), error.position), 400)
@@ -73,7 +73,7 @@ def _point_at(error: QuerySyntaxError) -> Response:
 
 def _explain_http(error: HTTPException) -> Response:
     if isinstance(cause := getattr(error, "original_exception", None), DiglotError):
-        return _explain(cause)  # raised after the view, as when an attempt is counted
+        return _explain(cause)  # raised after the view, as by the rate limiter
     response = _reply(error.code or 500, error.description or error.name)
     response.headers.extend(h for h in error.get_headers() if h[0] != "Content-Type")
     return response
@@ -87,11 +87,11 @@ def _reply(status: int, message: str, page: str = "error.html") -> Response:
 
 
 def _is_followed_link(status: int) -> bool:
-    """Pages link to the API's downloads, and whoever is refused one should not be shown JSON."""
+    """Whether a browser was refused a download. It should get a page, not JSON."""
     is_browser = "text/html" in request.accept_mimetypes.values()
     return is_browser and status in (429, 503) and str(request.endpoint).endswith(".export")
 
 
 def _stop_pacing() -> None:
     if job := current_job():
-        job.give_up()
+        job.become_page()

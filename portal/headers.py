@@ -1,4 +1,4 @@
-"""The headers that every reply carries, and those of proxies that are believed."""
+"""Adds security headers to replies, and trusts the configured proxies' headers."""
 
 from flask import Flask, Response
 from werkzeug.middleware.proxy_fix import ProxyFix

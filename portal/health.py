@@ -1,4 +1,4 @@
-"""For load balancers and container health checks."""
+"""The /healthz endpoint, for load balancers and container health checks."""
 
 from flask import Blueprint, Response
 
@@ -11,7 +11,7 @@ blueprint = Blueprint("health", __name__)
 
 @blueprint.get("/healthz")
 def health() -> dict[str, str]:
-    """503 if the store or the search server does not answer, or no index can be built."""
+    """Answers 503 if the store or the search server is down, or indexing fails."""
     corpus = current_corpus()
     if corpus.store.langs() is None:
         return {"status": "empty"}

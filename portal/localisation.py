@@ -1,4 +1,4 @@
-"""The interface's languages. The .po files are compiled in memory, so no .mo can go stale."""
+"""Translates the interface. The .po files are compiled in memory, so no .mo can go stale."""
 
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -33,7 +33,7 @@ def install(app: Flask) -> None:
 
 
 def translated(error: DiglotError) -> str:
-    """In English if the catalogue lacks it. A verdict, status or role in it is translated too."""
+    """Translates an error's message, and any verdict, status or role in it."""
     values = {
         name: gettext(value.capitalize()) if isinstance(value, StrEnum) else value
         for name, value in error.values.items()
@@ -58,7 +58,7 @@ def _language_name(tag: str, interface: str) -> str:
 
 
 def catalogue(lang: str) -> Catalog:
-    """The readers' messages and the editors'."""
+    """Merges the readers' and the editors' message catalogues."""
     readers, editors = (
         read_po(BytesIO((folder / f"{lang}.po").read_bytes()))
         for folder in (CATALOGUES, CATALOGUES / "editing")

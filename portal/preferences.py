@@ -1,4 +1,4 @@
-"""A reader's choices. A URL parameter makes one, and a cookie keeps it, so none needs a script."""
+"""A reader's display preferences, set by URL parameters and kept in cookies."""
 
 from typing import NamedTuple
 

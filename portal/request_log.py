@@ -1,4 +1,4 @@
-"""A line of JSON for each request. Bodies, cookies and headers are never in it."""
+"""Logs a line of JSON for each request, without bodies, cookies or headers."""
 
 import json
 import logging
@@ -20,7 +20,7 @@ _LOGGED = frozenset(Search.__struct_fields__)
 
 
 class _PrivateFileHandler(WatchedFileHandler):
-    """Only the owner reads visitors' addresses and searches, after a rotation too."""
+    """Keeps the log readable only by its owner, after a rotation too."""
 
     def _open(self) -> TextIOWrapper:
         make_private_file(Path(self.baseFilename))
@@ -38,7 +38,7 @@ def install(app: Flask, destination: str) -> None:
             line["ms"] = round(1000 * (time.monotonic() - start))
             handler.handle(logging.makeLogRecord({"msg": _printable(line)}))
 
-        if response.direct_passthrough:  # a static file, of whose end the server tells nobody
+        if response.direct_passthrough:  # a static file, for which `call_on_close` never fires
             write()
         else:
             response.call_on_close(write)
@@ -73,6 +73,6 @@ def _describe(response: Response) -> dict[str, object]:
 
 
 def _printable(line: dict[str, object]) -> str:
-    """Words stay readable, and nothing can break the line or command a terminal."""
+    """Encodes JSON with control characters escaped, and other Unicode left readable."""
     text = json.dumps(line, ensure_ascii=False)
     return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)

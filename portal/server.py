@@ -1,4 +1,4 @@
-"""What `diglot serve` runs: gunicorn, in this process."""
+"""Runs the portal under gunicorn, for `diglot serve`."""
 
 import errno
 import gc
@@ -17,11 +17,11 @@ from portal.site import site_of
 
 _OPTIONS = {
     "worker_class": "portal.load.worker.Worker",
-    "limit_request_line": 8190,  # gunicorn's most; a pasted sentence travels in the URL
+    "limit_request_line": 8190,  # gunicorn's maximum; a pasted sentence travels in the URL
     "graceful_timeout": 5,
     "loglevel": "warning",
     "control_socket_disable": True,
-    # Left to gunicorn, the worker of a killed server lives as long as its slowest download.
+    # Otherwise a killed server's worker lives until its slowest download ends.
     "post_fork": lambda _, worker: end_with_parent(worker.ppid),
 }
 
@@ -45,18 +45,18 @@ def serve(settings: Settings, host: str, port: int, workers: int, threads: int =
     app = create_app(settings)
     for name in app.jinja_env.list_templates():
         app.jinja_env.get_template(name)
-    gc.freeze()  # the workers neither scan nor copy the dictionaries
+    gc.freeze()  # keeps the dictionaries' memory shared between workers
 
     def announce(_: object) -> None:
         print(f"Diglot is at http://{address}/ (Ctrl+C stops it)", file=sys.stderr, flush=True)
 
-    hooks = {"when_ready": announce, "post_worker_init": lambda _: site_of(app).keep_healing()}
+    hooks = {"when_ready": announce, "post_worker_init": lambda _: site_of(app).watch_index()}
     sizes = {"workers": workers, "threads": threads}
     _Server(app, {**_OPTIONS, **hooks, **sizes, "bind": address}).run()
 
 
 def _check_free(host: str, port: int, address: str) -> None:
-    """gunicorn would try for five seconds, and then log its way out."""
+    """Fails at once if the address is unusable. gunicorn would retry for five seconds."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         socket.create_server((host, port), family=family).close()

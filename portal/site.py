@@ -1,4 +1,4 @@
-"""The corpus as the portal holds it: opened once in each process, and kept indexed."""
+"""Opens the corpus once in each process, and keeps its index up to date."""
 
 import logging
 import os
@@ -18,8 +18,8 @@ from diglot_core.system.circuit_breaker import waited
 from portal import request_log
 
 _SECONDS_BETWEEN_CHECKS = 2.0
-_SECONDS_A_TURN = 0.0005
-"""A lookup gives up the interpreter at each call to the store, and waits so long behind a scan."""
+_SWITCH_SECONDS = 0.0005
+"""Python's thread switch interval. A lookup waits this long for the GIL after each store call."""
 _log = logging.getLogger(__name__)
 
 
@@ -28,43 +28,43 @@ class Site:
         self._settings = settings
         self._corpora: dict[int, Corpus] = {}
         self.demand = LookupCounter()
-        self._healing = Lock()
+        self._updating = Lock()
         self._next_check = 0.0
-        self._trouble = ""
+        self._last_error = ""
 
     @property
     def corpus(self) -> Corpus:
-        """No connection may cross a fork, so each process has its own."""
+        """This process's own corpus, since connections cannot be shared across a fork."""
         pid = os.getpid()
         return self._corpora.get(pid) or self._corpora.setdefault(pid, Corpus(self._settings))
 
     def warm(self) -> None:
-        """Load the languages' dictionaries. Done before a fork, it lets the workers share them."""
+        """Loads the languages' dictionaries before the fork, so that the workers share them."""
         corpus = Corpus(self._settings)
-        _ = corpus.engine  # a malformed address stops the start
-        corpus.index.backoff.reset()  # whoever restarts the portal may have mended the cause
+        _ = corpus.engine  # fails at startup if the address is malformed
+        corpus.index.backoff.reset()  # a restart retries failed indexing at once
         with suppress(DiglotError):  # the pages will say what is wrong
             for language in corpus.languages():
                 language.read_aloud(language.analyse(language.fold("word слово 词")))
         corpus.store.database.close()
 
-    def heal(self) -> None:
-        """Bring an index that is behind or missing up to date, without holding up the caller."""
-        if time.monotonic() >= self._next_check and self._healing.acquire(blocking=False):
+    def update_index(self) -> None:
+        """Updates a stale or missing index in a background thread."""
+        if time.monotonic() >= self._next_check and self._updating.acquire(blocking=False):
             Thread(target=self._catch_up, name="index", daemon=True).start()
 
-    def keep_healing(self) -> None:
-        """For as long as the process lives, and with no visitor to ask for it."""
+    def watch_index(self) -> None:
+        """Keeps updating the index, even when no requests come."""
 
         def watch() -> None:
             while True:
-                self.heal()
+                self.update_index()
                 time.sleep(_SECONDS_BETWEEN_CHECKS / 2)
 
         Thread(target=watch, name="watch", daemon=True).start()
 
-    def explained(self, error: NoIndexError) -> UnavailableError:
-        """The same error, unless the index is not coming because building it fails."""
+    def with_cause(self, error: NoIndexError) -> UnavailableError:
+        """Adds the cause to the error if the index is missing because indexing failed."""
         failure = self.corpus.index.backoff.last()
         return UnavailableError(f"Indexing has failed. {failure.cause}") if failure else error
 
@@ -74,23 +74,23 @@ class Site:
                 self.corpus.index.catch_up(wait=False)
                 with suppress(UnavailableError):  # a read-only corpus keeps no counts
                     self.demand.save(self.corpus.store.database)
-            self._trouble = ""
+            self._last_error = ""
         except (DiglotError, OSError) as error:
-            if str(error) != self._trouble:  # once for each outage
+            if str(error) != self._last_error:  # once for each outage
                 _log.warning("The index cannot be brought up to date: %s", error)
-            self._trouble = str(error)
+            self._last_error = str(error)
         finally:
             self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
-            self._healing.release()
+            self._updating.release()
 
 
 def install(app: Flask) -> None:
     site = app.extensions["site"] = Site(app.config["SETTINGS"])
-    sys.setswitchinterval(_SECONDS_A_TURN)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     site.warm()
     if destination := app.config["SETTINGS"].request_log:
         request_log.install(app, destination)
-    app.before_request(site.heal)
+    app.before_request(site.update_index)
     app.before_request(_start_waiting)
     app.teardown_request(_stop_waiting)
 
@@ -100,7 +100,7 @@ def _start_waiting() -> None:
 
 
 def _stop_waiting(_: object) -> None:
-    """A download is made after this, and may take as long as it needs."""
+    """Lifts the limit on waiting for the search server, since a download streams after this."""
     waited.set(None)
 
 

@@ -1,25 +1,17 @@
-"""The command line. Results go to standard output; progress and messages to standard error."""
+"""The command line, from `main` below. Results go to standard output, messages to stderr."""
 
 import atexit
 import gc
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
 import click
 
-from diglot.cli import (
-    accounts,
-    aligning,
-    backups,
-    documents,
-    editing,
-    exporting,
-    learning,
-    searching,
-    wordlists,
-)
 from diglot.cli.options import CORPUS_HELP
 from diglot_core.model.errors import DiglotError
+
+_MODULES = "accounts aligning backups documents editing exporting learning searching wordlists"
 
 
 class _Commands(click.Group):
@@ -49,21 +41,11 @@ class _Commands(click.Group):
 def main(context: click.Context, corpus: str | None) -> None:
     """A dictionary and concordance made from texts and their translations."""
     context.obj = corpus
-    # Looking for cycles among torch's modules takes two seconds, most of them on the way out.
+    # Garbage collection over torch's modules takes two seconds, mostly at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
 
 
-for module in (
-    accounts,
-    aligning,
-    backups,
-    documents,
-    editing,
-    exporting,
-    learning,
-    searching,
-    wordlists,
-):
-    for command in module.COMMANDS:
+for module in _MODULES.split():
+    for command in import_module(f"diglot.cli.{module}").COMMANDS:
         main.add_command(command)

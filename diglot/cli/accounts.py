@@ -1,4 +1,4 @@
-"""Commands that say who may read and edit."""
+"""Commands that manage accounts and the access policy."""
 
 import sys
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The two aligners by themselves, on files."""
+"""Commands that run the word or sentence aligner on files, without adding them."""
 
 from pathlib import Path
 
@@ -72,12 +72,12 @@ def align_sentences(
 ) -> None:
     """Pair the sentences of a text and its translation."""
     from indexer.readers.comparable import DICTIONARY_ALONE, read_comparable
-    from indexer.readers.sides import Wanted
+    from indexer.readers.sides import ExpectedLangs
     from indexer.text_pairing import pair_comparable, pair_texts
 
     paths = first, second
     if comparable:
-        read = read_comparable(paths, Wanted(langs), encoding, dictionary)
+        read = read_comparable(paths, ExpectedLangs(langs), encoding, dictionary)
         for skipped in read.skipped:
             note(one_line(f"Skipped {skipped.place}: {skipped.reason}."))
         pairing, count = pair_comparable(read, diglot.pipeline, presplit=presplit)

@@ -1,9 +1,10 @@
-"""What commands show and write."""
+"""Output for commands: progress, messages and data."""
 
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,30 +16,42 @@ from diglot_core.model.progress import Advance
 if TYPE_CHECKING:
     from diglot_core.corpus import Corpus
 
+_LOG_SECONDS = 60
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 @contextmanager
 def progress_bar(task: str, total: int, unit: str) -> Iterator[Advance]:
+    """Draws a bar in a terminal. A log gets a plain line at the start, the end and each minute."""
     from tqdm import tqdm
 
+    is_terminal = sys.stderr.isatty()
+    label = "{l_bar}{bar}|" if is_terminal else "{desc}:"
     with tqdm(
         desc=one_line(task),
         total=total,
         unit=f" {unit}",
         smoothing=0.05,
-        mininterval=0.2 if sys.stderr.isatty() else 10,
-        bar_format="{l_bar}{bar}| {n:,}/{total:,}, {rate_noinv_fmt}, {remaining} left",
+        file=sys.stderr if is_terminal else _LogLines(),
+        mininterval=0.2 if is_terminal else _LOG_SECONDS,
+        miniters=1,
+        bar_format=label + " {n:,}/{total:,}, {rate_noinv_fmt}, {remaining} left",
     ) as bar:
+        # Editors and other indexers can add work to a job while it runs.
+        yield lambda steps: bar.update(min(steps, total - bar.n))
 
-        def advance(steps: int) -> None:
-            bar.update(min(steps, total - bar.n))  # editors and indexers add to a job as it runs
 
-        yield advance
+class _LogLines(StringIO):
+    """Turns each redraw of a bar into a line of its own."""
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            note(text.strip())
+        return len(text)
 
 
 def one_line(text: str) -> str:
-    """Users' text, unable to break a line or to command the terminal."""
+    """Replaces control characters, which could break a line or command the terminal."""
     return _CONTROLS.sub(" ", text)
 
 
@@ -47,7 +60,7 @@ def note(message: str) -> None:
 
 
 def write(chunks: Iterable[str]) -> None:
-    """Data for programs: UTF-8 whatever the terminal, with line ends as they are."""
+    """Writes UTF-8 to standard output, whatever the locale, with line ends unchanged."""
     _print(chunk.encode() for chunk in chunks)
 
 
@@ -58,7 +71,7 @@ def write_json(value: object) -> None:
 def writer_to(
     output: Path | None, corpus: "Corpus", kind: str, *, force: bool
 ) -> Callable[[Iterable[bytes]], None]:
-    """To standard output, or to a file. One that must not be replaced is refused at once."""
+    """Returns a writer to standard output or a file. Fails now if the file must not be replaced."""
     if output is None or str(output) == "-":
         return _print
     from diglot_core.store.outputs import Output

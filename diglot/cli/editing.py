@@ -1,4 +1,4 @@
-"""Commands that take editors' work to the model."""
+"""Commands that relink edited pairs, and print the verified ones for training."""
 
 import time
 
@@ -9,7 +9,7 @@ from diglot.cli.console import counted, note, write
 from diglot.cli.options import model_option, with_corpus
 from diglot_core.model.errors import UnavailableError
 
-_SECONDS_BETWEEN_LOOKS = 2
+_POLL_SECONDS = 2
 
 
 @click.command()
@@ -20,17 +20,17 @@ def update(diglot: Diglot, watch: bool) -> None:
     """Link the pairs whose text editors have changed."""
     if not watch:
         _report(diglot.update())
-    trouble: str | None = None
+    last_error: str | None = None
     while watch:
         try:
-            if (count := diglot.update()) or trouble is None:
+            if (count := diglot.update()) or last_error is None:
                 _report(count)
-            trouble = ""
+            last_error = ""
         except UnavailableError as error:
-            if str(error) != trouble:
+            if str(error) != last_error:
                 note(str(error))
-            trouble = str(error)
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
+            last_error = str(error)
+        time.sleep(_POLL_SECONDS)
 
 
 @click.command()

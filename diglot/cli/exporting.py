@@ -56,7 +56,7 @@ def export(
 def _dictionary(
     diglot: Diglot, format_name: str, names: Sequence[str], tag: str, *, sure_only: bool
 ) -> tuple[str, Iterator[str]]:
-    """What kind of file it is, and its text."""
+    """Returns a description of the export, and its text."""
     from diglot_core.exports.dictionary import FORMATS, definitions
     from diglot_core.languages.sides import possible_sides
 

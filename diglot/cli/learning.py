@@ -1,4 +1,4 @@
-"""Commands that measure, teach and apply the word aligner."""
+"""Commands that evaluate, train, choose and reapply the word aligner's model."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -117,7 +117,7 @@ def train(
 
 
 def _check_starts_from_own_model(diglot: Diglot) -> None:
-    """A new model is only compared with the one that it started from."""
+    """Refuses to replace the corpus's own model with one that was never compared with it."""
     own = diglot.corpus.trained_model.path()
     if own and own.resolve() != Path(diglot.model or own).resolve():
         raise click.ClickException(

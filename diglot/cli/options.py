@@ -19,7 +19,7 @@ PATH = click.Path(path_type=Path)
 
 
 def with_corpus(command: Callable[..., None]) -> Callable[..., None]:
-    """Hands the command a Diglot, made from --corpus and, if the command has it, --model."""
+    """Passes the command a Diglot, made from --corpus and, if the command has it, --model."""
 
     @click.option("--corpus", metavar="FOLDER", help=CORPUS_HELP)
     @wraps(command)
@@ -31,13 +31,13 @@ def with_corpus(command: Callable[..., None]) -> Callable[..., None]:
             command(diglot, **options)
         except DiglotError:
             if is_new and os.path.lexists(diglot.settings.folder):
-                _leave_nothing(diglot)
+                _remove_new_folder(diglot)
             raise
 
     return run
 
 
-def _leave_nothing(diglot: Diglot) -> None:
+def _remove_new_folder(diglot: Diglot) -> None:
     from diglot_core.store.unused import remove_if_unused
 
     diglot.corpus.store.database.close()

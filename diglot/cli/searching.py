@@ -1,4 +1,4 @@
-"""Commands that read a corpus."""
+"""The `search` and `serve` commands."""
 
 import sys
 from collections.abc import Callable
@@ -23,7 +23,7 @@ _MARGIN = 34
 
 
 def _api_options(command: Callable[..., None]) -> Callable[..., None]:
-    """One option for each parameter of the API, which also checks their values."""
+    """Adds an option for each field of `Search`, which validates their values later."""
     described = inspect.type_info(Search)
     assert isinstance(described, inspect.StructType)
     for field in reversed(described.fields[1:]):
@@ -126,7 +126,7 @@ def _print_lines(hit: Hit) -> None:
 
 
 def _fitting(text: str) -> str:
-    """Cut or padded to the margin's columns, of which a Chinese character takes two."""
+    """Cuts or pads text to the margin's width. A Chinese character takes two columns."""
     widths = accumulate(1 + (east_asian_width(c) in "WF") - bool(combining(c)) for c in text)
     kept = [0, *takewhile(lambda width: width <= _MARGIN, widths)]
     return text[: len(kept) - 1] + " " * (_MARGIN - kept[-1])

@@ -1,4 +1,4 @@
-"""What `diglot search` gives instead of a page of hits: tables, a file, or advice."""
+"""The other outputs of `diglot search`: tables, exports, and hints when nothing is found."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path

@@ -56,15 +56,15 @@ def levels(
     from diglot_core.levels import level_shelf, levels_of
 
     corpus = diglot.corpus
-    shelf = level_shelf(corpus.store.database)
+    lists = level_shelf(corpus.store.database)
     if remove and files:
         raise click.UsageError("Give either a file or --remove. A new list replaces the old one.")
     if remove:
-        if (removed := primary(remove.lower())) not in shelf.versions():
+        if (removed := primary(remove.lower())) not in lists.versions():
             raise click.ClickException(
                 f"There is no list for {removed}. `diglot levels` shows all."
             )
-        shelf.remove(removed)
+        lists.remove(removed)
         note(f"Removed the list for {removed}.")
     elif files:
         _load(diglot, files, lang, encoding, old_hsk=old_hsk)
@@ -95,9 +95,9 @@ def _load(
             raise click.UsageError(f"--lang must be {' or '.join(langs) or 'a code such as ru'}.")
         langs = [tag]
     tag, listed, skipped = read_levels(files, langs, encoding=encoding, old_hsk=old_hsk)
-    shelf = level_shelf(store.database)
-    verb = "Replaced" if tag in shelf.versions() else "Loaded"
-    shelf.put(tag, listed)
+    lists = level_shelf(store.database)
+    verb = "Replaced" if tag in lists.versions() else "Loaded"
+    lists.put(tag, listed)
     for each in skipped[:_SKIPPED_SHOWN]:
         note(one_line(f"Skipped {each.place}: {each.reason.rstrip('.')}."))
     if len(skipped) > _SKIPPED_SHOWN:
@@ -129,30 +129,30 @@ def wordlist(
     from diglot_core.simplification.listing import WordListRequest, listing
 
     ending = ending_of(output, MEDIA_TYPES) if output else "tsv"
-    asked, keeper = (
+    query, cache = (
         WordListExportRequest.parse({**parameters, "format": ending}),
         word_list_cache(diglot.corpus),
     )
     save = writer_to(output, diglot.corpus, "a list of substitutions", force=force)
-    listed = keeper.exact(progress_bar)
+    listed = cache.exact(progress_bar)
     if not no_compare:
-        _compare(keeper)
+        _compare(cache)
     paging = WordListRequest(
-        asked.word, asked.show, asked.sort, limit=sys.maxsize if as_json else 0
+        query.word, query.show, query.sort, limit=sys.maxsize if as_json else 0
     )
-    found = listing(keeper, listed, paging)
+    found = listing(cache, listed, paging)
     if as_json:
         write_json(found)
     if output or not as_json:
-        save(export_substitutions(keeper, listed, asked))
+        save(export_substitutions(cache, listed, query))
     note("\n".join(_summary(found.summary)))
 
 
-def _compare(keeper: "WordListCache") -> None:
+def _compare(cache: "WordListCache") -> None:
     from indexer.words.second_opinion import take_second_opinion
 
     try:
-        take_second_opinion(keeper, progress_bar)
+        take_second_opinion(cache, progress_bar)
     except (ModelError, UnavailableError) as error:
         note(f"The aligners were not compared. {error}")
 

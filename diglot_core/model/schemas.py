@@ -1,4 +1,4 @@
-"""A search and its results, as the API, the pages and the command line all have them."""
+"""The request and reply types of a search, shared by the API, pages and command line."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
@@ -22,11 +22,11 @@ SideTag = Annotated[
 
 
 class Parameters(Struct, frozen=True, omit_defaults=True):
-    """What a request asks."""
+    """The base class of a request's parameters."""
 
     @classmethod
     def parse(cls, parameters: Mapping[str, object]) -> Self:
-        """From a URL's or a command's parameters, where an empty one is as good as none."""
+        """Validates a URL's or a command's parameters. An empty one counts as absent."""
         given = {name: value for name, value in parameters.items() if value not in ("", None)}
         if "q" not in given and "q" in cls.__struct_fields__:
             raise QueryError("Give a word or phrase to look up, as q.")

@@ -1,4 +1,4 @@
-"""Files in, sources out. docs/formats.md describes what is read."""
+"""Reads users' files into sources to import. Start at `read`. docs/formats.md lists formats."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,8 +9,8 @@ from indexer.readers.archives import files_at
 from indexer.readers.comparable import DICTIONARY_ALONE, read_comparable
 from indexer.readers.documents import Options
 from indexer.readers.files import on_disk
-from indexer.readers.intake import Intake
-from indexer.readers.sides import Wanted
+from indexer.readers.finder import DocumentFinder
+from indexer.readers.sides import ExpectedLangs
 from indexer.readers.tags import parse_langs
 from indexer.readers.texts import read_from, read_text
 from indexer.sources import Skipped, Source
@@ -29,7 +29,7 @@ def read(
     comparable: bool = False,
     dictionary: Path | None = None,
 ) -> Iterator[Source | Skipped]:
-    """The documents in a file, a folder, an archive, a manifest, or a text and its translation.
+    """Yields the documents in a file, folder, archive, manifest, or a text and its translation.
 
     `langs` are in the order of the files or columns. Sources have their sides in the order of
     `corpus_langs`, else of `langs`, else of the first document. A Skipped is a file of a folder or
@@ -40,15 +40,17 @@ def read(
     if comparable:
         if paired or links:
             raise InputError("--comparable finds the pairs itself. Leave out --paired and --links.")
-        found = read_comparable(paths, Wanted(langs, corpus_langs), encoding, dictionary)
+        found = read_comparable(paths, ExpectedLangs(langs, corpus_langs), encoding, dictionary)
         yield from found.skipped
         yield read_from(found.source, min(paths))
         return
     if dictionary:
         raise InputError(DICTIONARY_ALONE)
-    intake = Intake(Options(Wanted(langs, corpus_langs), paired, on_disk(links) if links else None))
+    finder = DocumentFinder(
+        Options(ExpectedLangs(langs, corpus_langs), paired, on_disk(links) if links else None)
+    )
     files = [file for path in paths for file in files_at(path, encoding)]
     if any(path.is_dir() for path in paths):
-        yield from intake.collection(" and ".join(map(str, paths)), files)
+        yield from finder.collection(" and ".join(map(str, paths)), files)
     else:
-        yield from intake.files(files)
+        yield from finder.files(files)

@@ -1,4 +1,4 @@
-"""The files in a zip archive or a folder."""
+"""Lists the files in a zip archive or a folder."""
 
 import io
 import posixpath
@@ -21,7 +21,7 @@ _ENCRYPTED = 0x1
 
 class Archive:
     def __init__(self, file: File, *, own_encodings: bool = False) -> None:
-        """The parts of a book have their `own_encodings`, whatever --encoding says."""
+        """`own_encodings` makes members ignore --encoding, as the parts of a book must."""
         self.file = file
         self._encoding = None if own_encodings else file.encoding
         with readable(file):
@@ -67,7 +67,7 @@ class Archive:
 
 
 def files_at(path: Path, encoding: str | None) -> Iterator[File]:
-    """The file itself, or all the files under a folder. Links to folders are not followed."""
+    """Yields the file, or all the files under a folder. Links to folders are not followed."""
     if not path.is_dir():
         yield on_disk(path, encoding)
         return
@@ -78,7 +78,7 @@ def files_at(path: Path, encoding: str | None) -> Iterator[File]:
 
 
 def _hidden(name: str) -> bool:
-    """What systems and editors leave behind, and the user does not see."""
+    """Whether it is a hidden file, or one that macOS or Office leaves behind."""
     return name != ".." and (name.startswith((".", "~$")) or name == "__MACOSX")
 
 
@@ -89,7 +89,7 @@ def _seekable(file: File) -> Path | IO[bytes]:
 
 
 def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
-    """Windows and macOS write names in their own encoding without saying so."""
+    """Decodes members' names, which Windows and macOS write in an undeclared encoding."""
     unmarked = {
         entry: entry.filename.encode("cp437", "replace")
         for entry in entries

@@ -1,4 +1,4 @@
-"""Two texts or folders that translate each other only in part, and the user's dictionary."""
+"""Reads comparable texts, which translate each other only in part, and their dictionary."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,9 +10,9 @@ from indexer.readers.archives import Archive, files_at
 from indexer.readers.documents import Options, from_one_file, tables_of
 from indexer.readers.files import File, NotDocumentError, check_size, on_disk
 from indexer.readers.formats.prose import Book
-from indexer.readers.grouping import is_paperwork
+from indexer.readers.grouping import is_about_corpus
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
-from indexer.readers.sides import Wanted
+from indexer.readers.sides import ExpectedLangs
 from indexer.readers.texts import read_book, source_of_books, unwrapped
 from indexer.sources import ComparableSource, Entries, Row, Skipped
 
@@ -27,19 +27,19 @@ class Comparable(NamedTuple):
 
 
 def read_comparable(
-    paths: Sequence[Path], wanted: Wanted, encoding: str | None, dictionary: Path | None
+    paths: Sequence[Path], expected: ExpectedLangs, encoding: str | None, dictionary: Path | None
 ) -> Comparable:
     if len(paths) != 2:
         raise InputError("--comparable needs two texts or two folders, one in each language.")
     skipped: list[Skipped] = []
     first, second = (_books(path, encoding, skipped) for path in paths)
     names = on_disk(paths[0]), on_disk(paths[1])
-    whole, swapped = source_of_books(names, (_bound(first), _bound(second)), wanted)
+    whole, swapped = source_of_books(names, (_concatenated(first), _concatenated(second)), expected)
     entries: Entries = ()
     if dictionary:
         columns = whole.langs[::-1] if swapped else whole.langs
-        entries = _entries(on_disk(dictionary), Wanted(wanted.langs or columns), skipped)
-        if (wanted.langs or columns) != whole.langs:
+        entries = _entries(on_disk(dictionary), ExpectedLangs(expected.langs or columns), skipped)
+        if (expected.langs or columns) != whole.langs:
             entries = [entry[::-1] for entry in entries]
     files = [book.text for book in first], [book.text for book in second]
     source = ComparableSource(
@@ -49,13 +49,13 @@ def read_comparable(
 
 
 def _books(path: Path, encoding: str | None, skipped: list[Skipped]) -> list[Book]:
-    """A text, or the texts of a folder or an archive in the order of their names."""
+    """Reads a text, or those of a folder or an archive in the order of their names."""
     if not path.is_dir() and kind_of(on_disk(path)) is not Kind.ARCHIVE:
         return [read_book(on_disk(path, encoding))]
     books, size = [], 0
     for file in _members(path, encoding):
         try:
-            if is_paperwork(file):
+            if is_about_corpus(file):
                 raise NotDocumentError(str(file), "it describes the corpus, and is not part of it")
             if kind_of(unwrapped(file)) not in RAW_TEXTS:
                 raise NotDocumentError(str(file), "it is not a raw text (TXT, DOCX, EPUB or FB2)")
@@ -76,12 +76,12 @@ def _members(path: Path, encoding: str | None) -> Iterator[File]:
     return iter(Archive(on_disk(path, encoding)).members())
 
 
-def _bound(books: Sequence[Book]) -> Book:
+def _concatenated(books: Sequence[Book]) -> Book:
     return books[0] if len(books) == 1 else Book("\n\n".join(book.text for book in books))
 
 
-def _entries(file: File, wanted: Wanted, skipped: list[Skipped]) -> Entries:
-    """Read as any file of pairs is, so it may be in any of their formats."""
+def _entries(file: File, expected: ExpectedLangs, skipped: list[Skipped]) -> Entries:
+    """Reads a dictionary, which may be in any format of pairs."""
     kind = kind_of(file)
     tables = tables_of(file, kind)
     if not tables and kind in (*RAW_TEXTS, Kind.TABLE, Kind.ARCHIVE):
@@ -90,7 +90,7 @@ def _entries(file: File, wanted: Wanted, skipped: list[Skipped]) -> Entries:
             "Put tabs between them, or save it as CSV or XLSX."
         )
     entries = []
-    for row in from_one_file(file, kind, tables, Options(wanted)).rows():
+    for row in from_one_file(file, kind, tables, Options(expected)).rows():
         if isinstance(row, Row):
             entries.append(row.texts)
         else:

@@ -29,7 +29,7 @@ codecs.register_error(_MARK_UNDECODED, lambda error: (_UNDECODED, error.end))
 
 
 def lines(file: File) -> Iterator[str]:
-    """Each line with its line end. A stray carriage return does not end one."""
+    """Streams a file's lines, with their line ends. A stray carriage return does not end one."""
     head = file.head(_SAMPLE_BYTES)
     encoding = _encoding(file, head)
     sample = head.decode(encoding, "ignore")

@@ -1,4 +1,4 @@
-"""One file of pairs, or two texts, as one source."""
+"""Makes a source from one file of pairs, or from two texts."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from indexer.readers.formats.xliff import xliff_units
 from indexer.readers.gold import with_links
 from indexer.readers.kinds import Kind
 from indexer.readers.pairs import pair_source
-from indexer.readers.sides import Wanted
+from indexer.readers.sides import ExpectedLangs
 from indexer.readers.texts import line_bitext, text_source
 from indexer.readers.units import Bitext, Unit
 from indexer.sources import PairSource, Skipped, Source
@@ -35,7 +35,7 @@ _UNITS: dict[Kind, Callable[[File], Iterator[Unit]]] = {
 
 @dataclass(frozen=True)
 class Options:
-    wanted: Wanted
+    expected: ExpectedLangs
     paired: bool = False
     links: File | None = None
 
@@ -50,7 +50,7 @@ def tables_of(file: File, kind: Kind) -> list[Table]:
 def from_two_texts(files: tuple[File, File], options: Options) -> Source:
     if options.paired or options.links or all(map(names.is_from_opus, files)):
         return _source(line_bitext(files), options)
-    return text_source(files, options.wanted)
+    return text_source(files, options.expected)
 
 
 def from_one_file(file: File, kind: Kind, tables: Sequence[Table], options: Options) -> PairSource:
@@ -75,11 +75,11 @@ def _source(bitext: Bitext, options: Options) -> PairSource:
     links, units = options.links, bitext.units
     if links:
         bitext = replace(bitext, units=lambda: with_links(units(), links))
-    return pair_source(bitext, options.wanted)
+    return pair_source(bitext, options.expected)
 
 
 def _joined(sheets: Sequence[Bitext], options: Options) -> PairSource:
-    """The sheets of a workbook are one document. Those that hold no pairs are reported."""
+    """Joins a workbook's sheets into one source, and reports those that hold no pairs."""
     sources: list[PairSource] = []
     errors: dict[str, InputError] = {}
     for sheet in sheets:
@@ -88,7 +88,9 @@ def _joined(sheets: Sequence[Bitext], options: Options) -> PairSource:
         except InputError as error:
             errors[sheet.name] = error
         else:
-            options = replace(options, wanted=Wanted(options.wanted.langs, sources[0].langs))
+            options = replace(
+                options, expected=ExpectedLangs(options.expected.langs, sources[0].langs)
+            )
     if not sources:
         raise min(errors.values(), key=lambda error: isinstance(error, NotDocumentError))
     skipped = [Skipped(name, str(e).removeprefix(f"{name}: ")) for name, e in errors.items()]

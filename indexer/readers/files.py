@@ -1,4 +1,4 @@
-"""One view of a file, whether it is on disk, compressed or in an archive."""
+"""Opens a file in one way, whether it is on disk, compressed or in an archive."""
 
 import bz2
 import gzip
@@ -25,7 +25,7 @@ _DAMAGE = EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.e
 
 
 class NotDocumentError(InputError):
-    """A file that holds no translation. A folder or an archive is read on without it."""
+    """A file holds no usable text. Inside a folder or an archive, it is skipped."""
 
     def __init__(self, name: str, reason: str) -> None:
         super().__init__(f"{name}: {reason}")
@@ -36,19 +36,19 @@ class NotDocumentError(InputError):
 @dataclass(frozen=True)
 class File:
     path: PurePath
-    """As messages show it. An archive counts as a folder."""
+    """The path shown in messages. An archive counts as a folder."""
     open_packed: Callable[[], IO[bytes]]
     beside: Callable[[str], "File"]
     """Finds a file by its path from this one's folder."""
     encoding: str | None = None
-    """What the user said that its text is in."""
+    """The value of --encoding."""
 
     def __str__(self) -> str:
         return str(self.path)
 
     @property
     def name(self) -> PurePath:
-        """The last part of the path, less the suffix of its compression."""
+        """The file's name, without a compression suffix such as .gz."""
         packed = self.path.suffix.lower() in _COMPRESSED_SUFFIXES
         return PurePath(self.path.stem if packed else self.path.name)
 
@@ -61,7 +61,7 @@ class File:
 
     @contextmanager
     def open(self, limit: int | None = None) -> Iterator[io.BufferedReader]:
-        """The unpacked bytes. Whatever goes wrong with them becomes an InputError."""
+        """Opens the decompressed bytes. Any read error becomes an InputError."""
         with readable(self), ExitStack() as stack:
             stream = stack.enter_context(self.open_packed())
             start = stream.read(8)
@@ -114,7 +114,7 @@ def readable(name: object) -> Iterator[None]:
 
 
 class _Limited(io.RawIOBase):
-    """Stops at a limit, since compressed data does not tell its size beforehand."""
+    """A stream that fails past a size limit, since compressed data does not declare its size."""
 
     def __init__(self, file: File, stream: IO[bytes], limit: int) -> None:
         self._file = file
@@ -126,7 +126,7 @@ class _Limited(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        # Named here, where it is known which of several open files failed.
+        # Several files may be open, and only here is it known which one failed.
         with readable(self._file):
             data = self._stream.read(len(buffer))
         self._size += len(data)

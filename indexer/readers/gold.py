@@ -1,4 +1,4 @@
-"""Word links in Pharaoh's form: i-j is sure, and ipj or i?j is possible."""
+"""Parses word links in Pharaoh format: i-j is sure, and ipj or i?j is possible."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ def are_links(text: str) -> bool:
 
 
 def parse_links(text: str, sides: tuple[str, str], *, swapped: bool) -> GoldLinks:
-    """Raises ValueError with the reason to report."""
+    """Parses one pair's links, or raises ValueError with the reason to report."""
     if not are_links(text):
         raise ValueError("its links are not of the form 0-0 1p2")
     sure: set[tuple[int, int]] = set()

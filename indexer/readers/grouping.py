@@ -1,4 +1,4 @@
-"""Which files of a folder or an archive are a text and its translation."""
+"""Finds which files of a folder or an archive are a text and its translation."""
 
 from collections.abc import Iterable
 from pathlib import PurePath
@@ -9,16 +9,16 @@ from indexer.readers import names
 from indexer.readers.files import File
 from indexer.readers.tags import language_named, short_tag
 
-_PAPERWORK = {"readme", "license", "licence", "copying", "citation", "info"}
+_ABOUT_CORPUS = {"readme", "license", "licence", "copying", "citation", "info"}
 
 
-def is_paperwork(file: File) -> bool:
-    """What ships with a corpus, OPUS's lists of sentence ids among it."""
-    return file.name.stem.casefold() in _PAPERWORK or file.suffix in (".ids", ".scores")
+def is_about_corpus(file: File) -> bool:
+    """Whether it is a README, a licence or the like, or one of OPUS's id and score files."""
+    return file.name.stem.casefold() in _ABOUT_CORPUS or file.suffix in (".ids", ".scores")
 
 
-def couples(texts: Iterable[File], langs: Langs | None) -> list[tuple[File, File]]:
-    """Texts whose paths differ only in their language."""
+def pair_by_name(texts: Iterable[File], langs: Langs | None) -> list[tuple[File, File]]:
+    """Pairs the texts whose paths differ only in their language."""
     works: dict[tuple[PurePath, str], list[tuple[str, File]]] = {}
     for file in texts:
         name, tag = names.split_language(file)

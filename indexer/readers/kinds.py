@@ -1,4 +1,4 @@
-"""What kind of file it is. The content decides, since names often mislead."""
+"""Detects a file's format from its content, since names often mislead."""
 
 import re
 from enum import Enum, auto
@@ -26,11 +26,7 @@ class Kind(Enum):
 
 RAW_TEXTS = {Kind.PLAIN, Kind.DOCX, Kind.EPUB, Kind.FB2}
 
-_BY_MEMBER = {
-    docx.BODY: Kind.DOCX,
-    epub.CONTAINER: Kind.EPUB,
-    "xl/workbook.xml": Kind.WORKBOOK,
-}
+_BY_MEMBER = {docx.BODY: Kind.DOCX, epub.CONTAINER: Kind.EPUB, "xl/workbook.xml": Kind.WORKBOOK}
 _BY_SUFFIX = {
     ".tsv": Kind.TABLE,
     ".tab": Kind.TABLE,
@@ -40,7 +36,7 @@ _BY_SUFFIX = {
     ".ndjson": Kind.JSON,
 }
 _BY_ROOT = {"tmx": Kind.TMX, "xliff": Kind.XLIFF, "FictionBook": Kind.FB2}
-_UNREAD = {
+_UNSUPPORTED = {
     "a PDF. Save its text as TXT or DOCX": re.compile(rb"%PDF-"),
     "RTF. Save it as TXT or DOCX": re.compile(rb"\{\\rtf"),
     "an old or password-locked Office file. Save it as DOCX or XLSX": re.compile(rb"\xd0\xcf\x11"),
@@ -59,7 +55,7 @@ def kind_of(file: File) -> Kind:
     if head.startswith((b"PK\3\4", b"PK\5\6")):
         archive = Archive(file)
         return next((kind for name, kind in _BY_MEMBER.items() if name in archive), Kind.ARCHIVE)
-    for description, signature in _UNREAD.items():
+    for description, signature in _UNSUPPORTED.items():
         if signature.match(head):
             raise NotDocumentError(str(file), f"it is {description}.")
     # Syntax is ASCII in every encoding, once the zero bytes of UTF-16 are gone.

@@ -1,4 +1,4 @@
-"""Levels as people write them."""
+"""Parses CEFR and HSK levels in their many spellings."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ _ADVANCED = 7
 
 
 def parse_level(cell: str, *, is_hsk: bool = False, old_hsk: bool = False) -> Level | None:
-    """The lowest in a cell. Of n4,o3 the level in HSK 3.0, unless `old_hsk` asks for HSK 2.0's."""
+    """Returns a cell's lowest level. For n4,o3 it is HSK 3.0's, or with `old_hsk` HSK 2.0's."""
     text = re.sub(r"[\s_:\[\]\"']", "", unicodedata.normalize("NFKC", cell).casefold())
     found = [_one(piece, is_hsk) for piece in re.split("[,;/|、]", text) if piece]
     levels = [level for level in found if level]

@@ -1,4 +1,4 @@
-"""A list of words and their levels. docs/levels.md describes what is read."""
+"""Reads a list of words and their levels. docs/levels.md describes the formats."""
 
 import re
 from collections import Counter
@@ -36,7 +36,7 @@ _LOOSE_SEPARATOR = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class ParsedLevels(NamedTuple):
     lang: str
     listed: LevelList
     skipped: list[Skipped]
@@ -45,11 +45,11 @@ class Reading(NamedTuple):
 class _Sheet(NamedTuple):
     name: str
     title: str
-    """It may be the level of all its words: HSK 1."""
+    """The sheet's or file's name, which may give all its words' level, as "HSK 1" does."""
     records: list[Record]
 
     def columns(self) -> list[list[str]]:
-        """The filled cells of some rows from all through it."""
+        """Returns each column's non-empty cells, from rows sampled evenly."""
         rows = [cells for _, cells in self.records[:: 1 + len(self.records) // _SAMPLE_ROWS]]
         width = max(map(len, rows), default=0)
         return [[row[n] for row in rows if n < len(row) and row[n]] for n in range(width)]
@@ -67,8 +67,8 @@ def read_levels(
     *,
     encoding: str | None = None,
     old_hsk: bool = False,
-) -> Reading:
-    """One list from all the files. It is in one of `langs`, or with none, as its script says."""
+) -> ParsedLevels:
+    """Merges the files into one list, in one of `langs` or else the language of its script."""
     sheets = [s for path in paths for file in files_at(path, encoding) for s in _sheets(file)]
     rows: dict[str, list[_Row]] = {}
     skipped = []
@@ -89,13 +89,13 @@ def read_levels(
         )
     ((lang, found),) = rows.items()
     words = _words(found, lang, skipped, old_hsk=old_hsk)
-    return Reading(lang, LevelList(source, words), skipped)
+    return ParsedLevels(lang, LevelList(source, words), skipped)
 
 
 def _words(
     rows: list[_Row], lang: str, skipped: list[Skipped], *, old_hsk: bool
 ) -> dict[str, Level]:
-    """A word that is listed twice is learnt at the lower level."""
+    """Maps each word to its level, the lower one if it is listed twice."""
     parse = cache(partial(parse_level, is_hsk=lang == "zh", old_hsk=old_hsk))
     fold, words = language(lang).fold, dict[str, Level]()
     for place, cell, named in rows:
@@ -125,7 +125,7 @@ def _sheets(file: File) -> Iterator[_Sheet]:
 
 
 def _loose(file: File) -> Iterator[Record]:
-    """Lines such as "дом A1", or words alone."""
+    """Splits lines that are not a table, such as "дом A1" or words alone."""
     for number, line in enumerate(map(str.strip, lines(file)), 1):
         is_prose = "\t" not in line and _SENTENCE_END.search(line[-20:]) and _is_sentence(line)
         cells = [line] if is_prose or parse_level(line) else _LOOSE_SEPARATOR.split(line[:1000])
@@ -141,7 +141,7 @@ def _sheet(name: str, title: str, records: Iterator[Record]) -> _Sheet:
 
 
 def _rows(sheet: _Sheet, langs: Sequence[str]) -> tuple[str, list[_Row]]:
-    """A row's level is in its column, or else in a heading above it, or else in the title."""
+    """Returns the language and rows. A level comes from a column, a heading, or the title."""
     columns = sheet.columns()
     level_at = _level_column(columns) if len(columns) > 1 else -1
     lang, word_at = _word_column(columns, level_at, langs)
@@ -166,7 +166,7 @@ def _rows(sheet: _Sheet, langs: Sequence[str]) -> tuple[str, list[_Row]]:
 
 
 def _check_holds_words(cells: list[str], most_sentences: float) -> None:
-    """Sentence pairs often have a level or a number beside them, and a book has chapter numbers."""
+    """Refuses sentences, since a table of pairs or a book can look like a level list."""
     sentences = [cell for cell in cells if _is_sentence(_REMARK.sub("", cell).strip())]
     if len(sentences) > most_sentences * len(cells):
         raise InputError(
@@ -176,7 +176,7 @@ def _check_holds_words(cells: list[str], most_sentences: float) -> None:
 
 
 def _is_sentence(text: str) -> bool:
-    """Not a phrase such as "в связи с тем", "Как дела?" or "и т. д.", nor a word's variants."""
+    """Tells a sentence from a phrase such as "в связи с тем" or "Как дела?", or from variants."""
     # A Chinese or Tibetan word has about two syllables.
     words = max(
         max(len(part.split()), len(_SYLLABLE.findall(part)) / 2) for part in text.split("/")
@@ -193,7 +193,7 @@ def _is_heading(word: str, rows: list[_Row]) -> bool:
 
 
 def _level_column(columns: list[list[str]]) -> int:
-    """-1 if there is none. A column that numbers the rows, counts or scores is not one."""
+    """Returns the index of the level column, or -1. Row numbers, counts and scores are not it."""
 
     def fitness(cells: list[str]) -> tuple[bool, int, bool]:
         counts = Counter(cells)
@@ -216,12 +216,12 @@ def _level_column(columns: list[list[str]]) -> int:
 
 
 def _word_column(columns: list[list[str]], level_at: int, langs: Sequence[str]) -> tuple[str, int]:
-    """The first in a language of the corpus, unless a heading or the scale points to another."""
+    """Returns the word column's language and index, preferring one that a heading or HSK names."""
     is_hsk = level_at >= 0 and any(re.search(r"hsk|级|^[no]\d", c, re.I) for c in columns[level_at])
     found = []
     for at, cells in enumerate(columns):
         words = [cell for cell in cells if scripts.has_letters(cell) and not parse_level(cell)]
-        # Under its title and header, a column of words has different ones.
+        # Sample the lower half, to avoid the title and header.
         sample = "\n".join(words[len(words) // 2 :])
         if at == level_at or not words or 4 * len(set(words)) < len(cells):
             continue
@@ -230,8 +230,8 @@ def _word_column(columns: list[list[str]], level_at: int, langs: Sequence[str]) 
         is_named = any(map(_WORD_HEADING.fullmatch, cells[:5]))
         found += [(is_hsk and fitting != ["zh"], not is_named, at, fitting)] if fitting else []
     if not found:
-        wanted = f"in {' or '.join(langs)}" if langs else "in a known language. Name it with --lang"
-        raise InputError(f"it has no column of words {wanted}.")
+        where = f"in {' or '.join(langs)}" if langs else "in a known language. Name it with --lang"
+        raise InputError(f"it has no column of words {where}.")
     *_, at, fitting = min(found)
     if len(fitting) > 1:
         raise InputError(f"its words may be in {' or '.join(fitting)}. Say which with --lang.")

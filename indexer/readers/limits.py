@@ -1,4 +1,4 @@
-"""How much input is taken. Each limit is well above real use."""
+"""Limits on the size of input. Each is well above real use."""
 
 MEGABYTE = 1 << 20
 

@@ -1,4 +1,4 @@
-"""A table that lists documents: their files, and what is known about them."""
+"""Reads a manifest: a table that lists documents' files and metadata."""
 
 import re
 from collections.abc import Iterator
@@ -19,18 +19,18 @@ _YES = {"yes", "y", "true", "1", "x", "+", "да", "是"}
 _FILE_NAME = re.compile(r"[^\n]*\S\.[\w-]{2,8}")
 
 
-class Entry(NamedTuple):
+class ManifestEntry(NamedTuple):
     place: str
     files: list[File]
     langs: Langs | None
-    """Of the files, where their columns are headed with languages."""
+    """The files' languages, if their columns are headed with languages."""
     metadata: Metadata
     """Empty where the manifest says nothing."""
     paired: bool
 
 
 def file_columns(table: Table) -> list[Label]:
-    """The columns that name files. There are none unless the table is a manifest."""
+    """Returns the columns that name files. There are none unless the table is a manifest."""
     rows = [dict(unit.texts) for unit in islice(table.units(), 50) if isinstance(unit, Unit)]
     files, texts = [], []
     for label in table.labels if table.header else ():
@@ -45,19 +45,19 @@ def file_columns(table: Table) -> list[Label]:
     return [] if len(texts) > 1 else files
 
 
-def entries(table: Table) -> Iterator[Entry]:
+def entries(table: Table) -> Iterator[ManifestEntry]:
     columns = file_columns(table)
     for unit in table.units():
         if not isinstance(unit, Unit):
             continue
         cells = {label: text.strip() for label, text in unit.texts if text.strip()}
         named = [label for label in columns if label in cells]
-        if unit.fault or len(named) not in (1, 2):
-            fault = unit.fault or f"it names {len(named)} files"
-            raise InputError(f"{unit.place}: {fault}. Name one file of pairs, or two texts.")
+        if unit.problem or len(named) not in (1, 2):
+            problem = unit.problem or f"it names {len(named)} files"
+            raise InputError(f"{unit.place}: {problem}. Name one file of pairs, or two texts.")
         fields = {field_of(la.name): text for la, text in cells.items() if la not in columns}
         tags = [label.tag for label in named if label.tag]
-        yield Entry(
+        yield ManifestEntry(
             unit.place,
             [table.file.beside(cells[label].replace("\\", "/")) for label in named],
             side_tags(*tags) if len(set(tags)) == 2 else None,

@@ -1,4 +1,4 @@
-"""What a file's name says: its languages and its title."""
+"""Reads languages and a title from a file's name."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ SUFFIXES = frozenset({
 
 
 def stem(file: File) -> str:
-    """The name less its extensions. A dot in the title itself, or before a language, stays."""
+    """Returns the name without known extensions. Other dots stay."""
     name = file.name
     while name.suffix.lower() in SUFFIXES:
         name = name.with_suffix("")
@@ -35,7 +35,7 @@ def split_language(file: File) -> tuple[str, str | None]:
 
 
 def suggested_languages(files: tuple[File, File]) -> tuple[str | None, str | None]:
-    """A folder's name counts only beside another such: by itself, "it" or "new" is any folder."""
+    """Guesses two files' languages. Folder names count only if both name a language."""
     first, second = (split_language(file)[1] for file in files)
     if first and second and first != second:
         return first, second
@@ -44,7 +44,7 @@ def suggested_languages(files: tuple[File, File]) -> tuple[str | None, str | Non
 
 
 def language_pair(file: File) -> tuple[str, str] | None:
-    """The languages of a name such as news.ru-zh.tsv."""
+    """Returns the languages in a name such as news.ru-zh.tsv."""
     for rest, second in _tagged_ends(stem(file), leading=False):
         for _, first in _tagged_ends(rest, leading=False):
             return first, second
@@ -69,7 +69,7 @@ def title(file: File, langs: Langs) -> str:
 
 
 def _tagged_ends(name: str, *, leading: bool = True) -> Iterator[tuple[str, str]]:
-    """Each way to take a language off an end of a name: the rest, and the tag. Longest first."""
+    """Yields (rest, tag) for each language named at an end of the name, longest first."""
     cuts = [found.start() for found in _SEPARATOR.finditer(name)]
     splits = [(name[: max(cut, 0)], name[max(cut, 0) :]) for cut in (-1, *cuts)]
     if leading:

@@ -1,4 +1,4 @@
-"""From the units of a file to a source of pairs."""
+"""Turns a file's units into a source of pairs."""
 
 import re
 from collections import Counter
@@ -8,20 +8,20 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Langs, Metadata
 from indexer.readers import limits, names, scripts
 from indexer.readers.gold import parse_links
-from indexer.readers.sides import Sides, Wanted, choose_sides
+from indexer.readers.sides import ExpectedLangs, Sides, choose_sides
 from indexer.readers.units import Bitext, Label, Unit
 from indexer.sources import PairSource, Row, Skipped
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def pair_source(bitext: Bitext, wanted: Wanted) -> PairSource:
+def pair_source(bitext: Bitext, expected: ExpectedLangs) -> PairSource:
     """Reads the file through once, so that a damaged one is refused before any work is done."""
     samples = _samples(bitext.units())
     for unit in () if samples else bitext.units():
-        if isinstance(unit, Unit) and unit.fault:
-            raise _no_pairs(Skipped(unit.place, unit.fault))
-    sides = choose_sides(bitext.name, samples, bitext.hints, wanted)
+        if isinstance(unit, Unit) and unit.problem:
+            raise _no_pairs(Skipped(unit.place, unit.problem))
+    sides = choose_sides(bitext.name, samples, bitext.hints, expected)
     order = list(samples)
     swapped = order.index(sides.labels[0][0]) > order.index(sides.labels[1][0])
 
@@ -41,7 +41,7 @@ def _no_pairs(example: Skipped) -> InputError:
 
 
 def _samples(units: Iterable[Unit | Skipped]) -> dict[Label, str]:
-    """Some text of each label that has any, from all through the file."""
+    """Samples each label's text from all through the file."""
     texts: dict[Label, list[str]] = {}
     counts: Counter[Label] = Counter()
     for unit in units:
@@ -56,8 +56,8 @@ def _samples(units: Iterable[Unit | Skipped]) -> dict[Label, str]:
 
 def _rows(unit: Unit, sides: Sides, swapped: bool) -> Iterator[Row | Skipped]:
     left, right = (_texts(unit, labels) for labels in sides.labels)
-    if unit.fault:
-        yield Skipped(unit.place, unit.fault)
+    if unit.problem:
+        yield Skipped(unit.place, unit.problem)
     elif left and right:
         # A unit may offer several translations.
         for texts in [(left[0], text) for text in right] + [(text, right[0]) for text in left[1:]]:

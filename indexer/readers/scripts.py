@@ -1,4 +1,4 @@
-"""What a text's script says about its language."""
+"""Guesses and checks a text's language by its script."""
 
 from collections import Counter
 from functools import cache
@@ -17,7 +17,7 @@ _COMPOUND = {
     "Kore": ["Hani", "Hang"],
 }
 _USUAL_LANGUAGES = ("ru", "zh", "bo", "ja", "ko", "el", "he", "hy", "ka", "th")
-"""The one language that a script is taken for, where nothing else is known."""
+"""The language assumed for each script when nothing else is known."""
 _LEAST_SHARE = 0.25
 _LETTER = regex.compile(r"\p{L}")
 _HAN = regex.compile(r"\p{Han}")
@@ -64,7 +64,7 @@ def fits(tag: str, sample: str) -> bool:
         return "_Han" in usual or not fits("zh", sample)
     if primary(tag) == "zh" and _count(_KANA_OR_HANGUL, letters) > _count(_HAN, letters) / 4:
         return False
-    # A character says as much as several letters.
+    # A Chinese character counts as three letters.
     letters.update({letter: 2 * count for letter, count in letters.items() if _HAN.match(letter)})
     return _count(own, letters) >= _LEAST_SHARE * letters.total()
 
@@ -81,7 +81,7 @@ def is_other_cyrillic(sample: str) -> bool:
 
 
 def describe(sample: str) -> str:
-    """For messages: the start of a text, which shows its language better than a script's name."""
+    """Quotes the start of a text, for an error message."""
     return repr(" ".join(sample[:200].split())[:40])
 
 

@@ -1,4 +1,4 @@
-"""Which texts are the two sides, and what language each is in."""
+"""Chooses which of a file's columns are the two sides, and what language each is in."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,11 +13,11 @@ from indexer.readers.tags import ALSO_HEADINGS, short_tag, side_tags
 from indexer.readers.units import Label
 from indexer.readers.vocabulary import order_by_words
 
-Claims = tuple[str | None, str | None]
+Hints = tuple[str | None, str | None]
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ExpectedLangs:
     """The languages that the user and the corpus ask for."""
 
     langs: Langs | None = None
@@ -25,7 +25,7 @@ class Wanted:
 
     def __post_init__(self) -> None:
         if self.langs and self.corpus_langs and set(self.langs) != set(self.corpus_langs):
-            raise _another_pair("--langs names", self.langs, self)
+            raise _mismatch_error("--langs names", self.langs, self)
 
     @property
     def pair(self) -> Langs | None:
@@ -35,61 +35,65 @@ class Wanted:
 class Sides(NamedTuple):
     langs: Langs
     labels: tuple[Sequence[Label], Sequence[Label]]
-    """A side has several where a file has zh-CN and zh-TW."""
+    """Each side's labels. There are several where a file has both zh-CN and zh-TW."""
 
 
-def choose_sides(name: str, samples: Mapping[Label, str], hints: Claims, wanted: Wanted) -> Sides:
-    """`samples` holds some text of each label, in the file's order."""
-    labels, claims = _by_tag(name, samples, wanted) or _by_elimination(name, samples, wanted)
+def choose_sides(
+    name: str, samples: Mapping[Label, str], hints: Hints, expected: ExpectedLangs
+) -> Sides:
+    """Chooses the sides from `samples`, which has some text of each label in the file's order."""
+    labels, claims = _by_tag(name, samples, expected) or _by_elimination(name, samples, expected)
     first, second = ("\n".join(samples[label] for label in side) for side in labels)
     if not any(claims):
-        claims = _by_role(labels, wanted) or _believable(hints, (first, second), wanted)
-    langs = _settle(name, claims, (first, second), wanted)
-    if (wanted.corpus_langs or wanted.langs or langs) == langs:
+        claims = _by_role(labels, expected) or _plausible_hints(hints, (first, second), expected)
+    langs = _resolve_langs(name, claims, (first, second), expected)
+    if (expected.corpus_langs or expected.langs or langs) == langs:
         return Sides(langs, labels)
     return Sides((langs[1], langs[0]), (labels[1], labels[0]))
 
 
-_Choice = tuple[tuple[list[Label], list[Label]], Claims]
+_Choice = tuple[tuple[list[Label], list[Label]], Hints]
 
 
-def _by_tag(name: str, samples: Mapping[Label, str], wanted: Wanted) -> _Choice | None:
+def _by_tag(name: str, samples: Mapping[Label, str], expected: ExpectedLangs) -> _Choice | None:
     tags = {label: label.tag for label in samples if label.tag}
-    if wanted.pair:
+    if expected.pair:
         first, second = (
-            _versions([la for la in tags if _side_of(tags[la], wanted.pair) == side], side, samples)
-            for side in wanted.pair
+            _versions(
+                [la for la in tags if _side_of(tags[la], expected.pair) == side], side, samples
+            )
+            for side in expected.pair
         )
         if first and second:
-            return (first, second), wanted.pair
+            return (first, second), expected.pair
     tags = {label: tag for label, tag in tags.items() if label.name not in ALSO_HEADINGS} or tags
     languages = list(dict.fromkeys(map(short_tag, tags.values())))
     if len(languages) < 2:
         return None
-    if wanted.pair:
-        raise _another_pair(f"{name}: it holds", languages, wanted)
+    if expected.pair:
+        raise _mismatch_error(f"{name}: it holds", languages, expected)
     if len(languages) > 2:
         raise InputError(f"{name}: it holds {_listed(languages)}. Choose two with --langs.")
-    return _by_tag(name, samples, Wanted((languages[0], languages[1])))
+    return _by_tag(name, samples, ExpectedLangs((languages[0], languages[1])))
 
 
 def _side_of(tag: str, langs: Langs) -> str:
-    """The side that a file's tag stands for, if any does."""
+    """Returns the one of `langs` that a file's tag stands for, or else the tag itself."""
     kin = [lang for lang in langs if primary(lang) == primary(tag) and "-x-" not in tag]
     exact = [lang for lang in (tag, short_tag(tag)) if lang in langs]
     return next(iter(exact), kin[0] if len(kin) == 1 else tag)
 
 
 def _versions(labels: list[Label], tag: str, samples: Mapping[Label, str]) -> list[Label]:
-    """Beside "Chinese", a column "Chinese (notes)" or one in pinyin is not a translation."""
+    """Drops columns such as "Chinese (notes)" or pinyin, if a plain "Chinese" one exists."""
     labels = [label for label in labels if scripts.fits(tag, samples[label])] or labels
     return [label for label in labels if not label.name.endswith((")", "）"))] or labels
 
 
-def _by_elimination(name: str, samples: Mapping[Label, str], wanted: Wanted) -> _Choice:
+def _by_elimination(name: str, samples: Mapping[Label, str], expected: ExpectedLangs) -> _Choice:
     def could_be_side(sample: str) -> bool:
-        if wanted.pair:
-            return any(scripts.fits(tag, sample) for tag in wanted.pair)
+        if expected.pair:
+            return any(scripts.fits(tag, sample) for tag in expected.pair)
         return scripts.guess(sample) is not None
 
     worded = [label for label, sample in samples.items() if scripts.has_letters(sample)]
@@ -112,20 +116,20 @@ def _by_elimination(name: str, samples: Mapping[Label, str], wanted: Wanted) -> 
     raise NotDocumentError(name, f"{found}, so nothing is translated. Pairs need both sides.")
 
 
-def _by_role(labels: tuple[list[Label], list[Label]], wanted: Wanted) -> Claims | None:
-    """Beside a simplified text, "source" and "target" say which is which."""
-    original, simple = wanted.langs or sorted(wanted.corpus_langs or ("", ""), key=len)
+def _by_role(labels: tuple[list[Label], list[Label]], expected: ExpectedLangs) -> Hints | None:
+    """Tells an original from its simplified text by headings such as "source" and "target"."""
+    original, simple = expected.langs or sorted(expected.corpus_langs or ("", ""), key=len)
     roles = [is_original(side[0]) for side in labels]
     if simple != f"{original}-x-simple" or set(roles) != {True, False}:
         return None
     return (original, simple) if roles[0] else (simple, original)
 
 
-def _believable(hints: Claims, samples: tuple[str, str], wanted: Wanted) -> Claims:
-    """A word in a name may only look like a language, so the option and the script overrule it."""
-    if wanted.langs:
-        first, second = (hint and _side_of(hint, wanted.langs) for hint in hints)
-        return (first, second) if {first, second} == set(wanted.langs) else (None, None)
+def _plausible_hints(hints: Hints, samples: tuple[str, str], expected: ExpectedLangs) -> Hints:
+    """Keeps the file names' language hints only if they agree with --langs or the script."""
+    if expected.langs:
+        first, second = (hint and _side_of(hint, expected.langs) for hint in hints)
+        return (first, second) if {first, second} == set(expected.langs) else (None, None)
     if hints[0] == hints[1]:
         return None, None
     if all(hints) and not _all_fit(hints, samples) and _all_fit(hints[::-1], samples):
@@ -137,22 +141,24 @@ def _believable(hints: Claims, samples: tuple[str, str], wanted: Wanted) -> Clai
     return first, second
 
 
-def _settle(name: str, claims: Claims, samples: tuple[str, str], wanted: Wanted) -> Langs:
-    """The languages of the two texts, in the texts' order."""
+def _resolve_langs(
+    name: str, claims: Hints, samples: tuple[str, str], expected: ExpectedLangs
+) -> Langs:
+    """Returns the languages of the two texts, in the texts' order."""
     shown = " and ".join(map(scripts.describe, samples))
-    example = ",".join(wanted.pair or ("en", "ru"))
+    example = ",".join(expected.pair or ("en", "ru"))
     unclear = InputError(
         f"{name}: it is not clear what languages {shown} are in. "
         f"Name them in that order with --langs, such as --langs {example}."
     )
-    pair = wanted.pair or _claimed_or_guessed(name, claims, samples)
+    pair = expected.pair or _claimed_or_guessed(name, claims, samples)
     if pair is None:
         raise unclear
     orders = [pair, (pair[1], pair[0])]
     claimed = [order for order in orders if _agrees(claims, order)]
     if not claimed:
-        raise _another_pair(f"{name}: it holds", [claim for claim in claims if claim], wanted)
-    # The script has the last word: it puts right columns or files that were swapped.
+        raise _mismatch_error(f"{name}: it holds", [claim for claim in claims if claim], expected)
+    # The script overrules labels, which corrects swapped columns or files.
     fitting = [order for order in orders if _all_fit(order, samples)]
     if not fitting:
         raise InputError(
@@ -163,12 +169,12 @@ def _settle(name: str, claims: Claims, samples: tuple[str, str], wanted: Wanted)
     if len(fitting) > 1 and (by_words := order_by_words(pair, samples)):
         return by_words
     best = [order for order in fitting if order in claimed] or fitting
-    if not wanted.langs and (len(best) > 1 or _doubtful_russian(best[0], claims, samples)):
+    if not expected.langs and (len(best) > 1 or _doubtful_russian(best[0], claims, samples)):
         raise unclear
     return best[0]
 
 
-def _claimed_or_guessed(name: str, claims: Claims, samples: tuple[str, str]) -> Langs | None:
+def _claimed_or_guessed(name: str, claims: Hints, samples: tuple[str, str]) -> Langs | None:
     first, second = (c or scripts.guess(sample) for c, sample in zip(claims, samples, strict=True))
     if first and first == second:
         raise InputError(
@@ -178,18 +184,18 @@ def _claimed_or_guessed(name: str, claims: Claims, samples: tuple[str, str]) -> 
     return side_tags(first, second) if first and second else None
 
 
-def _agrees(claims: Claims, langs: Langs) -> bool:
+def _agrees(claims: Hints, langs: Langs) -> bool:
     if set(claims) == set(langs):
         return claims == langs
     return all(not c or primary(c) == primary(tag) for c, tag in zip(claims, langs, strict=True))
 
 
-def _all_fit(claims: Claims, samples: tuple[str, str]) -> bool:
+def _all_fit(claims: Hints, samples: tuple[str, str]) -> bool:
     return all(not c or scripts.fits(c, sample) for c, sample in zip(claims, samples, strict=True))
 
 
-def _doubtful_russian(langs: Langs, claims: Claims, samples: tuple[str, str]) -> bool:
-    """Unlabelled Ukrainian must not pass for Russian because the corpus is Russian."""
+def _doubtful_russian(langs: Langs, claims: Hints, samples: tuple[str, str]) -> bool:
+    """Whether a side is only assumed to be Russian, and has other Cyrillic letters."""
     return "ru" in set(langs) - set(claims) and scripts.is_other_cyrillic(
         samples[langs.index("ru")]
     )
@@ -199,13 +205,13 @@ def _listed(tags: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(tags[:-1]), tags[-1])))
 
 
-def _another_pair(subject: str, found: Sequence[str], wanted: Wanted) -> InputError:
-    if wanted.corpus_langs:
+def _mismatch_error(subject: str, found: Sequence[str], expected: ExpectedLangs) -> InputError:
+    if expected.corpus_langs:
         return InputError(
-            f"{subject} {_listed(found)}, but the corpus is {_listed(wanted.corpus_langs)}. "
+            f"{subject} {_listed(found)}, but the corpus is {_listed(expected.corpus_langs)}. "
             "A corpus holds one pair of languages, so use another folder with --corpus."
         )
     return InputError(
-        f"{subject} {_listed(found)}, but --langs names {_listed(wanted.langs or found)}. "
+        f"{subject} {_listed(found)}, but --langs names {_listed(expected.langs or found)}. "
         "Correct --langs, or leave it out."
     )

@@ -1,4 +1,4 @@
-"""Language tags, from codes and from names."""
+"""Parses language tags from codes and from languages' names."""
 
 import re
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ def parse_langs(option: str) -> Langs:
 
 
 def normal_tag(code: str) -> str | None:
-    """One spelling for each tag: RUS and ru are ru, and zh_CN is zh-cn."""
+    """Normalises a tag: RUS becomes ru, and zh_CN becomes zh-cn."""
     tag = code.strip().lower().replace("_", "-")
     if not _TAG.fullmatch(tag) or tag == "und":
         return None
@@ -48,7 +48,7 @@ def normal_tag(code: str) -> str | None:
 
 
 def short_tag(tag: str) -> str:
-    """Less its region and script, which do not make another corpus. A transliteration does."""
+    """Drops a tag's region and script, unless the script marks a Latin transliteration."""
     public, marker, private = tag.partition("-x-")
     usual: str = get_global("likely_subtags").get(primary(tag), "Latn")
     script = "-latn" if "-latn" in public and "Latn" not in usual else ""
@@ -56,13 +56,13 @@ def short_tag(tag: str) -> str:
 
 
 def side_tags(first: str, second: str) -> Langs:
-    """Regions and scripts stay only where nothing else tells the sides apart."""
+    """Shortens both tags, unless that would make them equal."""
     short = short_tag(first), short_tag(second)
     return (first, second) if short[0] == short[1] else short
 
 
 def language_named(text: str, *, in_any_language: bool = False) -> str | None:
-    """The tag for a known code or name. Trying every language's names takes a second."""
+    """Returns the tag for a language's code or name. `in_any_language` takes a second."""
     tag = normal_tag(text)
     if tag and _is_known(tag):
         return tag

@@ -1,4 +1,4 @@
-"""A raw text and its translation."""
+"""Reads a raw text and its translation, whose sentences are not yet paired."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ from indexer.readers.formats.fb2 import read_fb2
 from indexer.readers.formats.line_pairs import parallel_units
 from indexer.readers.formats.prose import Book
 from indexer.readers.kinds import Kind, kind_of
-from indexer.readers.sides import Wanted, choose_sides
+from indexer.readers.sides import ExpectedLangs, choose_sides
 from indexer.readers.units import Bitext, Label
 from indexer.sources import Source, TextSource
 
@@ -35,25 +35,25 @@ _BOOKS: dict[Kind, Callable[[File], Book]] = {
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """A raw text in any format, as plain text with \\n for line ends."""
+    """Reads a raw text in any format as plain text, with \\n for line ends."""
     return read_book(on_disk(path, encoding)).text
 
 
-def text_source(files: tuple[File, File], wanted: Wanted) -> TextSource:
-    return source_of_books(files, (read_book(files[0]), read_book(files[1])), wanted)[0]
+def text_source(files: tuple[File, File], expected: ExpectedLangs) -> TextSource:
+    return source_of_books(files, (read_book(files[0]), read_book(files[1])), expected)[0]
 
 
 def source_of_books(
-    files: tuple[File, File], books: tuple[Book, Book], wanted: Wanted
+    files: tuple[File, File], books: tuple[Book, Book], expected: ExpectedLangs
 ) -> tuple[TextSource, bool]:
-    """Also says whether the source's sides are in the other order than the files."""
+    """Returns the source, and whether its sides are in the other order than the files."""
     named = names.suggested_languages(files)
     hints = named[0] or books[0].language, named[1] or books[1].language
     samples = {
         Label(str(file), position=number): _spread_sample(book.text)
         for number, (file, book) in enumerate(zip(files, books, strict=True))
     }
-    sides = choose_sides(f"{files[0]} and {files[1]}", samples, hints, wanted)
+    sides = choose_sides(f"{files[0]} and {files[1]}", samples, hints, expected)
     first, second = (labels[0].position for labels in sides.labels)
     metadata = Metadata(names.title(files[first], sides.langs))
     for book in books[second], books[first]:
@@ -62,7 +62,7 @@ def source_of_books(
 
 
 def line_bitext(files: tuple[File, File]) -> Bitext:
-    """Line n of one file translates line n of the other."""
+    """Pairs line n of one file with line n of the other."""
 
     def sentences(file: File) -> Iterable[str]:
         if kind_of(file) in (Kind.PLAIN, Kind.TABLE):
@@ -92,7 +92,7 @@ def read_from(source: Source, path: PurePath) -> Source:
 
 
 def unwrapped(file: File) -> File:
-    """The one file in an archive such as book.fb2.zip, or else the file as it is."""
+    """Returns the only file in an archive such as book.fb2.zip, or else the file itself."""
     members = Archive(file).members() if kind_of(file) is Kind.ARCHIVE else []
     return members[0] if len(members) == 1 else file
 
@@ -111,6 +111,6 @@ def read_book(file: File) -> Book:
 
 
 def _spread_sample(text: str) -> str:
-    """From all through a text, since its first page may be a licence in English."""
+    """Samples all through a text, since its first page may be a licence in English."""
     step = max(len(text) // 50, 200)
     return "".join(text[start : start + 200] for start in range(0, len(text), step))

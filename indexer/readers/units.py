@@ -1,4 +1,4 @@
-"""The one shape that every format of ready pairs is read into."""
+"""The common types that every format of ready-made pairs is read into."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from indexer.sources import Skipped
 
 
 class Label(NamedTuple):
-    """What a file says of a text: its column, its JSON key or its XML language."""
+    """Names a text within a unit: its column, its JSON key or its XML language."""
 
     name: str
     tag: str | None = None
@@ -26,9 +26,9 @@ class Unit(NamedTuple):
     place: str
     texts: Sequence[tuple[Label, str]]
     links: str = ""
-    """In Pharaoh's form, from the earlier text to the later."""
-    fault: str = ""
-    """Why it cannot be used."""
+    """Word links in Pharaoh format, from the earlier text to the later."""
+    problem: str = ""
+    """Why the unit cannot be used, if it cannot."""
 
 
 @dataclass(frozen=True)

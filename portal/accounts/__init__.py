@@ -1,1 +1,1 @@
-"""Signing in, and who may do what."""
+"""Signing in and permissions. Start at access.py, which guards every view."""

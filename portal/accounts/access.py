@@ -1,4 +1,4 @@
-"""One guard before every view: the role that it needs, a private corpus, and CSRF."""
+"""Checks each request's role, access to a private corpus, and CSRF token."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -32,12 +32,12 @@ _CONFIG = {
     "SESSION_COOKIE_SAMESITE": "Lax",
     "SESSION_PROTECTION": None,
     "WTF_CSRF_CHECK_DEFAULT": False,  # the guard checks, after the role
-    "WTF_CSRF_TIME_LIMIT": None,  # a grid may stay open for hours
+    "WTF_CSRF_TIME_LIMIT": None,  # an editing page may stay open for hours
 }
 
 
 class Login(NamedTuple):
-    """An account as Flask-Login wants it."""
+    """Adapts an account to Flask-Login's user interface."""
 
     account: Account
     is_active: bool = True
@@ -59,7 +59,7 @@ def install(app: Flask) -> None:
 
 
 def needs(role: AccountRole | None) -> Callable[[View], View]:
-    """The least role for a view. A write that is open to visitors must say None."""
+    """Sets the lowest role that may use a view. Writes default to admin; None opens one to all."""
 
     def mark(view: View) -> View:
         vars(view)["role"] = role

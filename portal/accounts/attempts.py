@@ -1,4 +1,4 @@
-"""Flask-Limiter's counters, in the store, so that all workers and machines count together."""
+"""Keeps rate-limit counters in the store, so that all workers and machines share them."""
 
 import time
 from typing import Any
@@ -12,12 +12,12 @@ from diglot_core.store.schema import attempts
 from portal.site import current_corpus
 
 URI = "diglot://"
-_unsaved = MemoryStorage()
-"""A store that cannot be written must not lift the limits, so each worker then counts its own."""
+_in_memory = MemoryStorage()
+"""Counts attempts in each worker while the store cannot be written."""
 
 
-class Attempts(Storage):
-    """Keys hold addresses and typed names, so only their hashes are kept."""
+class AttemptStorage(Storage):
+    """Flask-Limiter storage. Keys are hashed, since they hold addresses and user names."""
 
     STORAGE_SCHEME = ["diglot"]  # noqa: RUF012
 
@@ -29,7 +29,7 @@ class Attempts(Storage):
         try:
             return self._save(key, expiry, amount)
         except UnavailableError:
-            return _unsaved.incr(key, expiry, amount)
+            return _in_memory.incr(key, expiry, amount)
 
     def _save(self, key: str, expiry: int, amount: int) -> int:
         now, row = int(time.time()), {"key": digest(key)}
@@ -43,10 +43,10 @@ class Attempts(Storage):
             return connection.scalar(select(attempts.c.times).filter_by(**row)) or 0
 
     def get(self, key: str) -> int:
-        return _current(attempts.c.times, key) + _unsaved.get(key)
+        return _current(attempts.c.times, key) + _in_memory.get(key)
 
     def get_expiry(self, key: str) -> float:
-        return _current(attempts.c.expires, key) or _unsaved.get_expiry(key)
+        return _current(attempts.c.expires, key) or _in_memory.get_expiry(key)
 
     def check(self) -> bool:
         return current_corpus().store.database.exists()

@@ -1,4 +1,4 @@
-"""The signed cookie. Its key is the corpus's own, and exists only once an account does."""
+"""Signs the session cookie with the corpus's secret, which its first account creates."""
 
 from urllib.parse import urlsplit
 
@@ -28,6 +28,6 @@ class CorpusSessions(SecureCookieSessionInterface):
 
 
 def current_policy() -> Policy:
-    """For showing pages, error pages too. The guard does not rely on it."""
+    """Returns the corpus's policy, or the default if it is unreadable. Not for access checks."""
     policy: Policy = g.get("policy") or Policy()
     return policy

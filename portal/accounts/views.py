@@ -1,9 +1,9 @@
-"""Signing in and out, and an admin's settings."""
+"""Pages and endpoints for signing in, and for managing accounts and the policy."""
 
 import re
 from typing import Annotated
 
-from flask import Blueprint, Flask, abort, render_template, request, session, url_for
+from flask import Blueprint, abort, render_template, request, session, url_for
 from flask_login import login_user
 from msgspec import Meta, Struct
 
@@ -16,7 +16,7 @@ from diglot_core.store.edits.log import EditLog
 from diglot_core.store.policy import policy_version, set_policy
 from portal.accounts.access import Login, current_accounts, limiter, needs, signed_in
 from portal.accounts.cookies import current_policy
-from portal.api.replies import PREFIX, typed
+from portal.endpoints import PREFIX, typed
 from portal.site import current_corpus
 
 blueprint = Blueprint("accounts", __name__)
@@ -41,18 +41,12 @@ class NewRole(Member, frozen=True):
     seen: Annotated[AccountRole | None, Meta(description="The role that you saw.")] = None
 
 
-class Switches(Struct, frozen=True):
+class PolicyChange(Struct, frozen=True):
     """A setting that is left out stays as it is."""
 
     private: bool | None = None
     double_scoring: bool | None = None
-    seen: Annotated[int, Meta(ge=0, description="The last change of settings you saw.")] | None = (
-        None
-    )
-
-
-def install(app: Flask) -> None:
-    app.register_blueprint(blueprint)
+    seen: Annotated[int, Meta(ge=0, description="The last settings change you saw.")] | None = None
 
 
 @blueprint.get("/sign-in")
@@ -78,8 +72,8 @@ def page() -> str:
 
 
 def _name_tried() -> str:
-    sent = request.get_json(force=True, silent=True)
-    return ascii(normal_name(str(sent.get("name")))[:40]) if isinstance(sent, dict) else "?"
+    body = request.get_json(force=True, silent=True)
+    return ascii(normal_name(str(body.get("name")))[:40]) if isinstance(body, dict) else "?"
 
 
 def _has_failed(response: object) -> bool:
@@ -91,9 +85,9 @@ def _has_failed(response: object) -> bool:
 @limiter.limit("30 per 10 minutes", deduct_when=_has_failed)
 @limiter.limit("5 per 5 minutes", key_func=_name_tried, deduct_when=_has_failed)
 @typed
-def sign_in(sent: Credentials) -> Member:
+def sign_in(body: Credentials) -> Member:
     """Sign in. The cookie and the CSRF token come from /sign-in."""
-    account = current_accounts().authenticate(sent.name, sent.password)
+    account = current_accounts().authenticate(body.name, body.password)
     if account is None:
         abort(401, "The name or the password is wrong.")
     login_user(Login(account))
@@ -112,26 +106,26 @@ def sign_out() -> None:
 @blueprint.post(f"{PREFIX}/accounts")
 @needs(AccountRole.ADMIN)
 @typed
-def add(sent: NewAccount) -> None:
+def add(body: NewAccount) -> None:
     """Make an account."""
-    current_accounts().add(sent.name, sent.role, sent.password)
+    current_accounts().add(body.name, body.role, body.password)
 
 
 @blueprint.post(f"{PREFIX}/accounts/role")
 @needs(AccountRole.ADMIN)
 @typed
-def set_role(sent: NewRole) -> Saved:
+def set_role(body: NewRole) -> Saved:
     """Give an account another role."""
-    if normal_name(sent.name) == signed_in().name:
+    if normal_name(body.name) == signed_in().name:
         raise ForbiddenError("Another admin must change your role.")
-    return Saved(0, changed=current_accounts().set_role(sent.name, sent.role, sent.seen))
+    return Saved(0, changed=current_accounts().set_role(body.name, body.role, body.seen))
 
 
 @blueprint.post(f"{PREFIX}/policy")
 @needs(AccountRole.ADMIN)
 @typed
-def policy(sent: Switches) -> Saved:
+def policy(body: PolicyChange) -> Saved:
     """Say whether reading needs an account, and whether two editors score each translation."""
     database = current_corpus().store.database
-    switches = {"private": sent.private, "double_scoring": sent.double_scoring}
-    return set_policy(database, signed_in().name, sent.seen, **switches)
+    switches = {"private": body.private, "double_scoring": body.double_scoring}
+    return set_policy(database, signed_in().name, body.seen, **switches)

@@ -1,4 +1,4 @@
-"""The JSON API."""
+"""The read-only JSON API. Start at lookup.py. Views' docstrings go into the OpenAPI document."""
 
 from portal.api import concordance, lookup, openapi, wordlist
 

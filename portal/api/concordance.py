@@ -1,4 +1,4 @@
-"""The translator's views as JSON, and a whole result as a file."""
+"""API endpoints for frequencies, collocations, comparison, reading and export."""
 
 from flask import Blueprint
 
@@ -9,7 +9,7 @@ from diglot_core.concordance.reading import Reading, ReadingRequest, read
 from diglot_core.exports.hits import MEDIA_TYPES, HitsExportRequest, export_hits
 from diglot_core.model.schemas import Search
 from diglot_core.system.pacing import mark_costly
-from portal.api.replies import PREFIX, Download, typed
+from portal.endpoints import PREFIX, Download, typed
 from portal.site import current_corpus
 
 blueprint = Blueprint("concordance_api", __name__, url_prefix=PREFIX)
@@ -17,38 +17,38 @@ blueprint = Blueprint("concordance_api", __name__, url_prefix=PREFIX)
 
 @blueprint.get("/frequencies")
 @typed
-def counted(asked: Search) -> Frequencies:
+def counted(query: Search) -> Frequencies:
     """A search's pairs per million words, by genre, year, author, translator and document."""
     mark_costly()
-    return frequencies(current_corpus(), asked)
+    return frequencies(current_corpus(), query)
 
 
 @blueprint.get("/collocations")
 @typed
-def collocated(asked: CollocationsRequest) -> Collocations:
+def collocated(query: CollocationsRequest) -> Collocations:
     """The words that stand near a search's matches, with their translations."""
     mark_costly()
-    return collocations(current_corpus(), asked)
+    return collocations(current_corpus(), query)
 
 
 @blueprint.get("/comparison")
 @typed
-def compared(asked: ComparisonRequest) -> Comparison:
+def compared(query: ComparisonRequest) -> Comparison:
     """How two translators, or two documents, render a query."""
     mark_costly()
-    return compare(current_corpus(), asked)
+    return compare(current_corpus(), query)
 
 
 @blueprint.get("/reading")
 @typed
-def reading(asked: ReadingRequest) -> Reading:
+def reading(query: ReadingRequest) -> Reading:
     """A stretch of a document, in reading order."""
-    return read(current_corpus(), asked)
+    return read(current_corpus(), query)
 
 
 @blueprint.get("/export")
 @typed
-def export(asked: HitsExportRequest) -> Download:
+def export(query: HitsExportRequest) -> Download:
     """All of a search's hits, as CSV, XLSX or TMX."""
-    chunks = export_hits(current_corpus(), asked)
-    return Download(asked.q, asked.format, MEDIA_TYPES[asked.format], chunks)
+    chunks = export_hits(current_corpus(), query)
+    return Download(query.q, query.format, MEDIA_TYPES[query.format], chunks)

@@ -1,4 +1,4 @@
-"""Everything that the pages show, as JSON. Each docstring goes into the OpenAPI document."""
+"""API endpoints for searching, suggestions and the corpus's overview."""
 
 from flask import Blueprint
 
@@ -9,7 +9,7 @@ from diglot_core.model.schemas import TypedQuery
 from diglot_core.search import Results, Search, look_up
 from diglot_core.search.corrections import Corrections, did_you_mean
 from diglot_core.search.sentences import PastedText, Sentences, split_pasted
-from portal.api.replies import PREFIX, typed
+from portal.endpoints import PREFIX, typed
 from portal.site import current_corpus
 
 blueprint = Blueprint("api", __name__, url_prefix=PREFIX)
@@ -17,39 +17,39 @@ blueprint = Blueprint("api", __name__, url_prefix=PREFIX)
 
 @blueprint.get("/search")
 @typed
-def search(asked: Search) -> Results:
+def search(query: Search) -> Results:
     """The translations of a word or phrase, and a page of its examples."""
-    return look_up(current_corpus(), asked)
+    return look_up(current_corpus(), query)
 
 
 @blueprint.get("/suggestions")
 @typed
-def suggestions(asked: TypedQuery) -> Glosses:
+def suggestions(query: TypedQuery) -> Glosses:
     """Words that begin as the query does."""
-    return Glosses(suggest(current_corpus(), asked))
+    return Glosses(suggest(current_corpus(), query))
 
 
 @blueprint.get("/corrections")
 @typed
-def corrections(asked: TypedQuery) -> Corrections:
+def corrections(query: TypedQuery) -> Corrections:
     """What may have been meant by a query that finds nothing."""
-    return Corrections(did_you_mean(current_corpus(), asked))
+    return Corrections(did_you_mean(current_corpus(), query))
 
 
 @blueprint.get("/back-translations")
 @typed
-def translated_back(asked: TypedQuery) -> Glosses:
+def translated_back(query: TypedQuery) -> Glosses:
     """A word's sure translations, each with its own."""
     corpus = current_corpus()
-    results = look_up(corpus, Search(asked.q, side=asked.side, limit=0))
+    results = look_up(corpus, Search(query.q, side=query.side, limit=0))
     return Glosses(back_translations(corpus, results))
 
 
 @blueprint.get("/sentences")
 @typed
-def sentences(asked: PastedText) -> Sentences:
+def sentences(query: PastedText) -> Sentences:
     """A text's sentences and their words, to be looked up with `context`."""
-    return split_pasted(current_corpus(), asked)
+    return split_pasted(current_corpus(), query)
 
 
 @blueprint.get("/corpus")

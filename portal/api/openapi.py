@@ -1,84 +1,36 @@
-"""The OpenAPI document, made from the routes and the types of their views."""
+"""Serves spectree's OpenAPI document, with what spectree cannot know added."""
 
-import re
+from copy import deepcopy
 from importlib.metadata import version
-from typing import Any
+from typing import Any, get_type_hints
 
-import msgspec
-from flask import Blueprint, current_app, request
-from werkzeug.routing import Rule
+from flask import Blueprint, request
 
 from diglot_core.exports.hits import MEDIA_TYPES
 from portal.accounts.access import role_for
-from portal.api.replies import PREFIX, Download, Problem, Signature, typed
+from portal.endpoints import PREFIX, Download, api, typed
 
-Json = dict[str, Any]
-
-blueprint = Blueprint("openapi", __name__, url_prefix=PREFIX)
-_VARIABLE = re.compile(r"<(?:[^:>]+:)?([^>]+)>")
+# spectree leaves out of its document any blueprint that is named "openapi".
+blueprint = Blueprint("spec", __name__, url_prefix=PREFIX)
 
 
 @blueprint.get("/openapi.json")
 @typed
-def document() -> Json:
+def document() -> dict[str, Any]:
     """This document."""
-    paths: dict[str, Json] = {}
-    schemas: Json = {}
-    for rule in current_app.url_map.iter_rules():
-        if rule.rule.startswith(PREFIX):
-            methods = sorted((rule.methods or set()) - {"HEAD", "OPTIONS"})
-            operations = paths.setdefault(_VARIABLE.sub(r"{\1}", rule.rule), {})
-            operations.update({method.lower(): _operation(rule, schemas) for method in methods})
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": "Diglot", "version": version("diglot")},
-        "servers": [{"url": request.script_root or "/"}],
-        "paths": paths,
-        "components": {"schemas": schemas},
-    }
-
-
-def _operation(rule: Rule, schemas: Json) -> Json:
-    view = current_app.view_functions[rule.endpoint]
-    signature: Signature = vars(view)["signature"]
-    in_path = [
-        {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
-        for name in sorted(rule.arguments)
-    ]
-    body = signature.body and _response("Send X-CSRFToken too.", signature.body, schemas)
-    return {
-        **({"requestBody": body} if body else {}),
-        **({"x-role": role} if (role := role_for(view)) else {}),
-        "operationId": rule.endpoint.replace(".", "_"),
-        "summary": view.__doc__,
-        "parameters": in_path + (_in_query(signature.parameters) if signature.parameters else []),
-        "responses": {
-            "200": _response("The answer.", signature.reply, schemas),
-            "4XX": _response("The request cannot be answered as it is.", Problem, schemas),
-            "429": _response("Too many at once. Wait for Retry-After.", Problem, schemas),
-            "503": _response("The corpus is empty, busy or cannot answer now.", Problem, schemas),
-        },
-    }
-
-
-def _in_query(parameters: type) -> list[Json]:
-    schema = msgspec.json.schema(parameters)["$defs"][parameters.__name__]
-    return [
-        {
-            "name": name,
-            "in": "query",
-            "required": name in schema["required"],
-            "description": field.pop("description", ""),
-            "schema": field,
-        }
-        for name, field in schema["properties"].items()
-    ]
-
-
-def _response(description: str, body: Any, schemas: Json) -> Json:
-    if body is Download:
-        return {"description": description, "content": {kind: {} for kind in MEDIA_TYPES.values()}}
-    place = "#/components/schemas/{name}"
-    (schema,), used = msgspec.json.schema_components([body], ref_template=place)
-    schemas.update(used)
-    return {"description": description, "content": {"application/json": {"schema": schema}}}
+    spec = deepcopy(api.spec) | {"servers": [{"url": request.script_root or "/"}]}
+    spec["info"]["version"] = version("diglot")
+    for rule in api.backend.find_routes():
+        path, _ = api.backend.parse_path(rule, None)
+        for method, view in api.backend.parse_func(rule):
+            if operation := spec["paths"].get(path, {}).get(method.lower()):
+                operation["operationId"] = rule.endpoint.replace(".", "_")
+                responses = operation["responses"]
+                responses["4XX"] = responses.pop("400")
+                if body := operation.get("requestBody"):
+                    body["description"] = "Send X-CSRFToken too."
+                if role := role_for(view):
+                    operation["x-role"] = role
+                if get_type_hints(view)["return"] is Download:
+                    responses["200"]["content"] = {kind: {} for kind in MEDIA_TYPES.values()}
+    return spec

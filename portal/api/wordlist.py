@@ -1,4 +1,4 @@
-"""The substitutions of a simplified text, as JSON and as a file."""
+"""API endpoints for the substitutions of a simplified text."""
 
 from flask import Blueprint
 
@@ -6,7 +6,7 @@ from diglot_core.exports.substitutions import WordListExportRequest, export_subs
 from diglot_core.exports.tables import MEDIA_TYPES
 from diglot_core.simplification.cache import word_list_cache
 from diglot_core.simplification.listing import Listing, WordListRequest, listing
-from portal.api.replies import PREFIX, Download, typed
+from portal.endpoints import PREFIX, Download, typed
 from portal.site import current_corpus
 
 blueprint = Blueprint("wordlist_api", __name__, url_prefix=PREFIX)
@@ -14,16 +14,16 @@ blueprint = Blueprint("wordlist_api", __name__, url_prefix=PREFIX)
 
 @blueprint.get("/wordlist")
 @typed
-def rows(asked: WordListRequest) -> Listing:
+def rows(query: WordListRequest) -> Listing:
     """In a corpus of one language: the words that were replaced, and their statistics."""
-    keeper = word_list_cache(current_corpus())
-    return listing(keeper, keeper.at_hand(), asked)
+    cache = word_list_cache(current_corpus())
+    return listing(cache, cache.at_hand(), query)
 
 
 @blueprint.get("/wordlist/export")
 @typed
-def export(asked: WordListExportRequest) -> Download:
+def export(query: WordListExportRequest) -> Download:
     """All of those rows, as CSV, TSV or XLSX."""
-    keeper = word_list_cache(current_corpus())
-    chunks = export_substitutions(keeper, keeper.at_hand(), asked)
-    return Download("wordlist", asked.format, MEDIA_TYPES[asked.format], chunks)
+    cache = word_list_cache(current_corpus())
+    chunks = export_substitutions(cache, cache.at_hand(), query)
+    return Download("wordlist", query.format, MEDIA_TYPES[query.format], chunks)

@@ -1,4 +1,4 @@
-"""Writes to entries, and to the history. Each docstring goes into the OpenAPI document."""
+"""API endpoints that edit dictionary entries, and undo or close edits."""
 
 from typing import Annotated
 
@@ -11,14 +11,14 @@ from diglot_core.model.saved import Saved
 from diglot_core.model.schemas import Short
 from diglot_core.store.edits.entries import Verdict
 from portal.accounts.access import signed_in
-from portal.api.replies import PREFIX
-from portal.editing.shapes import Comment, Number, Seen, editors_write
+from portal.editing.schemas import Comment, EditId, Seen, editor_route
+from portal.endpoints import PREFIX
 from portal.site import current_corpus
 
 blueprint = Blueprint("entry_api", __name__, url_prefix=PREFIX)
 
 
-class OfEntry(Struct, frozen=True):
+class EntryKey(Struct, frozen=True):
     side: Annotated[Short, Meta(min_length=1, description="The headword's language tag.")]
     headword: Short
 
@@ -26,65 +26,65 @@ class OfEntry(Struct, frozen=True):
         return EntryEditor(current_corpus(), signed_in(), self.side, self.headword)
 
 
-class NewVerdict(OfEntry, frozen=True):
+class NewVerdict(EntryKey, frozen=True):
     translation: Short
     verdict: Verdict | None = None
     into: Annotated[Short, Meta(description="What a variant is merged into.")] = ""
     seen: Seen = 0
 
 
-class NewNote(OfEntry, frozen=True):
+class NewNote(EntryKey, frozen=True):
     usage: Comment = ""
     pinyin: Short = ""
     seen: Seen = 0
 
 
-class NewPin(OfEntry, frozen=True):
+class NewPin(EntryKey, frozen=True):
     pair: Short
     pinned: bool = True
     seen: Seen = 0
 
 
-class NewScore(OfEntry, frozen=True):
+class NewScore(EntryKey, frozen=True):
     translation: Short
     score: Annotated[int, Meta(ge=0, le=2)]
 
 
-class Earlier(Struct, frozen=True):
-    edit: Number
+class EditKey(Struct, frozen=True):
+    edit: EditId
 
 
-@editors_write(blueprint, "/entries/verdict")
-def verdict(sent: NewVerdict) -> Saved:
+@editor_route(blueprint, "/entries/verdict")
+def verdict(body: NewVerdict) -> Saved:
     """Mark, merge or add a translation. With no verdict, take the last one away."""
-    return sent.editor().rule(sent.translation, sent.verdict, sent.into, sent.seen)
+    return body.editor().rule(body.translation, body.verdict, body.into, body.seen)
 
 
-@editors_write(blueprint, "/entries/note")
-def note(sent: NewNote) -> Saved:
+@editor_route(blueprint, "/entries/note")
+def note(body: NewNote) -> Saved:
     """Set a headword's usage note and its pinyin."""
-    return sent.editor().annotate(sent.usage, sent.pinyin, sent.seen)
+    return body.editor().annotate(body.usage, body.pinyin, body.seen)
 
 
-@editors_write(blueprint, "/entries/pin")
-def pin(sent: NewPin) -> Saved:
-    """Put an example first in its tier, or let it go."""
-    return sent.editor().pin(sent.pair, sent.pinned, sent.seen)
+@editor_route(blueprint, "/entries/pin")
+def pin(body: NewPin) -> Saved:
+    """Pin an example to the top of its tier, or unpin it."""
+    return body.editor().pin(body.pair, body.pinned, body.seen)
 
 
-@editors_write(blueprint, "/entries/score")
-def score(sent: NewScore) -> Saved:
+@editor_route(blueprint, "/entries/score")
+def score(body: NewScore) -> Saved:
     """Score a translation: 0 for noise, 1 for this context only, 2 for most contexts."""
-    return sent.editor().score(sent.translation, sent.score)
+    return body.editor().score(body.translation, body.score)
 
 
-@editors_write(blueprint, "/edits/undo")
-def undo(sent: Earlier) -> Saved:
+@editor_route(blueprint, "/edits/undo")
+def undo(body: EditKey) -> Saved:
     """Undo an edit of your own or, as a reviewer, anyone's."""
-    return history.undo(current_corpus(), signed_in(), sent.edit)
+    return history.undo(current_corpus(), signed_in(), body.edit)
 
 
-@editors_write(blueprint, "/edits/close")
-def close(sent: Earlier) -> Saved:
-    """Take a reader's report, or work whose text has changed, off the list of things to do."""
-    return history.close(current_corpus(), signed_in().name, sent.edit)
+@editor_route(blueprint, "/edits/close")
+def close(body: EditKey) -> Saved:
+    """Take a reader's report, or an edit whose text has changed, off the to-do list."""
+    return history.close(current_corpus(), signed_in().name, body.edit)

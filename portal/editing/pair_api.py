@@ -1,4 +1,4 @@
-"""Writes to pairs. Each docstring goes into the OpenAPI document."""
+"""API endpoints that edit, review and report pairs."""
 
 from typing import Annotated
 
@@ -13,9 +13,9 @@ from diglot_core.model.roles import AccountRole
 from diglot_core.model.saved import Saved
 from diglot_core.model.schemas import Short
 from portal.accounts.access import limiter, needs, signed_in, visitor
-from portal.api.replies import PREFIX, typed
-from portal.editing.shapes import Comment, Number, Seen, editors_write
-from portal.editing.sheets import Sheet, sheet_of, stored_pair
+from portal.editing.editable_pairs import EditablePair, editable_pair, stored_pair
+from portal.editing.schemas import Comment, EditId, Seen, editor_route
+from portal.endpoints import PREFIX, typed
 from portal.site import current_corpus
 
 blueprint = Blueprint("pair_api", __name__, url_prefix=PREFIX)
@@ -34,13 +34,13 @@ class NewSentences(Struct, frozen=True):
     seen: Annotated[list[_Version], Meta(description="One for each pair.")]
 
 
-class Hiding(Struct, frozen=True):
+class NewVisibility(Struct, frozen=True):
     hidden: bool = True
     seen: _Version | None = None
 
 
 class NewReview(Struct, frozen=True):
-    links: Annotated[Number, Meta(description="The edit that is reviewed.")]
+    links: Annotated[EditId, Meta(description="The edit that is reviewed.")]
     status: reviews.Status
     comment: Comment = ""
     seen: Seen = 0
@@ -57,48 +57,48 @@ def _editor() -> PairEditor:
     return PairEditor(current_corpus(), signed_in().name)
 
 
-@blueprint.get("/pairs/<pair_id>/links")
+@blueprint.get("/pairs/<pair_id>/links", endpoint="sheet")  # clients know this operationId
 @needs(AccountRole.EDITOR)
 @typed
-def sheet(pair_id: str) -> Sheet:
+def links(pair_id: str) -> EditablePair:
     """A pair's tokens and links, to be edited."""
     corpus = current_corpus()
-    return sheet_of(corpus, stored_pair(corpus, pair_id))
+    return editable_pair(corpus, stored_pair(corpus, pair_id))
 
 
-@editors_write(blueprint, "/pairs/<pair_id>/links")
-def link(sent: NewLinks, pair_id: str) -> Saved:
+@editor_route(blueprint, "/pairs/<pair_id>/links")
+def link(body: NewLinks, pair_id: str) -> Saved:
     """Set a pair's links, and correct its lemmas."""
-    return _editor().link(pair_id, sent, sent.seen)
+    return _editor().link(pair_id, body, body.seen)
 
 
-@editors_write(blueprint, "/pairs/<pair_id>/review")
-def review(sent: NewReview, pair_id: str) -> Saved:
+@editor_route(blueprint, "/pairs/<pair_id>/review")
+def review(body: NewReview, pair_id: str) -> Saved:
     """Verify or dispute another editor's links."""
-    said = reviews.Review(sent.status, sent.comment)
-    shown = reviews.ReviewedVersion(sent.links, sent.seen, sent.digest)
-    return reviews.review(current_corpus(), signed_in(), pair_id, said, shown)
+    decision = reviews.Review(body.status, body.comment)
+    shown = reviews.ReviewedVersion(body.links, body.seen, body.digest)
+    return reviews.review(current_corpus(), signed_in(), pair_id, decision, shown)
 
 
-@editors_write(blueprint, "/pairs/<pair_id>/hiding")
-def hide(sent: Hiding, pair_id: str) -> Saved:
-    """Keep a pair from readers, or show it again."""
-    return _editor().hide(pair_id, sent.hidden, sent.seen)
+@editor_route(blueprint, "/pairs/<pair_id>/hiding")
+def hide(body: NewVisibility, pair_id: str) -> Saved:
+    """Hide a pair from readers, or show it again."""
+    return _editor().hide(pair_id, body.hidden, body.seen)
 
 
-@editors_write(blueprint, "/pairs/sentences")
-def reword(sent: NewSentences) -> Saved:
+@editor_route(blueprint, "/pairs/sentences")
+def reword(body: NewSentences) -> Saved:
     """Correct, split, merge, shift or unpair sentences."""
-    if len(sent.seen) != len(sent.pairs):
+    if len(body.seen) != len(body.pairs):
         raise InputError("Send one version as seen for each pair.")
-    return _editor().reword(sent.pairs, sent.texts, sent.seen)
+    return _editor().reword(body.pairs, body.texts, body.seen)
 
 
 @blueprint.post("/pairs/<pair_id>/reports")
 @needs(None)
 @limiter.limit("10 per hour")
 @typed
-def report(sent: NewReport, pair_id: str) -> None:
+def report(body: NewReport, pair_id: str) -> None:
     """Report a bad example. It needs no account."""
     account, database = visitor(), current_corpus().store.database
-    reports.report(database, account.name if account else "", pair_id, sent.comment)
+    reports.report(database, account.name if account else "", pair_id, body.comment)

@@ -1,4 +1,4 @@
-"""The pages that are about one pair: its grid, its sentences, and a reader's report."""
+"""Pages for one pair: editing its links, editing its text, and reporting it."""
 
 import msgspec
 from flask import Blueprint, render_template
@@ -7,16 +7,27 @@ from diglot_core.concordance.reading import PAGE
 from diglot_core.editing import reviews
 from diglot_core.index.pair_view import DOUBTFUL_PAIR
 from diglot_core.model.errors import NotFoundError
+from diglot_core.model.pairs import Pair, Side
 from diglot_core.model.roles import AccountRole
+from diglot_core.model.schemas import Hit
 from diglot_core.model.tags import LinkTag, WordTag
 from diglot_core.store.edits.log import EditLog
+from diglot_core.store.edits.rows import NamedPair
 from portal.accounts.access import needs
 from portal.accounts.cookies import current_policy
-from portal.editing.sheets import sheet_of, stored_pair, version
+from portal.editing.editable_pairs import editable_pair, pair_version, stored_pair
 from portal.site import current_corpus
 
 blueprint = Blueprint("pairs", __name__)
-_LEAD_IN = 3
+_PAIRS_BEFORE = 3
+
+
+@blueprint.app_template_global()
+def text_version(hit: Hit) -> str:
+    """Returns the part of a pair's version that changes only with its text."""
+    sides = Side(hit.match.text, ()), Side(hit.translation.text, ())
+    is_in_order = hit.match.lang == current_corpus().langs()[0]
+    return NamedPair(hit.id, Pair(sides if is_in_order else sides[::-1])).text_version
 
 
 @blueprint.get("/edit/links/<pair_id>")
@@ -24,6 +35,7 @@ _LEAD_IN = 3
 def grid(pair_id: str) -> str:
     corpus = current_corpus()
     stored = stored_pair(corpus, pair_id)
+    editable = editable_pair(corpus, stored)
     with corpus.store.database.reading() as connection:
         log = EditLog(connection)
         alignment = reviews.linked_pair_of(log, stored)
@@ -32,7 +44,7 @@ def grid(pair_id: str) -> str:
     return render_template(
         "editing/grid.html",
         stored=stored,
-        sheet=msgspec.to_builtins(sheet_of(corpus, stored)),
+        editable=msgspec.to_builtins(editable),
         alignment=alignment,
         agreement=agreement,
         linker=linker,
@@ -46,14 +58,15 @@ def grid(pair_id: str) -> str:
 def text(pair_id: str) -> str:
     corpus = current_corpus()
     opened = stored_pair(corpus, pair_id)
-    start = max(0, opened.position - _LEAD_IN)
+    start = max(0, opened.position - _PAIRS_BEFORE)
+    stretch = list(corpus.store.pairs_of(opened.document, start, start + PAGE + 1))
     return render_template(
         "editing/text.html",
         opened=opened,
-        stretch=list(corpus.store.pairs_of(opened.document, start, start + PAGE + 1)),
+        stretch=stretch,
         page=PAGE,
         languages=corpus.languages(),
-        version=version,
+        version=pair_version,
         doubtful=DOUBTFUL_PAIR,
     )
 

@@ -1,1 +1,1 @@
-"""Keeps plain pages quick while other requests are costly, or their clients are slow."""
+"""Keeps pages quick beside costly requests and slow clients. Start at scheduler.py."""

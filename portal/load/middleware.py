@@ -16,7 +16,7 @@ _log = logging.getLogger(__name__)
 def run_job(
     job: Job, app: WSGIApplication, environ: WSGIEnvironment, start_response: StartResponse
 ) -> Iterable[bytes]:
-    """The reply is sent after this returns, when the job holds no page slot or turn."""
+    """Runs one request. Its page slot or turn is released before the reply is sent."""
 
     def finish() -> None:
         pacer.set(None)
@@ -32,18 +32,18 @@ def run_job(
     if not job.is_download:
         finish()
         return body
-    job.rest()
+    job.yield_turn()
     close: Callable[[], None] = getattr(body, "close", lambda: None)
     return ClosingIterator(_in_turns(job, iter(body)), [finish, close])
 
 
 def _in_turns(job: Job, chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Any failure becomes ConnectionAbortedError, on which the worker resets the connection."""
+    """Makes each chunk in a turn of its own. On a failure the worker resets the connection."""
     try:
         while True:
             job.resume()
             chunk = next(chunks, None)
-            job.rest()
+            job.yield_turn()
             if chunk is None:
                 return
             yield chunk

@@ -17,10 +17,10 @@ DOWNLOADS, DOWNLOADS_PER_VISITOR = 32, 8
 WAIT_SECONDS = 30
 MOST_WAITING, MOST_WAITING_PER_VISITOR = 200, 100
 _TURN_SECONDS = 0.01
-"""Of processor time."""
+"""The length of a costly request's turn, in processor time."""
 _PAUSE_SECONDS = 0.04
 """The most that one turn waits for pages, so that costly work goes on under any load."""
-_SECONDS_BETWEEN_LOOKS = 0.0005
+_CHECKPOINT_SECONDS = 0.0005
 
 
 class BusyError(Exception):
@@ -32,7 +32,7 @@ class BusyError(Exception):
 
 
 class VisitorLeftError(Exception):
-    """Nobody waits for the answer any more."""
+    """The client has disconnected."""
 
 
 class Scheduler:
@@ -47,39 +47,39 @@ class Scheduler:
 
 
 class Job:
-    """One request's claims on the scheduler. Only that request's thread uses it."""
+    """The slots that one request holds. Only that request's thread uses it."""
 
     def __init__(self, scheduler: Scheduler, has_left: Callable[[], bool]) -> None:
         self._scheduler, self._has_left = scheduler, has_left
         self.visitor = ""
-        """Set once a read has been routed. Without it the job stays a page, as a write must."""
+        """The client's address, for reads only. A job without one is never paused or queued."""
         self.is_download = False
         self._is_costly = False
         self._admission = ExitStack()
         self._running = ExitStack()
         """Holds a page slot or a turn."""
-        self._turn_end = self._pause_left = self._next_look = 0.0
+        self._turn_end = self._pause_left = self._next_checkpoint = 0.0
 
     def start(self) -> None:
         self._hold(self._running, self._scheduler.pages)
 
-    def rest(self) -> None:
-        """Let others run, while this job waits for its client."""
+    def yield_turn(self) -> None:
+        """Releases the page slot or turn, so that other requests can run."""
         self._running.close()
 
     def resume(self) -> None:
-        self._check_wanted()
+        self._check_cancelled()
         if self.is_download:
-            self._hold(self._running, self._scheduler.download_turn, self._check_wanted)
-        self._hold(self._running, self._scheduler.turn, self._check_wanted)
+            self._hold(self._running, self._scheduler.download_turn, self._check_cancelled)
+        self._hold(self._running, self._scheduler.turn, self._check_cancelled)
         self._turn_end, self._pause_left = time.thread_time() + _TURN_SECONDS, _PAUSE_SECONDS
 
     def finish(self) -> None:
-        self.rest()
+        self.yield_turn()
         self._admission.close()
 
-    def give_up(self) -> None:
-        """Become a page again, to render an error."""
+    def become_page(self) -> None:
+        """Trades a costly request's slots for a page slot, to render an error."""
         self.visitor = ""
         if self._is_costly:
             self._is_costly = self.is_download = False
@@ -90,20 +90,20 @@ class Job:
         if self._is_costly or not self.visitor:
             return
         self._is_costly = True
-        self.rest()
+        self.yield_turn()
         self._admit(self._scheduler.downloads if self.is_download else self._scheduler.queries)
         self.resume()
 
     def checkpoint(self) -> None:
-        if not self._is_costly or (now := time.monotonic()) < self._next_look:
+        if not self._is_costly or (now := time.monotonic()) < self._next_checkpoint:
             return
         if time.thread_time() > self._turn_end:
-            self.rest()
+            self.yield_turn()
             self.resume()
         elif self._pause_left > 0:
             self._scheduler.pages.idle.wait(self._pause_left)
             self._pause_left -= time.monotonic() - now
-        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+        self._next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
 
     def _admit(self, slots: Slots) -> None:
         waiting, deadline = slots.waiting(), time.monotonic() + WAIT_SECONDS
@@ -111,7 +111,7 @@ class Job:
             raise self._refusal(slots)
 
         def check() -> None:
-            self._check_wanted()
+            self._check_cancelled()
             if time.monotonic() > deadline:
                 raise self._refusal(slots)
 
@@ -123,7 +123,7 @@ class Job:
             return BusyError(f"Your address has too many {work} under way. Let one end first.", 429)
         return BusyError(f"The portal is busy with other {work}. Try again in a moment.")
 
-    def _check_wanted(self) -> None:
+    def _check_cancelled(self) -> None:
         if self._has_left():
             raise VisitorLeftError
         # A download would outlast the grace period, and be killed with its files still on disk.

@@ -26,7 +26,7 @@ class Slots:
         self.idle.set()
 
     def acquire(self, visitor: str, check: Callable[[], None] = lambda: None) -> None:
-        """`check` is called while the visitor waits, and ends the wait by raising."""
+        """Waits for a slot, calling `check` now and then. It may raise to end the wait."""
         waiter = _Waiter(visitor, Event())
         with self._lock:
             self._waiters.append(waiter)
@@ -51,7 +51,7 @@ class Slots:
         return self._held[visitor] >= self._per_visitor
 
     def waiting(self) -> Counter[str]:
-        """How many requests of each visitor wait."""
+        """Counts each visitor's waiting requests."""
         with self._lock:
             return Counter(waiter.visitor for waiter in self._waiters)
 

@@ -16,7 +16,7 @@ P = ParamSpec("P")
 
 
 def install(app: Flask) -> None:
-    app.before_request(_name_visitor)
+    app.before_request(_identify_visitor)
     # Every example has a link, so this gives a long page checkpoints while it is rendered.
     app.url_defaults(lambda _endpoint, _values: pacing.checkpoint())
 
@@ -27,7 +27,7 @@ def current_job() -> Job | None:
 
 
 def download(view: Callable[P, Response]) -> Callable[P, Response]:
-    """For a view that streams a file. A failure before its first bytes is an ordinary error."""
+    """Schedules a view as a download. A failure before its first chunk gets an error reply."""
 
     @wraps(view)
     def answer(*arguments: P.args, **options: P.kwargs) -> Response:
@@ -36,7 +36,7 @@ def download(view: Callable[P, Response]) -> Callable[P, Response]:
             job.mark_costly()
         response = view(*arguments, **options)
         if request.method != "HEAD":
-            waited.set(None)  # a file may ask the search server for longer than a page may
+            waited.set(None)  # a download may wait longer for the search server than a page
             chunks = response.iter_encoded()
             response.response = _joined(next(chunks, b""), chunks)
         return response
@@ -45,19 +45,19 @@ def download(view: Callable[P, Response]) -> Callable[P, Response]:
 
 
 def visitor_at(address: str) -> str:
-    """One IPv6 subscriber has a whole /64 network to choose addresses from."""
+    """Identifies a visitor by address, or by /64 network, which one IPv6 subscriber holds."""
     with suppress(ValueError):
         parsed = IPv6Address(address)
         return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
     return address
 
 
-def _name_visitor() -> None:
+def _identify_visitor() -> None:
     if (job := current_job()) and request.method in ("GET", "HEAD"):
         job.visitor = visitor_at(request.remote_addr or "unknown")
 
 
 def _joined(first: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
-    """Unlike a `chain`, it can be closed, which frees the file that is being read."""
+    """Chains the chunks in a generator, so that closing it frees the file being read."""
     yield first
     yield from rest

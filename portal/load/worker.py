@@ -22,11 +22,11 @@ from portal.load.middleware import run_job
 from portal.load.scheduler import Job, Scheduler
 
 RECEIVE_SECONDS = 30
-"""For a whole request to arrive."""
+"""The time limit for a whole request to arrive."""
 STALL_SECONDS = 60
-"""For a client to take any more of a reply."""
+"""The time limit for a client to accept more of a reply."""
 _UNSENT_BYTES = 1 << 17
-"""The system would queue megabytes, and a slow reader would seem stalled while they drained."""
+"""Caps the send queue, or a slow reader would seem stalled while megabytes drained."""
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
@@ -63,14 +63,14 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         _reset_on_close(conn.sock, True)
         try:
             return super().handle_request(req, conn)
-        except (ConnectionError, BlockingIOError):  # the second is a stall
+        except (ConnectionError, BlockingIOError):  # BlockingIOError means a send timed out
             conn.sock.close()
             return False
         finally:
             _reset_on_close(conn.sock, False)
 
     def murder_keepalived(self, force: bool = False) -> None:
-        """gunicorn calls it at least once a second. It now also drops unfinished requests."""
+        """Also drops requests that arrive too slowly. gunicorn calls this every second."""
         super().murder_keepalived(force)
         overdue = time.monotonic() - (RECEIVE_SECONDS if self.alive else 1)
         for client, since in self._receiving_since.copy().items():
@@ -87,7 +87,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
 
 
 def _receive_body(environ: WSGIEnvironment, most: int) -> None:
-    """Before the request takes a page slot. Flask refuses a longer body without reading it."""
+    """Buffers the body before the request takes a page slot. Flask refuses one over `most`."""
     if (promised := get_content_length(environ) or 0) <= most:
         body = environ["wsgi.input"].read(most + 1)
         if len(body) < promised:

@@ -1,4 +1,4 @@
-"""The pages. Views gather what is shown, and the templates make all the HTML."""
+"""The readers' pages. A view fetches a reply and a template lays it out. Start at search.py."""
 
 from portal.pages import (
     concordance,

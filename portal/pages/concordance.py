@@ -1,4 +1,4 @@
-"""The views of a search beside its examples, the form that builds one, and the help."""
+"""The frequency, collocation and comparison pages, the advanced search form, and help."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -30,8 +30,7 @@ blueprint = Blueprint("concordance", __name__)
 def frequency() -> str:
     search = Search.parse(request.args)
     mark_costly()
-    counted = frequencies(current_corpus(), search)
-    return render_template("frequency.html", search=search, frequencies=counted)
+    return _render_view("frequency.html", search, frequencies=frequencies(current_corpus(), search))
 
 
 @blueprint.get("/collocations")
@@ -39,7 +38,7 @@ def collocates() -> str:
     search = CollocationsRequest.parse(request.args)
     mark_costly()
     found = collocations(current_corpus(), search)
-    return render_template("collocations.html", search=search, found=found, max_window=MAX_WINDOW)
+    return _render_view("collocations.html", search, found=found, max_window=MAX_WINDOW)
 
 
 @blueprint.get("/compare")
@@ -51,7 +50,7 @@ def comparison() -> str:
     mark_costly()
     compared = compare(corpus, search)
     examples = [[example(h, preferences) for h in c.results.hits] for c in compared.columns]
-    return render_template("compare.html", search=search, comparison=compared, examples=examples)
+    return _render_view("compare.html", search, comparison=compared, examples=examples)
 
 
 @blueprint.get("/advanced")
@@ -59,7 +58,7 @@ def form() -> ResponseReturnValue:
     current_corpus().langs()
     filled = QueryForm.parse(request.args)
     if not filled.word.strip():
-        return render_template("advanced.html", max_gap=MAX_GAP)
+        return render_template("advanced.html", choices=filter_choices(), max_gap=MAX_GAP)
     filters = {name: request.args.get(name) or None for name in ("side", *FILTERS)}
     return redirect(url_for("search.page", q=filled.query(), **filters))  # type: ignore[arg-type]
 
@@ -75,9 +74,13 @@ def help_page() -> str:
     )
 
 
+def _render_view(template: str, search: Search, **reply: object) -> str:
+    return render_template(template, search=search, choices=filter_choices(), **reply)
+
+
 @blueprint.app_template_global()
 def filter_choices() -> Mapping[str, Mapping[str, str]]:
-    """For each filter, the values that the corpus has, and their names."""
+    """Returns each filter's values in this corpus, with their labels."""
     corpus = current_corpus()
     return _filter_choices(corpus, version_of_entries(corpus))
 

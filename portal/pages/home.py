@@ -1,4 +1,4 @@
-"""The first page: what the corpus holds, and words to try."""
+"""The home page: what the corpus holds, and words to try."""
 
 from flask import Blueprint, render_template
 

@@ -1,4 +1,4 @@
-"""Addresses, for templates. A page holds a hundred, so they skip `url_for`'s routing."""
+"""URL builders for templates. They bypass `url_for`, which is slow for a page's many links."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -18,12 +18,12 @@ _NAMING_A_SEARCH = *_NAMING_MATCHES, "translation", "change", *FILTERS
 
 @blueprint.app_context_processor
 def link_makers() -> dict[str, object]:
-    """`search_url` starts afresh. `here` changes some of this page's parameters."""
+    """Gives templates `search_url` for a new search, and `here` to vary this page's URL."""
     kept = {name: value for name, value in request.args.items() if name not in preferences.NAMES}
     searched = {name: value for name, value in kept.items() if value and name in _NAMING_A_SEARCH}
     return {
         "search_url": partial(_url, url_for("search.page"), {}),
-        # With no path, so that no mistyped address is echoed in a link.
+        # The path is left out, so that a mistyped address is not echoed in a link.
         "here": partial(_url, "", kept),
         "pair_url": partial(_pair_url, url_for("reader.at_pair", pair_id="0")[:-1], kept),
         # Another view of the same search.
@@ -34,7 +34,7 @@ def link_makers() -> dict[str, object]:
 
 
 def _pair_url(path: str, kept: Mapping[str, str], pair_id: str) -> str:
-    """With the query, so that the reader marks its words."""
+    """Links to a pair in the reader, with the query so that its words are highlighted."""
     query = {name: kept[name] for name in _NAMING_MATCHES if name in kept}
     return f"{_url(path + pair_id, query).rstrip('?')}#here"
 

@@ -1,4 +1,4 @@
-"""A hit's two texts, cut where their marks change. Browsers count UTF-16, so it is done here."""
+"""Splits a hit's texts into highlighted runs. Scripts cannot, as they count in UTF-16."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ from portal.pages.trimming import trimmed_parts
 from portal.preferences import Preferences
 
 Piece = tuple[str, str, str]
-"""Its text, the numbers of its word's links, and its pinyin."""
+"""A piece of a run: its text, the numbers of its word's links, and its pinyin."""
 
 
 class Run(NamedTuple):
@@ -32,17 +32,17 @@ class Column(NamedTuple):
     runs: list[Run]
     is_trimmed: bool
     centre: int | None
-    """Which run a line is centred on."""
+    """The index of the run on which a concordance line is centred."""
 
 
-class Example(NamedTuple):
+class ExampleLayout(NamedTuple):
     hit: Hit
     columns: tuple[Column, Column]
     is_trimmed: bool
 
 
-def example(hit: Hit, preferences: Preferences, *, trim: bool = True) -> Example:
-    # A side with no highlight is kept where its partner's is, as a share of the length.
+def example(hit: Hit, preferences: Preferences, *, trim: bool = True) -> ExampleLayout:
+    # A side with no highlight is trimmed around the same relative position as the match.
     focus = hit.match.spans[0][0] / len(hit.match.text) if hit.match.spans else 0.0
     here, there = [link.match for link in hit.links], [link.translation for link in hit.links]
     column = partial(_column, focus=focus if trim else None, preferences=preferences)
@@ -50,7 +50,7 @@ def example(hit: Hit, preferences: Preferences, *, trim: bool = True) -> Example
     match = column(hit.match, "match", here, first)
     translation = column(hit.translation, "translation", there, its_translation)
     columns = (translation, match) if preferences.swap else (match, translation)
-    return Example(hit, columns, match.is_trimmed or translation.is_trimmed)
+    return ExampleLayout(hit, columns, match.is_trimmed or translation.is_trimmed)
 
 
 def _column(
@@ -98,7 +98,7 @@ def _trimmed(passage: Passage, focus: float) -> list[Span]:
 
 
 def _with_tshegs(text: str, spans: Sequence[Span]) -> list[Span]:
-    """A Tibetan word is shown with its last dot, unless that is marked by itself."""
+    """Extends each span over the Tibetan syllable dot after it, unless a span starts there."""
     starts = {start for start, _ in spans}
     return [
         (start, end + (text.startswith(tuple(TSHEGS), end) and end not in starts))
@@ -107,7 +107,7 @@ def _with_tshegs(text: str, spans: Sequence[Span]) -> list[Span]:
 
 
 def _stressed(passage: Passage) -> Sequence[str]:
-    """One item for each code point of the text, so that spans still fit."""
+    """Adds stress marks, keeping one item for each code point so that spans stay valid."""
     letters = list(passage.text)
     for end in passage.stress:
         letters[end - 1] += "\N{COMBINING ACUTE ACCENT}"

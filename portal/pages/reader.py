@@ -1,4 +1,4 @@
-"""A document with its translation beside it. /pair/ID is a pair's stable address."""
+"""The reader: a document beside its translation. /pair/ID is a pair's permanent URL."""
 
 from flask import Blueprint, render_template, request
 
@@ -14,15 +14,15 @@ blueprint = Blueprint("reader", __name__)
 
 @blueprint.get("/read/<document_id>")
 def page(document_id: str) -> str:
-    return _translate(document=document_id, start=request.args.get("start"))
+    return _render(document=document_id, start=request.args.get("start"))
 
 
 @blueprint.get("/pair/<pair_id>")
 def at_pair(pair_id: str) -> str:
-    return _translate(pair=pair_id)
+    return _render(pair=pair_id)
 
 
-def _translate(**place: str | None) -> str:
+def _render(**place: str | None) -> str:
     corpus, preferences = current_corpus(), current_preferences()
     opening = ReadingRequest.parse({**place, "pinyin": preferences.pinyin, "stress": True})
     marking = Search.parse(request.args) if request.args.get("q") else None

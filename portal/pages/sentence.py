@@ -1,4 +1,4 @@
-"""A pasted text, in which each word is a link that looks it up in its sentence."""
+"""The page for a pasted text, where each word links to a lookup in its context."""
 
 from flask import Blueprint, render_template, request
 

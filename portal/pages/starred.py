@@ -1,4 +1,4 @@
-"""The starred words. They never leave the browser, so the server sends only the frame."""
+"""The starred words' page. The words are kept in the browser, which fills it in."""
 
 from flask import Blueprint, render_template
 

@@ -1,4 +1,4 @@
-"""Which parts of a long text are left out until the reader opens it."""
+"""Shortens a long example to the text around its highlights."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ _MARGIN = {True: 75, False: 24}
 def trimmed_parts(
     text: str, highlights: Sequence[Span], *, spaced: bool, space: str = " "
 ) -> list[Span]:
-    """A `space` that can be seen, such as the Tibetan tsheg, stays with what it follows."""
+    """Returns the spans to hide. A visible `space`, such as the tsheg, stays with its word."""
     margin = _MARGIN[spaced]
     if len(text) <= 3 * margin:
         return []

@@ -1,4 +1,4 @@
-"""The substitutions of a simplified text."""
+"""The page that lists a simplified text's substitutions."""
 
 from flask import Blueprint, render_template, request
 
@@ -11,6 +11,6 @@ blueprint = Blueprint("wordlist", __name__)
 
 @blueprint.get("/wordlist")
 def page() -> str:
-    keeper, asked = word_list_cache(current_corpus()), WordListRequest.parse(request.args)
-    found = listing(keeper, keeper.at_hand(), asked)
-    return render_template("wordlist.html", asked=asked, listing=found)
+    cache, query = word_list_cache(current_corpus()), WordListRequest.parse(request.args)
+    found = listing(cache, cache.at_hand(), query)
+    return render_template("wordlist.html", query=query, listing=found)

@@ -1,4 +1,4 @@
-// Pointing at a word, tapping it, or reaching it with the arrow keys lights up its partners.
+// Highlights the words linked to the one that is hovered, tapped or reached by arrow keys.
 
 import { plainText } from "./text.js";
 
@@ -26,7 +26,7 @@ export function lightPartners(pair) {
   });
 }
 
-/** A word with pinyin, or with a highlight inside, is several elements. Its first stands for it. */
+/** A word with pinyin or a highlight is several elements, of which the first represents it. */
 function wordsInView(pair) {
   const pieces = [...pair.querySelectorAll(WORD)].filter((piece) => piece.offsetParent);
   return pieces.filter((piece, at) => !at || !isSameWord(piece, pieces[at - 1]));

@@ -17,7 +17,7 @@ const save = (cards) => localStorage.setItem(KEY, JSON.stringify(cards));
 const isSame = (one, other) => one.word === other.word && one.lang === other.lang;
 const without = (card) => load().filter((other) => !isSame(card, other));
 
-/** The entry as it is shown. With a translation chosen, the card is for that sense. */
+/** Makes a card from the entry on the page, or from its chosen translation. */
 function cardOnPage() {
   const text = (selector, within = document) => {
     const element = within.querySelector(selector);
@@ -46,7 +46,7 @@ export function offerStar(button) {
     save(isStarred() ? without(card) : [card, ...load()]);
     show();
   });
-  window.addEventListener("pageshow", show); // Back may bring a page that was kept whole
+  window.addEventListener("pageshow", show); // Back may restore a cached page
   show();
   button.hidden = false;
 }

@@ -88,7 +88,7 @@ function option(word, number) {
   item.id = `suggestion-${number}`;
   item.setAttribute("role", "option");
   const part = (className) => Object.assign(document.createElement("span"), { className });
-  // In a corpus of one language, a word's commonest rendering is itself.
+  // In a corpus of one language, a word's commonest translation is itself.
   const others = word.translations.map(({ text }) => text).filter((text) => text !== word.text);
   item.append(
     fill(part("word"), word.text, word.lang),

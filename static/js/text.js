@@ -1,4 +1,4 @@
-// Text goes into the page as text, never as markup.
+// Helpers that read and write text, never markup.
 
 export function fill(element, text, lang = "") {
   element.textContent = text;
@@ -6,7 +6,7 @@ export function fill(element, text, lang = "") {
   return element;
 }
 
-/** What an element says, without its pinyin and as if it were not trimmed. */
+/** Returns an element's full text, without its pinyin. */
 export function plainText(element) {
   const copy = element.cloneNode(true);
   copy.querySelectorAll("rt, .ellipsis").forEach((extra) => extra.remove());

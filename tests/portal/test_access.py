@@ -128,9 +128,9 @@ def test_cookies_and_limits(client_of, staffed):
 def test_what_editors_type_stays_text(client_of, staffed, typed):
     client, pair_id = client_of(staffed), stored_pairs(staffed)[0].id
     sign_in(client, FIRST.name)
-    sheet = client.get(f"/api/v1/pairs/{pair_id}/links").json
+    pair = client.get(f"/api/v1/pairs/{pair_id}/links").json
     house = {"side": "ru", "headword": "дом", "translation": typed}
-    texts = {"pairs": [pair_id], "seen": [sheet["version"]], "texts": [[f"дом {typed}", typed]]}
+    texts = {"pairs": [pair_id], "seen": [pair["version"]], "texts": [[f"дом {typed}", typed]]}
     for path, sent in (
         ("entries/verdict", house | {"verdict": "sure"}),
         ("entries/verdict", house | {"translation": "远", "verdict": "variant", "into": typed}),
@@ -140,13 +140,13 @@ def test_what_editors_type_stays_text(client_of, staffed, typed):
         (f"pairs/{pair_id}/reports", {"comment": typed}),
     ):
         assert client.post(f"/api/v1/{path}", json=sent).status_code in (200, 400)
-    desk = [f"/edit/{name}" for name in ("", "queue", "progress", "history")]
-    for path in "/", "/search?q=дом", *desk, f"/edit/links/{pair_id}", f"/edit/text/{pair_id}":
+    dashboard = [f"/edit/{name}" for name in ("", "queue", "progress", "history")]
+    for path in "/", "/search?q=дом", *dashboard, f"/edit/links/{pair_id}", f"/edit/text/{pair_id}":
         reply = client.get(path)
         assert (reply.status_code, "<i id" in reply.text) == (200, False)
 
 
-def test_the_desk_lists_links_to_review_and_then_as_having_lost_their_text(client_of, staffed):
+def test_the_dashboard_lists_links_to_review_and_then_as_having_lost_their_text(client_of, staffed):
     client, stored = client_of(staffed), stored_pairs(staffed)[4]
     sign_in(client, FIRST.name)
     address = f"/api/v1/pairs/{stored.id}/links"

@@ -67,7 +67,7 @@ def test_an_empty_corpus_fills_without_a_restart(client_of, tmp_path, aligner):
     assert client.get("/api/v1/search?q=чай").json["total"] == 1
 
 
-def test_a_missing_index_heals(client_of, sample_copy):
+def test_a_missing_index_is_rebuilt(client_of, sample_copy):
     shutil.rmtree(sample_copy.settings.folder / "index")
     client, deadline = client_of(sample_copy), time.monotonic() + 30
     while (reply := client.get("/api/v1/search?q=ключ")).status_code == 503:

@@ -1,1 +1,1 @@
-"""One module for each kind of file."""
+"""A reader for each file format. Pairs come out as `Unit`s, and raw texts as a `Book`."""

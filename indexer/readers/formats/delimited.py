@@ -1,4 +1,4 @@
-"""TSV and CSV: the separator, and whether quotes are syntax or text."""
+"""Reads TSV and CSV, detecting the separator and whether quotes are syntax or text."""
 
 import csv
 import re
@@ -23,7 +23,7 @@ _NEEDS_QUOTES = re.compile(r'["\t\r\n]')
 
 
 def read_table(file: File) -> Table | None:
-    """None if no separator makes columns of it."""
+    """Returns the file as a table, or None if no separator splits it into columns."""
     sample = list(islice(lines(file), _SAMPLE_LINES))
     separator = _separator(sample, file.suffix)
     if separator is None:
@@ -34,7 +34,7 @@ def read_table(file: File) -> Table | None:
 
 
 def _separator(sample: list[str], suffix: str) -> str | None:
-    """A header settles it. Without one, prose has commas too, so only a .csv may use them."""
+    """Finds the separator. With no header, only a .csv may use commas, since prose has them."""
     tables = {mark: _sample_rows(sample, mark) for mark in _SEPARATORS}
     for mark, rows in tables.items():
         if (header := find_header(rows)) and len(rows[header.row]) > 1:
@@ -60,7 +60,7 @@ def _evenness(rows: list[list[str]]) -> float:
 
 
 def _uses_quotes(file: File) -> bool:
-    """Most TSV has no quoting, but a spreadsheet's has. It quotes by rule, and with a reason."""
+    """Whether a TSV file is quoted as spreadsheets do it: consistently, and where needed."""
     reason = quoted_comma = bare_comma = False
     width = 0
     try:
@@ -87,7 +87,7 @@ def _quotes_all(file: File) -> bool:
 
 
 def _tab_records(source: Iterable[str]) -> Iterator[tuple[list[str], list[str]]]:
-    """Each record's own lines, and its cells."""
+    """Yields each record's raw lines and its cells."""
     raw: list[str] = []
 
     def remembered() -> Iterator[str]:

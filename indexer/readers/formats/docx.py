@@ -1,4 +1,4 @@
-"""Word documents, with tracked changes accepted."""
+"""Reads Word documents, with tracked changes accepted."""
 
 from diglot_core.model.pairs import Metadata
 from indexer.readers.archives import Archive

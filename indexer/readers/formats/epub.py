@@ -1,4 +1,4 @@
-"""EPUB books: the chapters in reading order."""
+"""Reads an EPUB book's chapters in reading order."""
 
 from urllib.parse import unquote
 
@@ -20,7 +20,7 @@ _BLOCKS = {
     "blockquote", "section", "article", "figcaption", "caption",
 }  # fmt: skip
 _NOT_TEXT = {"head", "script", "style", "nav", "rt", "rp", "svg"}
-_APPARATUS = {
+_NOTE_TYPES = {
     "noteref", "footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes", "pagebreak",
 }  # fmt: skip
 
@@ -68,4 +68,4 @@ def _replacement(element: Element) -> str | None:
     kinds = f"{element.get('epub:type', '')} {element.get('role', '')}".replace("doc-", "")
     is_link = element.tag == "a" and "#" in element.get("href", "")
     is_marker = (is_link or element.tag == "sup") and is_note_marker(element, is_link=is_link)
-    return "" if is_marker or element.tag in _NOT_TEXT or _APPARATUS & set(kinds.split()) else None
+    return "" if is_marker or element.tag in _NOT_TEXT or _NOTE_TYPES & set(kinds.split()) else None

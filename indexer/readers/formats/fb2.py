@@ -1,4 +1,4 @@
-"""FictionBook 2."""
+"""Reads FictionBook 2 (FB2) books."""
 
 from diglot_core.model.pairs import Metadata
 from indexer.readers.files import File

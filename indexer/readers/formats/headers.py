@@ -1,4 +1,4 @@
-"""The header of a table, and what its headings mean."""
+"""Finds a table's header, and interprets its headings."""
 
 import re
 from collections.abc import Sequence
@@ -12,11 +12,11 @@ HEADER_DEPTH = 20
 """How many rows a header may stand below titles and notes."""
 
 _ORIGINAL = "source", "src", "original", "оригинал", "原文"
-_RETOLD = (
+_TRANSLATION = (
     "target", "tgt", "trg", "translation", "перевод", "译文", "譯文", "翻译",
     "simple", "adapted", "адаптация",
 )  # fmt: skip
-_SIDE_WORDS = *_ORIGINAL, *_RETOLD, "text", "sentence", "текст", "предложение", "文本"
+_SIDE_WORDS = *_ORIGINAL, *_TRANSLATION, "text", "sentence", "текст", "предложение", "文本"
 _FILLERS = re.compile("|".join([*sorted(_SIDE_WORDS, key=len, reverse=True), "язык", "language"]))
 _FIELDS = {
     "links": ("links", "alignment", "alignments", "pharaoh"),
@@ -43,13 +43,15 @@ def field_of(heading: str) -> str | None:
 
 
 def is_original(label: Label) -> bool | None:
-    """None if its heading says neither "source" nor "target", nor anything like them."""
-    is_first, is_second = (any(w in label.name for w in words) for words in (_ORIGINAL, _RETOLD))
+    """Whether a heading means "source" or "target". None if it means neither."""
+    is_first, is_second = (
+        any(w in label.name for w in words) for words in (_ORIGINAL, _TRANSLATION)
+    )
     return is_first if label.is_side and is_first != is_second else None
 
 
 def label_of(heading: str, position: int = 0, *, in_any_language: bool = False) -> Label:
-    """Understands ru, Russian, 中文, text_ru and "Chinese (Simplified)"."""
+    """Parses a heading such as ru, Russian, 中文, text_ru or "Chinese (Simplified)"."""
     name = heading.strip().casefold()
     rest = _FILLERS.sub("", name).strip(" _-.:()12")
     is_side = not rest and _FILLERS.search(name) is not None

@@ -1,4 +1,4 @@
-"""The text of a TMX or XLIFF segment, less the markup of the document that it came from."""
+"""Extracts a TMX or XLIFF segment's text, without its inline formatting codes."""
 
 import re
 
@@ -29,7 +29,7 @@ def segment_text(segment: Element) -> str:
 
 
 def _replacement(element: Element) -> str | None:
-    """What stands for an element whose content is not text."""
+    """Returns the text that replaces a formatting element, or None for ordinary content."""
     name = local_name(element)
     if name == "cp" or element.get("type") == CODE_POINT:
         code = element.get("hex") or element.text or ""

@@ -1,4 +1,4 @@
-"""JSON Lines, and JSON files that hold one list of the same records."""
+"""Reads JSON Lines, and JSON files that hold one list of records."""
 
 import json
 import re
@@ -36,7 +36,7 @@ def _line_units(file: File) -> Iterator[Unit]:
                 raise InputError(
                     f"{file.line(number)}: the file is cut off. Copy or export it again."
                 ) from None
-            yield Unit(file.line(number), (), fault="the line is not valid JSON")
+            yield Unit(file.line(number), (), problem="the line is not valid JSON")
 
 
 def _listed_units(file: File) -> Iterator[Unit]:
@@ -64,7 +64,7 @@ def _unit(place: str, record: object) -> Unit:
     if isinstance(record, list):
         record = {f"item {number}": value for number, value in enumerate(record)}
     if not isinstance(record, dict):
-        return Unit(place, (), fault="it is not a JSON object")
+        return Unit(place, (), problem="it is not a JSON object")
     if isinstance(record.get("translation"), dict):  # as Hugging Face data sets have it
         record = record | record["translation"]
     texts, links = [], ""
@@ -74,7 +74,7 @@ def _unit(place: str, record: object) -> Unit:
         elif isinstance(value, str) and not key.endswith("lang"):
             texts.append((_field_label(key, record.get(f"{key}_lang")), value))
     if not texts and record:
-        return Unit(place, (), fault="it has no text fields")
+        return Unit(place, (), problem="it has no text fields")
     return Unit(place, texts, links)
 
 
@@ -84,6 +84,6 @@ def _field_label(key: str, language: object) -> Label:
 
 
 def _links(value: object) -> str:
-    """From "0-0 1-2", ["0-0", "1-2"] or [[0, 0], [1, 2]]."""
+    """Normalises links given as "0-0 1-2", ["0-0", "1-2"] or [[0, 0], [1, 2]]."""
     links = value if isinstance(value, list) else [value or ""]
     return " ".join("-".join(map(str, x)) if isinstance(x, list) else str(x) for x in links)

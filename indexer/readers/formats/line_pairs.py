@@ -1,4 +1,4 @@
-"""A sentence a line: two files side by side, or Pharaoh's "tokens ||| tokens ||| links"."""
+"""Reads a sentence a line: from two files, or from Pharaoh's "tokens ||| tokens ||| links"."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -33,4 +33,4 @@ def pharaoh_units(file: File) -> Iterator[Unit]:
             texts = [(_FIRST, fields[0]), (_SECOND, fields[1])]
             yield Unit(file.line(number), texts, "".join(fields[2:]))
         elif line.strip():
-            yield Unit(file.line(number), (), fault="it is not of the form tokens ||| tokens")
+            yield Unit(file.line(number), (), problem="it is not of the form tokens ||| tokens")

@@ -1,4 +1,4 @@
-"""XML, read safely and a piece at a time."""
+"""Parses XML as a stream, without loading external entities."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ _FALSE_UTF16 = re.compile(rb"\A(.{0,3}<\?xml[^>]*encoding=.)utf-16", re.IGNORECA
 
 
 def elements(file: File, *names: str) -> Iterator[Element]:
-    """Each element of these names once it is complete. It is freed when the next is asked for."""
+    """Yields each complete element with one of these names, and then frees it."""
     parser = _parser(file, names)
     for _ in _feed(file, parser):
         for _event, element in parser.read_events():
@@ -66,7 +66,7 @@ def _parser(file: File, names: Iterable[str]) -> etree.XMLPullParser:
 
 
 def _feed(file: File, parser: etree.XMLPullParser) -> Iterator[Element | None]:
-    """Pauses after each piece, and ends with the root."""
+    """Feeds the parser, yielding None after each piece and the root at the end."""
     try:
         for piece in _pieces(file):
             parser.feed(piece)

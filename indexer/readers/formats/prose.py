@@ -1,4 +1,4 @@
-"""What the formats of books share: paragraphs out of nested markup."""
+"""Extracts paragraphs from the markup of DOCX, EPUB and FB2 books."""
 
 import re
 from collections.abc import Callable, Container
@@ -25,7 +25,7 @@ class Book(NamedTuple):
 def paragraphs(
     root: Element, blocks: Container[str], replacement: Callable[[Element], str | None]
 ) -> str:
-    """Separated by blank lines. `replacement` gives what stands for an element that is not text."""
+    """Joins paragraphs with blank lines. `replacement` gives the text for a special element."""
     pieces = []
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
@@ -43,11 +43,11 @@ def paragraphs(
 
 
 def is_note_marker(element: Element, *, is_link: bool) -> bool:
-    """For raised or linked text. A bare raised number may be a power, so it has to be a link."""
+    """Whether raised or linked text marks a footnote. A bare raised number may be a power."""
     text = flat_text(element)
     return bool(_NOTE_MARKER.fullmatch(text)) or (is_link and text.isdigit())
 
 
 def _flowed(text: str | None) -> str:
-    """Line ends in markup only lay out the file. They are \\r until their neighbours are known."""
+    """Marks the markup's line wraps with \\r, to become a space or, in Chinese, nothing."""
     return _WRAP.sub("\r", text or "")

@@ -1,4 +1,4 @@
-"""The parallel XML of the Russian National Corpus: a <para> holds an <se> for each version."""
+"""Reads the Russian National Corpus's XML, where a <para> has an <se> for each version."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Rows of cells as units, whether they come from a text file or a spreadsheet."""
+"""Turns a table's rows into units, for text files and spreadsheets alike."""
 
 import re
 from collections import Counter
@@ -42,7 +42,7 @@ class Table:
             if headings and list(map(str.strip, cells)) == headings:
                 yield Skipped(place, "it repeats the header")
             elif any(cell.strip() for cell in cells[len(labels) :]):
-                yield Unit(place, (), fault="it has more cells than the table has columns")
+                yield Unit(place, (), problem="it has more cells than the table has columns")
             else:
                 texts = list(zip(labels, cells, strict=False))
                 yield Unit(place, texts, texts.pop(links)[1] if links < len(texts) else "")
@@ -65,7 +65,7 @@ class Table:
 
     @property
     def _links_column(self) -> int:
-        """Past the last column if there is none."""
+        """The index of the column of word links, or the table's width if there is none."""
         width = len(self.labels)
         if self.header:
             return next((la.position for la in self.labels if field_of(la.name) == "links"), width)
@@ -78,7 +78,7 @@ class Table:
         return (record for record in self.records() if any(map(str.strip, record.cells)))
 
     def _unusual_header(self) -> Header | None:
-        """Languages named in a rarer language, or Latin headings over other scripts."""
+        """Finds a header written in a rarer language, or a Latin one over other scripts."""
         if len(self._sample) < 2:
             return None
         first, *rows = self._sample

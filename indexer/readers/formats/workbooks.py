@@ -1,4 +1,4 @@
-"""Spreadsheets: a table for each sheet."""
+"""Reads a spreadsheet as a table for each sheet."""
 
 import io
 import re
@@ -48,7 +48,7 @@ def _as_typed(value: object) -> str:
 
 
 def _check_extent(archive: Archive) -> None:
-    """A sheet is loaded as a full grid, so one stray far cell would take all memory."""
+    """Refuses a huge sheet. It is loaded as a full grid, so one far cell could take all memory."""
     check_size(archive.file, archive.size, 2 * limits.WHOLE_BYTES)
     for member in archive.members():
         if member.path.parent.name == "worksheets" and (

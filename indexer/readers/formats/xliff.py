@@ -1,4 +1,4 @@
-"""XLIFF 1.2, with Trados's SDLXLIFF, and XLIFF 2."""
+"""Reads XLIFF 1.2, Trados's SDLXLIFF, and XLIFF 2."""
 
 import re
 from collections.abc import Iterator
@@ -24,14 +24,14 @@ def xliff_units(file: File) -> Iterator[Unit]:
             yield Unit(
                 file.line(start.sourceline),
                 list(zip(labels, texts, strict=True)),
-                fault="it is not translated" if is_copy else "",
+                problem="it is not translated" if is_copy else "",
             )
 
 
 def _segments(
     unit: Element, source: Element | None, target: Element | None
 ) -> Iterator[tuple[Element, list[Element], list[Element]]]:
-    """Where each segment starts, with its source and its target."""
+    """Yields each segment's first element, its source and its target."""
     sources, targets = _marked(unit.find("{*}seg-source")), _marked(target)
     if sources and targets:
         for key, parts in (targets | sources).items():

@@ -12,7 +12,7 @@ const boxesOf = (form) => [...form.querySelectorAll("textarea, input:not([type])
 
 export const draftOf = (form) => drafts[form.dataset.draft]?.value;
 
-/** The names of the drafts that were made on this page, for forms that it no longer has. */
+/** Lists the drafts made on this page whose forms are gone. */
 export function draftsWithoutForm() {
   const shown = [...document.querySelectorAll("[data-draft]")].filter((form) => !form.closest("[hidden]"));
   const names = new Set(shown.map((form) => form.dataset.draft));
@@ -31,12 +31,12 @@ export function forget(form) {
   form.querySelector(".unsaved")?.remove();
 }
 
-/** For a reload or a sign-in, after which the drafts are shown again. */
+/** Skips the unsaved-work warning before a reload or sign-in, after which drafts are restored. */
 export function leaveQuietly() {
   mayLeave = true;
 }
 
-/** A draft holds the boxes that were typed in, and the version of the thing that they showed. */
+/** A draft holds the edited fields, and the version that they were edited from. */
 export function keepTyping(form) {
   const boxes = boxesOf(form);
   const { seen } = form.elements;
@@ -45,7 +45,7 @@ export function keepTyping(form) {
   const draft = draftOf(form);
   if (draft) {
     for (const box of boxes) box.value = draft.typed[box.name] ?? box.value;
-    // Only if the thing itself has changed since must the save name the older version.
+    // Send the draft's older version only if the stored values have changed since.
     if (seen && JSON.stringify(shown) !== JSON.stringify(draft.shown)) [seen.value, shown] = [draft.seen, draft.shown];
     markUnsaved(form);
     form.closest("details")?.setAttribute("open", "");
@@ -72,7 +72,7 @@ export function markUnsaved(form) {
   form.append(note);
 }
 
-// Closing the tab would lose them.
+// Warn before the tab is closed, which would lose the drafts.
 addEventListener("beforeunload", (event) => {
   if (!mayLeave && document.querySelector(".unsaved")) event.preventDefault();
 });

@@ -2,7 +2,7 @@
 
 import { fill } from "../text.js";
 import { draftOf, keep } from "./drafts.js";
-import { Sheet } from "./sheet.js";
+import { LinkSet } from "./link-set.js";
 import { onSubmit, send } from "./writing.js";
 
 const MOVES = {
@@ -13,21 +13,21 @@ const FIELDS = ["role", "tag", "word_tag"];
 
 export function editLinks(root) {
   const [table, form, splitter] = ["table", "form", "#characters"].map((name) => root.querySelector(name));
-  // A draft brings the version that it was made on, so saving it meets any conflict.
+  // A draft keeps the version that it was made on, so that saving it detects a conflict.
   const draft = draftOf(form);
-  const given = draft?.given ?? JSON.parse(root.dataset.sheet);
-  const sheet = new Sheet({ ...given, marks: draft?.marks ?? given.marks });
+  const given = draft?.given ?? JSON.parse(root.dataset.pair);
+  const linkSet = new LinkSet({ ...given, marks: draft?.marks ?? given.marks });
   const lemmas = draft?.lemmas ?? given.sides.map((side) => [...side.lemmas]);
   const lemmaBoxes = root.querySelectorAll(".lemma");
   let units;
   let at = [0, 0];
 
   const ends = () => at.map((number, side) => units[side][number]);
-  const current = () => sheet.get(...ends());
+  const current = () => linkSet.get(...ends());
   const cellAt = (row, column) => table.rows[row + 1].cells[column + 1];
 
   function draw() {
-    units = [0, 1].map((side) => sheet.units(side, splitter.checked));
+    units = [0, 1].map((side) => linkSet.units(side, splitter.checked));
     table.replaceChildren();
     const header = (unit, side) => {
       const cell = Object.assign(document.createElement("th"), { scope: side ? "col" : "row" });
@@ -42,7 +42,7 @@ export function editLinks(root) {
       for (const column of units[1]) {
         const cell = line.insertCell();
         cell.classList.toggle("inner", !column.isFirst);
-        paint(cell, sheet.get(row, column));
+        paint(cell, linkSet.get(row, column));
       }
     }
     point(...at);
@@ -71,13 +71,13 @@ export function editLinks(root) {
   }
 
   function touch() {
-    keep(form, { given, marks: sheet.edited, lemmas });
-    // A review is of the stored links, so it must not seem to cover these.
+    keep(form, { given, marks: linkSet.edited, lemmas });
+    // A review covers only the stored links, not these unsaved ones.
     document.querySelectorAll(".review button").forEach((button) => (button.disabled = true));
   }
 
   function change(fields) {
-    sheet.set(...ends(), fields && { tier: "sure", ...current(), ...fields });
+    linkSet.set(...ends(), fields && { tier: "sure", ...current(), ...fields });
     paint(cellAt(...at), current());
     point(...at);
     touch();
@@ -122,7 +122,7 @@ export function editLinks(root) {
     }),
   );
   splitter.addEventListener("change", draw);
-  onSubmit(form, () => send(form, { marks: sheet.edited, lemmas: corrected(given, lemmas), seen: given.version }));
+  onSubmit(form, () => send(form, { marks: linkSet.edited, lemmas: corrected(given, lemmas), seen: given.version }));
   if (draft) touch();
   draw();
 }

@@ -12,7 +12,7 @@ document.querySelectorAll(".quick-fix").forEach(offerQuickFix);
 document.querySelectorAll("#linking").forEach(editLinks);
 saySaved();
 
-// By the key's place, so that shortcuts work in a Russian layout too.
+// Match the physical key, so that shortcuts work in a Russian layout too.
 document.addEventListener("keydown", (event) => {
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = /^(?:Key|Digit|Numpad)(\w)$/.exec(event.code)?.[1].toLowerCase();

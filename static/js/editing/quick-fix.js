@@ -16,20 +16,20 @@ export function offerQuickFix(button) {
     form.action = button.dataset.url;
     tools.append(form);
     const reply = await fetch(form.action);
-    const [sheet, word] = [await reply.json(), JSON.parse(button.dataset.word)];
-    if (reply.ok && sheet.version.startsWith(word.version)) return offerWords(form, sheet, word);
-    // The word's place was counted in the text on this page, and would be another word's now.
+    const [pair, word] = [await reply.json(), JSON.parse(button.dataset.word)];
+    if (reply.ok && pair.version.startsWith(word.version)) return offerWords(form, pair, word);
+    // The text has changed since this page loaded, so the word's offsets are stale.
     const stale = { message: document.querySelector("meta[name=writing]").dataset.stale };
     form.replaceChildren();
-    if (reply.ok) explain(form, 409, { ...stale, current: [sheet.sides.map((side) => side.text).join(" ‖ ")] });
-    else explain(form, reply.status, sheet);
+    if (reply.ok) explain(form, 409, { ...stale, current: [pair.sides.map((side) => side.text).join(" ‖ ")] });
+    else explain(form, reply.status, pair);
   });
 }
 
-function offerWords(form, sheet, { lang, span }) {
-  const side = sheet.sides.findIndex((each) => each.lang === lang);
-  const [here, there, target] = [ENDS[side], ENDS[1 - side], sheet.sides[1 - side]];
-  const linked = sheet.marks.filter((mark) => !mark.role && overlaps(mark[here], span));
+function offerWords(form, pair, { lang, span }) {
+  const side = pair.sides.findIndex((each) => each.lang === lang);
+  const [here, there, target] = [ENDS[side], ENDS[1 - side], pair.sides[1 - side]];
+  const linked = pair.marks.filter((mark) => !mark.role && overlaps(mark[here], span));
   const choices = target.tokens.map((token) => {
     const choice = fill(document.createElement("button"), textOf(target, token), target.lang);
     const old = linked.find((mark) => overlaps(mark[there], token));
@@ -42,6 +42,6 @@ function offerWords(form, sheet, { lang, span }) {
   onSubmit(form, ({ value: tier }) => {
     const chosen = choices.filter((choice) => choice.ariaPressed === "true");
     const marks = chosen.map((choice) => ({ [here]: span, [there]: choice.span, tier }));
-    send(form, { marks, only: { side, span }, seen: sheet.version });
+    send(form, { marks, only: { side, span }, seen: pair.version });
   });
 }

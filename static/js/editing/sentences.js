@@ -1,4 +1,4 @@
-// Each action is the same request: these neighbouring pairs become those.
+// Edits, splits and merges sentences. Each action replaces a run of pairs with new texts.
 
 import { draftsWithoutForm } from "./drafts.js";
 import { onSubmit, send } from "./writing.js";
@@ -30,7 +30,7 @@ export function editSentences(form) {
   });
 }
 
-/** Typing whose pair was merged away, or pushed off the page, gets a row of its own on top. */
+/** Shows at the top any draft whose pair was merged away or is no longer on the page. */
 export function showMovedDrafts(list) {
   const model = list.querySelector(".sentence");
   for (const name of draftsWithoutForm()) {

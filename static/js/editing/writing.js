@@ -1,4 +1,4 @@
-// Sends edits to the API, and says what came of them.
+// Sends edits to the API, and shows the outcome.
 
 import { fill } from "../text.js";
 import { forget, leaveQuietly } from "./drafts.js";
@@ -9,11 +9,11 @@ const SAVED = "diglot-saved";
 
 const element = (tag, text) => fill(document.createElement(tag), text);
 
-/** Reloads the page once the edit is stored. `forms` are all those whose typing it holds. */
+/** Sends an edit, and reloads once it is stored. `forms` are those whose drafts it saves. */
 export async function send(form, body, forms = [form]) {
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
-  // An answer to a conflict holds only for the edit that met it.
+  // A conflict's resolution applies only to the edit that caused the conflict.
   const action = JSON.stringify([body.pairs, body.verdict, body.status, body.role]);
   const accepted = form.offer?.action === action ? { seen: form.offer.seen } : {};
   const { status, answer } = await post(form.action, { ...body, ...accepted });
@@ -102,7 +102,7 @@ export function sendFields(form) {
   });
 }
 
-/** After the reload, with the panel that was in use open again. */
+/** Confirms a save after the reload, and reopens the panel that was in use. */
 export function saySaved() {
   const saved = JSON.parse(sessionStorage.getItem(SAVED));
   if (!saved) return;

@@ -72,7 +72,7 @@ def test_compression(tmp_path: Path, compress: Callable[[bytes], bytes]) -> None
         (RUSSIAN.encode()[:-3], None, "a.txt, line 3: the text is cut off"),
         (RUSSIAN.encode() + b"\xff" + RUSSIAN.encode(), None, "a.txt, line 4: .* --encoding"),
         (
-            ("これは日本語の文章です。" * 9).encode("shift_jis"),
+            ("日本語の文章です。" * 9).encode("shift_jis"),
             None,
             "a.txt, line 1: .* --encoding",
         ),

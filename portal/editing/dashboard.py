@@ -1,4 +1,4 @@
-"""The editors' own pages: what waits, the scoring queue, progress and history."""
+"""The editors' dashboard: the to-do list, the scoring queue, progress and history."""
 
 from flask import Blueprint, Response, render_template, request
 
@@ -18,7 +18,7 @@ from portal.pages.passages import example
 from portal.preferences import current_preferences
 from portal.site import current_corpus
 
-blueprint = Blueprint("desk", __name__, url_prefix="/edit")
+blueprint = Blueprint("dashboard", __name__, url_prefix="/edit")
 _LISTED = 30
 _EXAMPLES = 4
 
@@ -31,20 +31,22 @@ def page() -> str:
     with corpus.store.database.reading() as connection:
         log = EditLog(connection)
         reports = [(edit, edit.read(ReaderReport)) for edit in open_reports(log)]
-        stranded = orphaned_work(log)
-        records = {each.id: history.history_item(log.get(each.id)) for each in stranded[:_LISTED]}
+        orphaned = orphaned_work(log)
+        records = {each.id: history.history_item(log.get(each.id)) for each in orphaned[:_LISTED]}
     reported = corpus.store.pairs([report.pair for _, report in reports[:_LISTED]])
+    alignments, doubtful = reviews.linked_pairs(corpus), doubtful_pairs(corpus, _LISTED)
+    pending = count_pending(corpus.store.database)
     return render_template(
-        "editing/desk.html",
+        "editing/dashboard.html",
         langs=langs,
         listed=_LISTED,
-        alignments=reviews.linked_pairs(corpus),
+        alignments=alignments,
         reports=reports,
         reported={stored.id: stored for stored in reported},
-        doubtful=doubtful_pairs(corpus, _LISTED),
-        stranded=stranded,
+        doubtful=doubtful,
+        orphaned=orphaned,
         records=records,
-        pending=count_pending(corpus.store.database),
+        pending=pending,
     )
 
 
@@ -68,13 +70,13 @@ def queue() -> str:
 @needs(AccountRole.EDITOR)
 def progress() -> str:
     corpus = current_corpus()
-    alignments = reviews.linked_pairs(corpus)
+    alignments, scores = reviews.linked_pairs(corpus), scoring(corpus.curations.refreshed())
     with corpus.store.database.reading() as connection:
         log = EditLog(connection)
         agreements = [found for each in alignments if (found := reviews.agreement_on(log, each))]
     return render_template(
         "editing/progress.html",
-        scoring=scoring(corpus.curations.refreshed()),
+        scoring=scores,
         statuses=[each.review.status for each in alignments],
         agreement=sum(agreements, Agreement()) if agreements else None,
     )
@@ -82,18 +84,14 @@ def progress() -> str:
 
 @blueprint.get("/history")
 @needs(AccountRole.EDITOR)
-def past() -> str:
+def history_page() -> str:
     corpus = current_corpus()
     filters = {name: request.args.get(name, "") for name in ("author", "topic", "pair")}
     before = min(max(request.args.get("before", 0, type=int), 0), 2**31 - 1)
     with corpus.store.database.reading() as connection:
         records = history.history(EditLog(connection), signed_in().name, before, **filters)
-    return render_template(
-        "editing/history.html",
-        records=records,
-        has_more=len(records) == history.PAGE,
-        langs=corpus.langs(),
-    )
+    langs, has_more = corpus.langs(), len(records) == history.PAGE
+    return render_template("editing/history.html", records=records, has_more=has_more, langs=langs)
 
 
 @blueprint.get("/gold.txt")

@@ -1,4 +1,4 @@
-"""The walk through folders, archives and manifests down to documents."""
+"""Finds the documents in folders, archives and manifests, recursively."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,23 +10,23 @@ from indexer.readers.archives import Archive
 from indexer.readers.documents import Options, from_one_file, from_two_texts, tables_of
 from indexer.readers.files import File, NotDocumentError
 from indexer.readers.formats.tables import Table
-from indexer.readers.grouping import couples, is_paperwork
+from indexer.readers.grouping import is_about_corpus, pair_by_name
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
-from indexer.readers.sides import Wanted
+from indexer.readers.sides import ExpectedLangs
 from indexer.readers.texts import described, read_from, unwrapped
 from indexer.sources import Skipped, Source
 
 Found = Iterator[Source | Skipped]
 
 
-class Intake:
+class DocumentFinder:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._listed: set[str] = set()
-        """The files that manifests name, which their folder must not give again."""
+        """The files that manifests list, so that they are not read again with their folder."""
 
     def files(self, files: Sequence[File], depth: int = 0, options: Options | None = None) -> Found:
-        """One file, or a text and its translation."""
+        """Yields the documents in one file, or in a text and its translation."""
         if depth > limits.NESTING:
             raise InputError(
                 f"{files[0]}: archives or manifests are nested more than {limits.NESTING} deep. "
@@ -34,13 +34,13 @@ class Intake:
             )
         current = options or self._options
         if len(files) == 2 and (current.paired or any(map(_is_raw_text, files))):
-            yield self._noted(from_two_texts((files[0], files[1]), current), files)
+            yield self._recorded(from_two_texts((files[0], files[1]), current), files)
         else:
             for file in files:
                 yield from self._file(file, depth, options or self._options)
 
     def collection(self, name: str, files: Sequence[File], depth: int = 0) -> Found:
-        """The documents in a folder or an archive."""
+        """Yields the documents in a folder or an archive."""
         skipped = []
         found_any = False
         for found in self._collected(files, depth):
@@ -63,11 +63,11 @@ class Intake:
             for table in listings:
                 yield from self._manifest(table, depth + 1)
         else:
-            yield self._noted(from_one_file(file, kind, tables, options), [file])
+            yield self._recorded(from_one_file(file, kind, tables, options), [file])
 
     def _manifest(self, table: Table, depth: int) -> Found:
         entries = list(manifests.entries(table))
-        # A slip in the last row should not wait for the first book to be linked.
+        # Check every row first, so that a mistake is reported before any slow work.
         for entry in entries:
             for file in entry.files:
                 try:
@@ -76,11 +76,11 @@ class Intake:
                     raise InputError(f"{entry.place}: {error}") from error
                 self._listed.add(normpath(file.path))
         for entry in entries:
-            wanted = self._options.wanted
+            expected = self._options.expected
             options = replace(self._options, paired=self._options.paired or entry.paired)
             if entry.langs:
-                order = wanted.corpus_langs or wanted.langs
-                options = replace(options, wanted=Wanted(entry.langs, order))
+                order = expected.corpus_langs or expected.langs
+                options = replace(options, expected=ExpectedLangs(entry.langs, order))
             try:
                 for found in self.files(entry.files, depth, options):
                     if isinstance(found, Skipped):
@@ -95,15 +95,15 @@ class Intake:
         for file in listings:
             yield from self._member([file], depth)
         rest = [f for f in files if f not in listings and normpath(f.path) not in self._listed]
-        documents = [file for file in rest if not is_paperwork(file)]
+        documents = [file for file in rest if not is_about_corpus(file)]
         texts = list(filter(_is_raw_text, documents))
-        groups = {pair[0]: pair for pair in couples(texts, self._options.wanted.pair)}
-        # Two texts by themselves are a couple, whatever their names.
+        groups = {pair[0]: pair for pair in pair_by_name(texts, self._options.expected.pair)}
+        # Two texts alone are a text and its translation, whatever their names.
         if len(texts) == len(documents) == 2 and not (groups or listings or _tables(texts[0])):
             groups = {texts[0]: (texts[0], texts[1])}
         partners = {second for _, second in groups.values()}
         for file in rest:
-            if is_paperwork(file):
+            if is_about_corpus(file):
                 yield Skipped(str(file), "it describes the corpus, and is not part of it")
             elif file not in partners:
                 yield from self._member(groups.get(file, [file]), depth)
@@ -116,10 +116,10 @@ class Intake:
             others = (file for file in files if len(files) > 1 and str(file) not in error.name)
             yield from (Skipped(str(file), "its translation cannot be read") for file in others)
 
-    def _noted(self, source: Source, files: Sequence[File]) -> Source:
-        """The first document sets the languages, and their order, for those after it."""
-        wanted = Wanted(self._options.wanted.langs, source.langs)
-        self._options = replace(self._options, wanted=wanted)
+    def _recorded(self, source: Source, files: Sequence[File]) -> Source:
+        """Records a source's origin, and expects its languages in the documents that follow."""
+        expected = ExpectedLangs(self._options.expected.langs, source.langs)
+        self._options = replace(self._options, expected=expected)
         return read_from(source, min(file.path for file in files))
 
 

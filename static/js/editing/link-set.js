@@ -1,8 +1,8 @@
-// A pair's links while they are edited, held between atoms: tokens, or else single characters.
+// A pair's links during editing. Each joins two atoms: tokens, or single characters.
 
 import { overlaps, textOf } from "./spans.js";
 
-export class Sheet {
+export class LinkSet {
   #marks = new Map();
   #given;
   #touched = new Set();
@@ -20,7 +20,7 @@ export class Sheet {
     this.#touched.clear();
   }
 
-  /** A side's rows or columns. A token with a link to only a part of it is always split. */
+  /** Returns a side's rows or columns. A partly linked token is always split. */
   units(side, isSplit) {
     const partners = (atom) =>
       this.marks.filter((m) => (side ? m.right : m.left) === atom).map((m) => (side ? m.left : m.right)).sort().join();
@@ -39,7 +39,7 @@ export class Sheet {
     return [...this.#marks.values()];
   }
 
-  /** What is saved: links between words that were left alone are exactly as they came. */
+  /** The links to save. Those between untouched words are unchanged. */
   get edited() {
     const isTouched = ({ left, right }) => this.#touched.has(this.#words(left, right));
     return [...this.#given.filter((mark) => !isTouched(mark)), ...this.marks.filter(isTouched)];

@@ -1,4 +1,4 @@
-"""What every write has in common."""
+"""Field types and the route decorator that the editing endpoints share."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -9,12 +9,12 @@ from msgspec import Meta
 from diglot_core.model.roles import AccountRole
 from diglot_core.model.saved import Saved
 from portal.accounts.access import needs
-from portal.api.replies import typed
+from portal.endpoints import typed
 
-Number = Annotated[int, Meta(ge=0, lt=2**31)]
-Seen = Annotated[Number, Meta(description="The last edit of this that you saw, or 0 for none.")]
+EditId = Annotated[int, Meta(ge=0, lt=2**31)]
+Seen = Annotated[EditId, Meta(description="The last edit of this that you saw, or 0 for none.")]
 Comment = Annotated[str, Meta(max_length=1000)]
 
 
-def editors_write(blueprint: Blueprint, path: str) -> Callable[[Callable[..., Saved]], Any]:
+def editor_route(blueprint: Blueprint, path: str) -> Callable[[Callable[..., Saved]], Any]:
     return lambda view: blueprint.post(path)(needs(AccountRole.EDITOR)(typed(view)))
