@@ -66,7 +66,7 @@ class _Plugin(FlaskPlugin):
     refuses a form's empty `limit=`. It also reads a whole download into memory.
     """
 
-    def validate(self, func: Any, query: Any, json: Any, *_: Any, **path: Any) -> Response:  # type: ignore[override]
+    def validate(self, func: Any, query: Any, json: Any, *_: Any, **path: Any) -> Response:
         if json:
             path["body"] = _parse_body(json)
         reply = func(query.parse(request.args), **path) if query else func(**path)
@@ -96,4 +96,4 @@ def typed(view: Callable[..., object]) -> Callable[..., Response]:
         HTTP_503=(Problem, "The corpus is empty, busy or cannot answer now."),
     )
     endpoint = api.validate(query=hints.get("query"), json=hints.get("body"), resp=responses)(view)
-    return download(endpoint) if is_download else endpoint  # type: ignore[no-any-return]
+    return download(endpoint) if is_download else endpoint

@@ -24,8 +24,6 @@ from portal.site import site_of
 _JSON_PATHS = "/api/", "/healthz"
 _RETRY_SECONDS = "5"
 _BUSY_RETRY_SECONDS = "30"
-_CLIENT_CLOSED = 499
-"""nginx's status for a client that hung up. Only the request log sees it."""
 
 
 def install(app: Flask) -> None:
@@ -61,7 +59,7 @@ def _refuse(error: BusyError) -> Response:
 
 def _drop(_: VisitorLeftError) -> Response:
     _stop_pacing()
-    return Response(status=_CLIENT_CLOSED)
+    return Response(status=499)  # nginx's status for a client that hung up, for the request log
 
 
 def _explain_syntax(error: QuerySyntaxError) -> Response:

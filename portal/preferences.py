@@ -5,12 +5,10 @@ from typing import NamedTuple
 from flask import Flask, Response, g, request
 
 INTERFACES = {"en": "English", "ru": "Русский", "zh": "中文"}
-_CHOICES = {
+_SWITCHES = "pinyin", "stress", "easy", "swap"
+_CHOICES: dict[str, tuple[str, ...]] = {
     "lang": tuple(INTERFACES),
-    "pinyin": ("0", "1"),
-    "stress": ("0", "1"),
-    "easy": ("0", "1"),
-    "swap": ("0", "1"),
+    **dict.fromkeys(_SWITCHES, ("0", "1")),
     "theme": ("auto", "light", "dark"),
 }
 NAMES = frozenset(_CHOICES)
@@ -35,14 +33,9 @@ def install(app: Flask) -> None:
 
 def current_preferences() -> Preferences:
     if "preferences" not in g:
-        g.preferences = Preferences(
-            _chosen("lang") or _browser_language(),
-            _chosen("pinyin") == "1",
-            _chosen("stress") == "1",
-            _chosen("easy") == "1",
-            _chosen("swap") == "1",
-            _chosen("theme") or "auto",
-        )
+        lang, theme = _chosen("lang") or _browser_language(), _chosen("theme") or "auto"
+        switches = {name: _chosen(name) == "1" for name in _SWITCHES}
+        g.preferences = Preferences(lang=lang, theme=theme, **switches)
     preferences: Preferences = g.preferences
     return preferences
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from diglot.api import Diglot
-from diglot.cli.options import with_corpus
+from diglot.cli.group import main
 from diglot_core.model.roles import AccountRole
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _ROLE = click.Choice([role.value for role in AccountRole])
 
 
-@click.group()
+@main.group()
 def user() -> None:
     """Manage accounts. A password is asked for, or read from a pipe."""
 
@@ -23,7 +23,6 @@ def user() -> None:
 @user.command()
 @click.argument("name")
 @click.option("--role", type=_ROLE, help="[default: admin for the first account, then editor]")
-@with_corpus
 def add(diglot: Diglot, name: str, role: str | None) -> None:
     """Make an account. The first one turns editing on."""
     accounts = _accounts(diglot)
@@ -33,7 +32,6 @@ def add(diglot: Diglot, name: str, role: str | None) -> None:
 
 
 @user.command("list")
-@with_corpus
 def list_accounts(diglot: Diglot) -> None:
     """List the accounts and their roles."""
     for account in _accounts(diglot).all():
@@ -43,7 +41,6 @@ def list_accounts(diglot: Diglot) -> None:
 @user.command()
 @click.argument("name")
 @click.argument("role", type=_ROLE)
-@with_corpus
 def role(diglot: Diglot, name: str, role: str) -> None:
     """Give an account another role."""
     _accounts(diglot).set_role(name, AccountRole(role))
@@ -51,7 +48,6 @@ def role(diglot: Diglot, name: str, role: str) -> None:
 
 @user.command()
 @click.argument("name")
-@with_corpus
 def password(diglot: Diglot, name: str) -> None:
     """Give an account a new password, and sign it out."""
     _accounts(diglot).set_password(name, _ask_password())
@@ -59,16 +55,14 @@ def password(diglot: Diglot, name: str) -> None:
 
 @user.command()
 @click.argument("name")
-@with_corpus
 def remove(diglot: Diglot, name: str) -> None:
     """Remove an account. Its edits stay."""
     _accounts(diglot).remove(name)
 
 
-@click.command()
+@main.command()
 @click.option("--private/--public", default=None, help="Whether reading needs an account.")
 @click.option("--double-scoring/--single-scoring", default=None, help="How many editors score.")
-@with_corpus
 def policy(diglot: Diglot, private: bool | None, double_scoring: bool | None) -> None:
     """Show or change who may read the corpus, and how its translations are scored."""
     from diglot_core.store.policy import read_policy, set_policy
@@ -76,10 +70,8 @@ def policy(diglot: Diglot, private: bool | None, double_scoring: bool | None) ->
     database = diglot.corpus.store.database
     set_policy(database, private=private, double_scoring=double_scoring)
     now = read_policy(database)
-    access, scoring = (
-        "private" if now.private else "public",
-        "double" if now.double_scoring else "single",
-    )
+    access = "private" if now.private else "public"
+    scoring = "double" if now.double_scoring else "single"
     click.echo(f"The corpus is {access}, with {scoring} scoring.")
 
 
@@ -93,6 +85,3 @@ def _ask_password() -> str:
     if not sys.stdin.isatty():
         return sys.stdin.readline().rstrip("\r\n")
     return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
-
-
-COMMANDS = user, policy

@@ -5,26 +5,18 @@ from pathlib import Path
 import click
 
 from diglot.api import Diglot
+from diglot.cli import options
 from diglot.cli.console import counted, note, one_line, progress_bar, write
-from diglot.cli.options import (
-    PATH,
-    comparable_option,
-    dictionary_option,
-    encoding_option,
-    langs_option,
-    model_option,
-    with_corpus,
-)
+from diglot.cli.group import main
 from diglot_core.model.pairs import Langs
 
 
-@click.command("align-words")
-@click.argument("file", type=PATH)
-@langs_option
+@main.command("align-words")
+@click.argument("file", type=options.PATH)
+@options.langs
 @click.option("--attach", is_flag=True, help="Add the guideline's attached words. Needs --langs.")
-@encoding_option
-@model_option
-@with_corpus
+@options.encoding
+@options.model
 def align_words(
     diglot: Diglot, file: Path, langs: Langs | None, attach: bool, encoding: str | None
 ) -> None:
@@ -41,13 +33,13 @@ def align_words(
     write(f"{pharaoh(links)}\n" for links in linked)
 
 
-@click.command("align-sentences")
-@click.argument("first", type=PATH)
-@click.argument("second", type=PATH)
-@langs_option
+@main.command("align-sentences")
+@click.argument("first", type=options.PATH)
+@click.argument("second", type=options.PATH)
+@options.langs
 @click.option("--presplit", is_flag=True, help="The files have a sentence on each line.")
-@comparable_option
-@dictionary_option
+@options.comparable
+@options.dictionary
 @click.option(
     "--format",
     "format_name",
@@ -56,9 +48,8 @@ def align_words(
     show_default=True,
     help="Beads are lines such as [0, 1]:[0], which count sentences from 0.",
 )
-@encoding_option
-@model_option
-@with_corpus
+@options.encoding
+@options.model
 def align_sentences(
     diglot: Diglot,
     first: Path,
@@ -89,6 +80,3 @@ def align_sentences(
             paths, langs, encoding, diglot.pipeline, progress_bar, presplit=presplit
         )
     write(pairing.written_as(format_name))
-
-
-COMMANDS = align_words, align_sentences

@@ -7,27 +7,26 @@ from typing import TYPE_CHECKING
 import click
 
 from diglot.api import Diglot
+from diglot.cli import options
 from diglot.cli.console import counted, one_line
-from diglot.cli.options import PATH, force_option, with_corpus
+from diglot.cli.group import main
 
 if TYPE_CHECKING:
     from diglot_core.store.backups.differences import Restored
 
 
-@click.command()
-@click.argument("file", type=PATH)
-@force_option
-@with_corpus
+@main.command()
+@click.argument("file", type=options.PATH)
+@options.force
 def backup(diglot: Diglot, file: Path, force: bool) -> None:
     """Write the corpus to FILE, with its accounts, edits and model. Work may go on meanwhile."""
     diglot.backup(file, force=force)
     click.echo(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB).")
 
 
-@click.command()
-@click.argument("file", type=PATH)
+@main.command()
+@click.argument("file", type=options.PATH)
 @click.option("--force", is_flag=True, help="Replace the documents and edits that are there.")
-@with_corpus
 def restore(diglot: Diglot, file: Path, force: bool) -> None:
     """Bring back what FILE holds, and say what differs. Access is never widened."""
     restored = diglot.restore(file, force=force)
@@ -71,6 +70,3 @@ def _differences(restored: "Restored", diglot: Diglot) -> Iterator[str]:
     if restored.scoring_changed:
         is_double = read_policy(diglot.corpus.store.database).double_scoring
         yield f"Scoring is now {'double' if is_double else 'single'}."
-
-
-COMMANDS = backup, restore

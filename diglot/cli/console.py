@@ -37,8 +37,11 @@ def progress_bar(task: str, total: int, unit: str) -> Iterator[Advance]:
         miniters=1,
         bar_format=label + " {n:,}/{total:,}, {rate_noinv_fmt}, {remaining} left",
     ) as bar:
-        # Editors and other indexers can add work to a job while it runs.
-        yield lambda steps: bar.update(min(steps, total - bar.n))
+
+        def advance(steps: int) -> None:
+            bar.update(min(steps, total - bar.n))  # editors and indexers add to a job as it runs
+
+        yield advance
 
 
 class _LogLines(StringIO):

@@ -8,16 +8,9 @@ import click
 import msgspec
 
 from diglot.api import Diglot
+from diglot.cli import options
 from diglot.cli.console import counted, note, one_line, write_json
-from diglot.cli.options import (
-    PATH,
-    comparable_option,
-    dictionary_option,
-    encoding_option,
-    langs_option,
-    model_option,
-    with_corpus,
-)
+from diglot.cli.group import main
 from diglot_core.model.pairs import Metadata
 
 if TYPE_CHECKING:
@@ -25,14 +18,16 @@ if TYPE_CHECKING:
     from indexer.sources import Skipped
 
 
-@click.command()
-@click.argument("files", metavar="FILE [FILE2]", nargs=-1, required=True, type=PATH)
-@langs_option
+@main.command()
+@click.argument("files", metavar="FILE [FILE2]", nargs=-1, required=True, type=options.PATH)
+@options.langs
 @click.option("--paired", is_flag=True, help="Line n of one file translates line n of the other.")
-@comparable_option
-@dictionary_option
-@encoding_option
-@click.option("--links", type=PATH, help="Pharaoh links to take as gold, a line for each pair.")
+@options.comparable
+@options.dictionary
+@options.encoding
+@click.option(
+    "--links", type=options.PATH, help="Pharaoh links to take as gold, a line for each pair."
+)
 @click.option("--replace", is_flag=True, help="Take the place of the document with this title.")
 @click.option("--title", default="", help="By default the file's own title, or its name.")
 @click.option("--author", default="")
@@ -40,12 +35,11 @@ if TYPE_CHECKING:
 @click.option("--year", type=click.IntRange(-9999, 9999), metavar="YEAR")
 @click.option("--genre", default="")
 @click.option("--original", default="", metavar="TAG", help="The language it was written in.")
-@model_option
-@with_corpus
-def add(diglot: Diglot, files: tuple[Path, ...], **options: Any) -> None:
+@options.model
+def add(diglot: Diglot, files: tuple[Path, ...], **arguments: Any) -> None:
     """Add a file of pairs, a folder, a manifest, or a text and its translation."""
-    metadata = Metadata(**{name: options.pop(name) for name in Metadata.__struct_fields__})
-    diglot.add(*files, metadata=metadata, on_report=_summarise, **options)
+    metadata = Metadata(**{name: arguments.pop(name) for name in Metadata.__struct_fields__})
+    diglot.add(*files, metadata=metadata, on_report=_summarise, **arguments)
 
 
 def _summarise(report: "Report | Skipped") -> None:
@@ -86,9 +80,8 @@ def _summarise(report: "Report | Skipped") -> None:
         click.echo("\n".join(f"    {one_line(place)}" for place in where))
 
 
-@click.command("list")
+@main.command("list")
 @click.option("--json", "as_json", is_flag=True)
-@with_corpus
 def list_documents(diglot: Diglot, as_json: bool) -> None:
     """List the documents, as tab-separated columns."""
     documents = diglot.documents()
@@ -105,20 +98,15 @@ def list_documents(diglot: Diglot, as_json: bool) -> None:
         click.echo("\t".join(one_line(str(cell)) for cell in cells))
 
 
-@click.command()
+@main.command()
 @click.argument("document")
-@with_corpus
 def remove(diglot: Diglot, document: str) -> None:
     """Remove a document, named by its id or title."""
     removed = diglot.remove(document)
     click.echo(f"Removed “{one_line(removed.metadata.title)}”: {counted(removed.pairs, 'pair')}.")
 
 
-@click.command()
-@with_corpus
+@main.command()
 def reindex(diglot: Diglot) -> None:
     """Rebuild the search index from the store: in Elasticsearch, if DIGLOT_SEARCH_URL is set."""
     click.echo(f"Indexed {counted(diglot.reindex(), 'pair')}.")
-
-
-COMMANDS = add, list_documents, remove, reindex

@@ -5,17 +5,17 @@ import time
 import click
 
 from diglot.api import Diglot
+from diglot.cli import options
 from diglot.cli.console import counted, note, write
-from diglot.cli.options import model_option, with_corpus
+from diglot.cli.group import main
 from diglot_core.model.errors import UnavailableError
 
 _POLL_SECONDS = 2
 
 
-@click.command()
+@main.command()
 @click.option("--watch", is_flag=True, help="Keep doing so until stopped.")
-@model_option
-@with_corpus
+@options.model
 def update(diglot: Diglot, watch: bool) -> None:
     """Link the pairs whose text editors have changed."""
     if not watch:
@@ -33,8 +33,7 @@ def update(diglot: Diglot, watch: bool) -> None:
         time.sleep(_POLL_SECONDS)
 
 
-@click.command()
-@with_corpus
+@main.command()
 def gold(diglot: Diglot) -> None:
     """Print the verified pairs, as `train` and `evaluate` read them."""
     from diglot_core.exports.gold import gold_lines
@@ -46,6 +45,3 @@ def gold(diglot: Diglot) -> None:
 
 def _report(count: int) -> None:
     click.echo(f"Linked {counted(count, 'changed pair')}.")
-
-
-COMMANDS = update, gold

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from diglot.api import Diglot
+from diglot.cli import options
 from diglot.cli.console import writer_to
-from diglot.cli.options import PATH, force_option, with_corpus
+from diglot.cli.group import main
 from diglot_core.model.pairs import Tier
 from diglot_core.model.progress import silent
 
@@ -16,8 +17,8 @@ _OF_PAIRS = "tmx", "tsv", "pharaoh", "jsonl"
 _OF_THE_DICTIONARY = "tsv", "tbx"
 
 
-@click.command()
-@click.argument("output", required=False, type=PATH)
+@main.command()
+@click.argument("output", required=False, type=options.PATH)
 @click.option(
     "--format", "format_name", type=click.Choice([*_OF_PAIRS, "tbx"], case_sensitive=False)
 )
@@ -25,8 +26,7 @@ _OF_THE_DICTIONARY = "tsv", "tbx"
 @click.option("--dictionary", is_flag=True, help="Write the dictionary instead. TBX implies it.")
 @click.option("--side", metavar="TAG", help="The headwords' language.  [default: the first]")
 @click.option("--sure", is_flag=True, help="Leave out the possible translations.")
-@force_option
-@with_corpus
+@options.force
 def export(
     diglot: Diglot,
     output: Path | None,
@@ -66,6 +66,3 @@ def _dictionary(
     kept = (each for each in entries if not sure_only or each.translation.tier == Tier.SURE)
     direction = langs[side], langs[1 - side]
     return f"the {'-'.join(direction)} dictionary", FORMATS[format_name](direction, kept)
-
-
-COMMANDS = (export,)

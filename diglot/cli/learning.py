@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from diglot.api import Diglot
+from diglot.cli import options
 from diglot.cli.console import counted, note, one_line, progress_bar, write_json
-from diglot.cli.options import PATH, force_option, langs_option, model_option, with_corpus
+from diglot.cli.group import main
 from diglot_core.model.pairs import Langs
 
 _partial_option = click.option(
@@ -15,13 +16,12 @@ _partial_option = click.option(
 )
 
 
-@click.command()
-@click.argument("gold", type=PATH)
-@langs_option
+@main.command()
+@click.argument("gold", type=options.PATH)
+@options.langs
 @_partial_option
 @click.option("--json", "as_json", is_flag=True)
-@model_option
-@with_corpus
+@options.model
 def evaluate(diglot: Diglot, gold: Path, langs: Langs | None, partial: bool, as_json: bool) -> None:
     """Score the aligner against GOLD: lines of `tokens ||| tokens ||| 0-0 1p2`, in per cent."""
     from indexer.words.gold import read_gold
@@ -42,9 +42,11 @@ def evaluate(diglot: Diglot, gold: Path, langs: Langs | None, partial: bool, as_
         click.echo("\n".join(f"{name:<16}{value}" for name, value in report.items()))
 
 
-@click.command()
-@click.argument("gold", nargs=-1, type=PATH)
-@click.option("--held-out", type=PATH, help="Gold pairs to judge by.  [default: a fifth of GOLD]")
+@main.command()
+@click.argument("gold", nargs=-1, type=options.PATH)
+@click.option(
+    "--held-out", type=options.PATH, help="Gold pairs to judge by.  [default: a fifth of GOLD]"
+)
 @_partial_option
 @click.option(
     "--self-train",
@@ -57,10 +59,11 @@ def evaluate(diglot: Diglot, gold: Path, langs: Langs | None, partial: bool, as_
 @click.option("--loose-possible", is_flag=True, help="GOLD's possible links count for little.")
 @click.option("--fresh", is_flag=True, help="Start from the bare encoder.")
 @click.option("--keep-encoder", is_flag=True, help="Train the classifier alone, which is quick.")
-@click.option("--output", type=PATH, help="[default: model.safetensors in the corpus's folder]")
-@force_option
-@model_option
-@with_corpus
+@click.option(
+    "--output", type=options.PATH, help="[default: model.safetensors in the corpus's folder]"
+)
+@options.force
+@options.model
 def train(
     diglot: Diglot,
     gold: tuple[Path, ...],
@@ -131,10 +134,9 @@ def _say_where_kept(previous: Path | None) -> None:
         note(f"The corpus's earlier model is kept. `diglot model {previous}` brings it back.")
 
 
-@click.command("model")
-@click.argument("file", type=PATH, required=False)
+@main.command("model")
+@click.argument("file", type=options.PATH, required=False)
 @click.option("--shipped", is_flag=True, help="Go back to the model that Diglot ships.")
-@with_corpus
 def choose_model(diglot: Diglot, file: Path | None, shipped: bool) -> None:
     """Say which model the corpus's indexers use, or make it FILE from `train --output`."""
     if file and shipped:
@@ -145,17 +147,13 @@ def choose_model(diglot: Diglot, file: Path | None, shipped: bool) -> None:
     click.echo(f"The corpus uses {f'its own model, {path}' if path else 'the shipped model'}.")
 
 
-@click.command()
-@model_option
-@with_corpus
+@main.command()
+@options.model
 def realign(diglot: Diglot) -> None:
     """Link again, with the current model, every document that another model linked."""
-    count = 0
-    for count, document in enumerate(diglot.realign(), start=1):  # noqa: B007
+    document = None
+    for document in diglot.realign():
         title = one_line(document.metadata.title)
         click.echo(f"Realigned “{title}”: {counted(document.pairs, 'pair')}.")
-    if not count:
+    if document is None:
         click.echo("The current model linked every document already.")
-
-
-COMMANDS = evaluate, train, choose_model, realign

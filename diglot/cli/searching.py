@@ -12,8 +12,9 @@ import click
 from msgspec import inspect
 
 from diglot.api import Diglot
+from diglot.cli import options
 from diglot.cli.console import counted, note, one_line, write_json
-from diglot.cli.options import PATH, force_option, with_corpus
+from diglot.cli.group import main
 from diglot_core.concordance.lines import centres
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Hit, Neighbour, Passage, Results, Search
@@ -30,16 +31,17 @@ def _api_options(command: Callable[..., None]) -> Callable[..., None]:
         assert isinstance(field.type, inspect.Metadata)
         text = (field.type.extra_json_schema or {})["description"]
         is_flag = isinstance(field.type.type, inspect.BoolType)
-        name = f"--{field.name.replace('_', '-')}"
-        command = click.option(name, is_flag=is_flag, help=text)(command)
+        command = click.option(f"--{field.name}", is_flag=is_flag, help=text)(command)
     return command
 
 
-@click.command()
+@main.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print what the API would send.")
-@click.option("--export", "output", type=PATH, help="Write all hits as CSV, TSV, XLSX or TMX.")
-@force_option
+@click.option(
+    "--export", "output", type=options.PATH, help="Write all hits as CSV, TSV, XLSX or TMX."
+)
+@options.force
 @click.option(
     "--view",
     type=click.Choice(["hits", "lines", "frequencies", "collocations", "comparison"]),
@@ -51,7 +53,6 @@ def _api_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--first", help="For a comparison: one of the two.")
 @click.option("--second", help="The other.")
 @_api_options
-@with_corpus
 def search(
     diglot: Diglot,
     query: tuple[str, ...],
@@ -62,15 +63,16 @@ def search(
     **parameters: Any,
 ) -> None:
     """Look up a word, a phrase or a query in either language. Quote a query for the shell."""
-    q = " ".join(query)
-    if output or view not in ("hits", "lines"):
-        from diglot.cli import views
+    from diglot.cli import views
 
+    q = " ".join(query)
+    request = {"q": q, **parameters}
+    if output or view not in ("hits", "lines"):
         diglot.catch_up()
         if output:
-            views.export(diglot.corpus, {"q": q, **parameters}, output, force=force)
+            views.export(diglot.corpus, request, output, force=force)
         else:
-            views.show(diglot.corpus, {"q": q, **parameters}, view, as_json=as_json)
+            views.show(diglot.corpus, request, view, as_json=as_json)
         return
     results = diglot.search(q, **parameters)
     if as_json:
@@ -78,9 +80,7 @@ def search(
         return
     _print(results, _print_lines if view == "lines" else _print_pair)
     if not results.total:
-        from diglot.cli import views
-
-        views.explain_nothing(diglot.corpus, Search.parse({"q": q, **parameters}), results)
+        views.explain_nothing(diglot.corpus, Search.parse(request), results)
 
 
 def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:
@@ -136,27 +136,21 @@ def _highlighted(passage: Passage) -> str:
     text = one_line(passage.text)
     for start, end in reversed(passage.spans):
         word = text[start:end]
-        marked = (
-            click.style(word, bold=True, underline=True) if sys.stdout.isatty() else f"[{word}]"
-        )
-        text = text[:start] + marked + text[end:]
+        bold = click.style(word, bold=True, underline=True)
+        text = text[:start] + (bold if sys.stdout.isatty() else f"[{word}]") + text[end:]
     return text
 
 
 _setting = partial(click.option, show_default=True, show_envvar=True)
 
 
-@click.command()
+@main.command()
 @_setting("--port", envvar="DIGLOT_PORT", type=click.IntRange(1, 65535), default=8000)
 @_setting("--host", envvar="DIGLOT_HOST", default="127.0.0.1")
 @_setting("--workers", envvar="DIGLOT_WORKERS", type=click.IntRange(1), default=2)
 @_setting("--threads", envvar="DIGLOT_THREADS", type=click.IntRange(1), default=4)
-@with_corpus
 def serve(diglot: Diglot, host: str, port: int, workers: int, threads: int) -> None:
     """Serve the portal with gunicorn."""
     from portal.server import serve as run
 
     run(diglot.settings, host, port, workers, threads)
-
-
-COMMANDS = search, serve

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from diglot.api import Diglot
+from diglot.cli import options
 from diglot.cli.console import counted, note, one_line, progress_bar, write, write_json, writer_to
-from diglot.cli.options import PATH, encoding_option, ending_of, force_option, with_corpus
+from diglot.cli.group import main
 from diglot_core.model.errors import ModelError, UnavailableError
 from diglot_core.model.pairs import primary
 
@@ -37,13 +38,12 @@ _SIMPLICITY = {
 }
 
 
-@click.command()
-@click.argument("files", nargs=-1, type=PATH)
+@main.command()
+@click.argument("files", nargs=-1, type=options.PATH)
 @click.option("--lang", metavar="TAG", help="The list's language, if its script does not tell.")
 @click.option("--old-hsk", is_flag=True, help="Of cells such as n4,o3, take the level in HSK 2.0.")
 @click.option("--remove", metavar="TAG", help="Remove this language's list.")
-@encoding_option
-@with_corpus
+@options.encoding
 def levels(
     diglot: Diglot,
     files: tuple[Path, ...],
@@ -75,9 +75,8 @@ def levels(
         note("There is no level list. Load one with `diglot levels FILE`.")
     for tag, listed in loaded.items():
         sizes = ", ".join(f"{name}: {size:,}" for name, size in listed.sizes().items())
-        write(
-            [f"{tag}\t{counted(len(listed.words), 'word')}\t{sizes}\t{one_line(listed.source)}\n"]
-        )
+        words = counted(len(listed.words), "word")
+        write([f"{tag}\t{words}\t{sizes}\t{one_line(listed.source)}\n"])
 
 
 def _load(
@@ -105,15 +104,16 @@ def _load(
     note(f"{verb} the list for {tag}.")
 
 
-@click.command()
+@main.command()
 @click.option("--word", help="Only this word, or words that begin so.")
 @click.option("--show", help="Which rows: all, simpler, other-root, confirmed or rejected.")
 @click.option("--sort", help="The order: likely (synonyms first), count or word.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary and all rows as JSON.")
-@click.option("--export", "output", type=PATH, help="Write the rows to this .csv, .tsv or .xlsx.")
-@force_option
+@click.option(
+    "--export", "output", type=options.PATH, help="Write the rows to this .csv, .tsv or .xlsx."
+)
+@options.force
 @click.option("--no-compare", is_flag=True, help="Do not run the statistical aligner.")
-@with_corpus
 def wordlist(
     diglot: Diglot,
     as_json: bool,
@@ -128,19 +128,15 @@ def wordlist(
     from diglot_core.simplification.cache import word_list_cache
     from diglot_core.simplification.listing import WordListRequest, listing
 
-    ending = ending_of(output, MEDIA_TYPES) if output else "tsv"
-    query, cache = (
-        WordListExportRequest.parse({**parameters, "format": ending}),
-        word_list_cache(diglot.corpus),
-    )
+    ending = options.ending_of(output, MEDIA_TYPES) if output else "tsv"
+    query = WordListExportRequest.parse({**parameters, "format": ending})
+    cache = word_list_cache(diglot.corpus)
     save = writer_to(output, diglot.corpus, "a list of substitutions", force=force)
     listed = cache.exact(progress_bar)
     if not no_compare:
         _compare(cache)
-    paging = WordListRequest(
-        query.word, query.show, query.sort, limit=sys.maxsize if as_json else 0
-    )
-    found = listing(cache, listed, paging)
+    limit = sys.maxsize if as_json else 0
+    found = listing(cache, listed, WordListRequest(query.word, query.show, query.sort, limit=limit))
     if as_json:
         write_json(found)
     if output or not as_json:
@@ -172,6 +168,3 @@ def _summary(summary: "Summary") -> Iterator[str]:
         yield f"{'Unique pairs in common':<36}{overlap.in_common:>10,}{outdated}"
     yield from table({"all": summary.listed, "scored 2": summary.confirmed}, _SIMPLICITY)
     yield "\nEditors' scores of 0, 1 and 2: " + ", ".join(map(str, summary.scores))
-
-
-COMMANDS = levels, wordlist

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Protocol
 
-Advance = Callable[[int], object]
+Advance = Callable[[int], None]
 
 
 class Progress(Protocol):

@@ -12,10 +12,10 @@ from indexer.readers.files import on_disk
 from indexer.readers.finder import DocumentFinder
 from indexer.readers.sides import ExpectedLangs
 from indexer.readers.tags import parse_langs
-from indexer.readers.texts import read_from, read_text
+from indexer.readers.texts import read_from
 from indexer.sources import Skipped, Source
 
-__all__ = ["parse_langs", "read", "read_text"]
+__all__ = ["parse_langs", "read"]
 
 
 def read(
@@ -37,18 +37,17 @@ def read(
     """
     if len(paths) not in (1, 2):
         raise InputError("Give one file or folder, or a text and its translation.")
+    expected = ExpectedLangs(langs, corpus_langs)
     if comparable:
         if paired or links:
             raise InputError("--comparable finds the pairs itself. Leave out --paired and --links.")
-        found = read_comparable(paths, ExpectedLangs(langs, corpus_langs), encoding, dictionary)
+        found = read_comparable(paths, expected, encoding, dictionary)
         yield from found.skipped
         yield read_from(found.source, min(paths))
         return
     if dictionary:
         raise InputError(DICTIONARY_ALONE)
-    finder = DocumentFinder(
-        Options(ExpectedLangs(langs, corpus_langs), paired, on_disk(links) if links else None)
-    )
+    finder = DocumentFinder(Options(expected, paired, on_disk(links) if links else None))
     files = [file for path in paths for file in files_at(path, encoding)]
     if any(path.is_dir() for path in paths):
         yield from finder.collection(" and ".join(map(str, paths)), files)

@@ -1,6 +1,6 @@
 """Reads comparable texts, which translate each other only in part, and their dictionary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,10 +50,12 @@ def read_comparable(
 
 def _books(path: Path, encoding: str | None, skipped: list[Skipped]) -> list[Book]:
     """Reads a text, or those of a folder or an archive in the order of their names."""
-    if not path.is_dir() and kind_of(on_disk(path)) is not Kind.ARCHIVE:
-        return [read_book(on_disk(path, encoding))]
+    whole = on_disk(path, encoding)
+    if not path.is_dir() and kind_of(whole) is not Kind.ARCHIVE:
+        return [read_book(whole)]
+    files = files_at(path, encoding) if path.is_dir() else Archive(whole).members()
     books, size = [], 0
-    for file in _members(path, encoding):
+    for file in files:
         try:
             if is_about_corpus(file):
                 raise NotDocumentError(str(file), "it describes the corpus, and is not part of it")
@@ -68,12 +70,6 @@ def _books(path: Path, encoding: str | None, skipped: list[Skipped]) -> list[Boo
     if not books:
         raise InputError(f"{path}: it holds no raw text (TXT, DOCX, EPUB or FB2). Check the path.")
     return books
-
-
-def _members(path: Path, encoding: str | None) -> Iterator[File]:
-    if path.is_dir():
-        return files_at(path, encoding)
-    return iter(Archive(on_disk(path, encoding)).members())
 
 
 def _concatenated(books: Sequence[Book]) -> Book:

@@ -20,7 +20,7 @@ from indexer.readers.gold import with_links
 from indexer.readers.kinds import Kind
 from indexer.readers.pairs import pair_source
 from indexer.readers.sides import ExpectedLangs
-from indexer.readers.texts import line_bitext, text_source
+from indexer.readers.texts import line_bitext, read_book, source_of_books
 from indexer.readers.units import Bitext, Unit
 from indexer.sources import PairSource, Skipped, Source
 
@@ -39,6 +39,10 @@ class Options:
     paired: bool = False
     links: File | None = None
 
+    def after(self, source: Source) -> "Options":
+        """Expects a source's languages, in its order, in whatever is read next."""
+        return replace(self, expected=ExpectedLangs(self.expected.langs, source.langs))
+
 
 def tables_of(file: File, kind: Kind) -> list[Table]:
     if kind is Kind.WORKBOOK:
@@ -50,7 +54,7 @@ def tables_of(file: File, kind: Kind) -> list[Table]:
 def from_two_texts(files: tuple[File, File], options: Options) -> Source:
     if options.paired or options.links or all(map(names.is_from_opus, files)):
         return _source(line_bitext(files), options)
-    return text_source(files, options.expected)
+    return source_of_books(files, (read_book(files[0]), read_book(files[1])), options.expected)[0]
 
 
 def from_one_file(file: File, kind: Kind, tables: Sequence[Table], options: Options) -> PairSource:
@@ -88,9 +92,7 @@ def _joined(sheets: Sequence[Bitext], options: Options) -> PairSource:
         except InputError as error:
             errors[sheet.name] = error
         else:
-            options = replace(
-                options, expected=ExpectedLangs(options.expected.langs, sources[0].langs)
-            )
+            options = options.after(sources[0])
     if not sources:
         raise min(errors.values(), key=lambda error: isinstance(error, NotDocumentError))
     skipped = [Skipped(name, str(e).removeprefix(f"{name}: ")) for name, e in errors.items()]

@@ -83,10 +83,7 @@ class DocumentFinder:
                 options = replace(options, expected=ExpectedLangs(entry.langs, order))
             try:
                 for found in self.files(entry.files, depth, options):
-                    if isinstance(found, Skipped):
-                        yield found
-                    else:
-                        yield described(found, entry.metadata)
+                    yield found if isinstance(found, Skipped) else described(found, entry.metadata)
             except InputError as error:
                 raise InputError(f"{entry.place}: {error}") from error
 
@@ -117,9 +114,7 @@ class DocumentFinder:
             yield from (Skipped(str(file), "its translation cannot be read") for file in others)
 
     def _recorded(self, source: Source, files: Sequence[File]) -> Source:
-        """Records a source's origin, and expects its languages in the documents that follow."""
-        expected = ExpectedLangs(self._options.expected.langs, source.langs)
-        self._options = replace(self._options, expected=expected)
+        self._options = self._options.after(source)
         return read_from(source, min(file.path for file in files))
 
 

@@ -28,12 +28,8 @@ RAW_TEXTS = {Kind.PLAIN, Kind.DOCX, Kind.EPUB, Kind.FB2}
 
 _BY_MEMBER = {docx.BODY: Kind.DOCX, epub.CONTAINER: Kind.EPUB, "xl/workbook.xml": Kind.WORKBOOK}
 _BY_SUFFIX = {
-    ".tsv": Kind.TABLE,
-    ".tab": Kind.TABLE,
-    ".csv": Kind.TABLE,
-    ".json": Kind.JSON,
-    ".jsonl": Kind.JSON,
-    ".ndjson": Kind.JSON,
+    **dict.fromkeys((".tsv", ".tab", ".csv"), Kind.TABLE),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), Kind.JSON),
 }
 _BY_ROOT = {"tmx": Kind.TMX, "xliff": Kind.XLIFF, "FictionBook": Kind.FB2}
 _UNSUPPORTED = {

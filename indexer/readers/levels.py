@@ -156,7 +156,7 @@ def _rows(sheet: _Sheet, langs: Sequence[str]) -> tuple[str, list[_Row]]:
         heading = named if is_grouped and parse_level(named) else heading
         if is_grouped and not others and parse_level(first):
             heading = first
-        elif parse_level(named or heading) and (named or not _is_heading(word, rows)):
+        elif parse_level(named or heading) and (named or rows or not _WORD_HEADING.fullmatch(word)):
             rows.append(_Row(place, word, named or heading))
         elif rows:  # what stands above the first word is a title or a header
             rows.append(_Row(place, word, named))
@@ -186,10 +186,6 @@ def _is_sentence(text: str) -> bool:
     if end := _SENTENCE_END.search(text):
         return words >= (1.5 if end[1] in ".。।" else 3)
     return (words >= 4 and not _VARIANTS.search(text)) or words >= 7
-
-
-def _is_heading(word: str, rows: list[_Row]) -> bool:
-    return not rows and bool(_WORD_HEADING.fullmatch(word))
 
 
 def _level_column(columns: list[list[str]]) -> int:

@@ -82,7 +82,7 @@ def _row(unit: Unit, texts: tuple[str, str], langs: Langs, swapped: bool) -> Row
     elif any(misplaced):
         side = misplaced.index(True)
         # Names and numbers in Latin letters stand untranslated in any language.
-        if not scripts.is_latin(langs[1 - side]):
+        if not scripts.fits(langs[1 - side], "a"):
             return Skipped(unit.place, f"its {langs[side]} side is in {langs[1 - side]}")
     try:
         gold = parse_links(unit.links, texts, swapped=swapped) if unit.links.strip() else None

@@ -44,11 +44,6 @@ def own_letters(tag: str) -> regex.Pattern[str] | None:
         return None
 
 
-def is_latin(tag: str) -> bool:
-    own = own_letters(tag)
-    return bool(own and own.match("a"))
-
-
 def has_letters(text: str) -> bool:
     return _LETTER.search(text) is not None
 

@@ -57,20 +57,18 @@ _Choice = tuple[tuple[list[Label], list[Label]], Hints]
 
 def _by_tag(name: str, samples: Mapping[Label, str], expected: ExpectedLangs) -> _Choice | None:
     tags = {label: label.tag for label in samples if label.tag}
-    if expected.pair:
+    if pair := expected.pair:
         first, second = (
-            _versions(
-                [la for la in tags if _side_of(tags[la], expected.pair) == side], side, samples
-            )
-            for side in expected.pair
+            _versions([la for la in tags if _side_of(tags[la], pair) == side], side, samples)
+            for side in pair
         )
         if first and second:
-            return (first, second), expected.pair
+            return (first, second), pair
     tags = {label: tag for label, tag in tags.items() if label.name not in ALSO_HEADINGS} or tags
     languages = list(dict.fromkeys(map(short_tag, tags.values())))
     if len(languages) < 2:
         return None
-    if expected.pair:
+    if pair:
         raise _mismatch_error(f"{name}: it holds", languages, expected)
     if len(languages) > 2:
         raise InputError(f"{name}: it holds {_listed(languages)}. Choose two with --langs.")

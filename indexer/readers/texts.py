@@ -13,7 +13,7 @@ from diglot_core.store.packing import digest
 from indexer.readers import names
 from indexer.readers.archives import Archive
 from indexer.readers.decoding import lines, whole_text
-from indexer.readers.files import File, NotDocumentError, on_disk
+from indexer.readers.files import File, NotDocumentError
 from indexer.readers.formats.docx import read_docx
 from indexer.readers.formats.epub import read_epub
 from indexer.readers.formats.fb2 import read_fb2
@@ -25,22 +25,11 @@ from indexer.readers.units import Bitext, Label
 from indexer.sources import Source, TextSource
 
 _BOOKS: dict[Kind, Callable[[File], Book]] = {
-    Kind.PLAIN: lambda file: Book(whole_text(file)),
-    Kind.TABLE: lambda file: Book(whole_text(file)),
-    Kind.PHARAOH: lambda file: Book(whole_text(file)),
+    **dict.fromkeys((Kind.PLAIN, Kind.TABLE, Kind.PHARAOH), lambda file: Book(whole_text(file))),
     Kind.DOCX: read_docx,
     Kind.EPUB: read_epub,
     Kind.FB2: read_fb2,
 }
-
-
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """Reads a raw text in any format as plain text, with \\n for line ends."""
-    return read_book(on_disk(path, encoding)).text
-
-
-def text_source(files: tuple[File, File], expected: ExpectedLangs) -> TextSource:
-    return source_of_books(files, (read_book(files[0]), read_book(files[1])), expected)[0]
 
 
 def source_of_books(

@@ -28,7 +28,6 @@ class Unit(NamedTuple):
     links: str = ""
     """Word links in Pharaoh format, from the earlier text to the later."""
     problem: str = ""
-    """Why the unit cannot be used, if it cannot."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, NamedTuple, TypeVar
 
-from flask import Flask, Response, abort, current_app, g, redirect, request, url_for
+from flask import Blueprint, Flask, Response, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
@@ -17,6 +17,7 @@ from diglot_core.store.accounts import Account, Accounts
 from diglot_core.store.policy import read_policy
 from portal.accounts import attempts
 from portal.accounts.cookies import CorpusSessions, current_policy
+from portal.endpoints import typed
 from portal.site import current_corpus
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -68,6 +69,13 @@ def needs(role: AccountRole | None) -> Callable[[View], View]:
     return mark
 
 
+def api_post(
+    blueprint: Blueprint, path: str, role: AccountRole = AccountRole.EDITOR
+) -> Callable[[Callable[..., object]], Any]:
+    """Routes a POST to a `typed` view that needs a role."""
+    return lambda view: blueprint.post(path)(needs(role)(typed(view)))
+
+
 def role_for(view: Callable[..., Any], default: AccountRole | None = None) -> AccountRole | None:
     role: AccountRole | None = vars(view).get("role", default)
     return role
@@ -107,9 +115,8 @@ def _guard() -> ResponseReturnValue | None:
     if policy.private and request.endpoint not in _NEVER_PRIVATE:
         role = role or AccountRole.READER
     if role and not visitor() and not request.path.startswith("/api/"):
-        return redirect(
-            url_for("accounts.sign_in_page", next=request.script_root + request.full_path)
-        )
+        here = request.script_root + request.full_path
+        return redirect(url_for("accounts.sign_in_page", next=here))
     if role and not signed_in().has_role(role):
         raise ForbiddenError("This needs another role: %(role)s.", role=role)
     if is_write:

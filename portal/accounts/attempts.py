@@ -51,13 +51,12 @@ class AttemptStorage(Storage):
     def check(self) -> bool:
         return current_corpus().store.database.exists()
 
-    def reset(self) -> int:
+    def reset(self, **row: str) -> int:
         with current_corpus().store.database.writing() as connection:
-            return connection.execute(delete(attempts)).rowcount
+            return connection.execute(delete(attempts).filter_by(**row)).rowcount
 
     def clear(self, key: str) -> None:
-        with current_corpus().store.database.writing() as connection:
-            connection.execute(delete(attempts).filter_by(key=digest(key)))
+        self.reset(key=digest(key))
 
 
 def _current(column: Column[Any], key: str) -> int:

@@ -14,7 +14,7 @@ from diglot_core.model.schemas import Short
 from diglot_core.store.accounts import SHORTEST_PASSWORD, normal_name
 from diglot_core.store.edits.log import EditLog
 from diglot_core.store.policy import policy_version, set_policy
-from portal.accounts.access import Login, current_accounts, limiter, needs, signed_in
+from portal.accounts.access import Login, api_post, current_accounts, limiter, needs, signed_in
 from portal.accounts.cookies import current_policy
 from portal.endpoints import PREFIX, typed
 from portal.site import current_corpus
@@ -54,10 +54,9 @@ def sign_in_page() -> str:
     if not current_policy().secret:
         raise NotFoundError("This corpus has no accounts. `diglot user add` makes the first.")
     onward = request.args.get("next", "")
-    is_safe = _OWN_PATH.fullmatch(onward) and onward.isprintable()
-    return render_template(
-        "editing/sign_in.html", onward=onward if is_safe else url_for("home.page")
-    )
+    if not (_OWN_PATH.fullmatch(onward) and onward.isprintable()):
+        onward = url_for("home.page")
+    return render_template("editing/sign_in.html", onward=onward)
 
 
 @blueprint.get("/accounts")
@@ -94,26 +93,20 @@ def sign_in(body: Credentials) -> Member:
     return Member(account.name, account.role)
 
 
-@blueprint.post(f"{PREFIX}/session/end")
-@needs(AccountRole.READER)
-@typed
+@api_post(blueprint, f"{PREFIX}/session/end", AccountRole.READER)
 def sign_out() -> None:
     """Sign out, in every browser."""
     current_accounts().sign_out(signed_in().name)
     session.clear()
 
 
-@blueprint.post(f"{PREFIX}/accounts")
-@needs(AccountRole.ADMIN)
-@typed
+@api_post(blueprint, f"{PREFIX}/accounts", AccountRole.ADMIN)
 def add(body: NewAccount) -> None:
     """Make an account."""
     current_accounts().add(body.name, body.role, body.password)
 
 
-@blueprint.post(f"{PREFIX}/accounts/role")
-@needs(AccountRole.ADMIN)
-@typed
+@api_post(blueprint, f"{PREFIX}/accounts/role", AccountRole.ADMIN)
 def set_role(body: NewRole) -> Saved:
     """Give an account another role."""
     if normal_name(body.name) == signed_in().name:
@@ -121,9 +114,7 @@ def set_role(body: NewRole) -> Saved:
     return Saved(0, changed=current_accounts().set_role(body.name, body.role, body.seen))
 
 
-@blueprint.post(f"{PREFIX}/policy")
-@needs(AccountRole.ADMIN)
-@typed
+@api_post(blueprint, f"{PREFIX}/policy", AccountRole.ADMIN)
 def policy(body: PolicyChange) -> Saved:
     """Say whether reading needs an account, and whether two editors score each translation."""
     database = current_corpus().store.database

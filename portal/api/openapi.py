@@ -18,7 +18,7 @@ blueprint = Blueprint("spec", __name__, url_prefix=PREFIX)
 @typed
 def document() -> dict[str, Any]:
     """This document."""
-    spec = deepcopy(api.spec) | {"servers": [{"url": request.script_root or "/"}]}
+    spec: dict[str, Any] = deepcopy(api.spec) | {"servers": [{"url": request.script_root or "/"}]}
     spec["info"]["version"] = version("diglot")
     for rule in api.backend.find_routes():
         path, _ = api.backend.parse_path(rule, None)

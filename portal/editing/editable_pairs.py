@@ -23,7 +23,7 @@ class EditableSide(Struct, frozen=True):
 
 class EditablePair(Struct, frozen=True):
     id: str
-    pair_version: Annotated[str, Meta(description="What a write sends as `seen`.")]
+    version: Annotated[str, Meta(description="What a write sends as `seen`.")]
     sides: list[EditableSide]
     marks: list[Mark]
     digest: Annotated[str, Meta(description="Of the words and links, for a review to send.")]
@@ -50,6 +50,5 @@ def editable_pair(corpus: Corpus, stored: StoredPair) -> EditablePair:
         )
         for language, side in zip(corpus.languages(), stored.pair.sides, strict=True)
     ]
-    return EditablePair(
-        stored.id, pair_version(stored), sides, marks_of(stored.pair), links_digest(stored.pair)
-    )
+    marks, digest = marks_of(stored.pair), links_digest(stored.pair)
+    return EditablePair(stored.id, pair_version(stored), sides, marks, digest)

@@ -10,8 +10,8 @@ from diglot_core.editing.entries import EntryEditor
 from diglot_core.model.saved import Saved
 from diglot_core.model.schemas import Short
 from diglot_core.store.edits.entries import Verdict
-from portal.accounts.access import signed_in
-from portal.editing.schemas import Comment, EditId, Seen, editor_route
+from portal.accounts.access import api_post, signed_in
+from portal.editing.schemas import Comment, EditId, Seen
 from portal.endpoints import PREFIX
 from portal.site import current_corpus
 
@@ -54,37 +54,37 @@ class EditKey(Struct, frozen=True):
     edit: EditId
 
 
-@editor_route(blueprint, "/entries/verdict")
+@api_post(blueprint, "/entries/verdict")
 def verdict(body: NewVerdict) -> Saved:
     """Mark, merge or add a translation. With no verdict, take the last one away."""
     return body.editor().rule(body.translation, body.verdict, body.into, body.seen)
 
 
-@editor_route(blueprint, "/entries/note")
+@api_post(blueprint, "/entries/note")
 def note(body: NewNote) -> Saved:
     """Set a headword's usage note and its pinyin."""
     return body.editor().annotate(body.usage, body.pinyin, body.seen)
 
 
-@editor_route(blueprint, "/entries/pin")
+@api_post(blueprint, "/entries/pin")
 def pin(body: NewPin) -> Saved:
     """Pin an example to the top of its tier, or unpin it."""
     return body.editor().pin(body.pair, body.pinned, body.seen)
 
 
-@editor_route(blueprint, "/entries/score")
+@api_post(blueprint, "/entries/score")
 def score(body: NewScore) -> Saved:
     """Score a translation: 0 for noise, 1 for this context only, 2 for most contexts."""
     return body.editor().score(body.translation, body.score)
 
 
-@editor_route(blueprint, "/edits/undo")
+@api_post(blueprint, "/edits/undo")
 def undo(body: EditKey) -> Saved:
     """Undo an edit of your own or, as a reviewer, anyone's."""
     return history.undo(current_corpus(), signed_in(), body.edit)
 
 
-@editor_route(blueprint, "/edits/close")
+@api_post(blueprint, "/edits/close")
 def close(body: EditKey) -> Saved:
     """Take a reader's report, or an edit whose text has changed, off the to-do list."""
     return history.close(current_corpus(), signed_in().name, body.edit)

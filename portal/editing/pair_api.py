@@ -12,9 +12,9 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.roles import AccountRole
 from diglot_core.model.saved import Saved
 from diglot_core.model.schemas import Short
-from portal.accounts.access import limiter, needs, signed_in, visitor
+from portal.accounts.access import api_post, limiter, needs, signed_in, visitor
 from portal.editing.editable_pairs import EditablePair, editable_pair, stored_pair
-from portal.editing.schemas import Comment, EditId, Seen, editor_route
+from portal.editing.schemas import Comment, EditId, Seen
 from portal.endpoints import PREFIX, typed
 from portal.site import current_corpus
 
@@ -66,13 +66,13 @@ def links(pair_id: str) -> EditablePair:
     return editable_pair(corpus, stored_pair(corpus, pair_id))
 
 
-@editor_route(blueprint, "/pairs/<pair_id>/links")
+@api_post(blueprint, "/pairs/<pair_id>/links")
 def link(body: NewLinks, pair_id: str) -> Saved:
     """Set a pair's links, and correct its lemmas."""
     return _editor().link(pair_id, body, body.seen)
 
 
-@editor_route(blueprint, "/pairs/<pair_id>/review")
+@api_post(blueprint, "/pairs/<pair_id>/review")
 def review(body: NewReview, pair_id: str) -> Saved:
     """Verify or dispute another editor's links."""
     decision = reviews.Review(body.status, body.comment)
@@ -80,13 +80,13 @@ def review(body: NewReview, pair_id: str) -> Saved:
     return reviews.review(current_corpus(), signed_in(), pair_id, decision, shown)
 
 
-@editor_route(blueprint, "/pairs/<pair_id>/hiding")
+@api_post(blueprint, "/pairs/<pair_id>/hiding")
 def hide(body: NewVisibility, pair_id: str) -> Saved:
     """Hide a pair from readers, or show it again."""
     return _editor().hide(pair_id, body.hidden, body.seen)
 
 
-@editor_route(blueprint, "/pairs/sentences")
+@api_post(blueprint, "/pairs/sentences")
 def reword(body: NewSentences) -> Saved:
     """Correct, split, merge, shift or unpair sentences."""
     if len(body.seen) != len(body.pairs):

@@ -51,7 +51,6 @@ class Slots:
         return self._held[visitor] >= self._per_visitor
 
     def waiting(self) -> Counter[str]:
-        """Counts each visitor's waiting requests."""
         with self._lock:
             return Counter(waiter.visitor for waiter in self._waiters)
 

@@ -1,18 +1,6 @@
 """The readers' pages. A view fetches a reply and a template lays it out. Start at search.py."""
 
-from portal.pages import (
-    concordance,
-    home,
-    links,
-    reader,
-    search,
-    sentence,
-    sides,
-    starred,
-    wordlist,
-)
+from portal.pages import concordance, home, links, reader, search, sentence, sides, wordlist
 
-BLUEPRINTS = [
-    part.blueprint
-    for part in (links, sides, home, search, sentence, starred, reader, concordance, wordlist)
-]
+_MODULES = links, sides, home, search, sentence, reader, concordance, wordlist
+BLUEPRINTS = [module.blueprint for module in _MODULES]

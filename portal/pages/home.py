@@ -1,4 +1,4 @@
-"""The home page: what the corpus holds, and words to try."""
+"""The home page, and the page of starred words."""
 
 from flask import Blueprint, render_template
 
@@ -15,3 +15,8 @@ def page() -> str:
     held, preferences = overview(current_corpus()), current_preferences()
     examples = [example(hit, preferences) for hit in held.examples]
     return render_template("home.html", overview=held, examples=examples)
+
+
+@blueprint.get("/starred")
+def starred() -> str:
+    return render_template("starred.html")  # the browser keeps the words, and fills them in

@@ -13,16 +13,10 @@ blueprint = Blueprint("reader", __name__)
 
 
 @blueprint.get("/read/<document_id>")
-def page(document_id: str) -> str:
-    return _render(document=document_id, start=request.args.get("start"))
-
-
-@blueprint.get("/pair/<pair_id>")
-def at_pair(pair_id: str) -> str:
-    return _render(pair=pair_id)
-
-
-def _render(**place: str | None) -> str:
+@blueprint.get("/pair/<pair_id>", endpoint="at_pair")
+def page(document_id: str = "", pair_id: str = "") -> str:
+    start = request.args.get("start") if document_id else None
+    place = {"document": document_id, "start": start, "pair": pair_id}
     corpus, preferences = current_corpus(), current_preferences()
     opening = ReadingRequest.parse({**place, "pinyin": preferences.pinyin, "stress": True})
     marking = Search.parse(request.args) if request.args.get("q") else None

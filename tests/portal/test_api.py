@@ -79,3 +79,13 @@ def test_a_missing_index_is_rebuilt(client_of, sample_copy):
 def test_a_taken_port_is_explained(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InputError, match="--port"):
         serve(Settings(tmp_path), *taken.getsockname(), 1)
+
+
+def test_the_openapi_document_gives_roles_parameters_and_media_types(client):
+    paths = client.get("/api/v1/openapi.json").json["paths"]
+    policy, export = paths["/api/v1/policy"]["post"], paths["/api/v1/export"]["get"]
+    assert (policy["x-role"], policy["operationId"]) == ("admin", "accounts_policy")
+    assert "x-role" not in export
+    assert [each["name"] for each in export["parameters"] if each["required"]] == ["q"]
+    assert set(export["responses"]) == {"200", "4XX", "429", "503"}
+    assert any(kind.startswith("text/csv") for kind in export["responses"]["200"]["content"])

@@ -67,6 +67,8 @@ def test_every_message_is_translated(client, lang):
         "portal/editing",
     ):
         found += extract_from_dir(ASSETS / folder, keywords=errors)
+    for name in "accounts.py", "policy.py":
+        found += extract_from_dir(ASSETS / "diglot_core/store", [(name, "python")], keywords=errors)
     messages = [message for message in catalogue(lang) if message.id]
     assert {message.id for message in messages} == {message for _, _, message, *_ in found}
     assert all(all(m.string) if m.pluralizable else m.string for m in messages)

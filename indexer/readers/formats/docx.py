@@ -9,12 +9,7 @@ from indexer.readers.formats.prose import Book, is_note_marker, paragraphs
 BODY = "word/document.xml"
 _PROPERTIES = "docProps/core.xml"
 _NOT_TEXT = ("pPr", "rPr", "del", "moveFrom", "instrText", "rt", "drawing", "pict", "Fallback")
-_REPLACEMENTS = dict.fromkeys(_NOT_TEXT, "") | {
-    "br": "\n",
-    "cr": "\n",
-    "tab": " ",
-    "noBreakHyphen": "-",
-}
+_CHARACTERS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
 _NOTES = "{*}footnoteReference", "{*}endnoteReference"
 
 
@@ -35,7 +30,7 @@ def read_docx(file: File) -> Book:
 def _replacement(element: Element) -> str | None:
     name = local_name(element)
     if name != "r":
-        return _REPLACEMENTS.get(name)
+        return "" if name in _NOT_TEXT else _CHARACTERS.get(name)
     # A note with a mark of its own has that mark as the text of its run.
     has_own_mark = any(len(note.attrib) > 1 for note in element.iterchildren(*_NOTES))
     is_raised = element.find("{*}rPr/{*}vertAlign") is not None

@@ -44,10 +44,9 @@ def field_of(heading: str) -> str | None:
 
 def is_original(label: Label) -> bool | None:
     """Whether a heading means "source" or "target". None if it means neither."""
-    is_first, is_second = (
-        any(w in label.name for w in words) for words in (_ORIGINAL, _TRANSLATION)
-    )
-    return is_first if label.is_side and is_first != is_second else None
+    is_source = any(word in label.name for word in _ORIGINAL)
+    is_target = any(word in label.name for word in _TRANSLATION)
+    return is_source if label.is_side and is_source != is_target else None
 
 
 def label_of(heading: str, position: int = 0, *, in_any_language: bool = False) -> Label:

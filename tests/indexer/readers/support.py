@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from indexer.readers import read
+from indexer.readers.files import on_disk
+from indexer.readers.texts import read_book
 from indexer.sources import PairSource, Row, Skipped, TextSource
 
 PAIRS = [
@@ -59,3 +61,7 @@ def skipped(*paths: Path, **options: Any) -> list[tuple[str, str]]:
         for row in pair_source(*paths, **options).rows()
         if isinstance(row, Skipped)
     ]
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return read_book(on_disk(path, encoding)).text

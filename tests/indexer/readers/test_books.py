@@ -4,8 +4,7 @@ import pytest
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Metadata
-from indexer.readers import read_text
-from tests.indexer.readers.support import CHINESE, text_source, write, write_zip
+from tests.indexer.readers.support import CHINESE, read_text, text_source, write, write_zip
 
 TEXT = "Глава 1\n\nМы любим море.\nДа.\n\n他打开了窗户。"
 

@@ -8,8 +8,17 @@ from pathlib import Path
 import pytest
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits, read_text
-from tests.indexer.readers.support import CHINESE, PAIRS, RUSSIAN, TSV, pairs, text_source, write
+from indexer.readers import limits
+from tests.indexer.readers.support import (
+    CHINESE,
+    PAIRS,
+    RUSSIAN,
+    TSV,
+    pairs,
+    read_text,
+    text_source,
+    write,
+)
 
 TRADITIONAL = "我的鑰匙在哪裡？\n我們學習漢語。\n"
 
