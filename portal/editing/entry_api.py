@@ -50,7 +50,7 @@ class NewScore(EntryKey, frozen=True):
     score: Annotated[int, Meta(ge=0, le=2)]
 
 
-class EditKey(Struct, frozen=True):
+class TargetEdit(Struct, frozen=True):
     edit: EditId
 
 
@@ -79,12 +79,12 @@ def score(body: NewScore) -> Saved:
 
 
 @api_post(blueprint, "/edits/undo")
-def undo(body: EditKey) -> Saved:
+def undo(body: TargetEdit) -> Saved:
     """Undo an edit of your own or, as a reviewer, anyone's."""
     return history.undo(current_corpus(), signed_in(), body.edit)
 
 
 @api_post(blueprint, "/edits/close")
-def close(body: EditKey) -> Saved:
+def close(body: TargetEdit) -> Saved:
     """Take a reader's report, or an edit whose text has changed, off the to-do list."""
     return history.close(current_corpus(), signed_in().name, body.edit)
