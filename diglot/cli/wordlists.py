@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from diglot.api import Diglot
+from diglot.cli import options
 from diglot.cli.console import counted, note, one_line, progress_bar, write, write_json, writer_to
-from diglot.cli.options import PATH, encoding_option, ending_of, force_option, with_corpus
+from diglot.cli.group import main
 from diglot_core.model.errors import ModelError, UnavailableError
 from diglot_core.model.pairs import primary
 
@@ -37,13 +38,12 @@ _SIMPLICITY = {
 }
 
 
-@click.command()
-@click.argument("files", nargs=-1, type=PATH)
+@main.command()
+@click.argument("files", nargs=-1, type=options.PATH)
 @click.option("--lang", metavar="TAG", help="The list's language, if its script does not tell.")
 @click.option("--old-hsk", is_flag=True, help="Of cells such as n4,o3, take the level in HSK 2.0.")
 @click.option("--remove", metavar="TAG", help="Remove this language's list.")
-@encoding_option
-@with_corpus
+@options.encoding
 def levels(
     diglot: Diglot,
     files: tuple[Path, ...],
@@ -56,15 +56,15 @@ def levels(
     from diglot_core.levels import level_list_store, levels_of
 
     corpus = diglot.corpus
-    shelf = level_list_store(corpus.store.database)
+    lists = level_list_store(corpus.store.database)
     if remove and files:
         raise click.UsageError("Give either a file or --remove. A new list replaces the old one.")
     if remove:
-        if (removed := primary(remove.lower())) not in shelf.versions():
+        if (removed := primary(remove.lower())) not in lists.versions():
             raise click.ClickException(
                 f"There is no list for {removed}. `diglot levels` shows all."
             )
-        shelf.remove(removed)
+        lists.remove(removed)
         note(f"Removed the list for {removed}.")
     elif files:
         _load(diglot, files, lang, encoding, old_hsk=old_hsk)
@@ -75,9 +75,8 @@ def levels(
         note("There is no level list. Load one with `diglot levels FILE`.")
     for tag, listed in loaded.items():
         sizes = ", ".join(f"{name}: {size:,}" for name, size in listed.sizes().items())
-        write(
-            [f"{tag}\t{counted(len(listed.words), 'word')}\t{sizes}\t{one_line(listed.source)}\n"]
-        )
+        words = counted(len(listed.words), "word")
+        write([f"{tag}\t{words}\t{sizes}\t{one_line(listed.source)}\n"])
 
 
 def _load(
@@ -95,9 +94,9 @@ def _load(
             raise click.UsageError(f"--lang must be {' or '.join(langs) or 'a code such as ru'}.")
         langs = [tag]
     tag, listed, skipped = read_levels(files, langs, encoding=encoding, old_hsk=old_hsk)
-    shelf = level_list_store(store.database)
-    verb = "Replaced" if tag in shelf.versions() else "Loaded"
-    shelf.put(tag, listed)
+    lists = level_list_store(store.database)
+    verb = "Replaced" if tag in lists.versions() else "Loaded"
+    lists.put(tag, listed)
     for each in skipped[:_SKIPPED_SHOWN]:
         note(one_line(f"Skipped {each.place}: {each.reason.rstrip('.')}."))
     if len(skipped) > _SKIPPED_SHOWN:
@@ -105,15 +104,16 @@ def _load(
     note(f"{verb} the list for {tag}.")
 
 
-@click.command()
+@main.command()
 @click.option("--word", help="Only this word, or words that begin so.")
 @click.option("--show", help="Which rows: all, simpler, other-root, confirmed or rejected.")
 @click.option("--sort", help="The order: likely (synonyms first), count or word.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary and all rows as JSON.")
-@click.option("--export", "output", type=PATH, help="Write the rows to this .csv, .tsv or .xlsx.")
-@force_option
+@click.option(
+    "--export", "output", type=options.PATH, help="Write the rows to this .csv, .tsv or .xlsx."
+)
+@options.force
 @click.option("--no-compare", is_flag=True, help="Do not run the statistical aligner.")
-@with_corpus
 def wordlist(
     diglot: Diglot,
     as_json: bool,
@@ -128,31 +128,27 @@ def wordlist(
     from diglot_core.simplification.cache import word_list_cache
     from diglot_core.simplification.listing import WordListRequest, listing
 
-    ending = ending_of(output, MEDIA_TYPES) if output else "tsv"
-    asked, keeper = (
-        WordListExportRequest.parse({**parameters, "format": ending}),
-        word_list_cache(diglot.corpus),
-    )
+    ending = options.ending_of(output, MEDIA_TYPES) if output else "tsv"
+    query = WordListExportRequest.parse({**parameters, "format": ending})
+    cache = word_list_cache(diglot.corpus)
     save = writer_to(output, diglot.corpus, "a list of substitutions", force=force)
-    listed = keeper.exact(progress_bar)
+    listed = cache.exact(progress_bar)
     if not no_compare:
-        _compare(keeper)
-    paging = WordListRequest(
-        asked.word, asked.show, asked.sort, limit=sys.maxsize if as_json else 0
-    )
-    found = listing(keeper, listed, paging)
+        _compare(cache)
+    limit = sys.maxsize if as_json else 0
+    found = listing(cache, listed, WordListRequest(query.word, query.show, query.sort, limit=limit))
     if as_json:
         write_json(found)
     if output or not as_json:
-        save(export_substitutions(keeper, listed, asked))
+        save(export_substitutions(cache, listed, query))
     note("\n".join(_summary(found.summary)))
 
 
-def _compare(keeper: "WordListCache") -> None:
+def _compare(cache: "WordListCache") -> None:
     from indexer.words.second_opinion import take_second_opinion
 
     try:
-        take_second_opinion(keeper, progress_bar)
+        take_second_opinion(cache, progress_bar)
     except (ModelError, UnavailableError) as error:
         note(f"The aligners were not compared. {error}")
 
@@ -172,6 +168,3 @@ def _summary(summary: "Summary") -> Iterator[str]:
         yield f"{'Unique pairs in common':<36}{overlap.in_common:>10,}{outdated}"
     yield from table({"all": summary.listed, "scored 2": summary.confirmed}, _SIMPLICITY)
     yield "\nEditors' scores of 0, 1 and 2: " + ", ".join(map(str, summary.scores))
-
-
-COMMANDS = levels, wordlist

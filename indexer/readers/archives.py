@@ -1,4 +1,4 @@
-"""The files in a zip archive or a folder."""
+"""Lists the files in a zip archive or a folder."""
 
 import io
 import posixpath
@@ -8,19 +8,20 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+import chardet
+
 from diglot_core.model.errors import InputError
 from indexer.readers import limits
-from indexer.readers.decoding import likeliest_encoding
 from indexer.readers.files import File, check_size, on_disk, readable
 
-_NAME_ENCODINGS = ["utf_8", "cp866", "gb18030", "cp950", "cp437"]
+_NAME_ENCODINGS = "utf-8", "cp866", "gb18030", "big5", "cp437"
 _UTF8_NAME = 0x800
 _ENCRYPTED = 0x1
 
 
 class Archive:
     def __init__(self, file: File, *, own_encodings: bool = False) -> None:
-        """The parts of a book have their `own_encodings`, whatever --encoding says."""
+        """`own_encodings` makes members ignore --encoding, as the parts of a book must."""
         self.file = file
         self._encoding = None if own_encodings else file.encoding
         with readable(file):
@@ -66,7 +67,7 @@ class Archive:
 
 
 def files_at(path: Path, encoding: str | None) -> Iterator[File]:
-    """The file itself, or all the files under a folder. Links to folders are not followed."""
+    """Yields the file, or all the files under a folder. Links to folders are not followed."""
     if not path.is_dir():
         yield on_disk(path, encoding)
         return
@@ -77,7 +78,7 @@ def files_at(path: Path, encoding: str | None) -> Iterator[File]:
 
 
 def _hidden(name: str) -> bool:
-    """What systems and editors leave behind, and the user does not see."""
+    """Whether it is a hidden file, or one that macOS or Office leaves behind."""
     return name != ".." and (name.startswith((".", "~$")) or name == "__MACOSX")
 
 
@@ -88,13 +89,15 @@ def _seekable(file: File) -> Path | IO[bytes]:
 
 
 def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
-    """Windows and macOS write names in their own encoding without saying so."""
+    """Decodes members' names, which Windows and macOS write in an undeclared encoding."""
     unmarked = {
         entry: entry.filename.encode("cp437", "replace")
         for entry in entries
         if not entry.flag_bits & _UTF8_NAME and not entry.filename.isascii()
     }
-    encoding = likeliest_encoding(b"\n".join(unmarked.values()), _NAME_ENCODINGS) or "cp437"
+    sample = b"\n".join(unmarked.values())
+    found = chardet.detect(sample, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp437")
+    encoding = found["encoding"] or "cp437"
     names = (
         unmarked[entry].decode(encoding, "replace") if entry in unmarked else entry.filename
         for entry in entries

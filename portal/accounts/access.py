@@ -1,10 +1,10 @@
-"""One guard before every view: the role that it needs, a private corpus, and CSRF."""
+"""Checks each request's role, access to a private corpus, and CSRF token."""
 
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, NamedTuple, TypeVar
 
-from flask import Flask, Response, abort, current_app, g, redirect, request, url_for
+from flask import Blueprint, Flask, Response, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
@@ -17,6 +17,7 @@ from diglot_core.store.accounts import Account, Accounts
 from diglot_core.store.policy import read_policy
 from portal.accounts import attempts
 from portal.accounts.cookies import CorpusSessions, current_policy
+from portal.endpoints import typed
 from portal.site import current_corpus
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -32,12 +33,12 @@ _CONFIG = {
     "SESSION_COOKIE_SAMESITE": "Lax",
     "SESSION_PROTECTION": None,
     "WTF_CSRF_CHECK_DEFAULT": False,  # the guard checks, after the role
-    "WTF_CSRF_TIME_LIMIT": None,  # a grid may stay open for hours
+    "WTF_CSRF_TIME_LIMIT": None,  # an editing page may stay open for hours
 }
 
 
 class Login(NamedTuple):
-    """An account as Flask-Login wants it."""
+    """Adapts an account to Flask-Login's user interface."""
 
     account: Account
     is_active: bool = True
@@ -59,13 +60,20 @@ def install(app: Flask) -> None:
 
 
 def needs(role: AccountRole | None) -> Callable[[View], View]:
-    """The least role for a view. A write that is open to visitors must say None."""
+    """Sets the lowest role that may use a view. Writes default to admin; None opens one to all."""
 
     def mark(view: View) -> View:
         vars(view)["role"] = role
         return view
 
     return mark
+
+
+def api_post(
+    blueprint: Blueprint, path: str, role: AccountRole = AccountRole.EDITOR
+) -> Callable[[Callable[..., object]], Any]:
+    """Routes a POST to a `typed` view that needs a role."""
+    return lambda view: blueprint.post(path)(needs(role)(typed(view)))
 
 
 def role_for(view: Callable[..., Any], default: AccountRole | None = None) -> AccountRole | None:
@@ -107,9 +115,8 @@ def _guard() -> ResponseReturnValue | None:
     if policy.private and request.endpoint not in _NEVER_PRIVATE:
         role = role or AccountRole.READER
     if role and not visitor() and not request.path.startswith("/api/"):
-        return redirect(
-            url_for("accounts.sign_in_page", next=request.script_root + request.full_path)
-        )
+        here = request.script_root + request.full_path
+        return redirect(url_for("accounts.sign_in_page", next=here))
     if role and not signed_in().has_role(role):
         raise ForbiddenError("This needs another role: %(role)s.", role=role)
     if is_write:

@@ -8,8 +8,17 @@ from pathlib import Path
 import pytest
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits, read_text
-from tests.indexer.readers.support import CHINESE, PAIRS, RUSSIAN, TSV, pairs, text_source, write
+from indexer.readers import limits
+from tests.indexer.readers.support import (
+    CHINESE,
+    PAIRS,
+    RUSSIAN,
+    TSV,
+    pairs,
+    read_text,
+    text_source,
+    write,
+)
 
 TRADITIONAL = "我的鑰匙在哪裡？\n我們學習漢語。\n"
 
@@ -20,11 +29,14 @@ TRADITIONAL = "我的鑰匙在哪裡？\n我們學習漢語。\n"
         (RUSSIAN, "cp1251"),
         (RUSSIAN, "koi8-r"),
         ("Мы любим море.", "cp1251"),
+        ("Он открыл окно.", "koi8-r"),
+        ("Он открыл окно.", "cp866"),
         (CHINESE, "gb18030"),
         ("我们爱大海。", "gb18030"),
         (TRADITIONAL, "big5"),
         ("Die Tür ist schön, und das Meer ist groß.\n", "cp1252"),
         ("Да", "utf-8"),
+        pytest.param("Only ASCII at first.\n" * 20_000 + RUSSIAN, "utf-8", id="late Cyrillic"),
         ("№ ℃ \x1b[32m海\x1b[0m ½ ±±±", "utf-8"),
     ],
 )
@@ -67,6 +79,12 @@ def test_compression(tmp_path: Path, compress: Callable[[bytes], bytes]) -> None
         (bytes(4000), None, "a.txt: it is binary"),
         (b"%PDF-1.7", None, "a.txt: it is a PDF"),
         (RUSSIAN.encode()[:-3], None, "a.txt, line 3: the text is cut off"),
+        (RUSSIAN.encode() + b"\xff" + RUSSIAN.encode(), None, "a.txt, line 4: .* --encoding"),
+        (
+            ("日本語の文章です。" * 9).encode("shift_jis"),
+            None,
+            "a.txt, line 1: .* --encoding",
+        ),
         (RUSSIAN.encode() * 9000 + b"\xff\n", None, "a.txt, line 27001: "),
         (gzip.compress(RUSSIAN.encode())[:-12], None, "a.txt: the archive is cut off"),
         (RUSSIAN.encode("cp1251"), "utf-8", "a.txt, line 1: .* not in utf-8"),
