@@ -27,7 +27,7 @@ class Site:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._corpora: dict[int, Corpus] = {}
-        self.demand = LookupCounter()
+        self.lookups = LookupCounter()
         self._updating = Lock()
         self._next_check = 0.0
         self._last_error = ""
@@ -73,7 +73,7 @@ class Site:
             if self.corpus.store.langs():
                 self.corpus.index.catch_up(wait=False)
                 with suppress(UnavailableError):  # a read-only corpus keeps no counts
-                    self.demand.save(self.corpus.store.database)
+                    self.lookups.save(self.corpus.store.database)
             self._last_error = ""
         except (DiglotError, OSError) as error:
             if str(error) != self._last_error:  # once for each outage

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-import chardet
+import charset_normalizer
 
 from diglot_core.model.errors import InputError
 from indexer.readers import limits
 from indexer.readers.files import File, check_size, on_disk, readable
 
-_NAME_ENCODINGS = "utf-8", "cp866", "gb18030", "big5", "cp437"
+_NAME_ENCODINGS = ["utf_8", "cp866", "gb18030", "cp950", "cp437"]
 _UTF8_NAME = 0x800
 _ENCRYPTED = 0x1
 
@@ -96,8 +96,8 @@ def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
         if not entry.flag_bits & _UTF8_NAME and not entry.filename.isascii()
     }
     sample = b"\n".join(unmarked.values())
-    found = chardet.detect(sample, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp437")
-    encoding = found["encoding"] or "cp437"
+    found = charset_normalizer.from_bytes(sample, cp_isolation=_NAME_ENCODINGS).best()
+    encoding = found.encoding if found else "cp437"
     names = (
         unmarked[entry].decode(encoding, "replace") if entry in unmarked else entry.filename
         for entry in entries

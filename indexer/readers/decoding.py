@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-import chardet
+import charset_normalizer
 
 from diglot_core.model.errors import InputError
 from indexer.readers import limits
@@ -13,14 +13,10 @@ from indexer.readers.files import File, NotDocumentError
 
 _SAMPLE_BYTES = 1 << 18
 _ENCODINGS = [
-    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1251", "koi8-r", "cp866", "iso8859-5", "mac-cyrillic", "gb18030", "big5", "cp1252",
+    "utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be",
+    "cp1251", "koi8_r", "cp866", "gb18030", "cp950", "cp1252",
 ]  # fmt: skip
 """With every code page allowed, a short text may fit a rare one better than its own."""
-_MIN_CONFIDENCE = 0.03
-"""Below this, a file is read as UTF-8, so that one bad byte is reported and not misread."""
-_PREFERRED = {"ascii": "utf-8", "big5hkscs": "cp950"}
-"""UTF-8 may follow an ASCII sample, and most Big5 files are in Windows's variant."""
 _BOMS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _UNDECODED = "\udfff"
@@ -68,9 +64,15 @@ def _encoding(file: File, head: bytes) -> str:
     if file.encoding and not head.startswith(_BOMS):
         named = codecs.lookup(file.encoding).name
         return {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}.get(named, named)
-    found = chardet.detect(head, include_encodings=_ENCODINGS, compat_names=False)
-    name = found["encoding"] if found["confidence"] >= _MIN_CONFIDENCE else None
-    return _PREFERRED.get(name, name) if name else "utf-8"
+    found = charset_normalizer.from_bytes(_whole_characters(head), cp_isolation=_ENCODINGS).best()
+    return found.encoding if found else "utf-8"  # which then names the first bad line
+
+
+def _whole_characters(head: bytes) -> bytes:
+    """Cuts the sample of a long file where no encoding is in the middle of a character."""
+    if len(head) < _SAMPLE_BYTES:
+        return head
+    return head[: next((end for end in range(len(head), 0, -4) if head[end - 1] <= 0x20), None)]
 
 
 def _check_is_text(file: File, sample: str) -> None:

@@ -79,7 +79,6 @@ def _render_view(template: str, search: Search, **reply: object) -> str:
     return render_template(template, search=search, choices=filter_choices(), **reply)
 
 
-@blueprint.app_template_global()
 def filter_choices() -> Mapping[str, Mapping[str, str]]:
     """Returns each filter's values in this corpus, with their labels."""
     corpus = current_corpus()

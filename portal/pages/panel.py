@@ -38,7 +38,7 @@ def prepare_panel(corpus: Corpus, results: Results, entry: EntryView) -> None:
     topic, curation = topic_of(source, entry.headword), corpus.curations.of(source, entry.headword)
     is_editor = may(AccountRole.EDITOR)
     if not is_editor:
-        site_of(current_app).demand.count(topic)
+        site_of(current_app).lookups.count(topic)
     rows = _rows(entry, curation) if is_editor else []
     key: dict[str, str | int] = {"side": results.side, "headword": entry.headword}
     g.panel = EditingPanel(key | {"seen": curation.version}, topic, curation, rows)

@@ -10,6 +10,7 @@ from diglot_core.search import Search
 from diglot_core.search.entry_reply import UnknownReply, entry_reply
 from diglot_core.search.fetching import MAX_CANDIDATES
 from diglot_core.system.pacing import checkpoint
+from portal.pages.concordance import filter_choices
 from portal.pages.entries import lay_out_entry
 from portal.pages.panel import prepare_panel
 from portal.pages.passages import example
@@ -54,6 +55,7 @@ def page() -> ResponseReturnValue:
         search=search,
         results=results,
         entry=arranged,
+        choices=filter_choices(),
         as_lines=as_lines,
         has_levels=has_levels,
         max_candidates=MAX_CANDIDATES,

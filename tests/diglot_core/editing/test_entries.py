@@ -119,11 +119,11 @@ def test_merges_make_no_ring(small):
 
 def test_double_scoring_is_blind_and_a_reviewer_settles_it(small):
     add_accounts(small, FIRST)
-    database, demand = small.store.database, LookupCounter()
+    database, lookups = small.store.database, LookupCounter()
     set_policy(database, double_scoring=True)
     for _ in range(5):
-        demand.count("ru дом")
-    demand.save(database)
+        lookups.count("ru дом")
+    lookups.save(database)
     assert next_task(small, FIRST.name) == ScoringTask("ru", "дом", "远")
     house(small).score("远", 0)
     assert entry(small, "дом") == AT_FIRST
