@@ -1,6 +1,6 @@
 """Comparable texts: what each kind of evidence adds, the test set, and the cost of large texts.
 
-    python benchmarks/comparable.py DATA evidence [--memo FILE]
+    python benchmarks/comparable.py DATA evidence [--cache FILE]
     python benchmarks/comparable.py DATA test
     python benchmarks/comparable.py DATA scale [--sentences N]
 
@@ -22,18 +22,18 @@ import regex
 
 from diglot_core.model.pairs import SIDES, Metadata
 from diglot_core.model.progress import Advance
-from indexer.comparable import Comparison
-from indexer.comparable.examples import RECIPES, Example, examples
-from indexer.comparable.memo import Memo
-from indexer.comparable.model import KINDS
-from indexer.comparable.models import Models, Worded
+from indexer.comparable import ComparableAligner
+from indexer.comparable.checkpoint import PairingCheckpoint
+from indexer.comparable.classifier import KINDS
+from indexer.comparable.encoders import CachedEncoders, CandidateWords
 from indexer.comparable.text import Texts
-from indexer.comparable.training import fit
 from indexer.encoder.hardware import Hardware
 from indexer.readers.comparable import read_comparable
 from indexer.readers.sides import Wanted
 from indexer.sentences.arrays import Floats, Ints
 from indexer.sources import ComparableSource
+from indexer.training.comparable import fit
+from indexer.training.comparable_examples import RECIPES, MixedExample, examples
 from indexer.words.aligner import WordAligner
 
 TYPE = "sentence type"
@@ -43,7 +43,7 @@ _QUESTION = regex.compile(r"[?？؟]|([གངདནབམརལས])་\1མ་?
 _EXCLAMATION = regex.compile("[!！]|ཀྱེ་མ|ཨེ་མ་ཧོ")
 
 
-class Facet(NamedTuple):
+class Counts(NamedTuple):
     source: str
     recipe: str
     right: int
@@ -51,7 +51,7 @@ class Facet(NamedTuple):
     wanted: int
 
 
-def type_clues(texts: Texts, runs: Ints) -> Floats:
+def type_features(texts: Texts, runs: Ints) -> Floats:
     """For questions and for exclamations: whether one side is one, and whether both are."""
     columns = []
     for pattern in _QUESTION, _EXCLAMATION:
@@ -61,24 +61,24 @@ def type_clues(texts: Texts, runs: Ints) -> Floats:
     return np.column_stack(columns).astype(float)
 
 
-def cross_validate(lessons: Sequence[Example], kinds: Sequence[str]) -> list[Facet]:
-    facets = []
+def cross_validate(samples: Sequence[MixedExample], kinds: Sequence[str]) -> list[Counts]:
+    counts = []
     # A corpus and its garbled copy are held out together.
-    for _, group in groupby(lessons, lambda lesson: lesson.source.split(",")[0]):
+    for _, group in groupby(samples, lambda sample: sample.source.split(",")[0]):
         held_out = list(group)
-        sources = {lesson.source for lesson in held_out}
-        model = fit([lesson for lesson in lessons if lesson.source not in sources], kinds)
-        for lesson in held_out:
-            is_right = lesson.is_right[model.choose(lesson.evidence)[0]]
-            facets.append(
-                Facet(lesson.source, lesson.recipe, is_right.sum(), len(is_right), lesson.pairs)
+        sources = {sample.source for sample in held_out}
+        model = fit([sample for sample in samples if sample.source not in sources], kinds)
+        for sample in held_out:
+            is_right = sample.is_right[model.choose(sample.evidence)[0]]
+            counts.append(
+                Counts(sample.source, sample.recipe, is_right.sum(), len(is_right), sample.pairs)
             )
-    return facets
+    return counts
 
 
-def figures(facets: Iterable[Facet]) -> str:
+def figures(counts: Iterable[Counts]) -> str:
     """Precision and recall or, where there is nothing to find, how many pairs were made up."""
-    right, made, wanted = np.sum([facet[2:] for facet in facets], axis=0)
+    right, made, wanted = np.sum([count[2:] for count in counts], axis=0)
     return f"{100 * right / max(made, 1):.1f} / {100 * right / wanted:.1f}" if wanted else str(made)
 
 
@@ -86,26 +86,26 @@ def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def report_evidence(lessons: Sequence[Example]) -> None:
-    tibetan = lessons[0].source
-    for lesson in lessons:
-        lesson.evidence.kinds[TYPE] = type_clues(lesson.texts, lesson.evidence.runs)
+def report_evidence(samples: Sequence[MixedExample]) -> None:
+    tibetan = samples[0].source
+    for sample in samples:
+        sample.evidence.kinds[TYPE] = type_features(sample.texts, sample.evidence.runs)
     trials: dict[str, Sequence[str]] = {"vectors alone": KINDS[:1]}
     trials |= {f"vectors and {kind}": (KINDS[0], kind) for kind in (*KINDS[1:], TYPE)}
     trials |= {f"all but {kind}": tuple(k for k in KINDS if k != kind) for kind in KINDS[1:]}
     print_row("Evidence", f"{tibetan}, articles", "All with pairs", "Made up")
     for name, kinds in (trials | {f"all, and {TYPE}": (*KINDS, TYPE), "all": KINDS}).items():
-        facets = cross_validate(lessons, kinds)
+        counts = cross_validate(samples, kinds)
         print_row(
             name,
-            figures(t for t in facets if (t.source, t.recipe) == (tibetan, "articles")),
-            figures(t for t in facets if t.wanted),
-            figures(t for t in facets if not t.wanted),
+            figures(t for t in counts if (t.source, t.recipe) == (tibetan, "articles")),
+            figures(t for t in counts if t.wanted),
+            figures(t for t in counts if not t.wanted),
         )
     recipes = [*RECIPES, "short"]
     print_row("Corpus", *recipes)
-    for source in dict.fromkeys(facet.source for facet in facets):
-        cells = (figures(t for t in facets if t[:2] == (source, recipe)) for recipe in recipes)
+    for source in dict.fromkeys(count.source for count in counts):
+        cells = (figures(t for t in counts if t[:2] == (source, recipe)) for recipe in recipes)
         print_row(source, *cells)
 
 
@@ -114,22 +114,26 @@ def report_test(data: Path) -> None:
     gold = {
         line for line in (folder / "gold/001.align").read_text().splitlines() if "[]" not in line
     }
-    models = Models(WordAligner.load(), Memo())
+    encoders = CachedEncoders(WordAligner.load())
     for dictionary in None, data / "tibetan/mahavyutpatti.tsv":
         paths = folder / "src/001", folder / "tgt/001"
         source = read_comparable(paths, Wanted(("bo", "zh")), None, dictionary).source
-        comparison = Comparison(source, presplit=True)
-        beads = comparison.beads(comparison.pairs(models))
+        pairer = ComparableAligner(source, presplit=True)
+        beads = pairer.beads(pairer.pairs(encoders))
         made = {str(bead) for bead in beads if bead.left and bead.right}
-        facet = Facet("", "", len(made & gold), len(made), len(gold))
-        print_row("with the dictionary" if dictionary else "no dictionary", figures([facet]))
+        count = Counts("", "", len(made & gold), len(made), len(gold))
+        print_row("with the dictionary" if dictionary else "no dictionary", figures([count]))
 
 
-class _Seeded(Models):
+class _Seeded(CachedEncoders):
     """The first half of each text translates the first half of the other."""
 
     def __init__(self, size: int) -> None:
-        self.memo, self.hardware, self.progress = Memo(), Hardware.detect(), _timed
+        self.checkpoint, self.hardware, self.progress = (
+            PairingCheckpoint(),
+            Hardware.detect(),
+            _timed,
+        )
         self._size, self._random = size, np.random.default_rng(0)
 
     def vectors(self, task: str, texts: Sequence[str]) -> Floats:
@@ -141,7 +145,7 @@ class _Seeded(Models):
             found[number] = vector / np.linalg.norm(vector)
         return found
 
-    def link_mass(self, pairs: Sequence[Worded]) -> Floats:
+    def link_mass(self, pairs: Sequence[CandidateWords]) -> Floats:
         return np.full((len(pairs), 2, 2), 0.6)
 
 
@@ -160,7 +164,7 @@ def report_scale(data: Path, size: int) -> None:
     russian, chinese = ("\n".join(f"{row[k]} {n}" for n, row in numbered) for k in (1, 2))
     source = ComparableSource(Metadata("scale"), ("ru", "zh"), ([russian], [chinese]))
     with _timed("In all", size, "sentences"):
-        pairs = Comparison(source, presplit=True).pairs(_Seeded(size))
+        pairs = ComparableAligner(source, presplit=True).pairs(_Seeded(size))
     right = sum(pair.left == pair.right and pair.left[0] < size // 2 for pair in pairs)
     print(f"{len(pairs):,} pairs, of which {right:,} are among the {size // 2:,} planted")
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB")
@@ -170,11 +174,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("job", choices=["evidence", "test", "scale"])
-    parser.add_argument("--memo", type=Path, help="keeps the encoders' work between runs")
+    parser.add_argument("--cache", type=Path, help="keeps the encoders' work between runs")
     parser.add_argument("--sentences", type=int, default=100_000, help="on each side")
     options = parser.parse_args()
     if options.job == "evidence":
-        report_evidence(list(examples(options.data, WordAligner.load(), Memo(options.memo))))
+        report_evidence(list(examples(options.data, WordAligner.load(), options.cache)))
     elif options.job == "test":
         report_test(options.data)
     else:

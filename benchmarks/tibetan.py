@@ -42,8 +42,8 @@ def entries(pairs: Sequence[Pair], side: int, languages: Languages) -> None:
     terms: dict[str, Counter[TranslationTerm]] = defaultdict(Counter)
     for pair in pairs:
         found = PairView(pair, side, languages).occurrences()
-        for rendered in ((each.headword, each.translation) for each in found if each.rendering):
-            terms[rendered[0]].update(translation_terms([rendered], languages[1 - side]))
+        for linked in ((each.headword, each.translation) for each in found if each.translation):
+            terms[linked[0]].update(translation_terms([linked], languages[1 - side]))
     script = languages[side].script
     common = [h for h in terms if terms[h].total() >= _LEAST_LINKED and script and script.match(h)]
     for headword in random.Random(1).sample(sorted(common), _SAMPLE):

@@ -35,17 +35,17 @@ class Scored(NamedTuple):
 
 
 def read_scored(path: Path) -> list[Scored]:
-    russian, meanings = language("ru"), WordAligner.load().meanings
+    russian, embeddings = language("ru"), WordAligner.load().embeddings
     with path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     sides = [[russian.analyse_spaced(row[name]) for name in ("source", "target")] for row in rows]
-    meanings.prepare(side.tokens[0].lemma for pair in sides for side in pair)
+    embeddings.prepare(side.tokens[0].lemma for pair in sides for side in pair)
     scored = []
     for row, (here, there) in zip(rows, sides, strict=True):
         word, other = here.tokens[0], there.tokens[0]
         change = change_of(here, word, there, other, russian)
         is_listed = word.is_word and other.is_word and change == Change.REPLACED
-        shown = traits(word, other, meanings.similarity(word.lemma, other.lemma), russian)
+        shown = traits(word, other, embeddings.similarity(word.lemma, other.lemma), russian)
         key = russian.fold(word.lemma), russian.fold(other.lemma)
         is_held_out = zlib.crc32(key[0].encode()) % 2 == 1
         scored.append(

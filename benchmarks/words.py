@@ -25,10 +25,9 @@ from indexer.encoder.pretrained import LABSE
 from indexer.readers import read
 from indexer.sources import GoldLinks, PairSource, Row
 from indexer.words import statistical
-from indexer.words.aligner import WordAligner
+from indexer.words.aligner import WordAligner, load_aligner
 from indexer.words.evaluation import evaluate
 from indexer.words.gold import TokenPair, read_gold
-from indexer.words.models import load_aligner
 from indexer.words.tokenised import link_tokenised
 
 Timed = tuple[Sequence[Sequence[Link]], float]

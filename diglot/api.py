@@ -98,7 +98,7 @@ class Diglot:
         on_report: "Callable[[Report | Skipped], None]" = lambda _: None,
     ) -> "list[Report | Skipped]":
         """Add a file of pairs, a folder, or a text and its translation, and index them."""
-        from indexer.adding import add_all
+        from indexer.pipeline.adding import add_all
         from indexer.readers import read
 
         sources = read(
@@ -168,9 +168,7 @@ class Diglot:
 
         self.corpus.langs()
         if count := count_pending(self.corpus.store.database):
-            from indexer.updating import link_pending
-
-            count = link_pending(self.corpus, self.pipeline)
+            count = self.pipeline.update()
         self._index()
         return count
 

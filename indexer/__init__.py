@@ -1,1 +1,4 @@
-"""The offline half: reads files, pairs sentences, links words and trains the models."""
+"""The offline half of Diglot: reads files, pairs sentences, links words and trains the models.
+
+Start at `pipeline/pipeline.py`.
+"""

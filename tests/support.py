@@ -8,8 +8,8 @@ import diglot
 from diglot_core.corpus import Corpus
 from diglot_core.model.pairs import Metadata
 from diglot_core.search import Search, look_up
-from indexer.adding import add_all
 from indexer.pipeline import Pipeline
+from indexer.pipeline.adding import add_all
 from indexer.readers import read
 from indexer.sources import PairSource, Row
 

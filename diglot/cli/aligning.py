@@ -71,22 +71,24 @@ def align_sentences(
     encoding: str | None,
 ) -> None:
     """Pair the sentences of a text and its translation."""
+    from indexer.pipeline.file_alignment import pair_comparable, pair_texts
     from indexer.readers.comparable import DICTIONARY_ALONE, read_comparable
     from indexer.readers.sides import Wanted
-    from indexer.text_pairing import pair_comparable, pair_texts
 
     paths = first, second
     if comparable:
         read = read_comparable(paths, Wanted(langs), encoding, dictionary)
         for skipped in read.skipped:
             note(one_line(f"Skipped {skipped.place}: {skipped.reason}."))
-        pairing, count = pair_comparable(read, diglot.pipeline, presplit=presplit)
+        pairing, count = pair_comparable(
+            read, diglot.pipeline.aligner, progress_bar, presplit=presplit
+        )
         note(f"Found {counted(count, 'pair')}.")
     elif dictionary:
         raise click.UsageError(DICTIONARY_ALONE)
     else:
         pairing = pair_texts(
-            paths, langs, encoding, diglot.pipeline, progress_bar, presplit=presplit
+            paths, langs, encoding, lambda: diglot.pipeline.aligner, progress_bar, presplit=presplit
         )
     write(pairing.written_as(format_name))
 

@@ -88,13 +88,13 @@ def train(
         _check_starts_from_own_model(diglot)
     old = corpus.trained_model.content()
 
-    from indexer.words import training
+    from indexer.training import word_links
 
-    pairs, held = (pairs, read_gold(held_out)) if held_out else training.hold_out(pairs)
-    own = training.sample_corpus(corpus, self_train)
-    lessons = training.Lessons(pairs, held, own, partial, loose_possible, keep_encoder)
+    pairs, held = (pairs, read_gold(held_out)) if held_out else word_links.hold_out(pairs)
+    own = word_links.sample_corpus(corpus, self_train)
+    lessons = word_links.TrainingData(pairs, held, own, partial, loose_possible, keep_encoder)
     destination = output or diglot.trained_model
-    verdict = training.train(diglot.model, lessons, destination, progress_bar, fresh=fresh)
+    verdict = word_links.train(diglot.model, lessons, destination, progress_bar, fresh=fresh)
     if verdict.resumed:
         note("Went on from the work of an interrupted run.")
     click.echo(

@@ -1,5 +1,6 @@
-"""Finds the translated sentences in texts that match only in part, and in any order."""
+"""Finds translated sentences in texts that match only in part. Start at `aligner.py`."""
 
-from indexer.comparable.comparison import NOTHING_FOUND, Comparison
+from indexer.comparable.aligner import NOTHING_FOUND, ComparableAligner
+from indexer.comparable.encoders import CachedEncoders
 
-__all__ = ["NOTHING_FOUND", "Comparison"]
+__all__ = ["NOTHING_FOUND", "CachedEncoders", "ComparableAligner"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from diglot_core.model.pairs import SIDES
-from indexer.comparable.evidence import Evidence
+from indexer.comparable.features import CandidateFeatures
 from indexer.sentences.arrays import Floats, Ints
 
 REACH = 12
@@ -13,7 +13,7 @@ REACH = 12
 SURE = 0.9
 
 
-class _Seen(NamedTuple):
+class _Neighbours(NamedTuple):
     """One way from each candidate."""
 
     nearness: Floats
@@ -26,39 +26,39 @@ class _Seen(NamedTuple):
     """The chance of a pair that is just after it in one text, and just before in the other."""
 
 
-def order_clues(evidence: Evidence, chances: Floats) -> Floats:
+def order_features(evidence: CandidateFeatures, probs: Floats) -> Floats:
     """How near the pairs before and after it are, and whether they cross it or lead elsewhere.
 
     The last columns say how much the whole texts keep order, so shuffled ones lose nothing.
     """
-    ahead, back = (_look(evidence, chances, direction) for direction in (1, -1))
+    ahead, back = (_look(evidence, probs, direction) for direction in (1, -1))
     nearness = np.sort(np.column_stack([ahead.nearness, back.nearness]))
     along, astray = ahead.along + back.along, ahead.astray + back.astray
     crossing = np.maximum(ahead.crossing, back.crossing)
-    sure = chances > SURE
+    sure = probs > SURE
     orderly = (along[sure].clip(max=1).sum() + 1) / (sure.sum() + 2)
     local = np.column_stack([nearness, np.log1p(along), np.log1p(astray), crossing])
-    return np.column_stack([local, orderly * local, np.full(len(chances), orderly)])
+    return np.column_stack([local, orderly * local, np.full(len(probs), orderly)])
 
 
-def company(evidence: Evidence, chances: Floats) -> Floats:
+def ordered_neighbours(evidence: CandidateFeatures, probs: Floats) -> Floats:
     """The expected number of pairs that stand near each candidate, in order, in both texts."""
-    return _look(evidence, chances, 1).along + _look(evidence, chances, -1).along
+    return _look(evidence, probs, 1).along + _look(evidence, probs, -1).along
 
 
-def _look(evidence: Evidence, chances: Floats, direction: int) -> _Seen:
+def _look(evidence: CandidateFeatures, probs: Floats, direction: int) -> _Neighbours:
     runs = evidence.runs if direction > 0 else _reversed(evidence)
     starts, stops = runs[..., 0], runs[..., 1]
     nearness, along, astray, crossing = np.zeros((4, len(runs)))
     for side in SIDES:
         # Only the likeliest candidate that starts at a place speaks for it.
-        order = np.lexsort((-chances, starts[:, side]))
+        order = np.lexsort((-probs, starts[:, side]))
         places, firsts = np.unique(starts[order, side], return_index=True)
-        speaker = np.full(evidence.sizes[side] + REACH + 1, -1)
-        speaker[places] = order[firsts]
+        likeliest = np.full(evidence.sizes[side] + REACH + 1, -1)
+        likeliest[places] = order[firsts]
         for gap in range(REACH):
-            other = speaker[stops[:, side] + gap]
-            chance = np.where(other < 0, 0, chances[other])
+            other = likeliest[stops[:, side] + gap]
+            chance = np.where(other < 0, 0, probs[other])
             other_gap = starts[other, 1 - side] - stops[:, 1 - side]
             in_order = (other_gap >= 0) & (other_gap < REACH)
             nearness = np.maximum(nearness, in_order * chance / (1 + (gap + abs(other_gap)) / 4))
@@ -66,9 +66,9 @@ def _look(evidence: Evidence, chances: Floats, direction: int) -> _Seen:
             astray += ~in_order * chance / (1 + gap)
             behind = starts[:, 1 - side] - stops[other, 1 - side]
             crossing = np.maximum(crossing, ((behind >= 0) & (behind < REACH)) * chance)
-    return _Seen(nearness, along, astray, crossing)
+    return _Neighbours(nearness, along, astray, crossing)
 
 
-def _reversed(evidence: Evidence) -> Ints:
+def _reversed(evidence: CandidateFeatures) -> Ints:
     runs: Ints = np.array(evidence.sizes)[:, None] - evidence.runs[..., ::-1]
     return runs

@@ -7,9 +7,9 @@ from itertools import compress, product
 import numpy as np
 
 from diglot_core.model.pairs import MAX_TOKENS, SIDES, primary
-from indexer.comparable.models import Models
+from indexer.comparable.encoders import CachedEncoders
 from indexer.comparable.search import Nearest, cosines, nearest
-from indexer.comparable.text import Text, Texts
+from indexer.comparable.text import ComparableText, Texts
 from indexer.sentences.arrays import Flags, Floats, Ints
 
 MOST_SENTENCES = 5
@@ -60,7 +60,7 @@ class _Space:
     to_centres: Floats
     """Vectors × sides: the product with each text's centre."""
 
-    def __init__(self, text: Text, models: Models) -> None:
+    def __init__(self, text: ComparableText, encoders: CachedEncoders) -> None:
         self.text = text
         places = defaultdict(list)
         for place, sentence in enumerate(text.texts):
@@ -68,7 +68,7 @@ class _Space:
         self.places = list(places.values())
         numbers = {sentence: number for number, sentence in enumerate(places)}
         self.number_at: Ints = np.array([numbers[sentence] for sentence in text.texts])
-        self.vectors = models.vectors(f"Reading {text.language.tag}", list(places))
+        self.vectors = encoders.vectors(f"Reading {text.language.tag}", list(places))
         self.centre = self.vectors.sum(0, dtype=np.float32) / (len(places) + _UNSEEN)
 
     def others(self, run: Ints, other: "_Space", other_run: Ints) -> tuple[Floats, Floats]:
@@ -90,14 +90,14 @@ class _Space:
 _Spaces = tuple[_Space, _Space]
 
 
-def shortlist(texts: Texts, models: Models) -> Shortlist:
-    spaces = left, right = _Space(texts[0], models), _Space(texts[1], models)
-    with models.progress("Searching", len(left.vectors), "sentences") as advance:
-        left.near, right.near = nearest(left.vectors, right.vectors, models.hardware, advance)
+def shortlist(texts: Texts, encoders: CachedEncoders) -> Shortlist:
+    spaces = left, right = _Space(texts[0], encoders), _Space(texts[1], encoders)
+    with encoders.progress("Searching", len(left.vectors), "sentences") as advance:
+        left.near, right.near = nearest(left.vectors, right.vectors, encoders.hardware, advance)
     for space in spaces:
         space.to_centres = np.einsum("vw,cw->vc", space.vectors, [left.centre, right.centre])
     seeds = _seeds(spaces)
-    return _described(spaces, *_grown(seeds, spaces, models))
+    return _described(spaces, *_grown(seeds, spaces, encoders))
 
 
 def _seeds(spaces: _Spaces) -> Shortlist:
@@ -160,7 +160,7 @@ _Key = tuple[int, int, int, int]
 
 
 def _grown(
-    seeds: Shortlist, spaces: _Spaces, models: Models
+    seeds: Shortlist, spaces: _Spaces, encoders: CachedEncoders
 ) -> tuple[Ints, Floats, Floats, Floats]:
     """Adds the pairs that take in a neighbouring sentence, for as long as that does no harm."""
     cosine: dict[_Key, float] = {
@@ -174,7 +174,7 @@ def _grown(
     for _ in range(MOST_SENTENCES - 2):
         steps = [step for key in newest for step in _steps(key, spaces, taken)]
         wider = list(dict.fromkeys(key for _, key in steps))
-        found = dict(zip(wider, _encoded(wider, spaces, models), strict=True))
+        found = dict(zip(wider, _encoded(wider, spaces, encoders), strict=True))
         for old, key in steps:
             change = found[key] - cosine[old]
             gain[key] = min(gain.get(key, 1), change)
@@ -208,7 +208,7 @@ def _steps(key: _Key, spaces: _Spaces, taken: list[set[int]]) -> list[tuple[_Key
     return steps
 
 
-def _encoded(keys: list[_Key], spaces: _Spaces, models: Models) -> list[float]:
+def _encoded(keys: list[_Key], spaces: _Spaces, encoders: CachedEncoders) -> list[float]:
     found: list[float] = []
     for start in range(0, len(keys), 20_000):
         texts = [
@@ -216,7 +216,7 @@ def _encoded(keys: list[_Key], spaces: _Spaces, models: Models) -> list[float]:
             for key in keys[start : start + 20_000]
             for side in SIDES
         ]
-        vectors, rows = models.vectors("Joining sentences", texts), np.arange(0, len(texts), 2)
+        vectors, rows = encoders.vectors("Joining sentences", texts), np.arange(0, len(texts), 2)
         found += cosines(vectors, vectors, rows, rows + 1).tolist()
     return found
 

@@ -8,9 +8,9 @@ import regex
 
 from diglot_core.languages import Language, Languages
 from diglot_core.model.pairs import SIDES
-from indexer.comparable.clues import Keys, keys_in
 from indexer.comparable.shortlist import Shortlist
-from indexer.comparable.text import Text, Texts
+from indexer.comparable.surface import Keys, keys_in
+from indexer.comparable.text import ComparableText, Texts
 from indexer.sentences.arrays import Floats
 from indexer.sources import Entries
 
@@ -22,7 +22,7 @@ _CHANCE = 0.01
 """The least chance that a wrong partner holds a translation: such partners share a subject."""
 
 
-class Dictionary:
+class UserDictionary:
     def __init__(self, entries: Entries, languages: Languages) -> None:
         self.translations: tuple[dict[str, set[str]], ...] = {}, {}
         """For each side, what each of its terms may become."""
@@ -33,14 +33,14 @@ class Dictionary:
                     self.translations[side].setdefault(term, set()).update(terms[1 - side])
 
 
-def dictionary_clues(texts: Texts, found: Shortlist, dictionary: Dictionary) -> Floats:
+def dictionary_features(texts: Texts, found: Shortlist, dictionary: UserDictionary) -> Floats:
     """A log-likelihood ratio, from the terms whose translation is there and those that lack it.
 
     The clear pairs show how well the dictionary fits the texts, so one that does not says little.
     """
-    clues, translations = np.zeros((len(found.runs), 1)), dictionary.translations
+    scores, translations = np.zeros((len(found.runs), 1)), dictionary.translations
     if not all(translations):
-        return clues
+        return scores
     keys = [_find(texts[side], translations[side]) for side in SIDES]
     for side in SIDES:
         counts = Counter(term for place in keys[1 - side] for term in place)
@@ -60,8 +60,8 @@ def dictionary_clues(texts: Texts, found: Shortlist, dictionary: Dictionary) -> 
         rate = (seen.sum() + _RATE * _PRIOR_TERMS) / (len(seen) + _PRIOR_TERMS)
         by_chance = table[:, 1].clip(max=rate)
         ratios = np.log(np.where(is_met, rate / by_chance, (1 - rate) / (1 - by_chance)))
-        np.add.at(clues[:, 0], numbers, ratios / len(SIDES))
-    return clues
+        np.add.at(scores[:, 0], numbers, ratios / len(SIDES))
+    return scores
 
 
 def _terms(cell: str, language: Language) -> Iterator[str]:
@@ -76,7 +76,7 @@ def _units(text: str, language: Language) -> list[str]:
     return [unit.key for unit in language.units(language.analyse(text))]
 
 
-def _find(text: Text, terms: Collection[str]) -> Keys:
+def _find(text: ComparableText, terms: Collection[str]) -> Keys:
     openings = {term.rsplit(" ", n)[0] for term in terms for n in range(1, term.count(" ") + 1)}
 
     def terms_in(units: list[str]) -> Iterable[str]:

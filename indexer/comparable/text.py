@@ -8,13 +8,13 @@ import numpy as np
 from diglot_core.languages import Language
 from diglot_core.model.pairs import MAX_TOKENS
 from indexer.encoder.encoder import Words
-from indexer.sentences import Kind, Sentence
+from indexer.sentences import Sentence, TextKind
 from indexer.sentences.arrays import Flags, Ints
 
 Files = Sequence[Sequence[Sentence]]
 
 
-class Text:
+class ComparableText:
     """Its places count only the sentences that can be paired: not wordless, endless or a note."""
 
     def __init__(self, files: Files, language: Language) -> None:
@@ -30,13 +30,15 @@ class Text:
             for sentence in file:
                 side = language.analyse(sentence.text)
                 has_words = any(token.is_word for token in side.tokens)
-                fits = has_words and len(side.tokens) <= MAX_TOKENS and sentence.kind != Kind.NOTE
+                fits = (
+                    has_words and len(side.tokens) <= MAX_TOKENS and sentence.kind != TextKind.NOTE
+                )
                 if fits:
                     self.numbers.append(number)
                     self.words.append(tuple(map(sys.intern, language.words(side))))
                     self.texts.append(sentence.text)
-                    follows.append(is_open and sentence.kind == Kind.BODY)
-                is_open = fits and sentence.kind == Kind.BODY
+                    follows.append(is_open and sentence.kind == TextKind.BODY)
+                is_open = fits and sentence.kind == TextKind.BODY
                 number += 1
         self.follows: Flags = np.array([*follows, False])
         """Whether a place may share a pair with the one before it. It ends with one more."""
@@ -61,7 +63,7 @@ class Text:
         return np.diff(self._letters_before[runs])[:, 0]
 
 
-Texts = tuple[Text, Text]
+Texts = tuple[ComparableText, ComparableText]
 
 
 def wording(texts: Texts, runs: Sequence[Sequence[int]]) -> tuple[str, str]:

@@ -103,7 +103,7 @@ class Encoder:
         vectors: Tensor = self._table(flat.to(self.hardware.device))
         return list(torch.split(vectors, [len(numbers) for numbers in ids]))
 
-    def meanings(self, phrases: Sequence[str]) -> Tensor:
+    def embed_phrases(self, phrases: Sequence[str]) -> Tensor:
         """A vector of length 1 for each word or phrase, read with no context.
 
         It is zero for what the vocabulary lacks, as all such words would look alike.

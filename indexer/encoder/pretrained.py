@@ -17,6 +17,7 @@ LABSE = "sentence-transformers/LaBSE"
 
 @dataclass(frozen=True)
 class Pretrained:
+    name: str
     model: PreTrainedModel
     tokenizer: Tokenizer
     first_id: int
@@ -78,6 +79,7 @@ def _load(name: str, depth: int, **options: Any) -> Pretrained:
     backend.encode_special_tokens = True
     pooler, model.pooler = getattr(model, "pooler", None), None
     return Pretrained(
+        name,
         model.eval().requires_grad_(False),
         backend,
         tokenizer.cls_token_id,

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from indexer.sentences.arrays import Floats, Ints
-from indexer.sentences.lattice import Values
-from indexer.sentences.splitting import Kind, Sentence
+from indexer.sentences.lattice import BeadScores
+from indexer.sentences.splitting import Sentence, TextKind
 
 _WITH_HEADING, _AGAINST_HEADING, _TWO_HEADINGS = -3.0, -1.0, 3.0
 _AMID_GAPS, _NEIGHBOURS = -10.0, 8
@@ -18,7 +18,7 @@ _BREAK_INSIDE = 0.3
 
 def heading_scores(left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints) -> Floats:
     """A heading would rather have a heading, or nothing, than join a sentence."""
-    flags = ([s.kind == Kind.HEADING for s in side] for side in (left, right))
+    flags = ([s.kind == TextKind.HEADING for s in side] for side in (left, right))
     headings = _totals(list(flags), candidates)
     only_headings = headings == (candidates[:, 2:] - candidates[:, :2]).T
     scores: Floats = (
@@ -30,7 +30,7 @@ def heading_scores(left: Sequence[Sentence], right: Sequence[Sentence], candidat
 
 
 def paragraph_scores(
-    left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints, chances: Floats
+    left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints, probs: Floats
 ) -> Floats:
     """Log-likelihood ratios, learnt from a first alignment of this very window.
 
@@ -47,19 +47,19 @@ def paragraph_scores(
         return np.asarray(np.log(smoothed / smoothed.sum() / usual))
 
     both, by_chance = 2 * opens[0] + opens[1], np.outer(*rates).ravel()
-    scores: Floats = log_ratios(np.bincount(both, chances, 4).astype(float), by_chance, by_chance)[
+    scores: Floats = log_ratios(np.bincount(both, probs, 4).astype(float), by_chance, by_chance)[
         both
     ]
     for side, rate in enumerate(rates):
         inside = np.stack([plain[side], breaks[side]])
-        scores += log_ratios(inside @ chances, rate * (1, _BREAK_INSIDE), rate) @ inside
+        scores += log_ratios(inside @ probs, rate * (1, _BREAK_INSIDE), rate) @ inside
     return scores
 
 
-def company_scores(chances: Values, candidates: Ints) -> Floats:
+def nearby_gap_scores(probs: BeadScores, candidates: Ints) -> Floats:
     """Where both texts go their own ways, a pair is more likely a chance resemblance."""
     shares = []
-    for side, alone in enumerate((chances.left, chances.right)):
+    for side, alone in enumerate((probs.left, probs.right)):
         sums = np.concatenate([[0], alone.sum(1).cumsum()])
         start, stop = candidates[:, side], candidates[:, side + 2]
         before = sums[start] - sums[np.maximum(start - _NEIGHBOURS, 0)]

@@ -13,7 +13,7 @@ import numpy as np
 
 from indexer.sentences.arrays import Floats, Ints, compiled
 
-OPENS, GOES_ON = 0, 1
+OPENS, CONTINUES = 0, 1
 _PAIRED, _LEFT_GAP, _RIGHT_GAP = 0, 1, 2
 _NEVER = -1e30
 _EVEN_ODDS = 0.45
@@ -23,7 +23,7 @@ _ALONE_ODDS = 0.9
 """The same for a one-sided bead, which counts in precision only."""
 
 
-class Values(NamedTuple):
+class BeadScores(NamedTuple):
     """A score, or a probability, for everything that an alignment can hold."""
 
     pairs: Floats
@@ -38,23 +38,23 @@ class Step(NamedTuple):
     confidence: float
 
 
-def probabilities(candidates: Ints, scores: Values) -> Values:
+def probabilities(candidates: Ints, scores: BeadScores) -> BeadScores:
     pairs, left, right = (np.ascontiguousarray(part, np.float64) for part in scores)
     forward = _forward(candidates, pairs, left, right)
-    return Values(*_backward(candidates, pairs, left, right, forward))
+    return BeadScores(*_backward(candidates, pairs, left, right, forward))
 
 
-def likeliest_steps(candidates: Ints, chances: Values, start: tuple[int, int]) -> list[Step]:
+def likeliest_steps(candidates: Ints, probs: BeadScores, start: tuple[int, int]) -> list[Step]:
     """The beads from a node on, chosen to get as many as possible exactly right."""
-    left, right = chances.left.sum(1), chances.right.sum(1)
-    gains = chances.pairs - _EVEN_ODDS, (left - _ALONE_ODDS) / 2, (right - _ALONE_ODDS) / 2
+    left, right = probs.left.sum(1), probs.right.sum(1)
+    gains = probs.pairs - _EVEN_ODDS, (left - _ALONE_ODDS) / 2, (right - _ALONE_ODDS) / 2
     choices = _choose(candidates, *gains)
     steps = []
     i, j = start
     while i < len(left) or j < len(right):
         choice = choices[i, j]
         if choice >= 0:
-            (next_i, next_j), chance = candidates[choice, 2:].tolist(), chances.pairs[choice]
+            (next_i, next_j), chance = candidates[choice, 2:].tolist(), probs.pairs[choice]
         elif choice == -_LEFT_GAP:
             next_i, next_j, chance = i + 1, j, left[i]
         else:
@@ -82,11 +82,11 @@ def _forward(candidates: Ints, pairs: Floats, left: Floats, right: Floats) -> Fl
             no_right_gap = _add(paired, left_gap)
             if i < len(left):
                 sums[i + 1, j, _LEFT_GAP] = _add(
-                    paired + left[i, OPENS], left_gap + left[i, GOES_ON]
+                    paired + left[i, OPENS], left_gap + left[i, CONTINUES]
                 )
             if j < len(right):
                 opened = no_right_gap + right[j, OPENS]
-                sums[i, j + 1, _RIGHT_GAP] = _add(opened, right_gap + right[j, GOES_ON])
+                sums[i, j + 1, _RIGHT_GAP] = _add(opened, right_gap + right[j, CONTINUES])
             here = _add(no_right_gap, right_gap)
             while n < len(pairs) and candidates[n, 0] == i and candidates[n, 1] == j:
                 stop = candidates[n, 2], candidates[n, 3], _PAIRED
@@ -117,15 +117,15 @@ def _backward(
             if j < len(right):
                 rest = sums[i, j + 1, _RIGHT_GAP]
                 of_right[j, OPENS] += _chance(no_right_gap + right[j, OPENS] + rest)
-                of_right[j, GOES_ON] += _chance(right_gap + right[j, GOES_ON] + rest)
+                of_right[j, CONTINUES] += _chance(right_gap + right[j, CONTINUES] + rest)
                 sums[i, j, :_RIGHT_GAP] = _add(by_pair, right[j, OPENS] + rest)
-                sums[i, j, _RIGHT_GAP] = _add(by_pair, right[j, GOES_ON] + rest)
+                sums[i, j, _RIGHT_GAP] = _add(by_pair, right[j, CONTINUES] + rest)
             if i < len(left):
                 rest = sums[i + 1, j, _LEFT_GAP]
                 of_left[i, OPENS] += _chance(paired + left[i, OPENS] + rest)
-                of_left[i, GOES_ON] += _chance(left_gap + left[i, GOES_ON] + rest)
+                of_left[i, CONTINUES] += _chance(left_gap + left[i, CONTINUES] + rest)
                 sums[i, j, _PAIRED] = _add(sums[i, j, _PAIRED], left[i, OPENS] + rest)
-                sums[i, j, _LEFT_GAP] = _add(sums[i, j, _LEFT_GAP], left[i, GOES_ON] + rest)
+                sums[i, j, _LEFT_GAP] = _add(sums[i, j, _LEFT_GAP], left[i, CONTINUES] + rest)
     return of_pairs, of_left, of_right
 
 

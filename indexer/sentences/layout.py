@@ -30,14 +30,14 @@ _INLINE_NOTE = regex.compile(
 )
 
 
-class Kind(IntEnum):
+class TextKind(IntEnum):
     BODY = 0
     HEADING = 1
     NOTE = 2
     """A footnote, a page number, or specks that a scanner read as a line. Never paired."""
 
 
-def paragraphs(text: str, language: Language) -> Iterator[tuple[str, Kind]]:
+def paragraphs(text: str, language: Language) -> Iterator[tuple[str, TextKind]]:
     """A note that interrupts a paragraph comes after it, so that no sentence is torn."""
     lines = read_lines(text)
     if not lines:
@@ -45,20 +45,22 @@ def paragraphs(text: str, language: Language) -> Iterator[tuple[str, Kind]]:
     page = Page(lines, language)
     groups = list(_groups(lines, page))
     # Where most paragraphs start with a mark, it is their numbering.
-    if 2 * sum(len(group) for group, kind in groups if kind == Kind.NOTE) > len(lines):
-        groups = [(group, Kind.BODY if kind == Kind.NOTE else kind) for group, kind in groups]
+    if 2 * sum(len(group) for group, kind in groups if kind == TextKind.NOTE) > len(lines):
+        groups = [
+            (group, TextKind.BODY if kind == TextKind.NOTE else kind) for group, kind in groups
+        ]
     for group, kind in groups:
         paragraph = page.join(group)
-        if kind == Kind.HEADING:
+        if kind == TextKind.HEADING:
             yield " ".join(line.text for line in group), kind
             continue
         if rest := _INLINE_NOTE.sub("", paragraph).strip():
             yield rest, kind
         for note in _INLINE_NOTE.findall(paragraph):
-            yield note, Kind.NOTE
+            yield note, TextKind.NOTE
 
 
-def _groups(lines: Sequence[Line], page: Page) -> Iterator[tuple[list[Line], Kind]]:
+def _groups(lines: Sequence[Line], page: Page) -> Iterator[tuple[list[Line], TextKind]]:
     body: list[Line] = []
     notes: list[list[Line]] = []
     n = 0
@@ -81,16 +83,16 @@ def _groups(lines: Sequence[Line], page: Page) -> Iterator[tuple[list[Line], Kin
     yield from _finished(body, notes)
 
 
-def _finished(body: list[Line], notes: list[list[Line]]) -> Iterator[tuple[list[Line], Kind]]:
+def _finished(body: list[Line], notes: list[list[Line]]) -> Iterator[tuple[list[Line], TextKind]]:
     if body:
         line = body[0]
         is_bare = not line.is_ended and not _UNFINISHED.search(line.text)
         is_heading = _is_numbered(line) or (
             is_bare and line.width - line.indent <= _LONGEST_HEADING
         )
-        yield body, Kind.HEADING if len(body) == 1 and is_heading else Kind.BODY
+        yield body, TextKind.HEADING if len(body) == 1 and is_heading else TextKind.BODY
     for note in notes:
-        yield note, Kind.NOTE
+        yield note, TextKind.NOTE
 
 
 def _is_numbered(line: Line) -> bool:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from indexer.sentences.arrays import Floats, Ints, compiled
-from indexer.sentences.passage import Passage, sum_by
+from indexer.sentences.window_side import WindowSide, sum_by
 
 _TILE = 3
 """Sentences that share one matrix product."""
@@ -25,8 +25,8 @@ _COURSE = 16
 
 @dataclass(frozen=True)
 class Matches:
-    own: Passage
-    other: Passage
+    own: WindowSide
+    other: WindowSide
     cosines: Tensor
     """Layers × words × slots; -1 in the slots that a word does not use."""
     partners: Tensor
@@ -52,7 +52,7 @@ class Matches:
         return (_SHARPNESS * self.cosines[-1] - spreads / 2).exp()
 
 
-def find_matches(left: Passage, right: Passage) -> tuple[Matches, Matches]:
+def find_matches(left: WindowSide, right: WindowSide) -> tuple[Matches, Matches]:
     ahead, back = _unfilled(left, right), _unfilled(right, left)
     arrays = [
         tuple(part.numpy() for part in (m.cosines, m.partners, m.own.starts, m.own.first))
@@ -109,12 +109,12 @@ def word_features(matches: Matches, back: Matches) -> Tensor:
     return torch.stack([f.take(word if f.shape[1] == 1 else used) for f in features]).T
 
 
-def _unfilled(own: Passage, other: Passage) -> Matches:
+def _unfilled(own: WindowSide, other: WindowSide) -> Matches:
     shape = *own.vectors.shape[:2], int(own.width.max())
     return Matches(own, other, torch.full(shape, -1.0), torch.zeros(shape[1:], dtype=torch.long))
 
 
-def _around(table: Tensor, passage: Passage, start: int, stop: int) -> Tensor:
+def _around(table: Tensor, passage: WindowSide, start: int, stop: int) -> Tensor:
     """The mean over the words at these distances, counting 0 for those outside the sentence."""
     sums = torch.cat([torch.zeros_like(table[:1]), table]).double().cumsum(0)
     bounds = passage.starts[passage.sentence_of], passage.starts[passage.sentence_of + 1]
@@ -122,12 +122,12 @@ def _around(table: Tensor, passage: Passage, start: int, stop: int) -> Tensor:
     return (sums[high] - sums[low]).float() / (stop - start)
 
 
-def _clause_mean(table: Tensor, passage: Passage) -> Tensor:
+def _clause_mean(table: Tensor, passage: WindowSide) -> Tensor:
     clauses = passage.clause_of
     return (sum_by(clauses, table) / clauses.bincount()[:, None])[clauses]
 
 
-def _in_step(links: Tensor, partners: Tensor, passage: Passage) -> Tensor:
+def _in_step(links: Tensor, partners: Tensor, passage: WindowSide) -> Tensor:
     """The links of the neighbours whose partners are neighbours of this word's partner."""
     support = torch.zeros_like(links)
     for shift in (1, 2, 3):
@@ -138,7 +138,7 @@ def _in_step(links: Tensor, partners: Tensor, passage: Passage) -> Tensor:
     return support
 
 
-def _on_course(links: Tensor, partners: Tensor, own: Passage, other: Passage) -> list[Tensor]:
+def _on_course(links: Tensor, partners: Tensor, own: WindowSide, other: WindowSide) -> list[Tensor]:
     """How well a match fits those of the words before it, and after it, even across sentences."""
     strengths, slots = (links * ~own.punctuation[:, None]).max(1, keepdim=True)
     targets = partners.gather(1, slots).float()

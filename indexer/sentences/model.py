@@ -11,17 +11,17 @@ from torch.nn.functional import pad, silu
 
 from diglot_core.system.files import write_whole
 from indexer.sentences.arrays import Flags, Ints
-from indexer.sentences.cues import company_scores, heading_scores, paragraph_scores
-from indexer.sentences.evidence import Evidence, gather_evidence
-from indexer.sentences.lattice import OPENS, Values, probabilities
+from indexer.sentences.cues import heading_scores, nearby_gap_scores, paragraph_scores
+from indexer.sentences.features import WindowFeatures, window_features
+from indexer.sentences.lattice import OPENS, BeadScores, probabilities
 from indexer.sentences.matches import Matches, find_matches, word_features
-from indexer.sentences.passage import Passage
-from indexer.sentences.text import Encoded
+from indexer.sentences.text import EncodedSentence
+from indexer.sentences.window_side import WindowSide
 
 SHIPPED = Path(__file__).with_name("labse-beads.safetensors")
 _FORMAT = "diglot-beads-1"
 _EXCLUDED = -1e4
-_GOOD_FAITH = 1.5
+_SHORT_TEXT_BONUS = 1.5
 """In training, half the short texts are unrelated. Few that people bring are."""
 
 
@@ -78,58 +78,58 @@ def scorers_in(tensors: dict[str, Tensor]) -> dict[str, Scorer]:
     return {name: Scorer.of(state) for name, state in states.items()}
 
 
-class Model(nn.Module):
+class BeadModel(nn.Module):
     def __init__(self, words: Scorer, pairs: Scorer, alone: Scorer) -> None:
         super().__init__()
         self.words, self.pairs, self.alone = words, pairs, alone
 
     @classmethod
     @cache
-    def read(cls, path: Path = SHIPPED) -> "Model":
+    def read(cls, path: Path = SHIPPED) -> "BeadModel":
         return cls(**scorers_in(load_file(path)))
 
     def write(self, path: Path) -> None:
         write_whole(path, save(self.state_dict(), {"format": _FORMAT}))
 
-    def score(self, evidence: Evidence) -> tuple[Tensor, Tensor, Tensor]:
+    def score(self, evidence: WindowFeatures) -> tuple[Tensor, Tensor, Tensor]:
         """Both points of view go through one network, so that neither side is special."""
         pairs = self.pairs(evidence.pairs).sum(0)[:, 0]
         return pairs, self.alone(evidence.left), self.alone(evidence.right)
 
     @torch.inference_mode()
     def weigh(
-        self, left: Sequence[Encoded], right: Sequence[Encoded], reach: Flags
-    ) -> tuple[Ints, Values]:
+        self, left: Sequence[EncodedSentence], right: Sequence[EncodedSentence], reach: Flags
+    ) -> tuple[Ints, BeadScores]:
         """A window's candidate pairs, and the probability of each bead."""
         matches = match_words(left, right, reach)
-        evidence = find_evidence(self.words, matches)
+        evidence = find_features(self.words, matches)
         candidates = evidence.candidates
         sentences = [s.sentence for s in left], [s.sentence for s in right]
         pairs, *alone = (scores.numpy() for scores in self.score(evidence))
         for scores, side in zip(alone, matches, strict=True):
-            scores[:, OPENS] -= _GOOD_FAITH * side.own.brevity
+            scores[:, OPENS] -= _SHORT_TEXT_BONUS * side.own.brevity
         pairs = pairs + heading_scores(*sentences, candidates)
-        first_chances = probabilities(candidates, Values(pairs, *alone))
-        pairs += paragraph_scores(*sentences, candidates, first_chances.pairs)
-        pairs += company_scores(first_chances, candidates)
-        return candidates, probabilities(candidates, Values(pairs, *alone))
+        first_probs = probabilities(candidates, BeadScores(pairs, *alone))
+        pairs += paragraph_scores(*sentences, candidates, first_probs.pairs)
+        pairs += nearby_gap_scores(first_probs, candidates)
+        return candidates, probabilities(candidates, BeadScores(pairs, *alone))
 
 
 def match_words(
-    left: Sequence[Encoded], right: Sequence[Encoded], reach: Flags
+    left: Sequence[EncodedSentence], right: Sequence[EncodedSentence], reach: Flags
 ) -> tuple[Matches, Matches]:
-    return find_matches(Passage.of(left, reach), Passage.of(right, reach.T))
+    return find_matches(WindowSide.of(left, reach), WindowSide.of(right, reach.T))
 
 
-def log_homes(words: Scorer, features: Tensor, is_slot: Tensor) -> Tensor:
+def slot_log_probs(words: Scorer, features: Tensor, is_slot: Tensor) -> Tensor:
     """The log-probability that each slot holds a word's translation, and last that none does."""
     scores = torch.full(is_slot.shape, _EXCLUDED).masked_scatter(is_slot, words(features))
     return pad(scores, (0, 1)).log_softmax(1)
 
 
-def find_evidence(words: Scorer, matches: tuple[Matches, Matches]) -> Evidence:
+def find_features(words: Scorer, matches: tuple[Matches, Matches]) -> WindowFeatures:
     left, right = (
-        log_homes(words, word_features(ahead, back), ahead.is_slot)[:, :-1].exp()
+        slot_log_probs(words, word_features(ahead, back), ahead.is_slot)[:, :-1].exp()
         for ahead, back in (matches, matches[::-1])
     )
-    return gather_evidence(matches, (left, right))
+    return window_features(matches, (left, right))

@@ -11,13 +11,13 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Side
 from indexer.encoder.encoder import Encoder
 from indexer.encoder.encoding import join
+from indexer.sentences.anchors import find_anchors, rough_vectors
 from indexer.sentences.arrays import Ints
 from indexer.sentences.bead import Bead, join_sides
-from indexer.sentences.guide import find_anchors, rough_vectors
-from indexer.sentences.lattice import Step, Values, likeliest_steps
-from indexer.sentences.model import Model
+from indexer.sentences.lattice import BeadScores, Step, likeliest_steps
+from indexer.sentences.model import BeadModel
 from indexer.sentences.splitting import Sentence
-from indexer.sentences.text import Encoded, Text
+from indexer.sentences.text import EncodedSentence, PairableText
 from indexer.sentences.windows import Window, plan_windows
 
 Node = tuple[int, int]
@@ -48,7 +48,7 @@ def pair_sentences(
     if keys[0] > keys[1]:
         beads = pair_sentences(right, left, languages[::-1], encoder, start=start[::-1])
         return map(Bead.mirrored, beads)
-    texts = Text(left, languages[0], encoder), Text(right, languages[1], encoder)
+    texts = PairableText(left, languages[0], encoder), PairableText(right, languages[1], encoder)
     pairing = _Pairing(*texts, encoder)
     if start == (0, 0) and not pairing.looks_translated():
         raise InputError(
@@ -60,23 +60,23 @@ def pair_sentences(
 
 
 class _Chosen(NamedTuple):
-    left: Sequence[Encoded]
-    right: Sequence[Encoded]
+    left: Sequence[EncodedSentence]
+    right: Sequence[EncodedSentence]
     confidence: float
 
 
-class _Weighed(NamedTuple):
-    left: Sequence[Encoded]
-    right: Sequence[Encoded]
+class _ScoredWindow(NamedTuple):
+    left: Sequence[EncodedSentence]
+    right: Sequence[EncodedSentence]
     candidates: Ints
-    chances: Values
+    probs: BeadScores
 
 
 class _Pairing:
-    def __init__(self, left: Text, right: Text, encoder: Encoder) -> None:
+    def __init__(self, left: PairableText, right: PairableText, encoder: Encoder) -> None:
         self._left, self._right = left, right
         self._windows: list[Window] = []
-        self._last: tuple[Window, _Weighed] | None = None
+        self._last: tuple[Window, _ScoredWindow] | None = None
         if left.words and right.words:
             anchors = find_anchors(*(rough_vectors(text.words, encoder) for text in (left, right)))
             self._windows = list(plan_windows(anchors, left.sizes, right.sizes))
@@ -108,11 +108,11 @@ class _Pairing:
             i, j = min(i, len(window.left)), min(j, len(window.right))
             if top + i + start + j >= window.limit:
                 continue
-            left, right, candidates, chances = self._weigh(window)
-            steps = likeliest_steps(candidates, chances, (i, j))
+            left, right, candidates, probs = self._weigh(window)
+            steps = likeliest_steps(candidates, probs, (i, j))
             if len(self._left.words) == len(self._right.words) == 1 and i == j == 0:
                 # The user's word that these two match outweighs our doubt, which is still shown.
-                steps = [Step(range(1), range(1), min(float(chances.pairs[0]), 1.0))]
+                steps = [Step(range(1), range(1), min(float(probs.pairs[0]), 1.0))]
             for rows, columns, confidence in steps:
                 if top + rows.start + start + columns.start >= window.limit:
                     break
@@ -122,12 +122,12 @@ class _Pairing:
                 place = max(place[0], top + rows.stop), max(place[1], start + columns.stop)
             del left, right
 
-    def _weigh(self, window: Window) -> _Weighed:
+    def _weigh(self, window: Window) -> _ScoredWindow:
         if not self._last or self._last[0] is not window:
             self._last = None  # frees its encodings before the next ones are made
             left, right = self._left.read(window.left), self._right.read(window.right)
-            weighed = Model.read().weigh(left, right, window.reach())
-            self._last = window, _Weighed(left, right, *weighed)
+            weighed = BeadModel.read().weigh(left, right, window.reach())
+            self._last = window, _ScoredWindow(left, right, *weighed)
         return self._last[1]
 
     def _bead(self, chosen: _Chosen, start: Node) -> Bead:
@@ -154,18 +154,18 @@ class _Pairing:
             yield _alone(self._right, j, stop[0]).mirrored()
 
 
-def _is_translation(window: _Weighed) -> bool:
-    left, right, _, chances = window
+def _is_translation(window: _ScoredWindow) -> bool:
+    left, right, _, probs = window
     shares = [
         np.average(1 - alone.sum(1), weights=[len(s.words) for s in side])
-        for side, alone in ((left, chances.left), (right, chances.right))
+        for side, alone in ((left, probs.left), (right, probs.right))
     ]
     # A few sentences get the benefit of the doubt.
     enough = _ENOUGH_SHARE * min((len(left) + len(right)) / 12, 1)
-    return bool(max(shares) > enough or (chances.pairs > 0.95).sum() >= _ENOUGH_PAIRS)
+    return bool(max(shares) > enough or (probs.pairs > 0.95).sum() >= _ENOUGH_PAIRS)
 
 
-def _alone(text: Text, number: int, opposite: int) -> Bead:
+def _alone(text: PairableText, number: int, opposite: int) -> Bead:
     sentence = text.sentences[number]
     sides = text.language.analyse(sentence.text), Side("", ())
     here, there = range(number, number + 1), range(opposite, opposite)

@@ -8,9 +8,9 @@ import regex
 from diglot_core.languages import Language
 from diglot_core.model.pairs import MAX_TOKENS
 from indexer.sentences.bead import MAX_SENTENCES
-from indexer.sentences.layout import Kind, paragraphs
+from indexer.sentences.layout import TextKind, paragraphs
 
-__all__ = ["Kind", "Sentence", "presplit", "split_text"]
+__all__ = ["Sentence", "TextKind", "presplit", "split_text"]
 
 _LONGEST = MAX_TOKENS // MAX_SENTENCES
 """Tokens in a sentence."""
@@ -23,13 +23,13 @@ _LINE_END = regex.compile(r"\r\n?|\n")
 class Sentence:
     text: str
     starts_paragraph: bool = False
-    kind: Kind = Kind.BODY
+    kind: TextKind = TextKind.BODY
 
 
 def split_text(text: str, language: Language) -> list[Sentence]:
     sentences = []
     for paragraph, kind in paragraphs(text, language):
-        spans = language.split(paragraph) if kind != Kind.HEADING else [(0, len(paragraph))]
+        spans = language.split(paragraph) if kind != TextKind.HEADING else [(0, len(paragraph))]
         pieces = (piece for start, end in spans for piece in _cut(paragraph[start:end], language))
         sentences += [Sentence(piece, not n, kind) for n, piece in enumerate(pieces)]
     return sentences

@@ -11,11 +11,11 @@ from diglot_core.model.pairs import MAX_TOKENS, Side
 from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding
 from indexer.sentences.arrays import Ints
-from indexer.sentences.splitting import Kind, Sentence
+from indexer.sentences.splitting import Sentence, TextKind
 
 
 @dataclass(frozen=True)
-class Encoded:
+class EncodedSentence:
     number: int
     """Among all the text's sentences."""
     sentence: Sentence
@@ -24,7 +24,7 @@ class Encoded:
     encoding: Encoding
 
 
-class Text:
+class PairableText:
     """Its places count only the sentences that can be paired: not blank, endless or a note."""
 
     def __init__(self, sentences: Sequence[Sentence], language: Language, encoder: Encoder) -> None:
@@ -35,13 +35,13 @@ class Text:
         # Analyses are too large to keep for a whole book, so `read` makes them again.
         for number, sentence in enumerate(sentences):
             words = language.words(language.analyse(sentence.text))
-            if 0 < len(words) <= MAX_TOKENS and sentence.kind != Kind.NOTE:
+            if 0 < len(words) <= MAX_TOKENS and sentence.kind != TextKind.NOTE:
                 self.numbers.append(number)
                 self.words.append(tuple(map(sys.intern, words)))
         self.sizes: Ints = np.array([len(words) for words in self.words], np.int64)
-        self._held: dict[int, Encoded] = {}
+        self._held: dict[int, EncodedSentence] = {}
 
-    def read(self, places: range) -> list[Encoded]:
+    def read(self, places: range) -> list[EncodedSentence]:
         """Keeps what the last call shares with this one, and forgets the rest."""
         self._held = {place: held for place, held in self._held.items() if place in places}
         new = [place for place in places if place not in self._held]
@@ -50,5 +50,5 @@ class Text:
             number = self.numbers[place]
             sentence = self.sentences[number]
             side = self.language.analyse(sentence.text)
-            self._held[place] = Encoded(number, sentence, side, self.words[place], encoding)
+            self._held[place] = EncodedSentence(number, sentence, side, self.words[place], encoding)
         return [self._held[place] for place in places]

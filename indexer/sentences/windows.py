@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.sentences.anchors import band
 from indexer.sentences.arrays import Flags, Ints
-from indexer.sentences.guide import band
 
 _SHORTEST = 20
 """A shorter sentence counts as this many words, which bounds the sentences in a window too."""

@@ -3,18 +3,19 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import torch
 
-from diglot_core.model.errors import ModelError
+from diglot_core.model.errors import InputError, ModelError
 from indexer.encoder.adapter import merge
 from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding
 from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.encoder.pretrained import Pretrained, load_pretrained
+from indexer.words.embeddings import EmbeddingCache
 from indexer.words.grid import Grid
-from indexer.words.meanings import Meanings
+from indexer.words.statistical import MODELS, StatisticalAligner
 from indexer.words.weights import SHIPPED, Shape, Weights
 
 THRESHOLD = 0.45
@@ -30,7 +31,7 @@ class Candidate(NamedTuple):
     """A hint of the words' similarity out of context, which comes for free."""
 
 
-def find_model(model: str | None) -> tuple[str, Weights, Pretrained]:
+def find_model(model: str | None) -> tuple[Weights, Pretrained]:
     """Resolve --model: a trained file, or an encoder's name or folder. Gives the encoder's name."""
     is_trained = model is not None and (Path(model).is_file() or model.endswith(".safetensors"))
     weights = Weights.read(Path(model) if model and is_trained else SHIPPED)
@@ -42,16 +43,16 @@ def find_model(model: str | None) -> tuple[str, Weights, Pretrained]:
         where = str(Path(name).resolve()) if Path(name).is_dir() else name
         shape = Shape(where, pretrained.fingerprint, pretrained.model.config.hidden_size)
         weights = Weights(shape, {}, {})
-    return name, weights, pretrained
+    return weights, pretrained
 
 
 class WordAligner:
     def __init__(self, weights: Weights, pretrained: Pretrained, hardware: Hardware) -> None:
         merge(pretrained.model, weights.adapter)
         self.encoder = Encoder(pretrained, weights.shape.layers, hardware)
-        self.meanings = Meanings(self.encoder)
+        self.embeddings = EmbeddingCache(self.encoder)
         self.tokens_at_once = 400_000 if hardware.is_gpu else 8000
-        self.fingerprint = weights.shape.fingerprint
+        self.encoder_name, self.fingerprint = pretrained.name, weights.shape.fingerprint
         self.is_trained = bool(weights.classifier)
         self.signature = f"{weights.shape.encoder}+{weights.digest if self.is_trained else 'bare'}"
         self._network = weights.network().to(hardware.device).eval() if self.is_trained else None
@@ -59,8 +60,7 @@ class WordAligner:
     @classmethod
     def load(cls, model: str | None = None, hardware: Hardware | None = None) -> "WordAligner":
         hardware = hardware or Hardware.detect()
-        _, weights, pretrained = find_model(model)
-        return cls(weights, pretrained, hardware)
+        return cls(*find_model(model), hardware)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[list[Candidate]]:
         """Links for tokenised pairs. A pair with an empty side has none."""
@@ -96,3 +96,16 @@ class WordAligner:
             is_unknown = pairs[number][0].unknown[i] or pairs[number][1].unknown[j]
             links[number].append(Candidate(i, j, chance, 0.0 if is_unknown else likeness))
         return links
+
+
+Aligner: TypeAlias = WordAligner | StatisticalAligner
+
+
+def load_aligner(model: str | None) -> Aligner:
+    return StatisticalAligner(model) if model in MODELS else WordAligner.load(model)
+
+
+def encoder_of(aligner: Aligner) -> Encoder:
+    if not isinstance(aligner, WordAligner):
+        raise InputError("A statistical model links words only, so it needs ready pairs.")
+    return aligner.encoder

@@ -8,7 +8,7 @@ from indexer.words.gold import TokenPair
 
 
 @dataclass(frozen=True)
-class Figures:
+class LinkAccuracy:
     """Percentages. The error rate is Och and Ney's."""
 
     aer: float
@@ -20,7 +20,7 @@ class Figures:
 
 def evaluate(
     gold: Iterable[TokenPair], predicted: Iterable[Sequence[Link]], *, partial: bool = False
-) -> Figures:
+) -> LinkAccuracy:
     """With `partial`, the gold leaves words out, and only links between labelled words count."""
     made = right = wanted = found = made_sure = right_sure = found_sure = 0
     for pair, links in zip(gold, predicted, strict=True):
@@ -37,7 +37,7 @@ def evaluate(
             made_sure += is_sure
             right_sure += is_sure and ends in allowed
             found_sure += is_sure and ends in required
-    return Figures(
+    return LinkAccuracy(
         aer=100 - _percent(right + found, made + wanted),
         precision=_percent(right, made),
         recall=_percent(found, wanted),

@@ -16,7 +16,7 @@ _EXCLUDED = -1e4
 
 
 @dataclass(frozen=True)
-class Axis:
+class GridAxis:
     """One side of a batch of pairs, padded."""
 
     subword_vectors: Tensor  # batch × layers × subwords × width
@@ -28,7 +28,7 @@ class Axis:
     position: Tensor
 
     @classmethod
-    def of(cls, sentences: Sequence[Encoding]) -> "Axis":
+    def of(cls, sentences: Sequence[Encoding]) -> "GridAxis":
         vectors = pad_sequence([s.vectors for s in sentences], batch_first=True)
         vectors = vectors.transpose(1, 2).to(torch.float32, memory_format=torch.contiguous_format)
         device, words = vectors.device, max(s.words for s in sentences)
@@ -52,8 +52,8 @@ class Axis:
 
 @dataclass(frozen=True)
 class Grid:
-    rows: Axis
-    columns: Axis
+    rows: GridAxis
+    columns: GridAxis
     symmetric: Tensor
     """Batch × planes × rows × columns, for evidence that treats both sides alike."""
     by_row: Tensor
@@ -63,7 +63,7 @@ class Grid:
 
     @classmethod
     def of(cls, left: Sequence[Encoding], right: Sequence[Encoding]) -> "Grid":
-        rows, columns = Axis.of(left), Axis.of(right)
+        rows, columns = GridAxis.of(left), GridAxis.of(right)
         is_cell = _both(rows.is_word, columns.is_word)
         agreed, row_share, column_share = _subword_attention(rows, columns).chunk(3, dim=1)
         cosine = rows.word_vectors @ columns.word_vectors.mT
@@ -105,7 +105,7 @@ def _both(row: Tensor, column: Tensor) -> Tensor:
     return row[:, None, :, None] & column[:, None, None, :]
 
 
-def _subword_attention(rows: Axis, columns: Axis) -> Tensor:
+def _subword_attention(rows: GridAxis, columns: GridAxis) -> Tensor:
     """The two softmaxes over subword products and their minimum, max-pooled into words."""
     is_cell = _both(rows.is_subword, columns.is_subword)
     products = (rows.subword_vectors @ columns.subword_vectors.mT).masked_fill(~is_cell, _EXCLUDED)
@@ -117,7 +117,7 @@ def _subword_attention(rows: Axis, columns: Axis) -> Tensor:
     return _max_into_words(logs, columns, dim=3).clamp(min=-30).exp()
 
 
-def _max_into_words(planes: Tensor, axis: Axis, dim: int) -> Tensor:
+def _max_into_words(planes: Tensor, axis: GridAxis, dim: int) -> Tensor:
     shape = list(planes.shape)
     shape[dim] = axis.is_word.shape[1]
     index = axis.word_of[:, None].unsqueeze(5 - dim).expand_as(planes)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
-from indexer.words.grid import PLANES_PER_LAYER, SHARED_PLANES, Axis, Grid
+from indexer.words.grid import PLANES_PER_LAYER, SHARED_PLANES, Grid, GridAxis
 
 
 class _Block(nn.Module):
@@ -51,6 +51,6 @@ class LinkNetwork(nn.Module):
         logits: Tensor = (self(grid) + self(grid.transposed()).mT) / 2
         return logits
 
-    def _kind(self, axis: Axis, which: int) -> Tensor:
+    def _kind(self, axis: GridAxis, which: int) -> Tensor:
         kinds: Tensor = self.word_kind(4 * axis.word_vectors[:, -1])
         return kinds.chunk(2, dim=-1)[which]

@@ -8,10 +8,10 @@ from diglot_core.model.pairs import SURE_PROBABILITY, SURE_SIMILARITY, Langs, Li
 from diglot_core.model.progress import Progress, silent
 from indexer.batches import ahead, by_tokens
 from indexer.encoder.encoder import Words
-from indexer.words.aligner import WordAligner
+from indexer.words.aligner import Aligner, WordAligner
 from indexer.words.gold import TokenPair
-from indexer.words.linker import Unlinked, link_pairs
-from indexer.words.models import Aligner
+from indexer.words.linker import UnlinkedPair, link
+from indexer.words.refining import refine_links
 
 _PLAINLY_ALIKE = 0.15
 
@@ -41,10 +41,10 @@ def _by_batch(
             yield list(_model_links(words, aligner))
         return
     for analysed in ahead([_analysed(pair, both) for pair in batch] for batch in batches):
-        if attach:
-            yield [pair.links for pair in link_pairs([*map(Unlinked, analysed)], aligner, both)]
+        if isinstance(aligner, WordAligner) or attach:
+            linked = link([*map(UnlinkedPair, analysed)], aligner, both)
+            yield [pair.links for pair in refine_links(linked, aligner, both)]
         else:
-            assert not isinstance(aligner, WordAligner)
             yield aligner.link([pair.sides for pair in analysed], both)
 
 
@@ -69,19 +69,15 @@ def _model_links(
     # Similarity only decides the tier of a confident link, and is seldom in doubt there.
     doubtful = [
         {
-            link: (left[link.left], right[link.right])
-            for link in links
-            if link.probability >= SURE_PROBABILITY and link.likeness < _PLAINLY_ALIKE
+            each: (left[each.left], right[each.right])
+            for each in links
+            if each.probability >= SURE_PROBABILITY and each.likeness < _PLAINLY_ALIKE
         }
         for (left, right), links in zip(words, found, strict=True)
     ]
-    meanings = aligner.meanings
-    meanings.begin_batch()
-    meanings.prepare(word for links in doubtful for ends in links.values() for word in ends)
+    embeddings = aligner.embeddings
+    embeddings.begin_batch()
+    embeddings.prepare(word for links in doubtful for ends in links.values() for word in ends)
     for links, unsure in zip(found, doubtful, strict=True):
-        yield [
-            Link(
-                *link[:3], meanings.similarity(*unsure[link]) if link in unsure else SURE_SIMILARITY
-            )
-            for link in links
-        ]
+        similarity = {each: embeddings.similarity(*ends) for each, ends in unsure.items()}
+        yield [Link(*each[:3], similarity.get(each, SURE_SIMILARITY)) for each in links]

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from diglot.cli import main
 from diglot_core.model.settings import Settings
-from indexer import pipeline
+from indexer.pipeline import pipeline
 from tests.deployment.processes import OwnServer, environment_of
 from tests.editors import small_corpus
 from tests.support import unavailable

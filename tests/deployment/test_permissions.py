@@ -12,7 +12,7 @@ import pytest
 from diglot_core.corpus import Corpus
 from diglot_core.model.errors import UnavailableError
 from diglot_core.model.settings import Settings
-from indexer.comparable.memo import Memo
+from indexer.comparable.checkpoint import PairingCheckpoint
 from portal.application import create_app
 from tests.editors import FIRST, add_accounts, small_corpus
 
@@ -39,7 +39,7 @@ def open_to_others(folder):
 def test_new_files_are_private(folder, tmp_path, database_url, run):
     corpus = small_corpus(Settings(folder, database_url=database_url))
     add_accounts(corpus, FIRST)
-    with closing(Memo(folder / "pairing-1.sqlite")):
+    with closing(PairingCheckpoint(folder / "pairing-1.sqlite")):
         assert open_to_others(folder) == {"project", "notes.txt"}
     run(corpus.settings, "backup", tmp_path / "backup")
     run(Settings(tmp_path / "copy"), "restore", tmp_path / "backup")

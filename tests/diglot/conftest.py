@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from diglot.cli import main
-from indexer import pipeline
+from indexer.pipeline import pipeline
 
 
 @pytest.fixture

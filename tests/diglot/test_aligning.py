@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from indexer.words import training
+from indexer.training import word_links
 from indexer.words.aligner import WordAligner
 from indexer.words.weights import SHIPPED, Weights
 from tests.support import SAMPLE
@@ -64,7 +64,7 @@ def test_training_resumes_keeps_a_better_model_and_realign_applies_it(run, write
     run("add", write("pairs.tsv", "Кошка и собака\t猫和狗\nЯ пью чай.\t我喝茶。\n"))
     before = json.loads(run("search", "и", "--json").stdout)["hits"][0]
     gold = write("gold.txt", house_style())
-    save = training._save
+    save = word_links._save
 
     def save_and_die(path, weights, place):
         save(path, weights, place)
@@ -72,8 +72,8 @@ def test_training_resumes_keeps_a_better_model_and_realign_applies_it(run, write
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(training, "SAVE_SECONDS", 0)
-        patch.setattr(training, "_save", save_and_die)
+        patch.setattr(word_links, "SAVE_SECONDS", 0)
+        patch.setattr(word_links, "_save", save_and_die)
         run("train", gold, fails=True)
     trained = run("train", gold)
     assert "interrupted" in trained.stderr

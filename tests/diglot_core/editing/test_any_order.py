@@ -30,7 +30,7 @@ from diglot_core.model.roles import AccountRole
 from diglot_core.store.accounts import Account
 from diglot_core.store.edits.log import EditLog
 from diglot_core.store.policy import read_policy, set_policy
-from indexer import pipeline
+from indexer.pipeline import pipeline
 from portal import create_app
 from tests.editors import FIRST, SECOND, add_accounts, sign_in, stored_pairs
 

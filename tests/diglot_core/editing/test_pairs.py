@@ -11,7 +11,6 @@ from diglot_core.store.edits.log import EditLog
 from diglot_core.store.edits.pending import count_pending, pending_pairs, save_links
 from diglot_core.store.edits.redirects import pair_or_successor
 from indexer.pipeline import Pipeline
-from indexer.updating import link_pending
 from tests.editors import (
     FIRST,
     REVIEWER,
@@ -68,7 +67,7 @@ def test_changed_words_are_linked_by_the_model_and_go_back_for_review(small, ali
     assert (links_of(small, pair_id), entry(small, "красивый")) == ([("Дом", "家")], {})
     assert not search(small, "красивый").hits[0].checked
 
-    assert link_pending(small, Pipeline(small, aligner)) == 1
+    assert Pipeline(small, aligner).update() == 1
     assert {("Дом", "家"), ("красивый", "漂亮")} <= set(links_of(small, pair_id))
     with pytest.raises(ConflictError):
         reviews.review(small, SECOND, pair_id, Review(Status.VERIFIED), ReviewedVersion(first))
@@ -83,7 +82,7 @@ def test_update_links_words_added_after_a_quick_fix_and_no_others(small, aligner
     link(small, pair_id, only=WordSpan(0, (0, 3)))
     reword(small, [pair_id], ("Мой красный дом.", "我 的 红色 房屋。"))
     link(small, pair_id, Mark((12, 15), (7, 9), "possible"), only=WordSpan(0, (12, 15)))
-    link_pending(small, Pipeline(small, aligner))
+    Pipeline(small, aligner).update()
     words = [each for each in links_of(small, pair_id) if each[1] != "的"]
     assert words == [("красный", "红色"), ("дом", "房屋")]
     assert not count_pending(small.store.database)

@@ -13,7 +13,7 @@ from diglot_core.store.accounts import Accounts
 from diglot_core.store.edits.entries import Verdict
 from diglot_core.store.edits.pending import count_pending
 from diglot_core.store.imports import drafting, remove
-from indexer import pipeline
+from indexer.pipeline import pipeline
 from tests.deployment.processes import environment_of
 from tests.editors import (
     FIRST,

@@ -1,10 +1,9 @@
 import pytest
 
-from indexer.comparable.memo import Memo
-from indexer.comparable.models import Models
+from indexer.comparable.encoders import CachedEncoders
 from tests.diglot.conftest import run, write  # noqa: F401
 
 
 @pytest.fixture(scope="session")
-def models(aligner):
-    return Models(aligner, Memo())
+def encoders(aligner):
+    return CachedEncoders(aligner)

@@ -1,6 +1,6 @@
 import pytest
 
-from indexer.comparable.clues import names, numbers
+from indexer.comparable.surface import names, numbers
 
 
 @pytest.mark.parametrize("text", ["2018 и 1 500 000", "༢༠༡༨ དང་ ༡༥༠༠༠༠༠", "２０１８年1,500,000人"])

@@ -16,9 +16,9 @@ CHINESE = lines(1, SECOND, range(60, 66)), lines(1, FIRST)
 
 
 @pytest.fixture(autouse=True)
-def one_sentence_encoder(monkeypatch, models):
-    loaded = models.sentence_encoder
-    monkeypatch.setattr(type(models), "sentence_encoder", loaded)
+def one_sentence_encoder(monkeypatch, encoders):
+    loaded = encoders.sentence_encoder
+    monkeypatch.setattr(type(encoders), "sentence_encoder", loaded)
 
 
 @pytest.fixture

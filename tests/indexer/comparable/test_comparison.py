@@ -8,28 +8,30 @@ from hypothesis import strategies as st
 
 from diglot_core.languages import languages
 from diglot_core.model.pairs import Metadata
-from indexer.comparable import Comparison
-from indexer.comparable.comparison import Found
-from indexer.comparable.evidence import Evidence, gather
-from indexer.comparable.model import Model, believed
-from indexer.comparable.terms import Dictionary
-from indexer.comparable.text import Text
+from indexer.comparable import ComparableAligner
+from indexer.comparable.aligner import MinedPair
+from indexer.comparable.classifier import PairClassifier, select_pairs
+from indexer.comparable.features import CandidateFeatures, candidate_features
+from indexer.comparable.terms import UserDictionary
+from indexer.comparable.text import ComparableText
 from indexer.sentences import presplit
 from indexer.sources import ComparableSource
 from tests.indexer.comparable.support import ROWS, lines
 from tests.support import SAMPLE
 
 
-def comparison(left, right, entries=(), langs=("ru", "zh")):
+def pairer(left, right, entries=(), langs=("ru", "zh")):
     files = tuple([text] if isinstance(text, str) else text for text in (left, right))
-    return Comparison(ComparableSource(Metadata("test"), langs, files, entries), presplit=True)
+    return ComparableAligner(
+        ComparableSource(Metadata("test"), langs, files, entries), presplit=True
+    )
 
 
 @pytest.fixture
-def pairs(models):
+def pairs(encoders):
     def find(*texts, **options):
-        compared = comparison(*texts, **options)
-        beads = compared.beads(compared.pairs(models))
+        compared = pairer(*texts, **options)
+        beads = compared.beads(compared.pairs(encoders))
         return {
             tuple(side.text for side in bead.sides): bead.confidence
             for bead in beads
@@ -73,15 +75,19 @@ def test_in_large_texts_lone_look_alikes_are_dropped_and_one_article_is_kept():
     random = np.random.default_rng(0)
     lone = np.stack([random.choice(np.arange(100, 100_000), 500, replace=False) for _ in "lr"], 1)
     places = np.vstack([np.arange(10)[:, None] + (5, 40), lone])
-    evidence = Evidence(places[..., None] + (0, 1), (100_000, 100_000), {}, np.arange(len(places)))
-    assert believed(evidence, np.full(len(places), 0.99)).tolist() == list(range(10))
+    evidence = CandidateFeatures(
+        places[..., None] + (0, 1), (100_000, 100_000), {}, np.arange(len(places))
+    )
+    assert select_pairs(evidence, np.full(len(places), 0.99)).tolist() == list(range(10))
 
 
-def test_one_article_is_found_however_much_else_there_is(models):
+def test_one_article_is_found_however_much_else_there_is(encoders):
     pair = languages(("ru", "zh"))
-    left, right = (Text([presplit(lines(side, range(10)))], pair[side]) for side in (0, 1))
-    evidence = gather((left, right), models, Dictionary((), pair))
-    assert len(Model.read().choose(replace(evidence, sizes=(100_000, 100_000)))[0]) == 10
+    left, right = (
+        ComparableText([presplit(lines(side, range(10)))], pair[side]) for side in (0, 1)
+    )
+    evidence = candidate_features((left, right), encoders, UserDictionary((), pair))
+    assert len(PairClassifier.read().choose(replace(evidence, sizes=(100_000, 100_000)))[0]) == 10
 
 
 JOINED = "Вечером мы долго гуляли по старому парку, а потом бабушка испекла пирог с яблоками."
@@ -95,9 +101,9 @@ def test_a_sentence_translated_as_two_is_one_pair_unless_files_part_them(pairs):
     assert (JOINED, "".join(HALVES)) not in pairs(russian, chinese)
 
 
-def test_a_repeated_sentence_goes_with_the_copy_among_its_neighbours(models):
-    compared = comparison(lines(0, range(11)), lines(1, [5], range(50, 70), range(11)))
-    assert ((5, 6), (26, 27)) in [pair[:2] for pair in compared.pairs(models)]
+def test_a_repeated_sentence_goes_with_the_copy_among_its_neighbours(encoders):
+    compared = pairer(lines(0, range(11)), lines(1, [5], range(50, 70), range(11)))
+    assert ((5, 6), (26, 27)) in [pair[:2] for pair in compared.pairs(encoders)]
 
 
 @pytest.mark.parametrize("text", ["", "\n\n", "* * *\n", "слово " * 3000])
@@ -122,10 +128,10 @@ def test_every_sentence_is_in_exactly_one_bead(data):
     paired = data.draw(st.lists(st.integers(0, 5), unique=True).map(sorted))
     partners = data.draw(st.permutations(range(7)))
     found = [
-        Found((i, i + 1), (2 * j, 2 * j + data.draw(st.integers(1, 2))), 0.9)
+        MinedPair((i, i + 1), (2 * j, 2 * j + data.draw(st.integers(1, 2))), 0.9)
         for i, j in zip(paired, partners, strict=False)
     ]
-    beads = list(comparison(lines(0, range(6)), lines(1, range(14))).beads(found))
+    beads = list(pairer(lines(0, range(6)), lines(1, range(14))).beads(found))
     assert [number for bead in beads for number in bead.left] == list(range(6))
     assert sorted(number for bead in beads for number in bead.right) == list(range(14))
     assert sum(bool(bead.left and bead.right) for bead in beads) == len(found)

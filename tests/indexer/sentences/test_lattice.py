@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.sentences.guide import find_anchors
-from indexer.sentences.lattice import GOES_ON, OPENS, Values, probabilities
+from indexer.sentences.anchors import find_anchors
+from indexer.sentences.lattice import CONTINUES, OPENS, BeadScores, probabilities
 from indexer.sentences.windows import plan_windows
 
 
@@ -16,9 +16,9 @@ def alignments(candidates, ends, node=(0, 0), gap=None):
     i, j = node
     moves = [((0, n), tuple(c[2:]), None) for n, c in enumerate(candidates) if tuple(c[:2]) == node]
     if i < ends[0] and gap != "right":
-        moves.append(((1, (i, GOES_ON if gap else OPENS)), (i + 1, j), "left"))
+        moves.append(((1, (i, CONTINUES if gap else OPENS)), (i + 1, j), "left"))
     if j < ends[1]:
-        moves.append(((2, (j, GOES_ON if gap == "right" else OPENS)), (i, j + 1), "right"))
+        moves.append(((2, (j, CONTINUES if gap == "right" else OPENS)), (i, j + 1), "right"))
     if node == ends:
         yield []
     for bead, after, state in moves:
@@ -31,7 +31,7 @@ def test_probabilities_sum_over_every_alignment(rows, columns, seed):
     boxes = product(range(rows), range(columns), range(rows + 1), range(columns + 1))
     candidates = np.array([box for box in boxes if box[0] < box[2] and box[1] < box[3]])
     shapes = len(candidates), (rows, 2), (columns, 2)
-    scores = Values(*(random.normal(size=shape) for shape in shapes))
+    scores = BeadScores(*(random.normal(size=shape) for shape in shapes))
     sums, total = [np.zeros(shape) for shape in shapes], 0
     for alignment in alignments(candidates, (rows, columns)):
         weight = np.exp(sum(scores[part][place] for part, place in alignment))

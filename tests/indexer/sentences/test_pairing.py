@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from diglot_core.languages import languages
 from diglot_core.model.errors import InputError
-from indexer.sentences import Kind, Sentence, pair_sentences, presplit, split_text, windows
+from indexer.sentences import Sentence, TextKind, pair_sentences, presplit, split_text, windows
 from tests.support import SAMPLE
 
 RU_ZH = languages(("ru", "zh"))
@@ -135,7 +135,7 @@ def test_blank_lines_notes_and_endless_lines_stand_alone(pair):
     left = presplit("Я люблю море.\n\n\u200b\n" + "да " * 2001 + "\nГде мои ключи?\n")
     right = [
         Sentence("我爱大海。"),
-        Sentence("①大海", kind=Kind.NOTE),
+        Sentence("①大海", kind=TextKind.NOTE),
         Sentence("我的钥匙在哪儿？"),
     ]
     assert [str(bead) for bead in pair(left, right) if bead.encodings] == ["[0]:[0]", "[4]:[2]"]

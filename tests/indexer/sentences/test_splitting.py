@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from diglot_core.languages import language
 from diglot_core.model.pairs import MAX_TOKENS
-from indexer.sentences import Kind, presplit, split_text
+from indexer.sentences import TextKind, presplit, split_text
 from indexer.sentences.bead import MAX_SENTENCES
 from tests.support import SAMPLE
 
@@ -91,35 +91,35 @@ def test_the_foot_of_a_page_does_not_tear_a_sentence():
         "傍晚再走回来。\n"
     )
     assert [(s.text[:3], s.text[-4:], s.kind) for s in split_text(page, language("zh"))] == [
-        ("他们的", "的木桥。", Kind.BODY),
-        ("瓦尼亚", "走回来。", Kind.BODY),
-        ("①伊万", "的爱称。", Kind.NOTE),
-        ("12", "12", Kind.NOTE),
+        ("他们的", "的木桥。", TextKind.BODY),
+        ("瓦尼亚", "走回来。", TextKind.BODY),
+        ("①伊万", "的爱称。", TextKind.NOTE),
+        ("12", "12", TextKind.NOTE),
     ]
 
 
 def test_an_inline_note_moves_to_the_end_of_its_paragraph():
     sentences = split_text("Он ел щи[1 - Суп из капусты] и молчал. Все ждали.", language("ru"))
     assert [(s.text, s.kind) for s in sentences] == [
-        ("Он ел щи и молчал.", Kind.BODY),
-        ("Все ждали.", Kind.BODY),
-        ("[1 - Суп из капусты]", Kind.NOTE),
+        ("Он ел щи и молчал.", TextKind.BODY),
+        ("Все ждали.", TextKind.BODY),
+        ("[1 - Суп из капусты]", TextKind.NOTE),
     ]
 
 
 def test_numbered_paragraphs_are_not_notes():
     sentences = split_text("[1] Он пришёл.\n[2] Она ушла.\n[3] Стемнело.", language("ru"))
-    assert {sentence.kind for sentence in sentences} == {Kind.BODY}
+    assert {sentence.kind for sentence in sentences} == {TextKind.BODY}
 
 
 def test_headings_and_paragraphs():
     text = "Глава 1. Маяк\nОн пришёл. Стемнело.\n\nII\n\nЧасть пути он шёл пешком."
     assert [(s.kind, s.starts_paragraph) for s in split_text(text, language("ru"))] == [
-        (Kind.HEADING, True),
-        (Kind.BODY, True),
-        (Kind.BODY, False),
-        (Kind.HEADING, True),
-        (Kind.BODY, True),
+        (TextKind.HEADING, True),
+        (TextKind.BODY, True),
+        (TextKind.BODY, False),
+        (TextKind.HEADING, True),
+        (TextKind.BODY, True),
     ]
 
 

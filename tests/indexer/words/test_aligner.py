@@ -6,7 +6,7 @@ from diglot_core.model.errors import ModelError
 from diglot_core.model.pairs import Tier
 from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.sources import GoldLinks
-from indexer.words import meanings
+from indexer.words import embeddings
 from indexer.words.aligner import WordAligner
 from indexer.words.gold import TokenPair, pharaoh
 from indexer.words.tokenised import link_tokenised
@@ -79,7 +79,7 @@ def test_links_do_not_depend_on_which_words_are_remembered(aligner, sample_words
     pairs = [TokenPair(tuple(a), tuple(b), no_links) for a, b in sample_words[:80]]
     monkeypatch.setattr(aligner, "tokens_at_once", 400)
     remembering = list(link_tokenised(pairs, aligner, ("ru", "zh"), attach=True))
-    monkeypatch.setattr(meanings, "_REMEMBERED", 0)
+    monkeypatch.setattr(embeddings, "_REMEMBERED", 0)
     forgetting = list(link_tokenised(pairs, aligner, ("ru", "zh"), attach=True))
     assert [pharaoh(links) for links in forgetting] == [pharaoh(links) for links in remembering]
 

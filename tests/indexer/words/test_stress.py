@@ -1,7 +1,7 @@
 import torch
 
 from diglot_core.languages import languages
-from indexer.words.stress import with_stress
+from indexer.words.languages.russian import with_stress
 from tests.synthetic import LANGS, pair_of
 
 

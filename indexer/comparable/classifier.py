@@ -1,0 +1,140 @@
+"""Small networks: one judges a candidate by itself, and two in turn judge it among the rest."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from diglot_core.model.pairs import SIDES
+from diglot_core.system.files import write_whole
+from indexer.comparable.features import CandidateFeatures
+from indexer.comparable.order import REACH, SURE, order_features, ordered_neighbours
+from indexer.sentences.arrays import Floats, Ints
+from indexer.sentences.model import Scorer, scorers_in
+
+SHIPPED = Path(__file__).with_name("labse-comparable.safetensors")
+_FORMAT = "diglot-comparable-1"
+DICTIONARY, LINKS, ORDER = "dictionary", "word links", "neighbours"
+KINDS = "vectors", "length", "anchors", DICTIONARY, LINKS, ORDER
+_DICTIONARY_WEIGHT = 0.5
+"""It is added outside the networks, so that a term which is found can only help."""
+_USUAL, _PRIOR_PAIRS = {"vectors": 0.78, LINKS: 0.7}, 5
+"""A true pair's cosine and its share of linked words, until the texts show their own."""
+_LEAST_CHANCE = 0.55
+_LEAST_SHARE = 0.002
+"""The training texts are too short to show a smaller one."""
+_CHANCE_SHARE, _LEAST_NEIGHBOURS = 0.02, 1.5
+"""Look-alikes grow with the texts, but stay under this share of the shorter one. Where the sure
+pairs do too, a pair is believed only with this many others in a row with it."""
+
+
+class PairClassifier(nn.Module):
+    def __init__(
+        self, alone: Scorer, among: Scorer, again: Scorer, kinds: Sequence[str] = KINDS
+    ) -> None:
+        super().__init__()
+        self.alone, self.among, self.again, self.kinds = alone, among, again, kinds
+
+    @classmethod
+    @cache
+    def read(cls) -> "PairClassifier":
+        scorers = scorers_in(load_file(SHIPPED))
+        return cls(scorers["alone"], scorers["among"], scorers["again"])
+
+    def write(self, path: Path) -> None:
+        write_whole(path, save(self.state_dict(), {"format": _FORMAT}))
+
+    @torch.inference_mode()
+    def choose(self, evidence: CandidateFeatures) -> tuple[Ints, Floats]:
+        """The numbers of the candidates that are pairs, and each one's probability."""
+        features = features_among(evidence, self.kinds, self.alone, self.among)
+        probs = self.again(features)[:, 0].sigmoid().numpy()
+        chosen = select_pairs(evidence, probs)
+        return chosen, probs[chosen]
+
+
+def select_pairs(evidence: CandidateFeatures, probs: Floats) -> Ints:
+    chosen = _disjoint(evidence, probs)
+    if (probs[chosen] > SURE).sum() >= _CHANCE_SHARE * min(evidence.sizes):
+        return chosen
+    kept = np.zeros_like(probs)
+    kept[chosen] = probs[chosen]
+    return chosen[ordered_neighbours(evidence, kept)[chosen] >= _LEAST_NEIGHBOURS]
+
+
+def features_alone(evidence: CandidateFeatures, kinds: Sequence[str]) -> Tensor:
+    columns = [evidence.kinds[kind] for kind in kinds if kind not in (DICTIONARY, ORDER)]
+    return torch.from_numpy(np.hstack(columns)).float()
+
+
+def features_among(
+    evidence: CandidateFeatures, kinds: Sequence[str], alone: Scorer, among: Scorer | None = None
+) -> Tensor:
+    """For the first round or, given that round's network, for the second."""
+    scores = _scores(alone, features_alone(evidence, kinds))
+    if DICTIONARY in kinds:
+        scores += _DICTIONARY_WEIGHT * np.arcsinh(evidence.kinds[DICTIONARY][:, 0])
+    features = _in_context(evidence, kinds, scores)
+    if among is None:
+        return features
+    revised = _in_context(evidence, kinds, _scores(among, features))
+    return torch.cat([features[:, :1], revised], dim=1)
+
+
+def _scores(scorer: Scorer, features: Tensor) -> Floats:
+    scores: Floats = scorer(features)[:, 0].detach().double().numpy()
+    return scores
+
+
+def _in_context(evidence: CandidateFeatures, kinds: Sequence[str], scores: Floats) -> Tensor:
+    odds = np.exp(scores.clip(-20, 20))
+    rivals = _rival_odds(evidence, odds)
+    probs = odds / (1 + odds + rivals)
+    # How much is translated sets the odds before any evidence: in the texts or, if more, nearby.
+    sure = np.where(probs > SURE, probs, 0)
+    share = np.full(len(odds), max((sure.sum() + 0.5) / (min(evidence.sizes) + 1), _LEAST_SHARE))
+    columns = [scores, np.log1p(rivals)]
+    if ORDER in kinds:
+        columns.append(order_features(evidence, probs))
+        nearby = ordered_neighbours(evidence, sure)
+        share = np.maximum(share, (nearby >= _LEAST_NEIGHBOURS) * nearby / (2 * REACH))
+    columns.append(np.log(share))
+    # The encoder knows some languages less well. The sure pairs show what a true one looks like.
+    for kind in (kind for kind in _USUAL if kind in kinds):
+        values = evidence.kinds[kind][:, : 1 + (kind == LINKS)].mean(1)
+        level = np.mean([*values[probs > SURE], *[_USUAL[kind]] * _PRIOR_PAIRS])
+        columns += [np.full(len(odds), level), values - level]
+    return torch.from_numpy(np.column_stack(columns)).float()
+
+
+def _rival_odds(evidence: CandidateFeatures, odds: Floats) -> Floats:
+    """The odds of the other candidates for its most contested sentence. Copies are no rivals."""
+    rivals = np.zeros_like(odds)
+    for side in SIDES:
+        starts, stops = evidence.runs[:, side].T
+        owners = np.repeat(np.arange(len(odds)), stops - starts)
+        places = starts[owners] + np.arange(len(owners)) - owners.searchsorted(owners)
+        copies = np.unique(places * len(odds) + evidence.wording[owners], return_inverse=True)[1]
+        everyone, own = (np.bincount(key, odds[owners])[key] for key in (places, copies))
+        np.maximum.at(rivals, owners, everyone - own)
+    return rivals
+
+
+def _disjoint(evidence: CandidateFeatures, probs: Floats) -> Ints:
+    """The likeliest first, so that each sentence is in one pair at most."""
+    left, right = (np.zeros(size, bool) for size in evidence.sizes)
+    # Copies of a pair take their turn together, and the one among neighbours goes first.
+    best_copy = np.zeros_like(probs)
+    np.maximum.at(best_copy, evidence.wording, probs)
+    turns = np.lexsort((-ordered_neighbours(evidence, probs), -best_copy[evidence.wording]))
+    chosen = []
+    for number in turns[probs[turns] > _LEAST_CHANCE]:
+        (a, b), (c, d) = evidence.runs[number]
+        if not (left[a:b].any() or right[c:d].any()):
+            left[a:b] = right[c:d] = True
+            chosen.append(number)
+    return np.array(sorted(chosen), np.int64)

@@ -1,0 +1,50 @@
+"""The second stage: pairs a source's sentences, unless they came paired."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from diglot_core.languages import Languages
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Pair
+from diglot_core.model.progress import Progress
+from indexer.comparable import NOTHING_FOUND, CachedEncoders, ComparableAligner
+from indexer.encoder.encoder import Encoder
+from indexer.pipeline.reading import CheckedSource, Position, SplitTexts
+from indexer.sentences import Bead, pair_sentences
+from indexer.sources import Row
+from indexer.words.aligner import Aligner, encoder_of
+
+
+def pair(
+    source: CheckedSource, start: Position, aligner: Aligner, checkpoint: Path, progress: Progress
+) -> Iterator[tuple[Row | Pair | Bead, Position]]:
+    """Streams the pairs from `start` on, each with the position at which it ends.
+
+    Comparable texts must be searched whole first, and that work is saved in `checkpoint`.
+    """
+    content = source.content
+    if isinstance(content, ComparableAligner):
+        with closing(CachedEncoders(aligner, checkpoint, progress)) as encoders:
+            found = content.pairs(encoders)
+        if not found:
+            raise InputError(NOTHING_FOUND)
+        return _after(content.beads(found), start)
+    if isinstance(content, tuple):
+        return _parallel(content, source.languages, encoder_of(aligner), start)
+    return ((each, (n, n)) for n, each in enumerate(content(start[0]), start[0] + 1))
+
+
+def _parallel(
+    texts: SplitTexts, languages: Languages, encoder: Encoder, start: Position
+) -> Iterator[tuple[Bead, Position]]:
+    for bead in pair_sentences(*texts, languages, encoder, start=start):
+        yield bead, (bead.left.stop, bead.right.stop)
+
+
+def _after(beads: Iterator[Bead], start: Position) -> Iterator[tuple[Bead, Position]]:
+    done = 0, 0
+    for bead in beads:
+        done = done[0] + len(bead.left), done[1] + len(bead.right)
+        if sum(done) > sum(start):
+            yield bead, done

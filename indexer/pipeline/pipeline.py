@@ -1,0 +1,146 @@
+"""Runs documents through the stages and into the store. `Pipeline._run` is the line of stages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property, partial
+from pathlib import Path
+
+from diglot_core.corpus import Corpus
+from diglot_core.editing.links import with_new_words_linked
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Document, Pair
+from diglot_core.model.progress import Progress, silent
+from diglot_core.store.edits.pending import pending_pairs, save_links
+from diglot_core.store.imports import ImportDraft, drafting
+from indexer.batches import ahead, by_tokens
+from indexer.pipeline.analysis import analyse, reanalyse
+from indexer.pipeline.pairing import pair
+from indexer.pipeline.reading import CheckedSource, Position
+from indexer.pipeline.writing import write, write_vectors
+from indexer.readers.texts import overlay
+from indexer.sources import Skipped, Source
+from indexer.words.aligner import Aligner, load_aligner
+from indexer.words.linker import UnlinkedPair, link
+from indexer.words.refining import refine
+
+_READ_AT_ONCE, _UPDATED_AT_ONCE = 1000, 50
+
+
+class Outcome(Enum):
+    ADDED = auto()
+    REPLACED = auto()
+    ALREADY_THERE = auto()
+    PAIRED_OTHERWISE = auto()
+    """The text is there, from a run with other options for finding its pairs or links."""
+    DESCRIBED = auto()
+    """The text was there, and its document now has the details that were given."""
+    DESCRIBED_OTHERWISE = auto()
+    """The text is there with other details, which stay, since replacing was not asked for."""
+
+
+@dataclass(frozen=True)
+class Report:
+    outcome: Outcome
+    document: Document
+    skipped: Sequence[Skipped] = ()
+    resumed: bool = False
+    """Whether it went on from an interrupted run."""
+
+
+class Pipeline:
+    def __init__(
+        self, corpus: Corpus, model: str | Aligner | None = None, progress: Progress = silent
+    ) -> None:
+        self.corpus, self._model, self._progress = corpus, model, progress
+
+    @cached_property
+    def aligner(self) -> Aligner:
+        """The word aligner, loaded only when there is something to link."""
+        model = self._model
+        return load_aligner(model) if model is None or isinstance(model, str) else model
+
+    def add(self, source: Source, checked: CheckedSource, old: Document | None = None) -> Report:
+        """Adds a source atomically, replacing the `old` document if one is given."""
+        store, content, title = self.corpus.store, checked.content_hash, source.metadata.title
+        metadata = overlay(old.metadata, source.metadata) if old else source.metadata
+        signature, replaces = self.aligner.signature, old.id if old else None
+        with store.database.lock(f"content-{content}"):
+            if known := store.document_with(content):  # another process was adding it
+                return Report(Outcome.ALREADY_THERE, known)
+            with drafting(
+                store.database, content, signature, replaces, title=title, origin=source.origin
+            ) as draft:
+                checkpoint = self._checkpoint(checked)
+                resumed = any(draft.done) or checkpoint.exists()
+                try:
+                    self._run(checked, draft, title)
+                except InputError:
+                    checkpoint.unlink(missing_ok=True)  # refused input cannot be resumed
+                    raise
+                draft.publish(metadata, source.langs, source.origin)
+                checkpoint.unlink(missing_ok=True)
+                document = store.document(draft.document_id)
+        return Report(
+            Outcome.REPLACED if old else Outcome.ADDED, document, checked.skipped, resumed
+        )
+
+    def realign(self) -> Iterator[Document]:
+        """Relinks each document that another model linked, and yields it when it is done."""
+        store, langs = self.corpus.store, self.corpus.langs()
+        signature = self.aligner.signature
+        for listed in store.documents():
+            if listed.model == signature:
+                continue
+            content = store.content_hash(listed)
+            with drafting(store.database, content, signature, listed.id) as draft:
+                # While we waited for the lock, it may have been edited, relinked or removed.
+                now = next((each for each in store.documents() if each.id == listed.id), None)
+                if not now or now.model != listed.model or store.content_hash(now) != content:
+                    continue
+                pairs, size = partial(self._stored_pairs, now), now.pairs + now.unpaired
+                source = CheckedSource(self.corpus.languages(), pairs, (size, size))
+                self._run(source, draft, now.metadata.title)
+                draft.publish(now.metadata, langs)
+            yield store.document(listed.id)
+
+    def update(self) -> int:
+        """Links the pairs whose text editors have changed, and returns how many there were."""
+        languages, store, count = self.corpus.languages(), self.corpus.store, 0
+        while pending := pending_pairs(store.database, _UPDATED_AT_ONCE):
+            analysed = [reanalyse(each.pair, languages) for each in pending]
+            refined = refine(link(analysed, self.aligner, languages), self.aligner, languages)
+            merged = [
+                with_new_words_linked(old.pair, new) if old.pair.has_curated_links else new
+                for old, new in zip(pending, refined, strict=True)
+            ]
+            write_vectors(store, refined, self.aligner, languages)
+            save_links(store.database, pending, merged)
+            count += len(pending)
+        return count
+
+    def _run(self, source: CheckedSource, draft: ImportDraft, title: str) -> None:
+        """Runs the stages after `reading.read`, resuming where the draft ends."""
+        aligner, languages, units = self.aligner, source.languages, source.units_before
+        paired = pair(source, draft.done, aligner, self._checkpoint(source), self._progress)
+        analysed = ((analyse(item, languages), end) for item, end in paired)
+        with self._progress(title, units(source.size) - units(draft.done), source.unit) as advance:
+            for batch in ahead(by_tokens(analysed, _tokens, aligner.tokens_at_once)):
+                start, end = draft.done, batch[-1][1]
+                linked = link([item for item, _ in batch], aligner, languages)
+                refined = refine(linked, aligner, languages)
+                write(self.corpus.store, draft, refined, end, aligner, languages)
+                advance(units(end) - units(start))
+
+    def _checkpoint(self, source: CheckedSource) -> Path:
+        return self.corpus.settings.folder / f"pairing-{source.content_hash}.sqlite"
+
+    def _stored_pairs(self, document: Document, start: int) -> Iterator[Pair]:
+        """Reads in slices, so that no read transaction stays open while the model runs."""
+        for first in range(start, document.pairs + document.unpaired, _READ_AT_ONCE):
+            rows = self.corpus.store.pairs_of(document, first, first + _READ_AT_ONCE)
+            yield from [stored.pair for stored in rows]
+
+
+def _tokens(item: tuple[UnlinkedPair, Position]) -> int:
+    return sum(len(side.tokens) for side in item[0].pair.sides)

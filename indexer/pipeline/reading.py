@@ -1,0 +1,111 @@
+"""The first stage: validates a source, splits its text into sentences, and hashes its content."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from itertools import islice
+
+from msgspec.msgpack import encode
+
+from diglot_core.languages import Languages, languages
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import MAX_TOKENS, Pair
+from indexer.comparable import ComparableAligner
+from indexer.pipeline.analysis import analyse_row, gold_links
+from indexer.sentences import Sentence, split_text
+from indexer.sources import ComparableSource, PairSource, Row, Skipped, Source
+
+_TEXT_DIGITS = 24
+
+Position = tuple[int, int]
+"""A count of sentences, or of ready pairs, on each side."""
+ReadyPairs = Callable[[int], Iterable[Row | Pair]]
+"""Streams pairs from the given one on."""
+SplitTexts = tuple[list[Sentence], list[Sentence]]
+
+
+@dataclass(frozen=True)
+class CheckedSource:
+    languages: Languages
+    content: ReadyPairs | SplitTexts | ComparableAligner
+    size: Position
+    digest: str = ""
+    """Of the text alone, whatever its file's name, format or encoding."""
+    options_digest: str = ""
+    """Of anything else that affects the pairs: a dictionary, or gold links."""
+    skipped: Sequence[Skipped] = ()
+
+    @property
+    def text_hash(self) -> str:
+        return self.digest[:_TEXT_DIGITS]
+
+    @property
+    def content_hash(self) -> str:
+        """The hash stored with the document: `text_hash`, then any hash of the options."""
+        with_options = (self.text_hash + self.options_digest)[: len(self.digest)]
+        return with_options if self.options_digest else self.digest
+
+    @property
+    def duplicate_prefix(self) -> str:
+        """If a stored content hash starts with this, the source would add nothing new."""
+        return self.content_hash if self.options_digest else self.text_hash
+
+    @property
+    def unit(self) -> str:
+        return "pairs" if callable(self.content) else "sentences"
+
+    def units_before(self, position: Position) -> int:
+        return position[0] if callable(self.content) else sum(position)
+
+
+def read(source: Source) -> CheckedSource:
+    """Reads the whole source once, so that a fault at its end costs no model time."""
+    both = languages(source.langs)
+    if isinstance(source, PairSource):
+        return _read_rows(source, both)
+    if isinstance(source, ComparableSource):
+        aligner, digest = ComparableAligner(source), _text_digest(map("".join, source.files))
+        options = blake2b(encode(sorted(source.entries))).hexdigest()
+        return CheckedSource(both, aligner, aligner.size, digest, options)
+    left, right = map(split_text, source.texts, both)
+    return CheckedSource(both, (left, right), (len(left), len(right)), _text_digest(source.texts))
+
+
+def _text_digest(texts: Iterable[str]) -> str:
+    return blake2b(encode(["".join(text.split()) for text in texts]), digest_size=16).hexdigest()
+
+
+def _read_rows(source: PairSource, both: Languages) -> CheckedSource:
+    count, texts, links, options = 0, blake2b(digest_size=16), blake2b(), ""
+    skipped = []
+    for row in _checked_rows(source, both):
+        if isinstance(row, Skipped):
+            skipped.append(row)
+            continue
+        texts.update(encode(row.texts))
+        count += 1
+        if row.gold:
+            links.update(encode(gold_links(row.gold)))
+            options = links.hexdigest()
+    if not count:
+        cause = f" {skipped[0].place}: {skipped[0].reason}." if skipped else ""
+        raise InputError(f"“{source.metadata.title}” holds no pair that can be added.{cause}")
+
+    def rows_from(start: int) -> Iterator[Row]:
+        return islice((r for r in _checked_rows(source, both) if isinstance(r, Row)), start, None)
+
+    return CheckedSource(both, rows_from, (count, count), texts.hexdigest(), options, skipped)
+
+
+def _checked_rows(source: PairSource, both: Languages) -> Iterator[Row | Skipped]:
+    too_long = f"a side has more than {MAX_TOKENS:,} words"
+    for row in source.rows():
+        is_too_long = isinstance(row, Row) and _is_too_long(row, both)
+        yield Skipped(row.place, too_long) if is_too_long else row
+
+
+def _is_too_long(row: Row, both: Languages) -> bool:
+    longest = max(map(len, row.texts))
+    if not MAX_TOKENS < longest <= 50 * MAX_TOKENS:
+        return longest > MAX_TOKENS
+    return any(len(side.tokens) > MAX_TOKENS for side in analyse_row(row, both))

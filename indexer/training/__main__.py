@@ -1,0 +1,85 @@
+"""The command `python -m indexer.training MODEL …`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from diglot_core.dictionary.context.vectors import SHIPPED as VECTORS
+from diglot_core.languages.tibetan.segmenter import WEIGHTS as TIBETAN
+from diglot_core.model.errors import DiglotError
+from diglot_core.model.progress import silent
+from indexer.comparable.classifier import SHIPPED as COMPARABLE
+from indexer.sentences.model import SHIPPED as BEADS
+from indexer.training import beads, comparable, tibetan, vectors, word_links
+from indexer.words.aligner import WordAligner
+from indexer.words.gold import read_gold
+from indexer.words.weights import SHIPPED as LINKS
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.group(subcommand_metavar="MODEL [ARGS]...")
+def main() -> None:
+    """Train a model that Diglot ships. Without --output, it replaces the shipped file."""
+
+
+def _model(name: str, shipped: Path) -> Callable[[Callable[..., Any]], click.Command]:
+    output = click.option("--output", type=_NEW_FILE, default=shipped, show_default=True)
+    return lambda function: main.command(name)(output(function))
+
+
+@_model("links", LINKS)
+@click.argument("gold", nargs=-1, required=True, type=_FILE)
+@click.option("--held-out", type=_FILE, required=True, help="Gold pairs to evaluate on.")
+@click.option("--model", help="The model to start from.  [default: the shipped one]")
+@click.option("--fresh", is_flag=True, help="Start from the bare encoder.")
+@click.option("--keep-encoder", is_flag=True, help="Train the classifier alone.")
+@click.option("--loose-possible", is_flag=True, help="GOLD's possible links count for little.")
+def _links(
+    gold: list[Path], held_out: Path, model: str | None, fresh: bool, output: Path, **flags: Any
+) -> None:
+    """The word aligner, from lines of `tokens ||| tokens ||| 0-0 1p2`."""
+    pairs = [pair for path in gold for pair in read_gold(path)]
+    data = word_links.TrainingData(pairs, read_gold(held_out), **flags)
+    result = word_links.train(model, data, output, silent, fresh=fresh, only_if_better=False)
+    click.echo(f"AER: {result.before.aer:.1f}% before, {result.after.aer:.1f}% after.")
+
+
+@_model("beads", BEADS)
+@click.argument("folder", type=_FOLDER)
+def _beads(folder: Path, output: Path) -> None:
+    """The sentence aligner, from the gold alignments in FOLDER."""
+    beads.train(folder, WordAligner.load().encoder, output)
+
+
+@_model("comparable", COMPARABLE)
+@click.argument("data", type=_FOLDER)
+@click.option("--cache", type=_NEW_FILE, help="Keeps the encoders' results between runs.")
+def _comparable(data: Path, cache: Path | None, output: Path) -> None:
+    """The pair classifier for comparable texts, from the corpora in DATA."""
+    comparable.train(data, WordAligner.load(), cache, output)
+
+
+@_model("tibetan", TIBETAN)
+@click.argument("text", type=_FILE)
+@click.argument("lists", nargs=-1, required=True, type=_FILE)
+def _tibetan(text: Path, lists: list[Path], output: Path) -> None:
+    """The Tibetan segmenter, from raw TEXT and LISTS of a word a line."""
+    tibetan.write(tibetan.train(text.read_text("utf-8"), tibetan.read_lists(lists)), output)
+
+
+@_model("vectors", VECTORS)
+def _vectors(output: Path) -> None:
+    """The general word vectors for context lookup. Needs the wordfreq package."""
+    vectors.write(vectors.common_lemmas(), WordAligner.load(), output)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (DiglotError, OSError, ModuleNotFoundError) as error:
+        raise SystemExit(f"Error: {error}") from None

@@ -1,0 +1,45 @@
+"""Makes the shipped vectors of common words, which depend on the shipped link model."""
+
+from pathlib import Path
+
+import numpy as np
+import regex
+
+from diglot_core.dictionary.context import vectors
+from diglot_core.languages import language
+from diglot_core.languages.russian.language import is_known
+from indexer.words.aligner import WordAligner
+
+_WIDTH = 128
+_RUSSIAN = regex.compile("[а-яё]{2,}")
+_CHINESE = regex.compile(r"\p{Han}+")
+
+
+def common_lemmas() -> list[str]:
+    """The lemmas of the commonest Russian and Chinese words, by the lists of wordfreq."""
+    from wordfreq import top_n_list
+
+    ru, zh = language("ru"), language("zh")
+    forms = filter(is_known, filter(_RUSSIAN.fullmatch, top_n_list("ru", 200_000, "large")))
+    readings = (reading for form in forms for reading in ru.readings(form))
+    lemmas = {ru.fold(r.lemma) for r in readings if r.weight > 0.1 and r.pos != "PROPN"}
+    chinese = map(zh.fold, filter(_CHINESE.fullmatch, top_n_list("zh", 25_000, "large")))
+    return sorted(lemmas.union(chinese))
+
+
+def write(words: list[str], aligner: WordAligner, path: Path) -> None:
+    embeddings = aligner.embeddings.matrix(words)
+    centre = embeddings.mean(axis=0).astype(np.float16)
+    spreads, directions = np.linalg.eigh(np.cov(embeddings.T))
+    # Half whitened, so that the few widest axes, which tell script and word class, do not rule.
+    axes = (directions / spreads.clip(1e-12) ** 0.25)[:, -_WIDTH:].astype(np.float16)
+    reduced = vectors.reduce(embeddings, centre.astype(np.float32), axes.astype(np.float32))
+    with path.open("wb") as file:
+        np.savez_compressed(
+            file,
+            words=np.frombuffer("\n".join(words).encode(), np.uint8),
+            vectors=reduced,
+            centre=centre,
+            axes=axes,
+            fingerprint=aligner.fingerprint,
+        )

@@ -1,0 +1,39 @@
+"""How alike two words are out of context."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.encoder.encoder import Encoder
+
+_REMEMBERED = 50_000
+
+
+class EmbeddingCache:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._at_once = 1 << 15 if encoder.hardware.is_gpu else 1 << 10
+        self._vectors: dict[str, NDArray[np.float32]] = {}
+
+    def begin_batch(self) -> None:
+        """Only here is anything forgotten, so a word that a batch has prepared stays known."""
+        if len(self._vectors) > _REMEMBERED:
+            self._vectors.clear()
+
+    def prepare(self, phrases: Iterable[str]) -> None:
+        """Encode these in bulk."""
+        new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._vectors]
+        for start in range(0, len(new), self._at_once):
+            batch = new[start : start + self._at_once]
+            # The encoder has mostly read Russian printed without ё.
+            printed = [phrase.replace("ё", "е") for phrase in batch]
+            vectors = self._encoder.embed_phrases(printed).cpu().numpy()
+            self._vectors.update(zip(batch, vectors, strict=True))
+
+    def matrix(self, phrases: Sequence[str]) -> NDArray[np.float32]:
+        self.prepare(phrases)
+        return np.stack([self._vectors[phrase] for phrase in phrases])
+
+    def similarity(self, first: str, second: str) -> float:
+        return round(float(self._vectors[first] @ self._vectors[second]), 3)

@@ -1,0 +1,1 @@
+"""Rules for one language each, which `refining.py` applies to linked pairs."""
