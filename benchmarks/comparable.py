@@ -77,7 +77,7 @@ def cross_validate(samples: Sequence[MixedExample], kinds: Sequence[str]) -> lis
 
 
 def figures(counts: Iterable[Counts]) -> str:
-    """Precision and recall or, where there is nothing to find, how many pairs were made up."""
+    """Formats precision and recall or, if there are no true pairs, the false positives."""
     right, made, wanted = np.sum([count[2:] for count in counts], axis=0)
     return f"{100 * right / max(made, 1):.1f} / {100 * right / wanted:.1f}" if wanted else str(made)
 
@@ -126,7 +126,7 @@ def report_test(data: Path) -> None:
 
 
 class _Seeded(CachedEncoders):
-    """The first half of each text translates the first half of the other."""
+    """Fake encoders, by which the first halves of the two texts translate each other."""
 
     def __init__(self, size: int) -> None:
         self.checkpoint, self.hardware, self.progress = (

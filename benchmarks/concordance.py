@@ -39,8 +39,7 @@ VIEWS = {
     **{f"export {kind}": f"/api/v1/export?format={kind}&" for kind in ("csv", "xlsx", "tmx")},
 }
 COSTLY = '[tag="gent"] []{0,5} [pos="VERB"]'
-MOST_RARE = 20
-"""Pairs."""
+MOST_PAIRS_IF_RARE = 20
 _SLOW_MS = 1000
 """A request that takes longer is not repeated."""
 
@@ -105,8 +104,8 @@ def main() -> None:
     drawn = draw_words(portal, [options.commonest], options.words)
     words = [word for text in drawn if (word := describe(portal, text))]
     groups = {
-        "rare": [word for word in words if word.pairs <= MOST_RARE],
-        "other": [word for word in words if word.pairs > MOST_RARE],
+        "rare": [word for word in words if word.pairs <= MOST_PAIRS_IF_RARE],
+        "other": [word for word in words if word.pairs > MOST_PAIRS_IF_RARE],
         options.commonest: list(filter(None, [describe(portal, options.commonest)])),
     }
     requests = {name: list(map(addresses, group)) for name, group in groups.items() if group}

@@ -35,7 +35,7 @@ _visitors = count(1)
 
 
 def start_export(port: int, q: str, kind: str) -> socket.socket:
-    """Asks for it, and reads nothing."""
+    """Requests an export, and reads none of it."""
     client = socket.create_connection(("127.0.0.1", port))
     lines = (
         f"GET /api/v1/export?{urlencode({'q': q, 'format': kind})} HTTP/1.1",
@@ -47,7 +47,7 @@ def start_export(port: int, q: str, kind: str) -> socket.socket:
 
 
 def timed(ask: Callable[[], float]) -> list[float]:
-    """With a gap between pages, in which costly work gets going again."""
+    """Times repeated requests, pausing between them so that costly work can restart."""
     times, end = list[float](), time.monotonic() + _SECONDS
     while time.monotonic() < end or len(times) < 2:
         times.append(ask())

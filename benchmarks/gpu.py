@@ -35,7 +35,7 @@ _COMPARED = 200
 
 
 def lay_out_model(folder: Path) -> str:
-    """As both aligners read it. Returns the name to give Diglot."""
+    """Writes a random encoder that both aligners can load, and returns Diglot's --model for it."""
     torch.manual_seed(0)
     vocabulary = [*_SPECIAL, *(f"##{ending}" for ending in _ENDINGS), *_WORDS]
     (folder / "vocab.txt").write_text("\n".join(vocabulary) + "\n")

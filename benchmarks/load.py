@@ -24,7 +24,7 @@ class Use(NamedTuple):
 
 
 def draw_uses(portal: Portal, count: int, seed: int = 0) -> list[Use]:
-    """Distinct words of running text, half from each side."""
+    """Samples distinct words of running text, half from each side."""
     chance, uses = random.Random(seed), list[Use]()
     for commonest in COMMONEST:
         by_word = {use.word.lower(): use for use in _uses(portal, commonest)}
@@ -48,7 +48,7 @@ def _uses(portal: Portal, commonest: str) -> Iterator[Use]:
 
 
 def addresses(use: Use) -> dict[str, str]:
-    """One request of each kind."""
+    """Returns one request of each kind."""
     word, translation, beside = use.word, use.translation, use.following.strip()
     return {
         "word": page(q=word),

@@ -12,17 +12,15 @@ from urllib.error import URLError
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
-MOST_RARE = 5
-MOST_MID = 1000
-"""Pairs."""
+MOST_PAIRS_IF_RARE = 5
+MOST_PAIRS_IF_MID = 1000
 
 
 class Portal:
     def __init__(self, url: str) -> None:
         self._url = url.rstrip("/")
 
-    def wait(self, seconds: int = 60) -> None:
-        """Until it has started."""
+    def wait_until_up(self, seconds: int = 60) -> None:
         for _ in range(seconds):
             with suppress(URLError):
                 self.milliseconds("/healthz")
@@ -46,7 +44,7 @@ def page(**parameters: str) -> str:
 
 
 def draw_words(portal: Portal, commonest: list[str], count: int) -> dict[str, str]:
-    """Words of running text, each with its sentence, from the commonest words' examples."""
+    """Samples words, each with its sentence, from the examples of the commonest words."""
     sentences = {
         hit["match"]["text"][slice(*link["match"])]: hit["match"]["text"]
         for word in commonest
@@ -70,8 +68,10 @@ def main() -> None:
     words = draw_words(portal, options.commonest, options.words)
     pairs = {word: portal.search(q=word, limit=0)["total"] for word in words}
     kinds = {
-        "rare words": [page(q=w) for w in words if pairs[w] <= MOST_RARE],
-        "mid words": [page(q=w) for w in words if MOST_RARE < pairs[w] <= MOST_MID],
+        "rare words": [page(q=w) for w in words if pairs[w] <= MOST_PAIRS_IF_RARE],
+        "mid words": [
+            page(q=w) for w in words if MOST_PAIRS_IF_RARE < pairs[w] <= MOST_PAIRS_IF_MID
+        ],
         **{word: [page(q=word)] * 20 for word in options.commonest},
         "suggestions": [f"/api/v1/suggestions?{urlencode({'q': w[:3]})}" for w in words],
         "with context": [page(q=w, context=sentence[:300]) for w, sentence in words.items()],

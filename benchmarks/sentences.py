@@ -19,8 +19,7 @@ from indexer.encoder.encoder import Encoder
 from indexer.sentences import pair_sentences, presplit
 from indexer.words.aligner import WordAligner
 
-WARM_UP = 4
-"""Sentences."""
+WARM_UP_SENTENCES = 4
 
 
 class Run(NamedTuple):
@@ -41,7 +40,7 @@ def align(gold: Path, encoder: Encoder, most: int | None = None) -> list[str]:
 
 def run_diglot(chapters: Sequence[Path]) -> Run:
     encoder = WordAligner.load().encoder  # anew for each run, so that no word is remembered
-    align(chapters[0], encoder, WARM_UP)
+    align(chapters[0], encoder, WARM_UP_SENTENCES)
     started = time.perf_counter()
     beads = [align(gold, encoder) for gold in chapters]
     return Run(beads, time.perf_counter() - started)
@@ -55,7 +54,7 @@ def run_bertalign(python: str, chapters: Sequence[Path]) -> Run:
 
 
 def strict_f1(chapters: Sequence[Path], run: Run) -> float:
-    """As Vecalign and Bertalign report it: one-sided beads count in precision only."""
+    """Returns F1 as Vecalign and Bertalign do: one-sided beads count in precision only."""
     made = right = wanted = found = 0
     for path, lines in zip(chapters, run.beads, strict=True):
         gold = set(path.read_text(encoding="utf-8").replace(" ", "").split())

@@ -23,11 +23,11 @@ DIGLOT = sys.executable, "-m", "diglot"
 
 @contextmanager
 def serving(corpus: Path, port: str) -> Iterator[tuple[str, int]]:
-    """Gives its address and its process."""
+    """Runs a portal, and yields its URL and process id."""
     with subprocess.Popen([*DIGLOT, "serve", "--corpus", corpus, "--port", port]) as server:
         url = f"http://127.0.0.1:{port}"
         try:
-            Portal(url).wait()
+            Portal(url).wait_until_up()
             yield url, server.pid
         finally:
             server.terminate()

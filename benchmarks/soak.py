@@ -44,7 +44,7 @@ def find(use: Use, portal: Portal) -> Any:
 
 
 def is_kept(use: Use, kind: int, portal: Portal) -> bool:
-    """As a reader finds it, so the index must have it too."""
+    """Checks an edit through a reader's search, so that the index must have it too."""
     if kind == 2:
         found = portal.search(q=use.word, headword=use.word, limit=0)
         return any(each["text"] == use.pair for each in found["translations"])
@@ -63,7 +63,7 @@ def read(portal: Portal, uses: list[Use], seed: int, end: float) -> list[tuple[i
 
 
 def memory(server: int) -> Counter[str]:
-    """The most that a worker holds, in MB."""
+    """Returns the largest memory use of any worker, in MB."""
     most: Counter[str] = Counter()
     for worker in Path(f"/proc/{server}/task/{server}/children").read_text().split():
         sizes = re.findall(r"(VmHWM|RssAnon):\s+(\d+)", Path(f"/proc/{worker}/status").read_text())

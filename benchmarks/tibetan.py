@@ -27,7 +27,7 @@ _LEAST_LINKED = 3
 
 
 def sentence_ends(table: Path) -> None:
-    """Each article's rows are joined by spaces and split again."""
+    """Joins each article's rows with spaces, splits them again, and scores the sentence ends."""
     rows = [line.split("\t") for line in table.read_text("utf-8").splitlines()[1 : _HELD_OUT + 1]]
     right = found = wanted = 0
     for _, article in groupby(rows, key=lambda row: row[0]):

@@ -76,7 +76,7 @@ def average_precision(ranked: list[tuple[float, bool]]) -> float:
 
 
 def report(scored: list[Scored]) -> None:
-    """What the list leaves out ranks last, and its synonyms count as missed."""
+    """Prints average precision. Pairs that the list leaves out rank last."""
     orders = {
         "the queue": [likelihood(e.traits) if e.traits else -np.inf for e in scored],
         "similarity alone": [e.traits.similarity if e.traits else -np.inf for e in scored],
@@ -87,7 +87,7 @@ def report(scored: list[Scored]) -> None:
 
 
 def report_corpus(scored: list[Scored], folder: Path) -> None:
-    """With what the corpus adds. A pair of lemmas takes the best score of its forms."""
+    """Scores a corpus's own list. A pair of lemmas takes the best score of its forms."""
     best = {each.key: each for each in sorted(scored, key=lambda each: each.score) if each.traits}
     listed = WordListCache(Diglot(folder).corpus).exact().substitutions
     rows = [row for row in listed if row.key in best]

@@ -23,7 +23,7 @@ from diglot_core.languages import languages
 from diglot_core.model.pairs import Langs, Link, Tier
 from indexer.encoder.pretrained import LABSE
 from indexer.readers import read
-from indexer.sources import GoldLinks, PairSource, Row
+from indexer.sources import GoldLinks, InputRow, PairSource
 from indexer.words import statistical
 from indexer.words.aligner import WordAligner, load_aligner
 from indexer.words.evaluation import evaluate
@@ -65,7 +65,7 @@ def run_awesome(python: str, folder: Path, name: str, pairs: Sequence[TokenPair]
 
 
 def lay_out_labse(folder: Path) -> None:
-    """As awesome-align reads it."""
+    """Writes LaBSE in the layout that awesome-align loads."""
     for name in "config.json", "vocab.txt", "tokenizer_config.json":
         (folder / name).symlink_to(hf_hub_download(LABSE, name))
     weights = load_file(hf_hub_download(LABSE, "model.safetensors"))
@@ -73,7 +73,7 @@ def lay_out_labse(folder: Path) -> None:
 
 
 def further_text(data: Path, langs: Langs) -> list[TokenPair]:
-    """A statistical aligner learns from what it links, so it gets the corpora where they fit."""
+    """Returns more text for the statistical aligner, which learns from what it links."""
     if langs != ("ru", "zh"):
         return []
     names = "tatoeba", "master-margarita", "ntrex"
@@ -82,7 +82,7 @@ def further_text(data: Path, langs: Langs) -> list[TokenPair]:
     ru, zh = languages(langs)
     return [
         TokenPair((*ru.words(ru.analyse(left)),), (*zh.words(zh.analyse(right)),), NO_LINKS)
-        for left, right in (row.texts for row in rows if isinstance(row, Row))
+        for left, right in (row.texts for row in rows if isinstance(row, InputRow))
     ]
 
 

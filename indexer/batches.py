@@ -1,4 +1,4 @@
-"""Work in steps of a bounded size: the most that is held in memory, and that a crash can cost."""
+"""Splits a stream into batches, which bound both memory and the work that a crash can lose."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,7 +23,7 @@ def by_tokens(
 
 
 def ahead(batches: Iterable[list[Item]]) -> Iterator[list[Item]]:
-    """Makes the next batch in another thread, so that the model need not wait for it."""
+    """Prepares the next batch in another thread, so that the model need not wait for it."""
     source = iter(batches)
     with ThreadPoolExecutor(1, "ahead") as thread:
         coming = thread.submit(next, source, None)

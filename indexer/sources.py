@@ -10,16 +10,16 @@ _NO_DETAILS = Metadata("")
 
 @dataclass(frozen=True, slots=True)
 class GoldLinks:
-    """Links that came with a pair. They count its space-separated tokens from 0."""
+    """Links supplied with a pair, as indices of its space-separated tokens, from 0."""
 
     sure: frozenset[tuple[int, int]]
     possible: frozenset[tuple[int, int]]
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class InputRow:
     texts: tuple[str, str]
-    """Both hold text, in the order of the source's languages."""
+    """Never empty, and in the order of the source's languages."""
     place: str
     """For messages: "pairs.tsv, line 12"."""
     gold: GoldLinks | None = None
@@ -29,24 +29,24 @@ class Row:
 class Skipped:
     place: str
     reason: str
-    """The same words for each row with the same fault, so that a summary can count them."""
+    """Worded alike for every row with the same fault, so that a summary can count them."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Described:
     origin: str = ""
-    """A hash of the path of its file, by which `--replace` finds its document."""
+    """A hash of the file's path, by which `--replace` finds the document."""
     details: Metadata = _NO_DETAILS
-    """What the user or a manifest says of it, as against what its file or its name suggests."""
+    """Metadata given by the user or a manifest, as opposed to that guessed from the file."""
 
 
 @dataclass(frozen=True)
 class PairSource(_Described):
-    """Ready pairs."""
+    """Sentences that are already paired."""
 
     metadata: Metadata
     langs: Langs
-    rows: Callable[[], Iterator[Row | Skipped]]
+    rows: Callable[[], Iterator[InputRow | Skipped]]
     """Reads from the start on each call, so that a large file is never held whole."""
 
 

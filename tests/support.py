@@ -11,7 +11,7 @@ from diglot_core.search import Search, look_up
 from indexer.pipeline import Pipeline
 from indexer.pipeline.adding import add_all
 from indexer.readers import read
-from indexer.sources import PairSource, Row
+from indexer.sources import InputRow, PairSource
 
 SAMPLE = Path(diglot.__file__).with_name("sample")
 
@@ -27,7 +27,9 @@ def add_files(corpus, aligner, *paths):
 
 
 def add_rows(corpus, aligner, rows, *, title="pairs", langs=("ru", "zh"), replace=False, **about):
-    numbered = [Row(tuple(texts), f"row {number}") for number, texts in enumerate(rows, start=1)]
+    numbered = [
+        InputRow(tuple(texts), f"row {number}") for number, texts in enumerate(rows, start=1)
+    ]
     source = PairSource(Metadata(title, **about), langs, lambda: iter(numbered))
     return _add(corpus, aligner, source, replace=replace)
 

@@ -1,4 +1,4 @@
-"""From two comparable texts to beads."""
+"""Mines sentence pairs from two comparable texts, and returns them as beads."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -15,8 +15,7 @@ from indexer.comparable.text import ComparableText
 from indexer.sentences.bead import Bead, join_sides
 from indexer.sources import ComparableSource
 
-MOST_SENTENCES = 500_000
-"""In either text."""
+MOST_PER_SIDE = 500_000
 NOTHING_FOUND = (
     "No sentence of one text was found translated in the other, so nothing was added. "
     "Check that these are the right texts."
@@ -25,7 +24,7 @@ NOTHING_FOUND = (
 
 class MinedPair(NamedTuple):
     left: tuple[int, int]
-    """The number of its first sentence, and of the one after its last."""
+    """Start and stop, as sentence indices."""
     right: tuple[int, int]
     confidence: float
 
@@ -42,21 +41,21 @@ class ComparableAligner:
         ]
         self._sentences = [[each for file in files for each in file] for files in self._files]
         self.size = len(self._sentences[0]), len(self._sentences[1])
-        if max(self.size) > MOST_SENTENCES:
+        if max(self.size) > MOST_PER_SIDE:
             raise InputError(
                 f"A side has {max(self.size):,} sentences, and --comparable takes up to "
-                f"{MOST_SENTENCES:,}. Split the texts, by year or by subject."
+                f"{MOST_PER_SIDE:,}. Split the texts, by year or by subject."
             )
 
     def pairs(self, encoders: CachedEncoders) -> list[MinedPair]:
-        """In the order of the left text. A run that is resumed gets the very same ones."""
-        question = self._files, self._entries
-        return encoders.checkpoint.value(question, lambda: self._find(encoders), list[MinedPair])
+        """Returns the pairs in the left text's order. A resumed run gets the same ones."""
+        key = self._files, self._entries
+        return encoders.checkpoint.value(key, lambda: self._find(encoders), list[MinedPair])
 
     def beads(self, pairs: Sequence[MinedPair]) -> Iterator[Bead]:
-        """Every sentence in exactly one bead, in the order of the left text.
+        """Yields every sentence in exactly one bead, in the order of the left text.
 
-        A right sentence with no partner follows the one that it follows in its own text.
+        An unpaired right sentence comes after the one that precedes it in its own text.
         """
         starts = sorted(pair.right[0] for pair in pairs)
         next_start = dict(zip([-1, *starts], [*starts, self.size[1]], strict=True))

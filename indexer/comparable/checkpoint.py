@@ -1,4 +1,4 @@
-"""What the models have worked out so far, kept so that an interrupted run need not repeat it."""
+"""Saves the encoders' results in SQLite, so that an interrupted run need not repeat them."""
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 
 class PairingCheckpoint:
     def __init__(self, path: Path | None = None) -> None:
-        """With no path it is a temporary file, which SQLite deletes."""
+        """Without a path it uses a temporary file, which SQLite deletes."""
         self._name = path or "a temporary file"
         if path:
             make_private_folder(path.parent)
@@ -31,7 +31,7 @@ class PairingCheckpoint:
     def rows(
         self, task: str, items: Sequence[Item], work: Callable[[Sequence[Item]], Floats]
     ) -> Floats:
-        """A row of float16 for each item. `work` gets only the items that have none yet."""
+        """Returns a float16 row for each item, calling `work` only on those not saved yet."""
         keys = [_key(task, item) for item in items]
         found = {key: self._get(key) for key in keys}
         if new := {key: item for key, item in zip(keys, items, strict=True) if not found[key]}:
@@ -41,8 +41,8 @@ class PairingCheckpoint:
             found |= made
         return np.stack([np.frombuffer(found[key], np.float16) for key in keys])
 
-    def value(self, question: object, work: Callable[[], Item], kind: type[Item]) -> Item:
-        key = _key(question)
+    def value(self, query: object, work: Callable[[], Item], kind: type[Item]) -> Item:
+        key = _key(query)
         if not self._get(key):
             self._put({key: msgspec.msgpack.encode(work())})
         return msgspec.msgpack.decode(self._get(key), type=kind)

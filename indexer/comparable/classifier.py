@@ -1,4 +1,4 @@
-"""Small networks: one judges a candidate by itself, and two in turn judge it among the rest."""
+"""Chooses pairs with three small networks: one scores a candidate alone, and two in context."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -21,15 +21,15 @@ _FORMAT = "diglot-comparable-1"
 DICTIONARY, LINKS, ORDER = "dictionary", "word links", "neighbours"
 KINDS = "vectors", "length", "anchors", DICTIONARY, LINKS, ORDER
 _DICTIONARY_WEIGHT = 0.5
-"""It is added outside the networks, so that a term which is found can only help."""
+"""Added outside the networks, so that a dictionary match can only raise a score."""
 _USUAL, _PRIOR_PAIRS = {"vectors": 0.78, LINKS: 0.7}, 5
-"""A true pair's cosine and its share of linked words, until the texts show their own."""
+"""Priors for a true pair's cosine and share of linked words, and their weight in pairs."""
 _LEAST_CHANCE = 0.55
 _LEAST_SHARE = 0.002
-"""The training texts are too short to show a smaller one."""
+"""A floor on the translated share, since the training texts are too short to show less."""
 _CHANCE_SHARE, _LEAST_NEIGHBOURS = 0.02, 1.5
-"""Look-alikes grow with the texts, but stay under this share of the shorter one. Where the sure
-pairs do too, a pair is believed only with this many others in a row with it."""
+"""Coincidences stay under this share of the shorter text. If the sure pairs do too, a pair is kept
+only if it has this many neighbours in order."""
 
 
 class PairClassifier(nn.Module):
@@ -50,7 +50,7 @@ class PairClassifier(nn.Module):
 
     @torch.inference_mode()
     def choose(self, evidence: CandidateFeatures) -> tuple[Ints, Floats]:
-        """The numbers of the candidates that are pairs, and each one's probability."""
+        """Returns the indices of the candidates that are pairs, and their probabilities."""
         features = features_among(evidence, self.kinds, self.alone, self.among)
         probs = self.again(features)[:, 0].sigmoid().numpy()
         chosen = select_pairs(evidence, probs)
@@ -74,7 +74,7 @@ def features_alone(evidence: CandidateFeatures, kinds: Sequence[str]) -> Tensor:
 def features_among(
     evidence: CandidateFeatures, kinds: Sequence[str], alone: Scorer, among: Scorer | None = None
 ) -> Tensor:
-    """For the first round or, given that round's network, for the second."""
+    """Returns the input of the second network or, given that one as `among`, of the third."""
     scores = _scores(alone, features_alone(evidence, kinds))
     if DICTIONARY in kinds:
         scores += _DICTIONARY_WEIGHT * np.arcsinh(evidence.kinds[DICTIONARY][:, 0])
@@ -94,7 +94,7 @@ def _in_context(evidence: CandidateFeatures, kinds: Sequence[str], scores: Float
     odds = np.exp(scores.clip(-20, 20))
     rivals = _rival_odds(evidence, odds)
     probs = odds / (1 + odds + rivals)
-    # How much is translated sets the odds before any evidence: in the texts or, if more, nearby.
+    # The prior is the translated share: of the whole texts or, if higher, of the neighbourhood.
     sure = np.where(probs > SURE, probs, 0)
     share = np.full(len(odds), max((sure.sum() + 0.5) / (min(evidence.sizes) + 1), _LEAST_SHARE))
     columns = [scores, np.log1p(rivals)]
@@ -103,7 +103,7 @@ def _in_context(evidence: CandidateFeatures, kinds: Sequence[str], scores: Float
         nearby = ordered_neighbours(evidence, sure)
         share = np.maximum(share, (nearby >= _LEAST_NEIGHBOURS) * nearby / (2 * REACH))
     columns.append(np.log(share))
-    # The encoder knows some languages less well. The sure pairs show what a true one looks like.
+    # Calibrate on the sure pairs, since the encoder knows some languages less well.
     for kind in (kind for kind in _USUAL if kind in kinds):
         values = evidence.kinds[kind][:, : 1 + (kind == LINKS)].mean(1)
         level = np.mean([*values[probs > SURE], *[_USUAL[kind]] * _PRIOR_PAIRS])
@@ -112,7 +112,7 @@ def _in_context(evidence: CandidateFeatures, kinds: Sequence[str], scores: Float
 
 
 def _rival_odds(evidence: CandidateFeatures, odds: Floats) -> Floats:
-    """The odds of the other candidates for its most contested sentence. Copies are no rivals."""
+    """Sums the odds of other candidates for its most contested sentence, ignoring copies."""
     rivals = np.zeros_like(odds)
     for side in SIDES:
         starts, stops = evidence.runs[:, side].T
@@ -125,9 +125,9 @@ def _rival_odds(evidence: CandidateFeatures, odds: Floats) -> Floats:
 
 
 def _disjoint(evidence: CandidateFeatures, probs: Floats) -> Ints:
-    """The likeliest first, so that each sentence is in one pair at most."""
+    """Picks candidates greedily by probability, so that no sentence is in two pairs."""
     left, right = (np.zeros(size, bool) for size in evidence.sizes)
-    # Copies of a pair take their turn together, and the one among neighbours goes first.
+    # Copies of a pair are ranked together, and the one with the most neighbours goes first.
     best_copy = np.zeros_like(probs)
     np.maximum.at(best_copy, evidence.wording, probs)
     turns = np.lexsort((-ordered_neighbours(evidence, probs), -best_copy[evidence.wording]))

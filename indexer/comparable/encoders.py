@@ -1,4 +1,4 @@
-"""The two costly questions to the encoders. Answers are remembered."""
+"""The two costly steps, sentence vectors and word links, with their results checkpointed."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -22,7 +22,7 @@ from indexer.words.weights import SHIPPED, Weights
 
 Item = TypeVar("Item")
 CandidateWords = tuple[Sequence[Words], Sequence[Words]]
-"""A candidate pair: the words of each sentence on each side."""
+"""The words of each sentence on each side of a candidate pair."""
 
 
 class CachedEncoders:
@@ -48,7 +48,7 @@ class CachedEncoders:
         return found
 
     def link_mass(self, pairs: Sequence[CandidateWords]) -> Floats:
-        """Pairs × sides × (the share of words that are linked, that of the worst sentence)."""
+        """Returns pairs × sides × (the share of linked words, that share in the worst sentence)."""
 
         def size(pair: CandidateWords) -> int:
             return sum(len(words) for side in pair for words in side)
@@ -69,7 +69,7 @@ class CachedEncoders:
     def _fill(
         self,
         rows: Floats,
-        question: str,
+        task: str,
         items: Sequence[Item],
         size: Callable[[Item], int],
         work: Callable[[Sequence[Item]], Floats],
@@ -77,7 +77,7 @@ class CachedEncoders:
     ) -> None:
         done = 0
         for batch in by_tokens(items, size, self.aligner.tokens_at_once):
-            rows[done : done + len(batch)] = self.checkpoint.rows(question, batch, work)
+            rows[done : done + len(batch)] = self.checkpoint.rows(task, batch, work)
             done += len(batch)
             advance(len(batch))
 

@@ -1,4 +1,4 @@
-"""All that is known of each candidate pair by itself."""
+"""Collects the features of each candidate pair that do not depend on other pairs."""
 
 from dataclasses import dataclass
 
@@ -16,19 +16,18 @@ from indexer.sentences.arrays import Floats, Ints
 @dataclass(frozen=True)
 class CandidateFeatures:
     runs: Ints
-    """Candidates × sides × (the first place, the place after the last)."""
+    """Candidates × sides × (start, stop), as places."""
     sizes: tuple[int, int]
-    """How many places each text has."""
     kinds: dict[str, Floats]
-    """For each kind of evidence, a row for each candidate. Neither side is special in any."""
+    """For each group of features, a row for each candidate. All are symmetric in the sides."""
     wording: Ints
-    """A number for each candidate, which those with the same two texts share."""
+    """An id for each candidate, shared by those with the same two texts."""
 
 
 def candidate_features(
     texts: Texts, encoders: CachedEncoders, dictionary: UserDictionary
 ) -> CandidateFeatures | None:
-    """None if no two sentences are alike at all."""
+    """Shortlists candidates and computes their features. Returns None if there are none."""
     if not all(texts) or not len((found := shortlist(texts, encoders)).runs):
         return None
     kinds = {

@@ -1,4 +1,4 @@
-"""What the pairs around a candidate say of it: articles move, but keep their inner order."""
+"""Features from the pairs around a candidate: articles move, but keep their inner order."""
 
 from typing import NamedTuple
 
@@ -14,44 +14,44 @@ SURE = 0.9
 
 
 class _Neighbours(NamedTuple):
-    """One way from each candidate."""
+    """The neighbours of each candidate in one direction."""
 
     nearness: Floats
-    """Of the nearest pair in order."""
-    along: Floats
+    """How near the nearest pair in order is."""
+    ordered: Floats
     """The number of pairs in order."""
-    astray: Floats
+    unordered: Floats
     """The number that are nearby in one text, and not in order."""
     crossing: Floats
-    """The chance of a pair that is just after it in one text, and just before in the other."""
+    """The probability of a pair that is just after it in one text, and just before in the other."""
 
 
 def order_features(evidence: CandidateFeatures, probs: Floats) -> Floats:
-    """How near the pairs before and after it are, and whether they cross it or lead elsewhere.
+    """Returns how near the neighbouring pairs are, and whether they are in order.
 
-    The last columns say how much the whole texts keep order, so shuffled ones lose nothing.
+    The last columns measure order in the whole texts, so that shuffled texts are not penalised.
     """
-    ahead, back = (_look(evidence, probs, direction) for direction in (1, -1))
+    ahead, back = (_neighbours(evidence, probs, direction) for direction in (1, -1))
     nearness = np.sort(np.column_stack([ahead.nearness, back.nearness]))
-    along, astray = ahead.along + back.along, ahead.astray + back.astray
+    ordered, unordered = ahead.ordered + back.ordered, ahead.unordered + back.unordered
     crossing = np.maximum(ahead.crossing, back.crossing)
     sure = probs > SURE
-    orderly = (along[sure].clip(max=1).sum() + 1) / (sure.sum() + 2)
-    local = np.column_stack([nearness, np.log1p(along), np.log1p(astray), crossing])
+    orderly = (ordered[sure].clip(max=1).sum() + 1) / (sure.sum() + 2)
+    local = np.column_stack([nearness, np.log1p(ordered), np.log1p(unordered), crossing])
     return np.column_stack([local, orderly * local, np.full(len(probs), orderly)])
 
 
 def ordered_neighbours(evidence: CandidateFeatures, probs: Floats) -> Floats:
-    """The expected number of pairs that stand near each candidate, in order, in both texts."""
-    return _look(evidence, probs, 1).along + _look(evidence, probs, -1).along
+    """Returns the expected number of pairs near each candidate, and in order, in both texts."""
+    return _neighbours(evidence, probs, 1).ordered + _neighbours(evidence, probs, -1).ordered
 
 
-def _look(evidence: CandidateFeatures, probs: Floats, direction: int) -> _Neighbours:
+def _neighbours(evidence: CandidateFeatures, probs: Floats, direction: int) -> _Neighbours:
     runs = evidence.runs if direction > 0 else _reversed(evidence)
     starts, stops = runs[..., 0], runs[..., 1]
-    nearness, along, astray, crossing = np.zeros((4, len(runs)))
+    nearness, ordered, unordered, crossing = np.zeros((4, len(runs)))
     for side in SIDES:
-        # Only the likeliest candidate that starts at a place speaks for it.
+        # Each place is represented by the likeliest candidate that starts there.
         order = np.lexsort((-probs, starts[:, side]))
         places, firsts = np.unique(starts[order, side], return_index=True)
         likeliest = np.full(evidence.sizes[side] + REACH + 1, -1)
@@ -62,11 +62,11 @@ def _look(evidence: CandidateFeatures, probs: Floats, direction: int) -> _Neighb
             other_gap = starts[other, 1 - side] - stops[:, 1 - side]
             in_order = (other_gap >= 0) & (other_gap < REACH)
             nearness = np.maximum(nearness, in_order * chance / (1 + (gap + abs(other_gap)) / 4))
-            along += in_order * chance / 2
-            astray += ~in_order * chance / (1 + gap)
+            ordered += in_order * chance / 2
+            unordered += ~in_order * chance / (1 + gap)
             behind = starts[:, 1 - side] - stops[other, 1 - side]
             crossing = np.maximum(crossing, ((behind >= 0) & (behind < REACH)) * chance)
-    return _Neighbours(nearness, along, astray, crossing)
+    return _Neighbours(nearness, ordered, unordered, crossing)
 
 
 def _reversed(evidence: CandidateFeatures) -> Ints:

@@ -1,4 +1,4 @@
-"""Each sentence's nearest sentences in the other language: exact, and a tile at a time."""
+"""Exact nearest-neighbour search between two texts' sentence vectors, a tile at a time."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Nearest(NamedTuple):
 def nearest(
     left: Floats, right: Floats, hardware: Hardware, advance: Advance
 ) -> tuple[Nearest, Nearest]:
-    """Beside the vectors and the result, memory holds one tile, whatever the texts' size."""
+    """Returns each side's neighbours in the other. Only one tile of products is in memory."""
     number_type = torch.bfloat16 if hardware.halves else torch.float32
 
     def tile_of(vectors: Floats, start: int) -> Tensor:
@@ -70,7 +70,7 @@ class _Best:
 
 
 def _exact(tiles: list[_Best], own: Floats, other: Floats) -> Nearest:
-    """The tiles' products are rounded, so those of the chosen few are worked out again."""
+    """Recomputes the chosen neighbours' cosines in float32, and sorts by them."""
     numbers = torch.cat([best.columns for best in tiles]).cpu().numpy()
     rows = np.arange(len(own)).repeat(numbers.shape[1])
     found = cosines(own, other, rows, numbers.ravel()).reshape(numbers.shape)

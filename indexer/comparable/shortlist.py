@@ -1,4 +1,4 @@
-"""The few pairs that deserve a close look, with what the sentence vectors say of them."""
+"""Shortlists candidate pairs by their sentence vectors, with the features that those give."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -12,17 +12,16 @@ from indexer.comparable.search import Nearest, cosines, nearest
 from indexer.comparable.text import ComparableText, Texts
 from indexer.sentences.arrays import Flags, Floats, Ints
 
-MOST_SENTENCES = 5
-"""In a pair, both sides together."""
+_MOST_IN_PAIR = 5
 _CROWD = 4
-"""How many other neighbours show how near a sentence comes to others by chance."""
+"""How many neighbours are averaged to estimate a sentence's similarity by chance."""
 _BACKGROUND = 0.25
 """The cosine of a chance neighbour, for a text that is too short to have any."""
 _LEAST_MARGIN, _CLEAR_MARGIN = 0.03, 0.15
 _NEARBY = 4
 _COPIES = 16
 _UNSEEN = 20
-"""Added to a text's size, so that the centre of a few sentences is not those sentences."""
+"""Added to a text's size, to shrink the centroid of a short text towards zero."""
 _SUM_SLACK, _SLACK = 0.01, 0.01
 """How far a pair's cosine may fall as it takes in a sentence: as estimated, and as encoded."""
 
@@ -30,14 +29,14 @@ _SUM_SLACK, _SLACK = 0.01, 0.01
 @dataclass(frozen=True)
 class Shortlist:
     runs: Ints
-    """Candidates × sides × (the first place, the place after the last)."""
+    """Candidates × sides × (start, stop), as places."""
     cosine: Floats
     centred: Floats
-    """The cosine less what all the sentences of each text have in common."""
+    """The cosine after subtracting each text's centroid."""
     rival: Floats
     """Candidates × sides: the cosine of the best other partner that a sentence of it has."""
     crowd: Floats
-    """Candidates × sides: the mean of the next few."""
+    """Candidates × sides: the mean cosine of the next few partners."""
     gain: Floats
     """How much its last sentence added to the cosine. It is 0 for one against one."""
     outgrown: Floats
@@ -48,12 +47,12 @@ class Shortlist:
         return self.leads_by(_CLEAR_MARGIN)
 
     def leads_by(self, margin: float) -> Flags:
-        """Whether each side is the other's nearest, and by this much over the crowd."""
+        """Whether the sides are mutual nearest neighbours, and beat `crowd` by this margin."""
         leads: Flags = self.cosine > np.maximum(self.rival.max(1), self.crowd.mean(1) + margin)
         return leads
 
 
-class _Space:
+class _TextVectors:
     """A text's vectors. Copies of a sentence share one, so that they are not rivals."""
 
     near: Nearest
@@ -71,8 +70,8 @@ class _Space:
         self.vectors = encoders.vectors(f"Reading {text.language.tag}", list(places))
         self.centre = self.vectors.sum(0, dtype=np.float32) / (len(places) + _UNSEEN)
 
-    def others(self, run: Ints, other: "_Space", other_run: Ints) -> tuple[Floats, Floats]:
-        """The rival and the crowd of each run, leaving out its partners."""
+    def others(self, run: Ints, other: "_TextVectors", other_run: Ints) -> tuple[Floats, Floats]:
+        """Returns `rival` and `crowd` for each run, leaving out its own partners."""
         own, partners = self.number_at[_places(run)], other.number_at[_places(other_run)]
         is_partner = (self.near.numbers[own][..., None] == partners[:, None, None]).any(-1)
         found = np.where(is_partner, 0, self.near.cosines[own])
@@ -81,27 +80,27 @@ class _Space:
         return best[..., -1].max(1), best.mean(-1).max(1)
 
     def summed(self, start: int, stop: int) -> Floats:
-        """A guess at the vector of several sentences."""
+        """Estimates the vector of several sentences without encoding them together."""
         weights = np.sqrt([len(text) for text in self.text.texts[start:stop]], dtype=np.float32)
         total: Floats = weights @ self.vectors[self.number_at[start:stop]].astype(np.float32)
         return total / np.linalg.norm(total)
 
 
-_Spaces = tuple[_Space, _Space]
+_Spaces = tuple[_TextVectors, _TextVectors]
 
 
 def shortlist(texts: Texts, encoders: CachedEncoders) -> Shortlist:
-    spaces = left, right = _Space(texts[0], encoders), _Space(texts[1], encoders)
+    spaces = left, right = _TextVectors(texts[0], encoders), _TextVectors(texts[1], encoders)
     with encoders.progress("Searching", len(left.vectors), "sentences") as advance:
         left.near, right.near = nearest(left.vectors, right.vectors, encoders.hardware, advance)
     for space in spaces:
         space.to_centres = np.einsum("vw,cw->vc", space.vectors, [left.centre, right.centre])
     seeds = _seeds(spaces)
-    return _described(spaces, *_grown(seeds, spaces, encoders))
+    return _with_features(spaces, *_extended(seeds, spaces, encoders))
 
 
 def _seeds(spaces: _Spaces) -> Shortlist:
-    """Each sentence's best partner, and any near one that stands beside a clear pair."""
+    """Returns 1:1 candidates: each sentence's best partner, and near ones beside a clear pair."""
     left, right = spaces
     found = []
     for side, space in enumerate(spaces):
@@ -116,23 +115,23 @@ def _seeds(spaces: _Spaces) -> Shortlist:
         order = np.lexsort((-lead, pairs[:, side]))
         is_best[order[np.unique(pairs[order, side], return_index=True)[1]]] = True
 
-    def described(places: Ints) -> Shortlist:
+    def with_features(places: Ints) -> Shortlist:
         numbers = left.number_at[places[:, 0]], right.number_at[places[:, 1]]
         cosine = cosines(left.vectors, right.vectors, *numbers)
         zeros = np.zeros(len(places))
-        return _described(spaces, places[..., None] + (0, 1), cosine, zeros, zeros)
+        return _with_features(spaces, places[..., None] + (0, 1), cosine, zeros, zeros)
 
     copies = [
         place for i, j in pairs[is_best] for place in _copies(left.places[i], right.places[j])
     ]
-    best = described(np.array(copies))
+    best = with_features(np.array(copies))
     kept = best.runs[best.cosine - best.crowd.mean(1) > _LEAST_MARGIN, :, 0]
     beside = _beside(best.runs[best.is_clear, :, 0], pairs, spaces)
     places = np.unique(np.concatenate([kept, beside]), axis=0)
     if primary(left.text.language.tag) != primary(right.text.language.tag):
         # A licence or an address that stands in both texts was not translated.
         places = places[[left.text.texts[i] != right.text.texts[j] for i, j in places]]
-    return described(places)
+    return with_features(places)
 
 
 def _copies(rows: list[int], columns: list[int]) -> list[tuple[int, int]]:
@@ -141,7 +140,7 @@ def _copies(rows: list[int], columns: list[int]) -> list[tuple[int, int]]:
 
 
 def _beside(clear: Ints, near: Ints, spaces: _Spaces) -> Ints:
-    """Those of the `near` pairs that come just before or after a clear one, and are still free."""
+    """Returns the `near` pairs that are next to a clear one and share no sentence with any."""
     left, right = spaces
     is_free = [~np.isin(np.arange(len(spaces[side].text)), clear[:, side]) for side in SIDES]
     width = len(right.places)
@@ -159,10 +158,10 @@ def _beside(clear: Ints, near: Ints, spaces: _Spaces) -> Ints:
 _Key = tuple[int, int, int, int]
 
 
-def _grown(
+def _extended(
     seeds: Shortlist, spaces: _Spaces, encoders: CachedEncoders
 ) -> tuple[Ints, Floats, Floats, Floats]:
-    """Adds the pairs that take in a neighbouring sentence, for as long as that does no harm."""
+    """Extends candidates by a neighbouring sentence, for as long as the cosine does not fall."""
     cosine: dict[_Key, float] = {
         (a, b, c, d): value
         for ((a, b), (c, d)), value in zip(seeds.runs.tolist(), seeds.cosine.tolist(), strict=True)
@@ -171,7 +170,7 @@ def _grown(
     outgrown: dict[_Key, float] = {}
     newest = list(compress(cosine, seeds.leads_by(_LEAST_MARGIN * 2)))
     taken = [set(seeds.runs[seeds.is_clear, side, 0].tolist()) for side in SIDES]
-    for _ in range(MOST_SENTENCES - 2):
+    for _ in range(_MOST_IN_PAIR - 2):
         steps = [step for key in newest for step in _steps(key, spaces, taken)]
         wider = list(dict.fromkeys(key for _, key in steps))
         found = dict(zip(wider, _encoded(wider, spaces, encoders), strict=True))
@@ -191,7 +190,7 @@ def _grown(
 
 
 def _steps(key: _Key, spaces: _Spaces, taken: list[set[int]]) -> list[tuple[_Key, _Key]]:
-    """The ways to take in a free sentence that seem worth encoding."""
+    """Returns the extensions by one free sentence that are worth encoding."""
 
     def guess(key: _Key) -> float:
         return float(spaces[0].summed(*key[:2]) @ spaces[1].summed(*key[2:]))
@@ -221,7 +220,7 @@ def _encoded(keys: list[_Key], spaces: _Spaces, encoders: CachedEncoders) -> lis
     return found
 
 
-def _described(
+def _with_features(
     spaces: _Spaces, runs: Ints, cosine: Floats, gain: Floats, outgrown: Floats
 ) -> Shortlist:
     sides = [spaces[n].others(runs[:, n], spaces[1 - n], runs[:, 1 - n]) for n in SIDES]
@@ -240,6 +239,6 @@ def _centred(spaces: _Spaces, runs: Ints, cosine: Floats) -> Floats:
 
 
 def _places(runs: Ints) -> Ints:
-    """Each run's places, with the last repeated to fill a row."""
+    """Returns each run's places, padded with the last."""
     longest = np.diff(runs).max(initial=1)
     return np.minimum(runs[:, :1] + np.arange(longest), runs[:, 1:] - 1)

@@ -1,4 +1,4 @@
-"""What lengths, numbers and names say of candidate pairs (after Qiu)."""
+"""Features of candidate pairs from lengths, numbers and names (after Qiu)."""
 
 import math
 import unicodedata
@@ -17,11 +17,11 @@ _NUMBER = regex.compile(r"\d{1,3}(?:[ ,.]\d{3})+(?!\d)|\d+")
 _NAME = regex.compile(r"\p{Lu}[\p{Lu}\p{Ll}]+")
 
 Keys = Sequence[Collection[str]]
-"""For each place of a text."""
+"""The keys found in each sentence of a text."""
 
 
 def length_features(texts: Texts, found: Shortlist) -> Floats:
-    """How far the ratio of lengths is from the usual one, and how long the pair is."""
+    """Returns how far the length ratio is from the usual one, and how long the pair is."""
     left, right = (np.log(texts[side].lengths(found.runs[:, side]) + 3) for side in SIDES)
     typical = [np.median([math.log(len(text) + 3) for text in side.texts]) for side in texts]
     usual = np.median([*(left - right)[found.is_clear], typical[0] - typical[1]])
@@ -31,12 +31,12 @@ def length_features(texts: Texts, found: Shortlist) -> Floats:
 
 
 def anchor_features(texts: Texts, runs: Ints) -> Floats:
-    """For numbers and for names: how much is shared, and how much stands on one side only."""
+    """Returns, for numbers and for names, the weight of those shared and of those not shared."""
     return np.hstack([_agreement(texts, runs, keys) for keys in (numbers, names)])
 
 
 def numbers(sentence: str) -> set[str]:
-    """In the digits of any script, and however thousands are marked."""
+    """Returns the numbers in a sentence, whatever their script and thousands separator."""
     found = _NUMBER.findall(unicodedata.normalize("NFKC", sentence))
     digits = ((unicodedata.decimal(sign, None) for sign in number) for number in found)
     return {"".join(str(d) for d in each if d is not None).lstrip("0") for each in digits}
@@ -51,7 +51,7 @@ def keys_in(keys: Keys, start: int, stop: int) -> set[str]:
 
 
 def _agreement(texts: Texts, runs: Ints, keys_of: Callable[[str], set[str]]) -> Floats:
-    """Only what both texts use can tell anything, and the rarer it is, the more."""
+    """Weighs shared and unshared keys by rarity, ignoring keys that only one text uses."""
 
     def counted(text: ComparableText) -> tuple[Keys, Counter[str]]:
         keys = [tuple(keys_of(sentence)) for sentence in text.texts]

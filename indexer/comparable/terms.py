@@ -1,4 +1,4 @@
-"""What the user's dictionary says of candidate pairs."""
+"""Scores candidate pairs with the user's dictionary."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -17,15 +17,14 @@ from indexer.sources import Entries
 _REMARK = regex.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]")
 _BETWEEN_TERMS = regex.compile(r"[;；,，、/|\n]")
 _RATE, _PRIOR_TERMS = 0.5, 4
-"""How often a translator is taken to follow the dictionary, until the clear pairs show it."""
+"""The prior rate at which a translator follows the dictionary, and its weight in terms."""
 _CHANCE = 0.01
-"""The least chance that a wrong partner holds a translation: such partners share a subject."""
+"""The least probability that a wrong partner, on the same subject, has a term's translation."""
 
 
 class UserDictionary:
     def __init__(self, entries: Entries, languages: Languages) -> None:
         self.translations: tuple[dict[str, set[str]], ...] = {}, {}
-        """For each side, what each of its terms may become."""
         for entry in entries:
             terms = [set(_terms(entry[side], languages[side])) for side in SIDES]
             for side in SIDES:
@@ -34,9 +33,10 @@ class UserDictionary:
 
 
 def dictionary_features(texts: Texts, found: Shortlist, dictionary: UserDictionary) -> Floats:
-    """A log-likelihood ratio, from the terms whose translation is there and those that lack it.
+    """Returns a log-likelihood ratio from the terms whose translation is present or missing.
 
-    The clear pairs show how well the dictionary fits the texts, so one that does not says little.
+    The rate of agreement is estimated on the clear pairs, so an unsuitable dictionary counts
+    little.
     """
     scores, translations = np.zeros((len(found.runs), 1)), dictionary.translations
     if not all(translations):
@@ -65,14 +65,14 @@ def dictionary_features(texts: Texts, found: Shortlist, dictionary: UserDictiona
 
 
 def _terms(cell: str, language: Language) -> Iterator[str]:
-    """A cell may list several terms, with remarks in brackets."""
+    """Yields a cell's terms, without any remarks in brackets."""
     for term in _BETWEEN_TERMS.split(_REMARK.sub("", cell)):
         if key := " ".join(_units(term, language)):
             yield key
 
 
 def _units(text: str, language: Language) -> list[str]:
-    """As a search matches phrases: by lemma, and whatever the script or the word breaks."""
+    """Returns the keys that phrase search uses: lemmas, whatever the script or word breaks."""
     return [unit.key for unit in language.units(language.analyse(text))]
 
 

@@ -1,4 +1,4 @@
-"""One side of the search: all the sentences of one language."""
+"""One of two comparable texts: all the sentences of one language."""
 
 import sys
 from collections.abc import Sequence
@@ -8,14 +8,14 @@ import numpy as np
 from diglot_core.languages import Language
 from diglot_core.model.pairs import MAX_TOKENS
 from indexer.encoder.encoder import Words
-from indexer.sentences import Sentence, TextKind
+from indexer.sentences import InputSentence, TextKind
 from indexer.sentences.arrays import Flags, Ints
 
-Files = Sequence[Sequence[Sentence]]
+Files = Sequence[Sequence[InputSentence]]
 
 
 class ComparableText:
-    """Its places count only the sentences that can be paired: not wordless, endless or a note."""
+    """A text's sentences, less wordless ones, overlong ones and notes. A *place* indexes those."""
 
     def __init__(self, files: Files, language: Language) -> None:
         self.language = language
@@ -41,7 +41,7 @@ class ComparableText:
                 is_open = fits and sentence.kind == TextKind.BODY
                 number += 1
         self.follows: Flags = np.array([*follows, False])
-        """Whether a place may share a pair with the one before it. It ends with one more."""
+        """Whether each place may share a pair with the one before it, plus a final False."""
         self._words_before = np.cumsum([0, *map(len, self.words)])
         self._letters_before = np.cumsum([0, *map(len, self.texts)])
 
@@ -49,14 +49,14 @@ class ComparableText:
         return len(self.numbers)
 
     def span(self, start: int, stop: int) -> tuple[int, int]:
-        """Places as the numbers of sentences."""
+        """Converts a range of places to a range of sentence indices."""
         return self.numbers[start], self.numbers[stop - 1] + 1
 
     def joined(self, start: int, stop: int) -> str:
         return (" " if self.language.spaced else "").join(self.texts[start:stop])
 
     def word_counts(self, runs: Ints) -> Ints:
-        """A run is a row of a first place and the place after the last."""
+        """Counts the words of each (start, stop) row of places."""
         return np.diff(self._words_before[runs])[:, 0]
 
     def lengths(self, runs: Ints) -> Ints:

@@ -1,4 +1,4 @@
-"""The multilingual encoder, run only as deep as it is needed and as fast as the machine can."""
+"""Runs the multilingual encoder, with only the layers in use. Start at `encoder.py`."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Low-rank fine-tuning: small enough to ship, and free to run once it is merged."""
+"""LoRA adapters: small enough to ship, and they cost no time once merged into the encoder."""
 
 from collections.abc import Mapping
 
@@ -24,7 +24,7 @@ def _linear_layers(model: nn.Module) -> list[tuple[str, nn.Linear]]:
 
 
 def new_adapter(model: nn.Module, rank: int) -> dict[str, Tensor]:
-    """An adapter that changes nothing yet."""
+    """Returns an adapter that leaves the model's output unchanged."""
     adapter = {}
     for name, layer in _linear_layers(model):
         adapter[f"{name}.down"] = torch.randn(rank, layer.in_features) / layer.in_features**0.5
@@ -33,7 +33,7 @@ def new_adapter(model: nn.Module, rank: int) -> dict[str, Tensor]:
 
 
 def attach(model: nn.Module, adapter: Mapping[str, Tensor]) -> dict[str, nn.Parameter]:
-    """Put an adapter beside the model's frozen layers, and return what there is to train."""
+    """Wraps the model's frozen layers with an adapter, and returns its trainable parameters."""
     for name, layer in _linear_layers(model):
         model.set_submodule(name, _Adapted(layer, adapter[f"{name}.down"], adapter[f"{name}.up"]))
     return {name: weight for name, weight in model.named_parameters() if weight.requires_grad}

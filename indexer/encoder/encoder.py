@@ -17,12 +17,11 @@ from indexer.encoder.pretrained import Pretrained
 Words = Sequence[str]
 
 _SUBWORDS_PER_WORD = 16
-"""A longer word, such as a web address, is judged by its beginning."""
-_REMEMBERED = 1 << 18
-_MARGIN = 64
-"""The context that a window of a long sentence keeps on each side."""
+"""A longer word, such as a web address, is truncated."""
+_CACHED_WORDS = 1 << 18
+_WINDOW_OVERLAP = 64
 _CPU_BATCH, _GPU_BATCH = 640, 1 << 16
-"""Subwords at once. On a processor, a batch should stay in its cache."""
+"""Subwords in a batch. A CPU batch should fit in the processor's cache."""
 
 
 class _Word(NamedTuple):
@@ -37,7 +36,7 @@ class _Window(NamedTuple):
 
 
 class PaddedLayers:
-    """The model as transformers runs it."""
+    """Runs the layers through transformers, on padded batches."""
 
     def __init__(self, pretrained: Pretrained, kept: Sequence[int], hardware: Hardware) -> None:
         self._padding_id, self._kept, self._device = pretrained.padding_id, kept, hardware.device
@@ -64,7 +63,7 @@ class PaddedLayers:
 class Encoder:
     def __init__(self, pretrained: Pretrained, layers: Sequence[int], hardware: Hardware) -> None:
         self.layers = tuple(min(layer, pretrained.depth) for layer in layers)
-        """The depths whose vectors an encoding keeps. Depth 0 is before any context."""
+        """The layers whose vectors an encoding keeps. Layer 0 is the embeddings."""
         self.hardware = hardware
         self.width: int = pretrained.model.config.hidden_size
         self._tokenizer, self._window = pretrained.tokenizer, pretrained.window
@@ -75,8 +74,8 @@ class Encoder:
         self._known: dict[str, _Word] = {}
 
     def cut(self, sentences: Sequence[Words]) -> list[list[_Word]]:
-        """Into subwords. New words are cut on all cores, and remembered until they are encoded."""
-        if len(self._known) > _REMEMBERED:
+        """Splits words into subwords, in parallel, and caches the result."""
+        if len(self._known) > _CACHED_WORDS:
             self._known = {}  # not cleared, since another thread may be using it
         known = self._known
         new = list(set(chain.from_iterable(sentences)).difference(known))
@@ -87,27 +86,24 @@ class Encoder:
         return [[known[word] for word in words] for words in sentences]
 
     def encode(self, sentences: Sequence[Words]) -> list[Encoding]:
-        """Each sentence needs at least one word. Equal sentences are encoded once."""
+        """Encodes sentences of at least one word each. Duplicates are encoded once."""
         distinct = list(dict.fromkeys(map(tuple, sentences)))
         encodings = dict(zip(distinct, self._encode(distinct, self._run_batched), strict=True))
         return [encodings[tuple(words)] for words in sentences]
 
     def encode_for_training(self, sentences: Sequence[Words]) -> list[Encoding]:
-        """One batch, in this thread, with gradients."""
+        """Encodes one batch in this thread, with gradients."""
         return self._encode(sentences, self._run)
 
     def static_vectors(self, sentences: Sequence[Words]) -> list[Tensor]:
-        """Subwords × width, straight from the vocabulary's table: rough, but next to free."""
+        """Returns subwords × width from the embedding table, without running any layer."""
         ids = [[n for word in words for n in word.ids] for words in self.cut(sentences)]
         flat = torch.tensor(list(chain.from_iterable(ids)), dtype=torch.long)
         vectors: Tensor = self._table(flat.to(self.hardware.device))
         return list(torch.split(vectors, [len(numbers) for numbers in ids]))
 
     def embed_phrases(self, phrases: Sequence[str]) -> Tensor:
-        """A vector of length 1 for each word or phrase, read with no context.
-
-        It is zero for what the vocabulary lacks, as all such words would look alike.
-        """
+        """Returns a unit vector for each phrase, or zero if the vocabulary lacks all its words."""
         encodings = self.encode([phrase.split() or [phrase] for phrase in phrases])
         means = [encoding.vectors[:, -1].float().mean(0) for encoding in encodings]
         vectors = normalize(torch.stack(means), dim=-1)
@@ -138,8 +134,8 @@ class Encoder:
         return self.hardware.map_batches(self._run, sentences, batches)
 
     def _windows(self, ids: list[int]) -> list[_Window]:
-        """Overlapping windows, whose wanted parts cover the sentence exactly once."""
-        margin = min(_MARGIN, self._window // 4)
+        """Returns overlapping windows whose `wanted` slices cover the sentence exactly once."""
+        margin = min(_WINDOW_OVERLAP, self._window // 4)
         stride = len(ids) if len(ids) <= self._window else self._window - 2 * margin
         windows = []
         for start in range(0, len(ids), stride):

@@ -1,4 +1,4 @@
-"""What the encoder makes of a sentence."""
+"""The encoder's output for one sentence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class Encoding:
     word_of: Tensor
     """For each subword, the number of its word. Every word has at least one subword."""
     unknown: tuple[bool, ...]
-    """For each word, whether the vocabulary has none of it."""
+    """For each word, whether all its subwords are out of vocabulary."""
     punctuation: tuple[bool, ...]
 
     @property
@@ -28,7 +28,7 @@ class Encoding:
 
 
 def join(parts: Sequence[Encoding]) -> Encoding:
-    """Read several sentences as one, without encoding them again."""
+    """Concatenates the encodings of several sentences, without encoding them again."""
     if len(parts) == 1:
         return parts[0]
     offsets = accumulate((part.words for part in parts), initial=0)

@@ -1,4 +1,4 @@
-"""Where the model runs, in what number type, and how batches are shared out."""
+"""Chooses the device and the precision, and spreads batches over the cores."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,7 +21,6 @@ _PRECISIONS = {"int8": torch.int8, "bfloat16": torch.bfloat16, "float32": torch.
 class Hardware:
     device: torch.device
     precision: torch.dtype
-    """The number type of the encoder's matrix products."""
 
     @classmethod
     def detect(cls) -> "Hardware":
@@ -52,7 +51,7 @@ class Hardware:
         items: Sequence[Item],
         batches: Iterable[Sequence[int]],
     ) -> list[Result]:
-        """Work on each batch of item numbers, and return the results in the items' order."""
+        """Runs `work` on each batch of item indices, and returns results in the items' order."""
 
         def run(batch: Sequence[int]) -> list[tuple[int, Result]]:
             try:
@@ -79,14 +78,14 @@ def has_bfloat16(device: torch.device) -> bool:
 
 @cache
 def _cores() -> ThreadPoolExecutor:
-    """A batch for each core: the steps are too small to gain from being split across cores."""
+    """Returns a pool of one thread a core: batches are too small to gain from being split."""
     return ThreadPoolExecutor(
         torch.get_num_threads(), initializer=torch.set_num_threads, initargs=(1,)
     )
 
 
 def batch_by_shape(shapes: Sequence[tuple[int, int]], budget: int) -> Iterator[list[int]]:
-    """Group the numbers of items of like shape, so that each padded batch stays within a budget."""
+    """Groups the indices of similar shapes, so that each padded batch stays within the budget."""
     batch: list[int] = []
     height = width = 0
     # The largest come first, so that no core is left with a long job at the end.

@@ -18,12 +18,12 @@ def suits(model: Any) -> bool:
 
 
 class _Product:
-    """One or more linear layers side by side, with a scale for each output."""
+    """One or more linear layers fused and quantised, with a scale for each output."""
 
     def __init__(self, *parts: nn.Linear, after: nn.LayerNorm | None = None) -> None:
         weight = torch.cat([part.weight for part in parts])
         self.smoothing = _smoothing(after, weight.shape[1])
-        # In place, since fresh memory costs more than the arithmetic.
+        # In place, since allocating costs more than the arithmetic.
         weight /= torch.from_numpy(self.smoothing)
         scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-12) / 127
         self.weight = weight.div_(scales[:, None]).round_().to(torch.int8).T
@@ -39,7 +39,7 @@ class _Product:
 
 
 def _smoothing(norm: nn.LayerNorm | None, width: int) -> Floats:
-    """Shrinks the few inputs that a norm makes huge, which would use up a token's whole scale."""
+    """Returns factors that shrink outlier inputs, which would use up a token's int8 range."""
     if norm is None:
         return np.ones(width, np.float32)
     size = norm.weight.abs() + norm.bias.abs() / 3

@@ -52,7 +52,7 @@ def quantise(values: Floats, smoothing: Floats) -> tuple[Bytes, Floats]:
 
 @_kernel
 def rescale(sums: Sums, steps: Floats, scales: Floats, bias: Floats) -> Floats:
-    """In place: the sums' memory becomes the result."""
+    """Converts integer sums to floats, in place."""
     out = sums.view(np.float32)
     row = np.empty(sums.shape[1], np.float32)
     for token in range(len(sums)):

@@ -1,4 +1,4 @@
-"""Fetches and loads a BERT-like model, cut off above the layers in use."""
+"""Downloads and loads a BERT-like model, without the layers above those in use."""
 
 from dataclasses import dataclass
 from hashlib import sha256
@@ -25,7 +25,7 @@ class Pretrained:
     padding_id: int
     unknown_id: int
     pooler: torch.nn.Module | None
-    """Makes a sentence's vector from the last layer. The model runs without it."""
+    """Makes a sentence vector from the last layer. Detached, so that the model skips it."""
 
     @property
     def window(self) -> int:
@@ -38,7 +38,7 @@ class Pretrained:
 
     @property
     def fingerprint(self) -> str:
-        """Tells the same weights under any name or folder."""
+        """A hash that identifies the weights, whatever their name or folder."""
         table: Any = self.model.get_input_embeddings()
         return sha256(table.weight[:256].cpu().numpy().tobytes()).hexdigest()[:16]
 
@@ -46,7 +46,7 @@ class Pretrained:
 def load_pretrained(name: str, depth: int) -> Pretrained:
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
-        # A model that is already here loads without asking the hub, so that work goes on offline.
+        # Try the local cache first, so that a downloaded model works offline.
         return _load(name, depth, local_files_only=True)
     except (OSError, ValueError):
         pass
@@ -75,7 +75,7 @@ def _load(name: str, depth: int, **options: Any) -> Pretrained:
     backend: Tokenizer = tokenizer.backend_tokenizer
     backend.no_truncation()
     backend.no_padding()
-    # A text that mentions [SEP] means those five characters.
+    # Treat "[SEP]" in a text as plain characters.
     backend.encode_special_tokens = True
     pooler, model.pooler = getattr(model, "pooler", None), None
     return Pretrained(

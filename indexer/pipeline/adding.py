@@ -1,4 +1,4 @@
-"""One run of `add`: says for each source whether it is new, known, or replaces a document."""
+"""The entry point of `add`: decides whether each source is new, known, or a replacement."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -9,7 +9,7 @@ from diglot_core.store.imports import describe
 from indexer.pipeline.pipeline import Outcome, Pipeline, Report
 from indexer.pipeline.reading import CheckedSource, read
 from indexer.readers.texts import described, overlay
-from indexer.sources import ComparableSource, PairSource, Row, Skipped, Source
+from indexer.sources import ComparableSource, InputRow, PairSource, Skipped, Source
 
 _SAMPLED_PAIRS = 200
 _LEAST_SHARED = 0.5
@@ -18,7 +18,7 @@ _LEAST_SHARED = 0.5
 def add_all(
     pipeline: Pipeline, found: Iterable[Source | Skipped], details: Metadata, *, replace: bool
 ) -> Iterator[Report | Skipped]:
-    """Yields what became of each. No document is replaced by the run that added or met it."""
+    """Yields a report for each source. No document that this run has seen is replaced."""
     run = _Run(pipeline, replace=replace)
     undecided: list[tuple[Source, CheckedSource]] = []
     for each in found:
@@ -27,11 +27,11 @@ def add_all(
             continue
         source = described(each, details)
         checked = read(source)
-        if report := run.add_if_clear(source, checked):
+        if report := run.add_by_content(source, checked):
             yield report
         else:
             undecided.append((source, checked))
-    # Only now is it known which documents the run's other files stand for.
+    # Matching by title waits until the other files have claimed their own documents.
     for source, checked in undecided:
         yield run.add_by_title(source, checked)
 
@@ -43,8 +43,8 @@ class _Run:
         self._titles: list[str] = []
         self._samples: dict[str, list[str]] = {}
 
-    def add_if_clear(self, source: Source, checked: CheckedSource) -> Report | None:
-        """None if it may replace a document that another file of the run has a better claim to."""
+    def add_by_content(self, source: Source, checked: CheckedSource) -> Report | None:
+        """Adds or recognises a source. Returns None if only its title can tell what it replaces."""
         self._titles.append(source.metadata.title)
         if known := self._store.document_with(checked.duplicate_prefix):
             return self._record(self._known(source, known))
@@ -60,7 +60,7 @@ class _Run:
         return self._add(source, checked, own[0]) if len(own) == 1 else None
 
     def add_by_title(self, source: Source, checked: CheckedSource) -> Report:
-        """In place of the namesake that has much of its text, or else of the only one."""
+        """Replaces the only document with this title, or the one that shares most of its text."""
         title, same_title = source.metadata.title, self._same_title(source)
         is_only_source = self._titles.count(title) == 1
         if is_only_source and len(same_title) == 1:
@@ -88,7 +88,7 @@ class _Run:
         return Report(outcome, self._store.document(known.id))
 
     def _same_text(self, source: Source, checked: CheckedSource) -> Document | None:
-        """Comparable texts may be in the corpus twice, under two titles and two dictionaries."""
+        """Finds a document with the same text. For comparable texts the title must match too."""
         if not isinstance(source, ComparableSource):
             return self._store.document_with(checked.text_hash)
         hashes = ((each, self._store.content_hash(each)) for each in self._same_title(source))
@@ -118,10 +118,10 @@ class _Run:
 
 
 def _shares(source: Source, samples: Sequence[Sequence[str]]) -> list[float]:
-    """For each document's sample of sentences, the share of them that the source has."""
+    """Returns, for each sample of sentences, the share that the source contains."""
     wanted = {text for sample in samples for text in sample}
     if isinstance(source, PairSource):
-        rows = (row for row in source.rows() if isinstance(row, Row))
+        rows = (row for row in source.rows() if isinstance(row, InputRow))
         held = wanted.intersection(_without_spaces(text) for row in rows for text in row.texts)
     else:
         sides = map("".join, source.files) if isinstance(source, ComparableSource) else source.texts

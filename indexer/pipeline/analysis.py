@@ -5,16 +5,16 @@ from msgspec.structs import replace
 from diglot_core.languages import Languages
 from diglot_core.model.pairs import SIDES, Link, Pair, Side, Tier
 from indexer.sentences import Bead
-from indexer.sources import GoldLinks, Row
+from indexer.sources import GoldLinks, InputRow
 from indexer.words.linker import UnlinkedPair
 
 
-def analyse(item: Row | Pair | Bead, languages: Languages) -> UnlinkedPair:
+def analyse(item: InputRow | Pair | Bead, languages: Languages) -> UnlinkedPair:
     """Analyses a file's row or a stored pair, keeping any gold links. A bead comes analysed."""
     if isinstance(item, Bead):
         pair = Pair(item.sides, (), round(item.confidence, 3), item.starts_paragraph)
         return UnlinkedPair(pair, item.encodings)
-    if isinstance(item, Row):
+    if isinstance(item, InputRow):
         gold = None if item.gold is None else gold_links(item.gold)
         return UnlinkedPair(Pair(analyse_row(item, languages)), gold=gold)
     gold = [link for link in item.links if link.mark]
@@ -27,7 +27,7 @@ def reanalyse(pair: Pair, languages: Languages) -> UnlinkedPair:
     return UnlinkedPair(replace(pair, sides=sides, links=(), new_words=((), ())))
 
 
-def analyse_row(row: Row, languages: Languages) -> tuple[Side, Side]:
+def analyse_row(row: InputRow, languages: Languages) -> tuple[Side, Side]:
     """A row with gold links is split at spaces only, since the links count those tokens."""
     left, right = (
         language.analyse(text) if row.gold is None else language.analyse_spaced(text)

@@ -1,4 +1,4 @@
-"""Sentence alignment of two files, with no corpus."""
+"""Aligns the sentences of two files for `align-sentences`, without storing anything."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -21,7 +21,7 @@ from indexer.words.aligner import Aligner, encoder_of
 
 @dataclass(frozen=True)
 class FileAlignment:
-    """The sides stay in the order of the files, since beads name sentences by their file."""
+    """Beads with their sides in the order of the files, since their numbers refer to the files."""
 
     metadata: Metadata
     langs: Langs

@@ -12,13 +12,13 @@ from indexer.comparable import NOTHING_FOUND, CachedEncoders, ComparableAligner
 from indexer.encoder.encoder import Encoder
 from indexer.pipeline.reading import CheckedSource, Position, SplitTexts
 from indexer.sentences import Bead, pair_sentences
-from indexer.sources import Row
+from indexer.sources import InputRow
 from indexer.words.aligner import Aligner, encoder_of
 
 
 def pair(
     source: CheckedSource, start: Position, aligner: Aligner, checkpoint: Path, progress: Progress
-) -> Iterator[tuple[Row | Pair | Bead, Position]]:
+) -> Iterator[tuple[InputRow | Pair | Bead, Position]]:
     """Streams the pairs from `start` on, each with the position at which it ends.
 
     Comparable texts must be searched whole first, and that work is saved in `checkpoint`.

@@ -32,11 +32,11 @@ class Outcome(Enum):
     REPLACED = auto()
     ALREADY_THERE = auto()
     PAIRED_OTHERWISE = auto()
-    """The text is there, from a run with other options for finding its pairs or links."""
+    """The text is already there, but was added with another dictionary or other gold links."""
     DESCRIBED = auto()
-    """The text was there, and its document now has the details that were given."""
+    """The text was already there, and its metadata was updated."""
     DESCRIBED_OTHERWISE = auto()
-    """The text is there with other details, which stay, since replacing was not asked for."""
+    """The text is already there with other metadata, which is kept without --replace."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,6 @@ class Report:
     document: Document
     skipped: Sequence[Skipped] = ()
     resumed: bool = False
-    """Whether it went on from an interrupted run."""
 
 
 class Pipeline:

@@ -12,16 +12,16 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import MAX_TOKENS, Pair
 from indexer.comparable import ComparableAligner
 from indexer.pipeline.analysis import analyse_row, gold_links
-from indexer.sentences import Sentence, split_text
-from indexer.sources import ComparableSource, PairSource, Row, Skipped, Source
+from indexer.sentences import InputSentence, split_text
+from indexer.sources import ComparableSource, InputRow, PairSource, Skipped, Source
 
 _TEXT_DIGITS = 24
 
 Position = tuple[int, int]
 """A count of sentences, or of ready pairs, on each side."""
-ReadyPairs = Callable[[int], Iterable[Row | Pair]]
+ReadyPairs = Callable[[int], Iterable[InputRow | Pair]]
 """Streams pairs from the given one on."""
-SplitTexts = tuple[list[Sentence], list[Sentence]]
+SplitTexts = tuple[list[InputSentence], list[InputSentence]]
 
 
 @dataclass(frozen=True)
@@ -91,20 +91,22 @@ def _read_rows(source: PairSource, both: Languages) -> CheckedSource:
         cause = f" {skipped[0].place}: {skipped[0].reason}." if skipped else ""
         raise InputError(f"“{source.metadata.title}” holds no pair that can be added.{cause}")
 
-    def rows_from(start: int) -> Iterator[Row]:
-        return islice((r for r in _checked_rows(source, both) if isinstance(r, Row)), start, None)
+    def rows_from(start: int) -> Iterator[InputRow]:
+        return islice(
+            (r for r in _checked_rows(source, both) if isinstance(r, InputRow)), start, None
+        )
 
     return CheckedSource(both, rows_from, (count, count), texts.hexdigest(), options, skipped)
 
 
-def _checked_rows(source: PairSource, both: Languages) -> Iterator[Row | Skipped]:
+def _checked_rows(source: PairSource, both: Languages) -> Iterator[InputRow | Skipped]:
     too_long = f"a side has more than {MAX_TOKENS:,} words"
     for row in source.rows():
-        is_too_long = isinstance(row, Row) and _is_too_long(row, both)
+        is_too_long = isinstance(row, InputRow) and _is_too_long(row, both)
         yield Skipped(row.place, too_long) if is_too_long else row
 
 
-def _is_too_long(row: Row, both: Languages) -> bool:
+def _is_too_long(row: InputRow, both: Languages) -> bool:
     longest = max(map(len, row.texts))
     if not MAX_TOKENS < longest <= 50 * MAX_TOKENS:
         return longest > MAX_TOKENS

@@ -14,7 +14,7 @@ from indexer.readers.grouping import is_paperwork
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
 from indexer.readers.sides import Wanted
 from indexer.readers.texts import read_book, source_of_books, unwrapped
-from indexer.sources import ComparableSource, Entries, Row, Skipped
+from indexer.sources import ComparableSource, Entries, InputRow, Skipped
 
 DICTIONARY_ALONE = "--dictionary helps only with comparable texts. Add --comparable."
 
@@ -91,7 +91,7 @@ def _entries(file: File, wanted: Wanted, skipped: list[Skipped]) -> Entries:
         )
     entries = []
     for row in from_one_file(file, kind, tables, Options(wanted)).rows():
-        if isinstance(row, Row):
+        if isinstance(row, InputRow):
             entries.append(row.texts)
         else:
             skipped.append(row)

@@ -10,7 +10,7 @@ from indexer.readers import limits, names, scripts
 from indexer.readers.gold import parse_links
 from indexer.readers.sides import Sides, Wanted, choose_sides
 from indexer.readers.units import Bitext, Label, Unit
-from indexer.sources import PairSource, Row, Skipped
+from indexer.sources import InputRow, PairSource, Skipped
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -25,11 +25,11 @@ def pair_source(bitext: Bitext, wanted: Wanted) -> PairSource:
     order = list(samples)
     swapped = order.index(sides.labels[0][0]) > order.index(sides.labels[1][0])
 
-    def rows() -> Iterator[Row | Skipped]:
+    def rows() -> Iterator[InputRow | Skipped]:
         for unit in bitext.units():
             yield from [unit] if isinstance(unit, Skipped) else _rows(unit, sides, swapped)
 
-    if not any(isinstance(row, Row) for row in rows()):
+    if not any(isinstance(row, InputRow) for row in rows()):
         *_, last = (row for row in rows() if isinstance(row, Skipped))
         raise _no_pairs(last)
     metadata = bitext.metadata or Metadata(names.title(bitext.file, sides.langs))
@@ -54,7 +54,7 @@ def _samples(units: Iterable[Unit | Skipped]) -> dict[Label, str]:
     return {label: "\n".join(kept) for label, kept in texts.items() if kept}
 
 
-def _rows(unit: Unit, sides: Sides, swapped: bool) -> Iterator[Row | Skipped]:
+def _rows(unit: Unit, sides: Sides, swapped: bool) -> Iterator[InputRow | Skipped]:
     left, right = (_texts(unit, labels) for labels in sides.labels)
     if unit.fault:
         yield Skipped(unit.place, unit.fault)
@@ -73,7 +73,7 @@ def _texts(unit: Unit, labels: Iterable[Label]) -> list[str]:
     return list(dict.fromkeys(filter(None, cleaned)))
 
 
-def _row(unit: Unit, texts: tuple[str, str], langs: Langs, swapped: bool) -> Row | Skipped:
+def _row(unit: Unit, texts: tuple[str, str], langs: Langs, swapped: bool) -> InputRow | Skipped:
     if max(map(len, texts)) > limits.SIDE_CHARACTERS:
         return Skipped(unit.place, f"a side is longer than {limits.SIDE_CHARACTERS} characters")
     misplaced = [_is_in_other(texts[side], langs[side], langs[1 - side]) for side in (0, 1)]
@@ -88,7 +88,7 @@ def _row(unit: Unit, texts: tuple[str, str], langs: Langs, swapped: bool) -> Row
         gold = parse_links(unit.links, texts, swapped=swapped) if unit.links.strip() else None
     except ValueError as error:
         return Skipped(unit.place, str(error))
-    return Row(texts, unit.place, gold)
+    return InputRow(texts, unit.place, gold)
 
 
 def _is_in_other(text: str, tag: str, other_tag: str) -> bool:

@@ -1,7 +1,7 @@
-"""Raw text → paragraphs → sentences → beads."""
+"""Sentence alignment: splits texts (`splitting.py`) and pairs their sentences (`pairing.py`)."""
 
 from indexer.sentences.bead import Bead
 from indexer.sentences.pairing import pair_sentences
-from indexer.sentences.splitting import Sentence, TextKind, presplit, split_text
+from indexer.sentences.splitting import InputSentence, TextKind, presplit, split_text
 
-__all__ = ["Bead", "Sentence", "TextKind", "pair_sentences", "presplit", "split_text"]
+__all__ = ["Bead", "InputSentence", "TextKind", "pair_sentences", "presplit", "split_text"]

@@ -1,7 +1,7 @@
-"""A rough path through two texts, found without running the encoder's layers.
+"""Finds anchors: likely sentence pairs that give a rough alignment, from static embeddings.
 
 Blocks of sentences are matched first, and each finer scale searches only near the last one's
-matches, so the work grows with the length of the texts and not with its square.
+matches, so the work grows linearly with the length of the texts.
 """
 
 from collections import Counter
@@ -15,22 +15,20 @@ from torch.nn.functional import embedding_bag, normalize
 from indexer.encoder.encoder import Encoder, Words
 from indexer.sentences.arrays import Floats, Ints, compiled
 
-_WHOLE_GRID = 1 << 20
-"""Up to this many pairs of blocks are all compared."""
+_MOST_CELLS_COMPARED = 1 << 20
 _WIDEST = 64
 _RADIUS = 12
 _CHUNK = 256
-_RARE = 2e-3
-"""The frequency at which a word counts half."""
+_HALF_WEIGHT_FREQUENCY = 2e-3
 
 # In standard deviations of the similarity of unrelated blocks.
 _MATCH_COST, _STEP_COST, _GAP_COST, _ANCHOR = 1.2, 0.4, 8.0, 2.5
 
 
 def rough_vectors(sentences: Sequence[Words], encoder: Encoder) -> Floats:
-    """For each sentence, its words' vectors out of context: rare words count most."""
+    """Returns each sentence's sum of static word vectors, with rare words weighted most."""
     counts = Counter(chain.from_iterable(sentences))
-    common = _RARE * counts.total() + 1
+    common = _HALF_WEIGHT_FREQUENCY * counts.total() + 1
     vectors = np.empty((len(sentences), encoder.width), np.float32)
     weights = np.empty(len(sentences), np.float32)
     for start in range(0, len(sentences), _CHUNK):
@@ -52,15 +50,15 @@ def rough_vectors(sentences: Sequence[Words], encoder: Encoder) -> Floats:
             summed[:, :-1],
             summed[:, -1],
         )
-    # What all of a text's words share is its language.
+    # Remove the mean vector, which mostly encodes the language.
     vectors -= np.outer(weights, vectors.sum(0) / (weights.sum() + 10))
     return vectors
 
 
 def find_anchors(left: Floats, right: Floats) -> Ints:
-    """Pairs of sentence numbers that are likely to match, rising on both sides."""
+    """Returns likely pairs of sentence indices, increasing on both sides."""
     rows, columns = len(left), len(right)
-    if rows * columns <= _WHOLE_GRID:
+    if rows * columns <= _MOST_CELLS_COMPARED:
         first, last = np.zeros(rows, np.int64), np.full(rows, columns)
     else:
         coarse = 2 * find_anchors(_halved(left), _halved(right))
@@ -76,7 +74,7 @@ def find_anchors(left: Floats, right: Floats) -> Ints:
 
 
 def band(anchors: Ints, rows: int, columns: int, radius: int) -> tuple[Ints, Ints]:
-    """For each row, the range of columns that lies between the anchors around it, and a margin."""
+    """Returns, for each row, the range of columns between its nearest anchors, plus a margin."""
     corners = [(0, 0), *anchors.tolist(), (rows - 1, columns - 1)]
     first, last = np.full(rows, columns), np.zeros(rows, np.int64)
     for (top, start), (bottom, end) in pairwise(corners):
@@ -101,12 +99,12 @@ def _halved(vectors: Floats) -> Floats:
 
 
 def _standardised(vectors: Floats, others: Floats) -> Floats:
-    """Scaled so that products between unrelated blocks spread by about 1."""
+    """Scales the vectors so that products of unrelated blocks have a deviation of about 1."""
     sample = others[:: len(others) // _CHUNK + 1]
     sample = sample / (np.linalg.norm(sample, axis=1, keepdims=True) + 1e-9)
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
     squares = np.square(vectors @ sample.T / lengths).sum(1, keepdims=True)
-    # A short text says little about its own spread, so it borrows that of a typical one.
+    # Smoothed towards a typical spread, since a short text gives a poor estimate.
     spread = np.sqrt((squares + 20 * 0.06**2) / (len(sample) + 20))
     return np.asarray(vectors / (lengths * np.sqrt(spread)), np.float32)
 

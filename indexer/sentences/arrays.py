@@ -1,4 +1,4 @@
-"""Array types, and the compiler for the loops over them."""
+"""Array types, and a decorator that compiles loops with numba."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast

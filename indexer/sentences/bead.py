@@ -10,7 +10,7 @@ from diglot_core.model.pairs import Side, Token
 from indexer.encoder.encoding import Encoding
 
 MAX_SENTENCES = 8
-"""On either side of a pair."""
+"""On either side of a bead."""
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,11 @@ class Bead:
     left: range
     right: range
     confidence: float
-    """How likely it is that exactly these sentences go together, or that this one stands alone."""
+    """The probability that the bead is exactly right."""
     starts_paragraph: bool
     sides: tuple[Side, Side]
     encodings: tuple[Encoding, Encoding] | None
-    """Word for token with the sides. A one-sided bead has none."""
+    """One word for each token of the sides. None for a one-sided bead."""
 
     def __str__(self) -> str:
         return f"{list(self.left)}:{list(self.right)}"

@@ -1,4 +1,4 @@
-"""What headings, paragraphs and nearby gaps add to the scores of candidate pairs."""
+"""Adjusts the scores of candidate pairs for headings, paragraph breaks and nearby gaps."""
 
 from collections.abc import Sequence
 
@@ -7,17 +7,19 @@ from numpy.typing import ArrayLike
 
 from indexer.sentences.arrays import Floats, Ints
 from indexer.sentences.lattice import BeadScores
-from indexer.sentences.splitting import Sentence, TextKind
+from indexer.sentences.splitting import InputSentence, TextKind
 
 _WITH_HEADING, _AGAINST_HEADING, _TWO_HEADINGS = -3.0, -1.0, 3.0
 _AMID_GAPS, _NEIGHBOURS = -10.0, 8
 _PRIOR_BEADS = 10
 _BREAK_INSIDE = 0.3
-"""Until a window shows otherwise, paragraphs start this much less often inside a bead."""
+"""The prior rate of paragraph breaks inside a bead, relative to their usual rate."""
 
 
-def heading_scores(left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints) -> Floats:
-    """A heading would rather have a heading, or nothing, than join a sentence."""
+def heading_scores(
+    left: Sequence[InputSentence], right: Sequence[InputSentence], candidates: Ints
+) -> Floats:
+    """Rewards pairing a heading with a heading, and penalises joining it to a sentence."""
     flags = ([s.kind == TextKind.HEADING for s in side] for side in (left, right))
     headings = _totals(list(flags), candidates)
     only_headings = headings == (candidates[:, 2:] - candidates[:, :2]).T
@@ -30,11 +32,11 @@ def heading_scores(left: Sequence[Sentence], right: Sequence[Sentence], candidat
 
 
 def paragraph_scores(
-    left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints, probs: Floats
+    left: Sequence[InputSentence], right: Sequence[InputSentence], candidates: Ints, probs: Floats
 ) -> Floats:
-    """Log-likelihood ratios, learnt from a first alignment of this very window.
+    """Returns log-likelihood ratios for paragraph breaks.
 
-    One translator keeps every paragraph, and another file has a sentence a line.
+    They are estimated from a first alignment of this window, since files differ in their breaks.
     """
     flags = [np.array([s.starts_paragraph for s in side], np.int64) for side in (left, right)]
     opens = np.stack([flags[side][candidates[:, side]] for side in (0, 1)])
@@ -57,7 +59,7 @@ def paragraph_scores(
 
 
 def nearby_gap_scores(probs: BeadScores, candidates: Ints) -> Floats:
-    """Where both texts go their own ways, a pair is more likely a chance resemblance."""
+    """Penalises a pair amid gaps on both sides, where it is likely to be a coincidence."""
     shares = []
     for side, alone in enumerate((probs.left, probs.right)):
         sums = np.concatenate([[0], alone.sum(1).cumsum()])
@@ -70,6 +72,6 @@ def nearby_gap_scores(probs: BeadScores, candidates: Ints) -> Floats:
 
 
 def _totals(sides: Sequence[ArrayLike], candidates: Ints) -> Ints:
-    """2 × candidates: the sum over each side's sentences."""
+    """Returns 2 × candidates: the sum over each side's sentences."""
     sums = [np.concatenate([[0], np.cumsum(values)]) for values in sides]
     return np.stack([sums[n][candidates[:, n + 2]] - sums[n][candidates[:, n]] for n in (0, 1)])

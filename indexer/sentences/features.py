@@ -1,4 +1,4 @@
-"""Sums what the words say into features of candidate pairs, and of sentences left alone."""
+"""Sums word matches into features of candidate pairs and of unpaired sentences."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,10 +24,9 @@ _SHAPES = torch.tensor(
     ]
 )
 _WORTH_SCORING = 0.15
-"""The share of its words that must lean towards each other, for a pair larger than 1:1."""
+"""A pair larger than 1:1 is scored only if this share of its words has a match inside it."""
 _USUAL_FIT = 0.55
-_EDGE = 4
-"""The words at each end of a sentence that are judged apart."""
+_EDGE_WORDS = 4
 
 
 class WindowFeatures(NamedTuple):
@@ -55,7 +54,7 @@ class _Runs:
         return _Runs(self.start[chosen], self.stop[chosen])
 
     def members(self, most: int = MAX_SENTENCES) -> tuple[Tensor, Tensor]:
-        """Candidates × most: its sentences, padded with the last; and which of them are real."""
+        """Returns candidates × most: sentence indices padded with the last, and a mask."""
         numbers = self.start[:, None] + torch.arange(most)
         return numbers.minimum(self.stop[:, None] - 1), numbers < self.stop[:, None]
 
@@ -65,10 +64,10 @@ class _Runs:
 
 
 class _SideFeatures:
-    """The window as one side sees it."""
+    """Computes the features of one side of a window."""
 
     def __init__(self, matches: Matches, back: Matches, homes: Tensor) -> None:
-        """`homes` is words × slots: the chance that a word's translation is in that sentence."""
+        """`homes` is words × slots: the probability that a word's translation is in that slot."""
         self.passage = passage = matches.own
         links = matches.links(back)
         links = links * links / (links.sum(1, keepdim=True) + 1e-6) * ~passage.punctuation[:, None]
@@ -99,7 +98,7 @@ class _SideFeatures:
             & (runs.total(passage.sizes) <= MAX_TOKENS)
         )
 
-    def leaning(self, runs: _Runs, others: _Runs) -> Tensor:
+    def matched_share(self, runs: _Runs, others: _Runs) -> Tensor:
         members, is_real = runs.members()
         shares = self._look_up(self._table[..., 0], members, others)
         words = self.passage.sizes[members] * is_real
@@ -155,16 +154,16 @@ class _SideFeatures:
         return table[members, slots, others.size[:, None] - 1]
 
     def _weakest_cut(self, mass: Tensor, runs: _Runs, others: _Runs) -> Tensor:
-        """The least mass that would be torn by cutting a candidate into two pairs."""
+        """Returns the least link weight that splitting a candidate into two pairs would cut."""
         can_be_cut = (runs.size > 1) & (others.size > 1)
         members, is_real = runs.where(can_be_cut).members(_MOST_BOTH_WAYS)
         columns, is_column = others.where(can_be_cut).members(_MOST_BOTH_WAYS)
         slots = columns[:, None] - self.passage.first[members][..., None]
         block = mass[members[..., None], slots] * is_real[..., None] * is_column[:, None]
         corner = block.cumsum(1).cumsum(2)
-        torn = corner[:, :-1, -1:] + corner[:, -1:, :-1] - 2 * corner[:, :-1, :-1]
+        severed = corner[:, :-1, -1:] + corner[:, -1:, :-1] - 2 * corner[:, :-1, :-1]
         is_cut = is_real[:, 1:, None] & is_column[:, None, 1:]
-        weakest = torn.clamp(min=0).masked_fill(~is_cut, torch.inf).amin((1, 2))
+        weakest = severed.clamp(min=0).masked_fill(~is_cut, torch.inf).amin((1, 2))
         return torch.zeros(len(can_be_cut)).masked_scatter(can_be_cut, weakest.log1p())[:, None]
 
 
@@ -217,23 +216,23 @@ def _candidates(left: _SideFeatures, right: _SideFeatures) -> Tensor:
     rows, columns = _sides(found)
     found = found[left.allows(rows, columns) & right.allows(columns, rows)]
     rows, columns = _sides(found)
-    leaning = (left.leaning(rows, columns) + right.leaning(columns, rows)) / 2
-    return found[(leaning > _WORTH_SCORING) | (rows.size + columns.size == 2)]
+    matched_share = (left.matched_share(rows, columns) + right.matched_share(columns, rows)) / 2
+    return found[(matched_share > _WORTH_SCORING) | (rows.size + columns.size == 2)]
 
 
 def _run_table(matches: Matches, homes: Tensor, links: Tensor) -> Tensor:
-    """Sentences × slots × run sizes × features: how a sentence fits the run that starts there."""
+    """Returns sentences × slots × run sizes × features: how a sentence fits each opposite run."""
     passage = matches.own
     total, sizes = passage.sum_by_sentence, passage.sizes[:, None, None]
     inside = _runs(homes).cumsum(2)
     outside = (homes.sum(1)[:, None, None] - inside).clamp(min=0)
     linked = total(_runs(links)).cumsum(2)
-    torn = (total(links).sum(1)[:, None, None] - linked).clamp(min=0)
+    severed = (total(links).sum(1)[:, None, None] - linked).clamp(min=0)
     cover = total(_runs(matches.cosines[-1]).cummax(2).values)
     logs = (inside + 0.01).log()
     place = torch.arange(len(homes)) - passage.starts[passage.sentence_of]
     from_end = passage.sizes[passage.sentence_of] - 1 - place
-    edges = [(-distance / _EDGE).exp()[:, None, None] for distance in (place, from_end)]
+    edges = [(-distance / _EDGE_WORDS).exp()[:, None, None] for distance in (place, from_end)]
     features = [
         total(inside) / sizes,
         total(logs) / sizes,
@@ -242,8 +241,8 @@ def _run_table(matches: Matches, homes: Tensor, links: Tensor) -> Tensor:
         total(outside).log1p(),
         (total(outside**3) + 1e-6).sqrt(),
         (linked + 0.1).log(),
-        linked / (linked + torn + 0.2),
-        torn.log1p(),
+        linked / (linked + severed + 0.2),
+        severed.log1p(),
         cover / sizes,
         cover / 10,
         *(total(edge * part) / total(edge) for edge in edges for part in (inside, outside)),
@@ -256,7 +255,7 @@ def _runs(table: Tensor) -> Tensor:
 
 
 def _ratio(left: Tensor, right: Tensor, left_total: Tensor, right_total: Tensor) -> Tensor:
-    """The logarithm of the ratio of lengths, against what is usual in this window."""
+    """Returns the log ratio of lengths, relative to the usual ratio in this window."""
     usual = ((left_total + 1) / (right_total + 1)).sqrt()
     return ((left / usual + 2) / (right * usual + 2)).log()
 

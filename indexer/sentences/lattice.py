@@ -1,9 +1,9 @@
-"""Sums over, and chooses among, all the ways to cut a window into beads.
+"""Forward-backward and decoding over all the ways to cut a window into beads.
 
 A node is a count of sentences used on each side. Candidate pairs are rows of (left start, right
-start, left stop, right stop), sorted by their starts. Any sentence may also stand alone: it then
-has one score if it opens a gap, and another if it goes on with one. Where both sides have a gap,
-the left one comes first, so that no alignment is counted twice.
+start, left stop, right stop), sorted by their starts. An unpaired sentence has one score if it
+opens a gap, and another if it continues one. Where both sides have a gap, the left one comes first,
+so that no alignment is counted twice.
 """
 
 import math
@@ -24,11 +24,11 @@ _ALONE_ODDS = 0.9
 
 
 class BeadScores(NamedTuple):
-    """A score, or a probability, for everything that an alignment can hold."""
+    """A score or a probability for each candidate pair and each unpaired sentence."""
 
     pairs: Floats
     left: Floats
-    """Sentences × (OPENS, GOES_ON)."""
+    """Sentences × (OPENS, CONTINUES)."""
     right: Floats
 
 
@@ -45,7 +45,7 @@ def probabilities(candidates: Ints, scores: BeadScores) -> BeadScores:
 
 
 def likeliest_steps(candidates: Ints, probs: BeadScores, start: tuple[int, int]) -> list[Step]:
-    """The beads from a node on, chosen to get as many as possible exactly right."""
+    """Returns the beads from `start` on that maximise the expected number of correct ones."""
     left, right = probs.left.sum(1), probs.right.sum(1)
     gains = probs.pairs - _EVEN_ODDS, (left - _ALONE_ODDS) / 2, (right - _ALONE_ODDS) / 2
     choices = _choose(candidates, *gains)
@@ -54,19 +54,18 @@ def likeliest_steps(candidates: Ints, probs: BeadScores, start: tuple[int, int])
     while i < len(left) or j < len(right):
         choice = choices[i, j]
         if choice >= 0:
-            (next_i, next_j), chance = candidates[choice, 2:].tolist(), probs.pairs[choice]
+            (next_i, next_j), prob = candidates[choice, 2:].tolist(), probs.pairs[choice]
         elif choice == -_LEFT_GAP:
-            next_i, next_j, chance = i + 1, j, left[i]
+            next_i, next_j, prob = i + 1, j, left[i]
         else:
-            next_i, next_j, chance = i, j + 1, right[j]
-        steps.append(Step(range(i, next_i), range(j, next_j), min(float(chance), 1.0)))
+            next_i, next_j, prob = i, j + 1, right[j]
+        steps.append(Step(range(i, next_i), range(j, next_j), min(float(prob), 1.0)))
         i, j = next_i, next_j
     return steps
 
 
 @compiled
-def _add(a: float, b: float) -> float:
-    """The sum of two numbers that are kept as logarithms."""
+def _log_add(a: float, b: float) -> float:
     apart = abs(a - b)
     return max(a, b) + (math.log1p(math.exp(-apart)) if apart < 20 else 0.0)
 
@@ -79,18 +78,18 @@ def _forward(candidates: Ints, pairs: Floats, left: Floats, right: Floats) -> Fl
     for i in range(len(left) + 1):
         for j in range(len(right) + 1):
             paired, left_gap, right_gap = sums[i, j]
-            no_right_gap = _add(paired, left_gap)
+            no_right_gap = _log_add(paired, left_gap)
             if i < len(left):
-                sums[i + 1, j, _LEFT_GAP] = _add(
+                sums[i + 1, j, _LEFT_GAP] = _log_add(
                     paired + left[i, OPENS], left_gap + left[i, CONTINUES]
                 )
             if j < len(right):
                 opened = no_right_gap + right[j, OPENS]
-                sums[i, j + 1, _RIGHT_GAP] = _add(opened, right_gap + right[j, CONTINUES])
-            here = _add(no_right_gap, right_gap)
+                sums[i, j + 1, _RIGHT_GAP] = _log_add(opened, right_gap + right[j, CONTINUES])
+            here = _log_add(no_right_gap, right_gap)
             while n < len(pairs) and candidates[n, 0] == i and candidates[n, 1] == j:
                 stop = candidates[n, 2], candidates[n, 3], _PAIRED
-                sums[stop] = _add(sums[stop], here + pairs[n])
+                sums[stop] = _log_add(sums[stop], here + pairs[n])
                 n += 1
     return sums
 
@@ -99,44 +98,44 @@ def _forward(candidates: Ints, pairs: Floats, left: Floats, right: Floats) -> Fl
 def _backward(
     candidates: Ints, pairs: Floats, left: Floats, right: Floats, forward: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    total = _add(_add(forward[-1, -1, 0], forward[-1, -1, 1]), forward[-1, -1, 2])
+    total = _log_add(_log_add(forward[-1, -1, 0], forward[-1, -1, 1]), forward[-1, -1, 2])
     sums = np.full(forward.shape, _NEVER)
     of_pairs, of_left, of_right = np.zeros(pairs.shape), np.zeros(left.shape), np.zeros(right.shape)
     n = len(pairs) - 1
     for i in range(len(left), -1, -1):
         for j in range(len(right), -1, -1):
             paired, left_gap, right_gap = forward[i, j]
-            no_right_gap = _add(paired, left_gap)
+            no_right_gap = _log_add(paired, left_gap)
             by_pair = -total if i == len(left) and j == len(right) else _NEVER
             while n >= 0 and candidates[n, 0] == i and candidates[n, 1] == j:
                 rest = pairs[n] + sums[candidates[n, 2], candidates[n, 3], _PAIRED]
-                of_pairs[n] = _chance(_add(no_right_gap, right_gap) + rest)
-                by_pair = _add(by_pair, rest)
+                of_pairs[n] = _exp(_log_add(no_right_gap, right_gap) + rest)
+                by_pair = _log_add(by_pair, rest)
                 n -= 1
             sums[i, j] = by_pair
             if j < len(right):
                 rest = sums[i, j + 1, _RIGHT_GAP]
-                of_right[j, OPENS] += _chance(no_right_gap + right[j, OPENS] + rest)
-                of_right[j, CONTINUES] += _chance(right_gap + right[j, CONTINUES] + rest)
-                sums[i, j, :_RIGHT_GAP] = _add(by_pair, right[j, OPENS] + rest)
-                sums[i, j, _RIGHT_GAP] = _add(by_pair, right[j, CONTINUES] + rest)
+                of_right[j, OPENS] += _exp(no_right_gap + right[j, OPENS] + rest)
+                of_right[j, CONTINUES] += _exp(right_gap + right[j, CONTINUES] + rest)
+                sums[i, j, :_RIGHT_GAP] = _log_add(by_pair, right[j, OPENS] + rest)
+                sums[i, j, _RIGHT_GAP] = _log_add(by_pair, right[j, CONTINUES] + rest)
             if i < len(left):
                 rest = sums[i + 1, j, _LEFT_GAP]
-                of_left[i, OPENS] += _chance(paired + left[i, OPENS] + rest)
-                of_left[i, CONTINUES] += _chance(left_gap + left[i, CONTINUES] + rest)
-                sums[i, j, _PAIRED] = _add(sums[i, j, _PAIRED], left[i, OPENS] + rest)
-                sums[i, j, _LEFT_GAP] = _add(sums[i, j, _LEFT_GAP], left[i, CONTINUES] + rest)
+                of_left[i, OPENS] += _exp(paired + left[i, OPENS] + rest)
+                of_left[i, CONTINUES] += _exp(left_gap + left[i, CONTINUES] + rest)
+                sums[i, j, _PAIRED] = _log_add(sums[i, j, _PAIRED], left[i, OPENS] + rest)
+                sums[i, j, _LEFT_GAP] = _log_add(sums[i, j, _LEFT_GAP], left[i, CONTINUES] + rest)
     return of_pairs, of_left, of_right
 
 
 @compiled
-def _chance(logarithm: float) -> float:
+def _exp(logarithm: float) -> float:
     return math.exp(logarithm) if logarithm > -20 else 0.0
 
 
 @compiled
 def _choose(candidates: Ints, pairs: Floats, left: Floats, right: Floats) -> Ints:
-    """For each node, the first bead of the best way on: a candidate's number, or minus a gap."""
+    """Returns each node's best next bead: a candidate's index, or a negated gap state."""
     best = np.full((len(left) + 1, len(right) + 1), _NEVER)
     choices = np.zeros(best.shape, np.int64)
     best[-1, -1] = 0

@@ -6,7 +6,7 @@ from enum import IntEnum
 import regex
 
 from diglot_core.languages import Language
-from indexer.sentences.lines import Line, Page, read_lines
+from indexer.sentences.lines import Line, PageLayout, read_lines
 
 _NUMERAL = r"(?:\d{1,4}|[IVXLC]{1,7}|[〇零一二三四五六七八九十百]{1,5})"
 _DIVISION = "глава|часть|книга|том|chapter|part|book|kapitel|teil|chapitre|partie|livre"
@@ -15,14 +15,13 @@ _HEADING = regex.compile(
     rf"|(?=\p{{Lu}})(?i:{_DIVISION}) (?:{_NUMERAL}\b[^!?]{{0,60}}(?<![,.])|\w+\.?)$"
     rf"|第 ?{_NUMERAL} ?[章回卷部节節篇](?:[ :：][^。，！？]{{0,30}})?$"
 )
-_LONGEST_HEADING = 60
-"""In columns."""
+_HEADING_COLUMNS = 60
 _UNFINISHED = regex.compile(r"^[-–—“«\"]|[,，;；、—–-]$")
 _PAGE_NUMBER = regex.compile(r"[-–—·•]? ?\d{1,4} ?[-–—·•]?$")
 _SPECKS = regex.compile(r"[^\p{L}\p{N}”]+$")
 _FOOTNOTE = regex.compile(r"[①-⑳]|〔\d+〕|\[\d+\] ")
 _LONGEST_FOOT = 16
-"""Lines from a page's first footnote to its number."""
+"""The most lines from a page's first footnote to its page number."""
 _INLINE_NOTE = regex.compile(
     r" ?(\[\d+ [-–] (?:[^\[\]]|\[[^\[\]]*\])+\]"
     r"|[(（](?:[译譯编編原]者?)?[注註][:：](?:[^()（）]|[(（][^()（）]*[)）])+[)）]"
@@ -38,11 +37,11 @@ class TextKind(IntEnum):
 
 
 def paragraphs(text: str, language: Language) -> Iterator[tuple[str, TextKind]]:
-    """A note that interrupts a paragraph comes after it, so that no sentence is torn."""
+    """Yields the paragraphs. A note that interrupts one is moved after it."""
     lines = read_lines(text)
     if not lines:
         return
-    page = Page(lines, language)
+    page = PageLayout(lines, language)
     groups = list(_groups(lines, page))
     # Where most paragraphs start with a mark, it is their numbering.
     if 2 * sum(len(group) for group, kind in groups if kind == TextKind.NOTE) > len(lines):
@@ -60,7 +59,7 @@ def paragraphs(text: str, language: Language) -> Iterator[tuple[str, TextKind]]:
             yield note, TextKind.NOTE
 
 
-def _groups(lines: Sequence[Line], page: Page) -> Iterator[tuple[list[Line], TextKind]]:
+def _groups(lines: Sequence[Line], page: PageLayout) -> Iterator[tuple[list[Line], TextKind]]:
     body: list[Line] = []
     notes: list[list[Line]] = []
     n = 0
@@ -88,7 +87,7 @@ def _finished(body: list[Line], notes: list[list[Line]]) -> Iterator[tuple[list[
         line = body[0]
         is_bare = not line.is_ended and not _UNFINISHED.search(line.text)
         is_heading = _is_numbered(line) or (
-            is_bare and line.width - line.indent <= _LONGEST_HEADING
+            is_bare and line.width - line.indent <= _HEADING_COLUMNS
         )
         yield body, TextKind.HEADING if len(body) == 1 and is_heading else TextKind.BODY
     for note in notes:
@@ -99,8 +98,10 @@ def _is_numbered(line: Line) -> bool:
     return _HEADING.match(line.text) is not None
 
 
-def _notes_at(lines: Sequence[Line], n: int, page: Page, *, is_open: bool) -> list[list[Line]]:
-    """The notes that start at a line. The paragraph before it `is_open` if it ends mid-sentence."""
+def _notes_at(
+    lines: Sequence[Line], n: int, page: PageLayout, *, is_open: bool
+) -> list[list[Line]]:
+    """Returns the notes that start at line `n`. `is_open`: the text before ends mid-sentence."""
     line = lines[n]
     if _PAGE_NUMBER.match(line.text) or (line.after_blank and _SPECKS.match(line.text)):
         interrupts = page.is_wrapped or (n + 1 < len(lines) and lines[n + 1].goes_on)

@@ -1,4 +1,4 @@
-"""The lines of a plain text, and which of their ends are only wrapping."""
+"""Splits plain text into lines, and tells hard wrapping from paragraph breaks."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ class Line:
 
     @property
     def goes_on(self) -> bool:
-        """Whether it starts as no paragraph can."""
+        """Whether it starts like the middle of a sentence."""
         return _GOES_ON.match(self.text) is not None
 
 
@@ -62,8 +62,8 @@ def read_lines(text: str) -> list[Line]:
     return lines
 
 
-class Page:
-    """How a text was laid out, as far as its lines show."""
+class PageLayout:
+    """The width, margins and spacing of a text, inferred from its lines."""
 
     def __init__(self, lines: Sequence[Line], language: Language) -> None:
         self._lines, self._language = lines, language
@@ -109,7 +109,7 @@ class Page:
         return text if self._language.between_sentences else _IDLE_SPACE.sub("", text)
 
     def _ending(self, text: str, after: str) -> str:
-        """A line as it stands before the next one of its paragraph."""
+        """Returns a line ready for joining to the next: with a space added, or a hyphen removed."""
         broken, rest = _BROKEN_WORD.match(text), _WORD.match(after)
         if not (broken and rest):
             return text if text[-1] in "་༌" else text + " "

@@ -1,4 +1,4 @@
-"""What a sentence's punctuation and spelling say about it, in any language."""
+"""Features of a sentence's punctuation and spelling, for any language."""
 
 import math
 import unicodedata
@@ -37,7 +37,7 @@ OPENINGS, ENDINGS, COUNTED = len(_OPENINGS), len(_ENDINGS), len(_COUNTED)
 
 
 def marks(text: str) -> list[float]:
-    """How a sentence opens, how it ends, and how many it has of some marks."""
+    """Returns flags for how a sentence opens and ends, then counts of some punctuation marks."""
     text = unicodedata.normalize("NFKC", text)
     return [
         *(float(bool(pattern.match(text))) for pattern in (*_OPENINGS, *_ENDINGS)),
@@ -46,7 +46,7 @@ def marks(text: str) -> list[float]:
 
 
 def spelling(text: str) -> list[float]:
-    """Captions, page furniture and scanning noise look unlike prose."""
+    """Returns features that tell prose from captions, running heads and OCR noise."""
     words = text.split()
     return [
         sum(map(str.isalpha, text)) / sum(map(len, words)),

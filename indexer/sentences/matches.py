@@ -1,6 +1,6 @@
-"""For each word, its best match in each sentence that it can reach on the other side.
+"""Finds each word's best match in each nearby sentence of the other text.
 
-A table here is words × slots. A word's slot 0 is the first sentence that its own sentence reaches.
+Tables are words × slots. A word's slots are the sentences that its own may be paired with.
 """
 
 from dataclasses import dataclass
@@ -12,15 +12,12 @@ from torch import Tensor
 from indexer.sentences.arrays import Floats, Ints, compiled
 from indexer.sentences.window_side import WindowSide, sum_by
 
-_TILE = 3
-"""Sentences that share one matrix product."""
+_SENTENCES_PER_TILE = 3
 _SHARPNESS = 20.0
 _NO_MATCH = 0.25
 """A cosine that a word's best match must beat to look like a link."""
-_SPANS = (-1, 0), (1, 2), (-4, 0), (1, 5)
-"""Neighbours, by their distance from a word."""
-_COURSE = 16
-"""How many words each way show where the translation is heading."""
+_NEIGHBOUR_SPANS = (-1, 0), (1, 2), (-4, 0), (1, 5)
+_DIAGONAL_WORDS = 16
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ class Matches:
     cosines: Tensor
     """Layers × words × slots; -1 in the slots that a word does not use."""
     partners: Tensor
-    """The best word in the last layer."""
+    """Words × slots: the best-matching word, in the last layer."""
 
     @cached_property
     def is_slot(self) -> Tensor:
@@ -47,7 +44,7 @@ class Matches:
         return torch.logaddexp(slots, torch.tensor(_SHARPNESS * _NO_MATCH))
 
     def links(self, back: "Matches") -> Tensor:
-        """How far a word and its partner prefer each other to the rest of the window."""
+        """Returns the geometric mean of the softmaxes from a word to its partner and back."""
         spreads = self.spread[-1, :, None] + back.spread[-1][self.partners]
         return (_SHARPNESS * self.cosines[-1] - spreads / 2).exp()
 
@@ -60,8 +57,8 @@ def find_matches(left: WindowSide, right: WindowSide) -> tuple[Matches, Matches]
     ]
     starts, other_starts = left.starts.tolist(), right.starts.tolist()
     first, last = left.first.tolist(), (left.first + left.width).tolist()
-    for top in range(0, len(first), _TILE):
-        bottom = min(top + _TILE, len(first))
+    for top in range(0, len(first), _SENTENCES_PER_TILE):
+        bottom = min(top + _SENTENCES_PER_TILE, len(first))
         corner = starts[top], other_starts[first[top]]
         rows = left.vectors[:, corner[0] : starts[bottom]]
         columns = right.vectors[:, corner[1] : other_starts[last[bottom - 1]]]
@@ -72,7 +69,7 @@ def find_matches(left: WindowSide, right: WindowSide) -> tuple[Matches, Matches]
 
 
 def word_features(matches: Matches, back: Matches) -> Tensor:
-    """For each slot in use, what tells whether that sentence holds the word's translation."""
+    """Returns features that predict, for each slot, whether it holds the word's translation."""
     own, other, partners = matches.own, matches.other, matches.partners
     cosines, links = matches.cosines, matches.links(back)
     sentence = own.sentence_of[:, None]
@@ -92,8 +89,8 @@ def word_features(matches: Matches, back: Matches) -> Tensor:
         cosines[-1] - back.best[-1][partners],
         cosines[-1] - back.cosines[-1][partners, back_slots],
         back_around[partners, back_slots],
-        _in_step(links, partners, own),
-        *(_around(table, own, *span) for table in (links, behind[-1]) for span in _SPANS),
+        _neighbour_support(links, partners, own),
+        *(_around(table, own, *span) for table in (links, behind[-1]) for span in _NEIGHBOUR_SPANS),
         *(_clause_mean(table, own) for table in (links, behind[-1], behind[0], cosines[-1])),
         own.punctuation[:, None].float(),
         own.subwords[:, None].log(),
@@ -102,7 +99,7 @@ def word_features(matches: Matches, back: Matches) -> Tensor:
         own.width[sentence].log(),
         own.repeats[:, None].log(),
         torch.full(sentence.shape, own.brevity),
-        *_on_course(links, partners, own, other),
+        *_diagonal_support(links, partners, own, other),
     ]
     word, slot = matches.is_slot.nonzero().T
     used = word * partners.shape[1] + slot
@@ -127,8 +124,8 @@ def _clause_mean(table: Tensor, passage: WindowSide) -> Tensor:
     return (sum_by(clauses, table) / clauses.bincount()[:, None])[clauses]
 
 
-def _in_step(links: Tensor, partners: Tensor, passage: WindowSide) -> Tensor:
-    """The links of the neighbours whose partners are neighbours of this word's partner."""
+def _neighbour_support(links: Tensor, partners: Tensor, passage: WindowSide) -> Tensor:
+    """Sums the links of neighbouring words whose partners are next to this word's partner."""
     support = torch.zeros_like(links)
     for shift in (1, 2, 3):
         together = passage.sentence_of[shift:] == passage.sentence_of[:-shift]
@@ -138,19 +135,21 @@ def _in_step(links: Tensor, partners: Tensor, passage: WindowSide) -> Tensor:
     return support
 
 
-def _on_course(links: Tensor, partners: Tensor, own: WindowSide, other: WindowSide) -> list[Tensor]:
-    """How well a match fits those of the words before it, and after it, even across sentences."""
+def _diagonal_support(
+    links: Tensor, partners: Tensor, own: WindowSide, other: WindowSide
+) -> list[Tensor]:
+    """Scores how well a match lines up with those of the words before it, and after it."""
     strengths, slots = (links * ~own.punctuation[:, None]).max(1, keepdim=True)
     targets = partners.gather(1, slots).float()
     before, after = torch.zeros_like(links), torch.zeros_like(links)
-    for shift in range(1, min(_COURSE, len(links))):
+    for shift in range(1, min(_DIAGONAL_WORDS, len(links))):
         spread = 4 + shift / 2
         for support, here, there, step in (
             (before, slice(shift, None), slice(-shift), shift),
             (after, slice(-shift), slice(shift, None), -shift),
         ):
-            off_course = (partners[here] - targets[there] - step).abs()
-            support[here] += strengths[there] / (1 + (off_course / spread).square())
+            off_diagonal = (partners[here] - targets[there] - step).abs()
+            support[here] += strengths[there] / (1 + (off_diagonal / spread).square())
     return [before.sqrt(), after.sqrt()]
 
 

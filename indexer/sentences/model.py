@@ -1,4 +1,4 @@
-"""Three small networks: where a word's translation is, how good a pair is, and how likely a gap."""
+"""The bead model: three small networks that score word matches, pairs and unpaired sentences."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -22,7 +22,7 @@ SHIPPED = Path(__file__).with_name("labse-beads.safetensors")
 _FORMAT = "diglot-beads-1"
 _EXCLUDED = -1e4
 _SHORT_TEXT_BONUS = 1.5
-"""In training, half the short texts are unrelated. Few that people bring are."""
+"""Discourages gaps in short texts, which are unrelated far more often in training than in use."""
 
 
 class Scorer(nn.Module):
@@ -56,7 +56,7 @@ class Scorer(nn.Module):
 
     @classmethod
     def average(cls, scorers: Sequence["Scorer"]) -> "Scorer":
-        """One wider network whose score is the mean of theirs. They must standardise alike."""
+        """Returns one wider network that averages the scorers, which must standardise alike."""
         states = [scorer.state_dict() for scorer in scorers]
         parts = {name: [state[name] for state in states] for name in states[0]}
         state = {name: torch.stack(tensors).mean(0) for name, tensors in parts.items()}
@@ -91,21 +91,21 @@ class BeadModel(nn.Module):
     def write(self, path: Path) -> None:
         write_whole(path, save(self.state_dict(), {"format": _FORMAT}))
 
-    def score(self, evidence: WindowFeatures) -> tuple[Tensor, Tensor, Tensor]:
-        """Both points of view go through one network, so that neither side is special."""
-        pairs = self.pairs(evidence.pairs).sum(0)[:, 0]
-        return pairs, self.alone(evidence.left), self.alone(evidence.right)
+    def score(self, found: WindowFeatures) -> tuple[Tensor, Tensor, Tensor]:
+        """Scores pairs and unpaired sentences. One network serves both sides, for symmetry."""
+        pairs = self.pairs(found.pairs).sum(0)[:, 0]
+        return pairs, self.alone(found.left), self.alone(found.right)
 
     @torch.inference_mode()
     def weigh(
         self, left: Sequence[EncodedSentence], right: Sequence[EncodedSentence], reach: Flags
     ) -> tuple[Ints, BeadScores]:
-        """A window's candidate pairs, and the probability of each bead."""
+        """Returns a window's candidate pairs, and the probability of each bead."""
         matches = match_words(left, right, reach)
-        evidence = find_features(self.words, matches)
-        candidates = evidence.candidates
+        found = find_features(self.words, matches)
+        candidates = found.candidates
         sentences = [s.sentence for s in left], [s.sentence for s in right]
-        pairs, *alone = (scores.numpy() for scores in self.score(evidence))
+        pairs, *alone = (scores.numpy() for scores in self.score(found))
         for scores, side in zip(alone, matches, strict=True):
             scores[:, OPENS] -= _SHORT_TEXT_BONUS * side.own.brevity
         pairs = pairs + heading_scores(*sentences, candidates)
@@ -122,7 +122,7 @@ def match_words(
 
 
 def slot_log_probs(words: Scorer, features: Tensor, is_slot: Tensor) -> Tensor:
-    """The log-probability that each slot holds a word's translation, and last that none does."""
+    """Returns the log-probability that each slot, or lastly none, has a word's translation."""
     scores = torch.full(is_slot.shape, _EXCLUDED).masked_scatter(is_slot, words(features))
     return pad(scores, (0, 1)).log_softmax(1)
 

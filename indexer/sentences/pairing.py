@@ -16,12 +16,12 @@ from indexer.sentences.arrays import Ints
 from indexer.sentences.bead import Bead, join_sides
 from indexer.sentences.lattice import BeadScores, Step, likeliest_steps
 from indexer.sentences.model import BeadModel
-from indexer.sentences.splitting import Sentence
+from indexer.sentences.splitting import InputSentence
 from indexer.sentences.text import EncodedSentence, PairableText
 from indexer.sentences.windows import Window, plan_windows
 
 Node = tuple[int, int]
-"""How many sentences of each text lie behind."""
+"""A count of sentences in each text."""
 
 _PROBES = 3
 _ENOUGH_SHARE, _ENOUGH_PAIRS = 0.4, 25
@@ -29,18 +29,18 @@ _ENOUGH_SHARE, _ENOUGH_PAIRS = 0.4, 25
 
 
 def pair_sentences(
-    left: Sequence[Sentence],
-    right: Sequence[Sentence],
+    left: Sequence[InputSentence],
+    right: Sequence[InputSentence],
     languages: Languages,
     encoder: Encoder,
     *,
     start: Node = (0, 0),
 ) -> Iterator[Bead]:
-    """Every sentence from `start` on, in order, in exactly one bead.
+    """Returns beads that hold every sentence from `start` on, in order, exactly once.
 
     Raises InputError, before the first bead, if the texts do not translate each other.
     """
-    # A fixed order of the texts settles ties and rounding alike, whichever was given first.
+    # Sort the texts, so that ties and rounding do not depend on which was given first.
     keys = [
         (lang.tag, [s.text for s in text])
         for lang, text in zip(languages, (left, right), strict=True)
@@ -49,7 +49,7 @@ def pair_sentences(
         beads = pair_sentences(right, left, languages[::-1], encoder, start=start[::-1])
         return map(Bead.mirrored, beads)
     texts = PairableText(left, languages[0], encoder), PairableText(right, languages[1], encoder)
-    pairing = _Pairing(*texts, encoder)
+    pairing = _TextAligner(*texts, encoder)
     if start == (0, 0) and not pairing.looks_translated():
         raise InputError(
             "The two texts do not look like translations of each other. "
@@ -72,7 +72,7 @@ class _ScoredWindow(NamedTuple):
     probs: BeadScores
 
 
-class _Pairing:
+class _TextAligner:
     def __init__(self, left: PairableText, right: PairableText, encoder: Encoder) -> None:
         self._left, self._right = left, right
         self._windows: list[Window] = []
@@ -82,7 +82,7 @@ class _Pairing:
             self._windows = list(plan_windows(anchors, left.sizes, right.sizes))
 
     def looks_translated(self) -> bool:
-        """The first window has to be read anyway. If it fails, try the most promising ones."""
+        """Checks the first window, which is needed anyway, then those with the most anchors."""
         if len(self._left.words) == len(self._right.words) == 1:
             return True
         promising = sorted(self._windows[1:], key=lambda window: -window.anchors)
@@ -92,7 +92,7 @@ class _Pairing:
     def beads(self, start: Node) -> Iterator[Bead]:
         i, j = start
         place = bisect_left(self._left.numbers, i), bisect_left(self._right.numbers, j)
-        for chosen in self._settle(place):
+        for chosen in self._decode(place):
             next_i = chosen.left[0].number if chosen.left else i
             next_j = chosen.right[0].number if chosen.right else j
             yield from self._unpaired((i, j), (next_i, next_j))
@@ -100,8 +100,8 @@ class _Pairing:
             i, j = next_i + len(chosen.left), next_j + len(chosen.right)
         yield from self._unpaired((i, j), (len(self._left.sentences), len(self._right.sentences)))
 
-    def _settle(self, place: Node) -> Iterator[_Chosen]:
-        """Windows do not depend on where the work starts, so a resumed run gives the same beads."""
+    def _decode(self, place: Node) -> Iterator[_Chosen]:
+        """Yields the beads from `place` on. Windows are fixed, so a resumed run gives the same."""
         for window in self._windows:
             top, start = window.left.start, window.right.start
             i, j = max(place[0] - top, 0), max(place[1] - start, 0)
@@ -111,7 +111,7 @@ class _Pairing:
             left, right, candidates, probs = self._weigh(window)
             steps = likeliest_steps(candidates, probs, (i, j))
             if len(self._left.words) == len(self._right.words) == 1 and i == j == 0:
-                # The user's word that these two match outweighs our doubt, which is still shown.
+                # Two single sentences are always paired, with the model's real confidence.
                 steps = [Step(range(1), range(1), min(float(probs.pairs[0]), 1.0))]
             for rows, columns, confidence in steps:
                 if top + rows.start + start + columns.start >= window.limit:
@@ -160,7 +160,7 @@ def _is_translation(window: _ScoredWindow) -> bool:
         np.average(1 - alone.sum(1), weights=[len(s.words) for s in side])
         for side, alone in ((left, probs.left), (right, probs.right))
     ]
-    # A few sentences get the benefit of the doubt.
+    # Very short texts get a lower threshold.
     enough = _ENOUGH_SHARE * min((len(left) + len(right)) / 12, 1)
     return bool(max(shares) > enough or (probs.pairs > 0.95).sum() >= _ENOUGH_PAIRS)
 

@@ -11,23 +11,25 @@ from diglot_core.model.pairs import MAX_TOKENS, Side
 from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding
 from indexer.sentences.arrays import Ints
-from indexer.sentences.splitting import Sentence, TextKind
+from indexer.sentences.splitting import InputSentence, TextKind
 
 
 @dataclass(frozen=True)
 class EncodedSentence:
     number: int
-    """Among all the text's sentences."""
-    sentence: Sentence
+    """Its index among all the text's sentences."""
+    sentence: InputSentence
     side: Side
     words: Words
     encoding: Encoding
 
 
 class PairableText:
-    """Its places count only the sentences that can be paired: not blank, endless or a note."""
+    """A text's sentences, less blank ones, overlong ones and notes. A *place* indexes those."""
 
-    def __init__(self, sentences: Sequence[Sentence], language: Language, encoder: Encoder) -> None:
+    def __init__(
+        self, sentences: Sequence[InputSentence], language: Language, encoder: Encoder
+    ) -> None:
         self.sentences, self.language, self._encoder = sentences, language, encoder
         self.numbers: list[int] = []
         """The number of the sentence at each place."""
@@ -42,7 +44,7 @@ class PairableText:
         self._held: dict[int, EncodedSentence] = {}
 
     def read(self, places: range) -> list[EncodedSentence]:
-        """Keeps what the last call shares with this one, and forgets the rest."""
+        """Encodes the sentences at these places, reusing those of the previous call."""
         self._held = {place: held for place, held in self._held.items() if place in places}
         new = [place for place in places if place not in self._held]
         encodings = self._encoder.encode([self.words[place] for place in new])

@@ -13,7 +13,7 @@ from indexer.sentences.arrays import Flags
 from indexer.sentences.text import EncodedSentence
 
 _LAYERS = [0, -1, -3]
-"""The kept layers that words are compared in. The one that tells the most comes last."""
+"""The kept layers in which words are compared. The most informative comes last."""
 _CLAUSE_ENDS = frozenset(",;:.!?…—–。、།")
 _FEW_WORDS = 60
 
@@ -32,14 +32,14 @@ class WindowSide:
     punctuation: Tensor
     first: Tensor
     width: Tensor
-    """For each sentence, the first sentence that it reaches on the other side, and how many."""
+    """For each sentence, the first opposite sentence that it may pair with, and how many."""
 
     @classmethod
     def of(cls, sentences: Sequence[EncodedSentence], reach: Flags) -> "WindowSide":
         sizes = torch.tensor([len(s.words) for s in sentences])
         sums = torch.cat([_word_sums(s) for s in sentences], dim=1)
         vectors = normalize(sums, dim=-1)
-        # What all the words share is their language. A few words tell too little about that.
+        # Remove the mean vector, which mostly encodes the language. Shrunk for few words.
         vectors -= vectors.sum(1, keepdim=True) / (vectors.shape[1] + _FEW_WORDS)
         opens_clause = [
             not n or (s.words[n - 1][:1] in _CLAUSE_ENDS and not s.encoding.punctuation[n])
@@ -66,7 +66,7 @@ class WindowSide:
 
     @property
     def brevity(self) -> float:
-        """From 1 to 0. In a few sentences, even a poor match has no rival."""
+        """From 1 for a tiny window to 0 for a long one. Poor matches look better in a tiny one."""
         return _FEW_WORDS / (_FEW_WORDS + len(self.sentence_of))
 
     def sum_by_sentence(self, by_word: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""Cuts the way through two texts into overlapping windows, small enough to hold encoded."""
+"""Cuts the rough alignment into overlapping windows, small enough to hold encoded in memory."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,14 +11,14 @@ from indexer.sentences.arrays import Flags, Ints
 _SHORTEST = 20
 """A shorter sentence counts as this many words, which bounds the sentences in a window too."""
 _LONG_GAP = 3000
-"""Between anchors that are more words apart than this, nothing is translated."""
+"""A stretch of more words than this without an anchor is taken as untranslated."""
 _GAP_MARGIN = 12
-"""The sentences at each end of such a gap that still get a close look."""
+"""The sentences at each end of such a gap that are still aligned."""
 RADIUS = 3
 _WORDS = 10_000
-"""What a window settles, both sides together."""
+"""The words, of both sides together, that one window decides."""
 _OVERLAP = 24
-"""The sentences, of both sides together, that a window sees beyond those that it settles."""
+"""The sentences, of both sides together, that a window sees beyond those that it decides."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Window:
     last: Ints
     """For each left sentence, the range of right ones that it may be paired with."""
     limit: int
-    """The window settles the beads whose two starts add up to less than this."""
+    """The window decides the beads whose two starts add up to less than this."""
     anchors: int
 
     def reach(self) -> Flags:
@@ -38,7 +38,7 @@ class Window:
 
 
 def plan_windows(anchors: Ints, left_sizes: Ints, right_sizes: Ints) -> Iterator[Window]:
-    """The sizes are the words in each sentence. A sentence in no window has no partner."""
+    """Yields the windows, given each sentence's word count. A sentence in none is unpaired."""
     left_words, right_words = (
         sizes.clip(_SHORTEST).cumsum() for sizes in (left_sizes, right_sizes)
     )
@@ -60,7 +60,7 @@ def plan_windows(anchors: Ints, left_sizes: Ints, right_sizes: Ints) -> Iterator
 def _stretches(
     anchors: Ints, left_words: Ints, right_words: Ints
 ) -> Iterator[tuple[Ints, list[int], list[int]]]:
-    """The anchors between long gaps, each run with the two corners of the box around it."""
+    """Yields each run of anchors between long gaps, with the corners of its bounding box."""
     ends = np.array([len(left_words), len(right_words)])
     points = np.vstack([(0, 0), anchors, ends - 1])
     apart = np.maximum(np.diff(left_words[points[:, 0]]), np.diff(right_words[points[:, 1]]))
@@ -82,7 +82,7 @@ def _stretches(
 
 
 def _limits(anchors: Ints, words_before: Ints) -> list[int]:
-    """Where one window hands over to the next: at anchors, and evenly spaced."""
+    """Returns the boundaries between windows: at anchors, and evenly spaced."""
     done = words_before - words_before[0]
     count = done[-1] // _WORDS + 1
     turns = np.flatnonzero(np.diff(done * count // (done[-1] + 1))) + 1

@@ -1,4 +1,4 @@
-"""Trains the sentence aligner: python -m indexer.sentences.training FOLDER [OUT]."""
+"""Trains the bead model, which aligns sentences, on gold alignments."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -28,13 +28,12 @@ Item = TypeVar("Item")
 _HIDDEN_WORDS, _HIDDEN, _HIDDEN_ALONE = 16, 32, 12
 _WORD_EPOCHS, _BEAD_EPOCHS = 8, 10
 _RUNS = 6
-"""So few beads make one run noisy, so several are averaged."""
+"""One run on so few beads is noisy, so several are averaged."""
 _MARGIN = 1.0
 """How far the gold beads must beat the others."""
 _DECAY = 5e-3
 _FORBIDDEN = -100.0
-_BATCH = 8
-"""Examples in a step. Most of them are short."""
+_EXAMPLES_PER_STEP = 8
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def fit(documents: Sequence[GoldDocument], seed: int = 0) -> BeadModel:
     random = Random(seed)
     torch.manual_seed(seed)
     matched = [(e, match_words(e.left, e.right, e.reach)) for e in examples(documents, random)]
-    # False gaps break up the course of a translation, and would teach the words to ignore it.
+    # Leave out synthetic gaps, which would teach the word network to ignore the diagonal.
     words = _fit_words([each for each in matched if not each[0].has_false_gaps], random)
     with torch.no_grad():
         samples = [_bead_sample(e, find_features(words, matches)) for e, matches in matched]
@@ -71,7 +70,7 @@ def fit(documents: Sequence[GoldDocument], seed: int = 0) -> BeadModel:
 def _fit_words(
     matched: Sequence[tuple[BeadExample, tuple[Matches, Matches]]], random: Random
 ) -> Scorer:
-    """No word links are needed: a word's translation is somewhere in its own bead."""
+    """Fits the word network without gold links: a word's translation is in its own bead."""
     samples = []
     for example, (ahead, back) in matched:
         together = torch.zeros(example.reach.shape, dtype=torch.bool)
@@ -100,7 +99,7 @@ def _word_sample(matches: Matches, back: Matches, together: Tensor) -> _WordSamp
 
 
 def _bead_sample(example: BeadExample, evidence: WindowFeatures) -> _BeadSample:
-    """A gold pair that is not a candidate is taught as sentences that stand alone."""
+    """Labels the candidates. A gold pair that is not among them counts as unpaired sentences."""
     gold = {(a[0], b[0], a[-1] + 1, b[-1] + 1) for a, b in example.beads if a and b}
     is_gold = np.array([tuple(row) in gold for row in evidence.candidates.tolist()])
     left, right = np.zeros((len(example.left), 1)), np.zeros((len(example.right), 1))
@@ -110,7 +109,7 @@ def _bead_sample(example: BeadExample, evidence: WindowFeatures) -> _BeadSample:
 
 
 def _fit_beads(words: Scorer, samples: Sequence[_BeadSample], random: Random) -> BeadModel:
-    """A conditional random field over whole alignments."""
+    """Fits a conditional random field over whole alignments."""
     found = [sample.evidence for sample in samples]
     gold = [each.evidence.pairs[:, each.is_wrong.pairs == 0].flatten(0, 1) for each in samples]
     model = BeadModel(
@@ -120,11 +119,11 @@ def _fit_beads(words: Scorer, samples: Sequence[_BeadSample], random: Random) ->
             torch.cat([s for e in found for s in (e.left, e.right)]), _HIDDEN_ALONE, 2
         ),
     )
-    # Takes up how much more common gaps are where we made them, and is then thrown away.
+    # A bias that absorbs the higher rate of synthetic gaps. It is discarded after training.
     false_gaps = nn.Parameter(torch.zeros(1))
 
     def loss(sample: _BeadSample) -> Tensor:
-        """Not the loss itself, but a sum with the same gradient."""
+        """Returns a surrogate with the same gradient as the CRF's loss."""
         pairs, left, right = model.score(sample.evidence)
         bonus = false_gaps * sample.has_false_gaps * (torch.arange(2) == OPENS)
         scores = pairs, left + bonus, right + bonus
@@ -156,9 +155,9 @@ def _descend(
 ) -> None:
     weights = list(parameters)
     steps = [
-        order[start : start + _BATCH]
+        order[start : start + _EXAMPLES_PER_STEP]
         for order in (random.sample(samples, len(samples)) for _ in range(epochs))
-        for start in range(0, len(samples), _BATCH)
+        for start in range(0, len(samples), _EXAMPLES_PER_STEP)
     ]
     optimiser = torch.optim.Adam(weights)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(steps), pct_start=0.1)

@@ -1,4 +1,4 @@
-"""Training examples: passages of aligned texts, as they are and with gaps put in."""
+"""Examples for the bead model: passages of aligned texts, with and without synthetic gaps."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -20,10 +20,9 @@ from indexer.sentences.windows import RADIUS
 GoldBead = tuple[list[EncodedSentence], list[EncodedSentence]]
 GoldDocument = Sequence[GoldBead]
 
-_BEADS = 110
-"""In a passage."""
+_BEADS_PER_PASSAGE = 110
 _ANCHORED = 0.45
-"""The share of beads that the rough path finds in a free translation."""
+"""The share of beads that become anchors in a free translation."""
 _DROPPED, _INSERTED = 0.03, 0.03
 _PREFACE = 20
 
@@ -58,9 +57,9 @@ def read_documents(folder: Path, encoder: Encoder) -> list[GoldDocument]:
 
 
 def examples(documents: Sequence[GoldDocument], random: Random) -> Iterator[BeadExample]:
-    """The gold sets have few gaps and no short texts, and real use has both."""
+    """Yields passages, copies with gaps, and short excerpts. The gold lacks the last two."""
     for document in documents:
-        count = max(round(len(document) / _BEADS), 1)
+        count = max(round(len(document) / _BEADS_PER_PASSAGE), 1)
         for n in range(count):
             start, stop = len(document) * n // count, len(document) * (n + 1) // count
             passage = _in_order(document[start:stop])
@@ -80,7 +79,7 @@ def examples(documents: Sequence[GoldDocument], random: Random) -> Iterator[Bead
 
 
 def _in_order(beads: GoldDocument) -> list[GoldBead]:
-    """Less the few beads that cross or skip sentences, which no alignment here can hold."""
+    """Drops the few beads that cross or skip sentences, which the lattice cannot represent."""
     kept, ends = [], [-1, -1]
     for bead in beads:
         runs = [(side, run) for side, run in enumerate(bead) if run]

@@ -1,4 +1,4 @@
-"""Trains the judge of comparable texts: python -m indexer.comparable.training DATA [OUT]."""
+"""Trains the classifier that chooses pairs in comparable texts."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Comparable texts with known pairs, made from parallel ones: to train on and to measure."""
+"""Mixes parallel corpora into comparable texts with known pairs, for training and benchmarks."""
 
 from ast import literal_eval
 from collections import Counter
@@ -19,7 +19,7 @@ from indexer.comparable.terms import UserDictionary
 from indexer.comparable.text import ComparableText, Texts, wording
 from indexer.encoder.encoder import Words
 from indexer.encoder.encoding import Encoding
-from indexer.sentences import Sentence
+from indexer.sentences import InputSentence
 from indexer.sentences.arrays import Flags
 from indexer.sources import Entries
 from indexer.words.aligner import WordAligner
@@ -27,10 +27,9 @@ from indexer.words.aligner import WordAligner
 GoldRow = tuple[Sequence[str], Sequence[str]]
 """Sentences that translate each other."""
 Gold = Counter[tuple[str, str]]
-"""Pairs go by their text, since a sentence may repeat."""
+"""True pairs by their text, since a sentence may repeat."""
 
-_ARTICLE = 30
-"""A longer document is cut into articles of this many rows."""
+_ROWS_PER_ARTICLE = 30
 _HELD_BACK = 900
 """The first rows of NTREX make the test set, in every language."""
 _ROWS = 800
@@ -39,7 +38,7 @@ _MOST_GARBLED = 0.3
 
 class Recipe(NamedTuple):
     shares: tuple[float, float, float]
-    """Of the rows: those in both texts, in the left only, and in the right only."""
+    """The shares of rows that go in both texts, in the left only, and in the right only."""
     by_article: bool = False
     """Whether whole articles lack a partner, and not single sentences."""
     shuffled: bool = False
@@ -74,9 +73,7 @@ class MixedExample:
     texts: Texts
     evidence: CandidateFeatures
     is_right: Flags
-    """For each candidate."""
     pairs: int
-    """How many true pairs the texts hold."""
 
 
 def examples(folder: Path, aligner: WordAligner, cache: Path | None) -> Iterator[MixedExample]:
@@ -113,7 +110,7 @@ def example(
 def mix(
     articles: Sequence[Sequence[GoldRow]], recipe: Recipe, pair: Languages, random: Random
 ) -> tuple[Texts, Gold]:
-    """Two texts, and the pairs in them."""
+    """Returns two comparable texts, and the true pairs in them."""
     spaces = [" " if language.spaced else "" for language in pair]
     gold: Gold = Counter()
     sides: tuple[list[list[Sequence[str]]], ...] = [], []
@@ -136,7 +133,9 @@ def mix(
         runs = [run for article in random.sample(side, len(side)) for run in article]
         if recipe.shuffled:
             random.shuffle(runs)
-        texts.append(ComparableText([[Sentence(text) for run in runs for text in run]], language))
+        texts.append(
+            ComparableText([[InputSentence(text) for run in runs for text in run]], language)
+        )
     return (texts[0], texts[1]), gold
 
 
@@ -156,7 +155,7 @@ def read_parallels(folder: Path) -> Iterator[ParallelCorpus]:
 
 
 class _EncodingCache(CachedEncoders):
-    """The same sentences come up in one example after another, so their encodings are kept."""
+    """Caches encodings in memory, since the same sentences recur in many examples."""
 
     def __init__(self, aligner: WordAligner, cache: Path | None) -> None:
         super().__init__(aligner, cache)
@@ -187,7 +186,7 @@ def _joined(
 
 
 def _garbled(tibetan: ParallelCorpus) -> ParallelCorpus:
-    """With some syllables swapped for others: a text that the encoder understands less well."""
+    """Swaps some syllables at random, to imitate a language that the encoder knows less well."""
     random = Random(0)
     pool = [s for rows in tibetan.articles for left, _ in rows for s in left[0].split("་")]
 
@@ -204,7 +203,9 @@ def _table(path: Path) -> list[list[str]]:
 
 
 def _cut(rows: Sequence[GoldRow]) -> list[Sequence[GoldRow]]:
-    return [rows[start : start + _ARTICLE] for start in range(0, len(rows), _ARTICLE)]
+    return [
+        rows[start : start + _ROWS_PER_ARTICLE] for start in range(0, len(rows), _ROWS_PER_ARTICLE)
+    ]
 
 
 def _from_table(path: Path, part: slice, entries: Entries) -> ParallelCorpus:

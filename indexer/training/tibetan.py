@@ -1,7 +1,4 @@
-"""Trains the Tibetan segmenter. docs/tibetan.md names the lists and the text.
-
-python -m indexer.words.tibetan_training TEXT LIST...
-"""
+"""Trains the Tibetan segmenter. docs/tibetan.md names the word lists and the text."""
 
 import random
 from collections import Counter
@@ -31,10 +28,9 @@ from indexer.training.tibetan_unigrams import Segment, Syllables, UnigramModel
 _Example = tuple[Sequence[str], bool]
 
 _COPIES = 60
-"""Of the text, each with other words of the lists in place of its own."""
+"""How many copies of the text are made, each with words replaced by others from the lists."""
 _REPLACED = 0.75
-_SHORT = 0.4
-"""The share of new words that have one syllable."""
+_ONE_SYLLABLE_SHARE = 0.4
 _LEAST_SEEN = 3
 _DECAY = 0.05
 _STEPS = 150
@@ -47,7 +43,7 @@ def runs_of(text: str) -> list[Syllables]:
 
 
 def read_lists(paths: Iterable[Path]) -> dict[Syllables, float]:
-    """A word a line. It weighs more for each list that has it."""
+    """Reads lists of a word a line. A word weighs more for each list that has it."""
     seen: Counter[Syllables] = Counter()
     for path in paths:
         lines = path.read_text("utf-8-sig").splitlines()
@@ -62,7 +58,7 @@ def train(text: str, listed: dict[Syllables, float]) -> dict[int, int]:
 
 
 def _varied(runs: Sequence[list[Segment]], unigrams: UnigramModel) -> Iterator[list[Segment]]:
-    """Real runs teach how words meet, and the lists' words within them teach the words."""
+    """Yields the text's runs with words replaced from the lists, then each word alone."""
     draw = random.Random(0)
     open_words = [word for word in unigrams.prior if TSHEG.join(word) not in PARTS_OF_SPEECH]
     short, long = ([w for w in open_words if (len(w) > 1) == is_long] for is_long in (False, True))
@@ -74,7 +70,7 @@ def _varied(runs: Sequence[list[Segment]], unigrams: UnigramModel) -> Iterator[l
     def other(word: Segment) -> Segment:
         if TSHEG.join(word.lemma) in PARTS_OF_SPEECH or draw.random() > _REPLACED:
             return word
-        if draw.random() < _SHORT:
+        if draw.random() < _ONE_SYLLABLE_SHARE:
             (lemma,) = draw.choices(short, cum_weights=short_odds)
             return Segment(lemma, lemma, "")
         (lemma,) = draw.choices(long, cum_weights=long_odds)
@@ -103,7 +99,7 @@ def _examples(run: Sequence[Segment]) -> Iterator[_Example]:
 
 
 def _fit(examples: Iterable[_Example]) -> dict[int, int]:
-    """Logistic regression. The two classifiers share no feature, so they are fitted as one."""
+    """Fits a logistic regression. The two classifiers share no feature, so one fit does both."""
     keys: list[int] = []
     rows: list[int] = []
     answers: list[bool] = []

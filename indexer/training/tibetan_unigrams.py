@@ -1,4 +1,4 @@
-"""Segments raw Tibetan by word lists, to make the examples that the segmenter learns from."""
+"""Segments raw Tibetan with word lists, to label the segmenter's training examples."""
 
 import math
 from collections import Counter
@@ -23,7 +23,7 @@ Syllables = tuple[str, ...]
 
 _HELPING_VERBS = word_set("བྱེད བྱས མེད མིན དགོས ཐུབ བྱུང ཟེར")
 _FREE = GRAMMAR_WORDS | _HELPING_VERBS | DEMONSTRATIVES | PRONOUNS | {"ཡང", "མི", "ནང", "ཐོག", "རྒྱུ"}
-"""Never part of a word that no list has."""
+"""Free morphemes: never part of an unlisted word."""
 _ALSO_STEMS = NOMINALISERS | {"ལས", "དག", "ཚོ"}
 """Grammar words that other words may end with."""
 _ALSO_ONSETS = _ALSO_STEMS | {"ན", "ལ", "རུ", "ཡི", "སུ", "ནམ", "དམ", "ཤིང", "ཞིང", "བཞིན"}
@@ -37,9 +37,9 @@ _FIXED = word_set("""
 _FORMS = word_set("ངས ཁོས ཁོར མོས མིས མིར དེས དེར འདིས འདིར ཚོས པས བས ལོར རྒྱུར")
 """Listed as words, but far more often a shorter one with a particle."""
 _PRIOR = 20_000
-"""How many words of text the lists weigh as much as."""
+"""The weight of the lists, in words of text."""
 _NEW_WORDS = {1: 0.01, 2: 0.03, 3: 0.004}
-"""The share of words that no list has, by their syllables."""
+"""The share of unlisted words, by their number of syllables."""
 _PARTICLE_ODDS = {"": 1.0, "འི": 0.5, "ས": 0.08, "ར": 0.08, "འོ": 0.002}
 _ROUNDS = 4
 
@@ -51,7 +51,7 @@ class Segment(NamedTuple):
 
 
 class UnigramModel:
-    """A unigram model of words. Counts from the text are laid over the lists' prior."""
+    """A unigram model of words: counts from the text, with the lists as a prior."""
 
     def __init__(self, listed: Mapping[Syllables, float]) -> None:
         words = {word: weight for word, weight in listed.items() if _is_word(word, listed)}
@@ -65,7 +65,7 @@ class UnigramModel:
         self._syllable_total = self._syllables.total()
 
     def segment(self, runs: Sequence[Syllables]) -> list[list[Segment]]:
-        """Each run is cut by what all the others hold, round after round."""
+        """Segments each run with the counts of all the others, for several rounds."""
         cut: list[list[Segment]] = [[] for _ in runs]
         for _ in range(_ROUNDS):
             for number, run in enumerate(runs):
@@ -75,7 +75,7 @@ class UnigramModel:
         return [list(self.rejoined(words)) for words in cut]
 
     def rejoined(self, words: Iterable[Segment]) -> Iterator[Segment]:
-        """Two syllables that make a listed word are one, and a nominaliser joins its word."""
+        """Joins two syllables that make a listed word, and a nominaliser to its word."""
         held: Segment | None = None
         for word in words:
             if held and self._belong_together(held, word):
@@ -119,7 +119,7 @@ class UnigramModel:
         if len(lemma) == 1 or all(map(_can_be_bound, lemma)):
             shares = ((self._syllables[each] + 0.5) / self._syllable_total for each in lemma)
             prior += _NEW_WORDS.get(len(lemma), 0.0) * math.prod(shares)
-        # A new word that one other run holds is no evidence yet, or every pair would become one.
+        # Discount an unlisted word by one, or every pair of syllables would become a word.
         count = self._counts[lemma] - (lemma not in self.prior and self._counts[lemma] > 0)
         odds = _PARTICLE_ODDS.get(word.particle, 0.05)
         return odds * (count + _PRIOR * prior) / (self._total + _PRIOR)
@@ -138,7 +138,7 @@ def _readings(written: Syllables) -> Iterator[Segment]:
 
 
 def _is_word(word: Syllables, listed: Mapping[Syllables, float]) -> bool:
-    """Lists also hold phrases, and forms with particles."""
+    """Whether a listed item is a word, and not a phrase or a form with a particle."""
     stem, particle = without_particle(word[-1])
     lemma = (*word[:-1], stem)
     if len(word) == 1:

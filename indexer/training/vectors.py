@@ -16,7 +16,7 @@ _CHINESE = regex.compile(r"\p{Han}+")
 
 
 def common_lemmas() -> list[str]:
-    """The lemmas of the commonest Russian and Chinese words, by the lists of wordfreq."""
+    """Returns the lemmas of the commonest Russian and Chinese words, from wordfreq's lists."""
     from wordfreq import top_n_list
 
     ru, zh = language("ru"), language("zh")
@@ -31,7 +31,7 @@ def write(words: list[str], aligner: WordAligner, path: Path) -> None:
     embeddings = aligner.embeddings.matrix(words)
     centre = embeddings.mean(axis=0).astype(np.float16)
     spreads, directions = np.linalg.eigh(np.cov(embeddings.T))
-    # Half whitened, so that the few widest axes, which tell script and word class, do not rule.
+    # Half whitened, so that the widest axes, which encode script and word class, do not dominate.
     axes = (directions / spreads.clip(1e-12) ** 0.25)[:, -_WIDTH:].astype(np.float16)
     reduced = vectors.reduce(embeddings, centre.astype(np.float32), axes.astype(np.float32))
     with path.open("wb") as file:

@@ -1,4 +1,4 @@
-"""Teaches the aligner: first from a corpus's own pairs, then from gold ones."""
+"""Trains the word aligner: self-training on a corpus's own pairs, then training on gold."""
 
 import io
 import random
@@ -43,7 +43,6 @@ class TrainingData:
     loose_possible: bool = False
     """Whether the gold's possible links are loose, and so count for little."""
     keep_encoder: bool = False
-    """Whether only the classifier learns."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class TrainingResult:
 
 
 def hold_out(gold: Sequence[TokenPair]) -> tuple[list[TokenPair], list[TokenPair]]:
-    """A fifth, chosen by its text, so that a pair stays held out as the gold grows."""
+    """Splits off a fifth by a hash of the text, so that a pair stays held out as the gold grows."""
     kept: list[TokenPair] = []
     held: list[TokenPair] = []
     for pair in gold:
@@ -72,7 +71,7 @@ def hold_out(gold: Sequence[TokenPair]) -> tuple[list[TokenPair], list[TokenPair
 
 
 def sample_corpus(corpus: Corpus, size: int) -> list[TokenPair]:
-    """Confident pairs, drawn evenly from all documents."""
+    """Returns about `size` confident pairs, drawn evenly from all documents."""
     documents = corpus.store.documents() if size else []
     if not documents:
         return []
@@ -95,7 +94,7 @@ def train(
     fresh: bool = False,
     only_if_better: bool = True,
 ) -> TrainingResult:
-    """Writes the new model only if it beats the old one on the held-out pairs."""
+    """Trains and writes a model; by default, only if it beats the old one on the held-out pairs."""
     start, pretrained = find_model(model)
     name, aligner = pretrained.name, WordAligner(start, pretrained, Hardware.detect())
     before = _evaluate(aligner, data)
@@ -158,7 +157,7 @@ def _usable(pairs: Iterable[TokenPair], data: TrainingData) -> list[TokenPair]:
 def _self_labelled(
     pairs: Sequence[TokenPair], aligner: WordAligner, progress: Progress
 ) -> list[TokenPair]:
-    """All the model's links become lessons. Taking only the confident ones would cost recall."""
+    """Labels pairs with all the model's links. Taking only confident ones would cost recall."""
     labelled = []
     linked = link_tokenised(pairs, aligner, progress=progress) if pairs else ()
     for pair, links in zip(pairs, linked, strict=True):

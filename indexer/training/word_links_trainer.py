@@ -39,7 +39,7 @@ class Stage:
         return self.epochs * -(-len(self.pairs) // _BATCH)
 
     def batches(self) -> Iterator[list[TokenPair]]:
-        """Of like length, to spare padding. They differ by epoch, but not by run."""
+        """Yields batches of similar length. They differ by epoch, but not by run."""
         rng = random.Random(self.name)
         for _ in range(self.epochs):
             ordered = sorted(
@@ -69,7 +69,7 @@ class Trainer:
     def fit(
         self, stage: Stage, start: int = 0, optimiser_state: dict[str, Any] | None = None
     ) -> Iterator[torch.optim.Optimizer]:
-        """Yields after each step, so that the caller can save the work. `start` goes on from it."""
+        """Trains from step `start`, yielding after each step so that the caller can checkpoint."""
         parameters = [*self._network.parameters()], [*self._adapter.values()]
         optimiser = torch.optim.AdamW([{"params": group} for group in parameters])
         if optimiser_state:

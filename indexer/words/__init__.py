@@ -1,1 +1,1 @@
-"""Words linked across a pair."""
+"""Word alignment. `linker.py` finds a pair's raw links, and `refining.py` finishes them."""

@@ -1,4 +1,4 @@
-"""Finds the links between the tokens of pairs."""
+"""The neural word aligner: an encoder, and a classifier over each pair of words."""
 
 import math
 from collections.abc import Sequence
@@ -18,8 +18,7 @@ from indexer.words.grid import Grid
 from indexer.words.statistical import MODELS, StatisticalAligner
 from indexer.words.weights import SHIPPED, Shape, Weights
 
-THRESHOLD = 0.45
-"""The least probability of a link."""
+_LEAST_PROBABILITY = 0.45
 _CPU_CELLS, _GPU_CELLS = 8192, 1 << 21
 
 
@@ -28,11 +27,11 @@ class Candidate(NamedTuple):
     right: int
     probability: float
     likeness: float
-    """A hint of the words' similarity out of context, which comes for free."""
+    """The cosine of the words' static embeddings: a cheap estimate of their similarity."""
 
 
 def find_model(model: str | None) -> tuple[Weights, Pretrained]:
-    """Resolve --model: a trained file, or an encoder's name or folder. Gives the encoder's name."""
+    """Loads what --model names: a trained file, or an encoder's name or folder."""
     is_trained = model is not None and (Path(model).is_file() or model.endswith(".safetensors"))
     weights = Weights.read(Path(model) if model and is_trained else SHIPPED)
     name = model if model and not is_trained else weights.shape.encoder
@@ -63,13 +62,12 @@ class WordAligner:
         return cls(*find_model(model), hardware)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[list[Candidate]]:
-        """Links for tokenised pairs. A pair with an empty side has none."""
+        """Encodes and links tokenised pairs. A pair with an empty side gets no links."""
         encodings = self.encoder.encode([side for pair in pairs if all(pair) for side in pair])
         links = iter(self.link(list(zip(encodings[::2], encodings[1::2], strict=True))))
         return [next(links) if all(pair) else [] for pair in pairs]
 
     def link(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[list[Candidate]]:
-        """Links for pairs that are encoded already."""
         hardware = self.encoder.hardware
         shapes = [(left.words, right.words) for left, right in pairs]
         batches = batch_by_shape(shapes, _GPU_CELLS if hardware.is_gpu else _CPU_CELLS)
@@ -78,8 +76,8 @@ class WordAligner:
     def _link_batch(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[list[Candidate]]:
         grid = Grid.of(*zip(*pairs, strict=True))
         if self._network is None:
-            # The usual rule for a bare encoder, both softmaxes above 0.1, on this scale.
-            probabilities = grid.agreement ** math.log(THRESHOLD, 0.1)
+            # Rescaled so that the threshold means the usual rule: both softmaxes above 0.1.
+            probabilities = grid.agreement ** math.log(_LEAST_PROBABILITY, 0.1)
         else:
             hardware = self.encoder.hardware
             # On a processor this small a network is faster in float32.
@@ -87,7 +85,7 @@ class WordAligner:
                 "cuda", torch.bfloat16, enabled=hardware.is_gpu and hardware.halves
             ):
                 probabilities = self._network.both_ways(grid).sigmoid()
-        is_link = (probabilities >= THRESHOLD) & grid.is_cell[:, 0]
+        is_link = (probabilities >= _LEAST_PROBABILITY) & grid.is_cell[:, 0]
         links: list[list[Candidate]] = [[] for _ in pairs]
         scores = torch.stack([probabilities[is_link], grid.likeness[is_link]], dim=1).tolist()
         for (number, i, j), (chance, likeness) in zip(

@@ -1,4 +1,4 @@
-"""How alike two words are out of context."""
+"""Caches the embeddings of words and phrases out of context, and compares them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -17,16 +17,16 @@ class EmbeddingCache:
         self._vectors: dict[str, NDArray[np.float32]] = {}
 
     def begin_batch(self) -> None:
-        """Only here is anything forgotten, so a word that a batch has prepared stays known."""
+        """Empties a full cache. Nothing is evicted elsewhere, so a batch keeps what it prepared."""
         if len(self._vectors) > _REMEMBERED:
             self._vectors.clear()
 
     def prepare(self, phrases: Iterable[str]) -> None:
-        """Encode these in bulk."""
+        """Embeds, in bulk, the phrases that are not cached yet."""
         new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._vectors]
         for start in range(0, len(new), self._at_once):
             batch = new[start : start + self._at_once]
-            # The encoder has mostly read Russian printed without ё.
+            # The encoder was trained mostly on Russian printed without ё.
             printed = [phrase.replace("ё", "е") for phrase in batch]
             vectors = self._encoder.embed_phrases(printed).cpu().numpy()
             self._vectors.update(zip(batch, vectors, strict=True))

@@ -1,4 +1,4 @@
-"""How well links agree with gold ones."""
+"""Scores predicted links against gold ones."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from indexer.words.gold import TokenPair
 
 @dataclass(frozen=True)
 class LinkAccuracy:
-    """Percentages. The error rate is Och and Ney's."""
+    """Percentages. `aer` is Och and Ney's alignment error rate."""
 
     aer: float
     precision: float
@@ -21,7 +21,7 @@ class LinkAccuracy:
 def evaluate(
     gold: Iterable[TokenPair], predicted: Iterable[Sequence[Link]], *, partial: bool = False
 ) -> LinkAccuracy:
-    """With `partial`, the gold leaves words out, and only links between labelled words count."""
+    """Scores the links. With `partial`, only links between words that the gold labels count."""
     made = right = wanted = found = made_sure = right_sure = found_sure = 0
     for pair, links in zip(gold, predicted, strict=True):
         required, allowed = pair.links.sure, pair.links.sure | pair.links.possible

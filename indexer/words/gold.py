@@ -24,7 +24,7 @@ class TokenPair:
 
 
 def read_pairs(path: Path, encoding: str | None = None) -> list[TokenPair]:
-    """Lines of `tokens ||| tokens`, then perhaps `||| links`. Tabs may stand for the bars."""
+    """Reads lines of `tokens ||| tokens`, with optional `||| links`. Tabs may replace the bars."""
     file, pairs = on_disk(path, encoding), []
     for number, line in enumerate(lines(file), start=1):
         try:

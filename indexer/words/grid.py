@@ -1,4 +1,4 @@
-"""The link classifier's input: planes of evidence over a word-by-word grid."""
+"""The link classifier's input: feature planes over a word-by-word grid."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,9 +55,9 @@ class Grid:
     rows: GridAxis
     columns: GridAxis
     symmetric: Tensor
-    """Batch × planes × rows × columns, for evidence that treats both sides alike."""
+    """Batch × planes × rows × columns: the features that treat both sides alike."""
     by_row: Tensor
-    """The same, for how a cell stands among the others of its row."""
+    """The features that compare a cell with the rest of its row."""
     by_column: Tensor
     is_cell: Tensor
 
@@ -93,7 +93,7 @@ class Grid:
 
     @property
     def likeness(self) -> Tensor:
-        """The words' cosine before any context."""
+        """The cosine of the words' static embeddings."""
         return self.symmetric[:, self.rows.word_vectors.shape[1]]
 
     def transposed(self) -> "Grid":

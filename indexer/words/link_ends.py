@@ -1,6 +1,6 @@
-"""What a pair's links really join: which lemma, which piece of a word, which phrase.
+"""Decides what each link joins: which lemma, which part of a word, or which phrase.
 
-Each is chosen by how alike the two ends are out of context, and from this pair alone.
+Each is chosen by the similarity of the two ends out of context, and from this pair alone.
 """
 
 import math
@@ -16,8 +16,8 @@ from diglot_core.model.pairs import SIDES, Link, Pair, Side, Span
 from indexer.words.embeddings import EmbeddingCache
 
 _TRANSLATION_WEIGHT = 20
-"""How many nats of a lemma's likelihood one unit of similarity is worth."""
-# How much more alike than the plain word a part of it, or a phrase, must be to stand for it.
+"""The weight of similarity against a lemma's log-likelihood."""
+# How much more similar than the whole word a part must be to replace it, by what it leaves out.
 _PART_MARGINS = {
     Rest.COUNTING: -0.08,
     Rest.GRAMMAR: -0.02,
@@ -26,10 +26,10 @@ _PART_MARGINS = {
     Rest.VERB_ENDING: -0.05,
 }
 _SHARED_MARGIN = 0.05
-"""For a part of a word that translates several: 茶 in 喝茶, for чай in пить чай."""
+"""The margin where a word is linked to several: 茶 in 喝茶, for чай in пить чай."""
 _CONTENT = "NOUN", "VERB", "ADJ", "NUM"
 _NAMED = *_CONTENT, "PROPN", "X"
-"""A name, or a word of a language with no tagger, may claim half a compound, but no less."""
+"""A name or an untagged word can take half of a compound, but no smaller part."""
 _PIECES, _LEAST_ALIKE_PIECE = (Rest.WORD, Rest.HALF), 0.7
 _PHRASE_MARGIN = 0.02
 _PIECE_PROBABILITY = 0.9
@@ -54,12 +54,12 @@ def resolve_link_ends(
 
 
 class _Resolver:
-    """Takes two steps. Each first names the words that it needs, to be encoded in bulk."""
+    """Resolves words, then phrases. Each step first lists what it needs embedded, for batching."""
 
     def __init__(self, sides: Sequence[Side], links: Sequence[Link], languages: Languages) -> None:
         self.sides, self.links, self._languages = list(sides), list(links), languages
         self._ends: list[dict[int, list[int]]] = [defaultdict(list), defaultdict(list)]
-        """For each side and token, the numbers of its links."""
+        """For each side and token, the indices of its links."""
         for number, link in enumerate(links):
             for side in SIDES:
                 self._ends[side][link.end(side)].append(number)
@@ -99,7 +99,7 @@ class _Resolver:
                 self.links[number] = replace(self.links[number], phrases=tuple(phrases))
 
     def _phrase_threshold(self, side: int, anchor: int, embeddings: EmbeddingCache) -> float:
-        """What a phrase must beat: its best word alone."""
+        """Returns the similarity that a phrase must beat: that of its best word, plus a margin."""
         links = (self.links[number] for number in self._ends[1 - side][anchor])
         word = self._lemma(1 - side, anchor)
         alone = (embeddings.similarity(word, self._lemma(side, link.end(side))) for link in links)
@@ -109,14 +109,14 @@ class _Resolver:
         return self.sides[side].tokens[token].lemma
 
     def _is_unit(self, side: int, anchor: int, numbers: Sequence[int]) -> bool:
-        """An idiom is rendered by all of its run, and so is a name that the segmenter cut up."""
+        """Whether the run translates an idiom, or a name that the segmenter split."""
         token = self.sides[side].tokens[anchor]
         if token.pos == "PROPN" and not self._languages[1 - side].spaced:
             return all(self.links[number].probability >= STRONG_PROBABILITY for number in numbers)
         return token.grammar == "i" and len(token.lemma) > 3
 
     def _is_word(self, side: int, numbers: Sequence[int]) -> bool:
-        """Pieces that surely render one word, and nothing else, are a word themselves."""
+        """Whether the run can be one word, and is confidently linked to the anchor alone."""
         links = [self.links[number] for number in numbers]
         run = [self.sides[side].tokens[link.end(side)] for link in links]
         return self._languages[side].can_be_word(run) and all(
@@ -149,7 +149,7 @@ class _Resolver:
         return {token: language.parts(text, text.tokens[token]) for token in self._ends[side]}
 
     def _choose_lemmas(self, side: int, embeddings: EmbeddingCache) -> None:
-        """A word's translation is good evidence for its lemma: стали with 钢 is сталь."""
+        """Chooses ambiguous lemmas by their translations: стали linked to 钢 is сталь."""
         tokens = list(self.sides[side].tokens)
         for number, readings in self._readings[side].items():
             partners = [self._lemma(1 - side, partner) for partner in self._partners(side, number)]
@@ -182,12 +182,12 @@ class _Resolver:
         return replace(link, parts=tuple(parts), similarity=similarity)
 
     def _calibrated(self, similarity: float) -> float:
-        """On the scale that the tiers are set for."""
+        """Subtracts the languages' similarity bias, so that one threshold suits them all."""
         excess = max(language.false_likeness for language in self._languages)
         return round(similarity - excess, 3) if similarity else 0.0
 
     def _possible_phrases(self, side: int) -> Iterator[tuple[int, int, list[int], str]]:
-        """Runs of neighbours on this side that are all linked to one anchor on the other."""
+        """Yields runs of adjacent tokens that are all linked to one token (the anchor) opposite."""
         text, language = self.sides[side], self._languages[side]
         for anchor, numbers in self._ends[1 - side].items():
             ordered = sorted(numbers, key=lambda number: self.links[number].end(side))

@@ -1,4 +1,4 @@
-"""Joins a name that the segmenter left in syllables, once its translation shows it to be one."""
+"""Joins the syllables of a name that the segmenter split, if they are linked to one name."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ def with_whole_names(pair: Pair, languages: Languages) -> Pair:
 
 
 def _names(pair: Pair, side: int, language: Language) -> Iterator[tuple[range, Link]]:
-    """Runs of tokens that render one name together and nothing else, each with a link for it."""
+    """Yields each run of tokens that is linked to one name only, with a link for the whole run."""
     phrases: dict[int, list[Link]] = defaultdict(list)
     for link in pair.links:
         if link.phrases[side] is not None and not (link.mark or link.role):

@@ -28,7 +28,7 @@ class LinkNetwork(nn.Module):
     def __init__(self, layers: int, width: int, channels: int, blocks: int) -> None:
         super().__init__()
         self.planes = nn.Linear(layers * PLANES_PER_LAYER + SHARED_PLANES, channels)
-        # What kind of word this is: articles and particles link otherwise than nouns.
+        # Learns word classes: articles and particles link differently from nouns.
         self.word_kind = nn.Sequential(
             nn.Dropout(0.3), nn.Linear(width, 16), nn.Tanh(), nn.Linear(16, 2 * channels)
         )
@@ -36,7 +36,7 @@ class LinkNetwork(nn.Module):
         self.verdict = nn.Linear(channels, 1)
 
     def forward(self, grid: Grid) -> Tensor:
-        """Batch × rows × columns of logits, which depend a little on which side is the rows."""
+        """Returns logits, batch × rows × columns. Swapping the sides changes them a little."""
         planes = torch.cat([grid.symmetric, grid.by_row, grid.by_column], dim=1)
         is_cell = grid.is_cell[:, 0, :, :, None]
         cells = self.planes(planes.permute(0, 2, 3, 1))

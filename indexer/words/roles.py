@@ -1,4 +1,4 @@
-"""Core words apart from inserted ones, in any language that marks parts of speech."""
+"""Marks links as core or attached, and tags them, in any language with parts of speech."""
 
 from collections.abc import Sequence
 
@@ -34,11 +34,13 @@ def assign_roles(sides: Sequence[Side], links: Sequence[Link]) -> list[Link]:
     for link in links:
         for side in SIDES:
             by_end[side].setdefault(link.end(side), []).append(link)
-    judged = (_judge(link, sides, by_end) for link in links)
+    judged = (_with_role(link, sides, by_end) for link in links)
     return [link for link in judged if link]
 
 
-def _judge(link: Link, sides: Sequence[Side], by_end: list[dict[int, list[Link]]]) -> Link | None:
+def _with_role(
+    link: Link, sides: Sequence[Side], by_end: list[dict[int, list[Link]]]
+) -> Link | None:
     ends = [sides[side].tokens[link.end(side)] for side in SIDES]
     tag = LinkTag.SEMANTIC if all(map(is_content, ends)) else LinkTag.FUNCTION
     for side in SIDES if link.phrases == (None, None) else ():
@@ -55,12 +57,12 @@ def _judge(link: Link, sides: Sequence[Side], by_end: list[dict[int, list[Link]]
         if word.pos == "PRON" and partner.pos == "VERB" and rivals:
             return None  # the translator added it: люблю, 我爱
         if rivals and is_content(partner) and (not is_content(word) or word.pos == "DET"):
-            link = replace(link, similarity=0.0)  # it goes with that word only here
+            link = replace(link, similarity=0.0)  # not a translation out of context
             return attached(link, side, LinkTag.GRAMMATICAL, _WORD_TAGS.get(word.pos, ""))
         is_extra = rivals and is_content(word) and len(by_end[side][link.end(side)]) == 1
         if is_extra and link.parts == (None, None):
             tag = LinkTag.CONTEXTUAL
     kinds = {end.pos for end in ends}
     if "PRON" in kinds and kinds & {"NOUN", "PROPN"} and link.similarity < _ALIKE:
-        link = replace(link, similarity=0.0)  # она is the heroine only here, however often
+        link = replace(link, similarity=0.0)  # a pronoun stands for a noun only in context
     return replace(link, tag=tag.value)

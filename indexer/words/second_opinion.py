@@ -1,4 +1,4 @@
-"""The substitutions that the statistical aligner finds, to compare with the corpus's own."""
+"""Counts substitutions with the statistical aligner, to compare with the corpus's own."""
 
 from msgspec.structs import replace
 
@@ -12,13 +12,13 @@ from indexer.words.statistical import StatisticalAligner
 _PAIRS_AT_ONCE = 50_000
 
 
-def take_second_opinion(keeper: WordListCache, progress: Progress) -> None:
-    """The corpus's links stay as they are. Does nothing if no pair has changed since last time."""
-    state, last = keeper.state(), keeper.second_opinion()
+def take_second_opinion(cache: WordListCache, progress: Progress) -> None:
+    """Saves eflomal's word list, unless it is up to date. The stored links are not changed."""
+    state, last = cache.state(), cache.second_opinion()
     if last and last.state == state:
         return
-    aligner, languages = StatisticalAligner("statistical-lemmas"), keeper.corpus.languages()
-    counting = SubstitutionCounter(languages, keeper.original)
+    aligner, languages = StatisticalAligner("statistical-lemmas"), cache.corpus.languages()
+    counting = SubstitutionCounter(languages, cache.original)
 
     def count(batch: list[StoredPair]) -> None:
         found = aligner.link([stored.pair.sides for stored in batch], languages)
@@ -27,7 +27,7 @@ def take_second_opinion(keeper: WordListCache, progress: Progress) -> None:
             counting.add(stored.id, replace(stored.pair, links=tuple(roles)))
 
     batch: list[StoredPair] = []
-    for stored in keeper.pairs("Linking with eflomal", progress):
+    for stored in cache.pairs("Linking with eflomal", progress):
         batch.append(stored)
         # Half is held back, since eflomal could learn little from a small last batch.
         if len(batch) == 2 * _PAIRS_AT_ONCE:
@@ -35,4 +35,4 @@ def take_second_opinion(keeper: WordListCache, progress: Progress) -> None:
             del batch[:_PAIRS_AT_ONCE]
     if batch:
         count(batch)
-    keeper.save_second_opinion(counting.word_list(state))
+    cache.save_second_opinion(counting.word_list(state))

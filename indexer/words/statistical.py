@@ -14,7 +14,7 @@ MODELS = "statistical", "statistical-lemmas", "statistical-core"
 _Ends = set[tuple[int, int]]
 _Words = Sequence[Sequence[str]]
 _AGREED, _GROWN = 0.99, 0.5
-"""Stand-ins for probabilities: of a link found both ways, and of one beside such a link."""
+"""Nominal probabilities: of a link found both ways, and of a one-way link next to one."""
 _INSERTED_BELOW = 0.25
 _FEWEST_USES = 10
 
@@ -45,7 +45,7 @@ class StatisticalAligner:
         uses = [Counter(word for pair in words for word in pair[side]) for side in SIDES]
 
         def similarity(left: str, right: str) -> float:
-            """Dice's coefficient, on the scale where unrelated words have a half."""
+            """Dice's coefficient, shifted so that unrelated words score 0.5."""
             return round(
                 min(1, 0.5 + (together[left, right] - 1) / (uses[0][left] + uses[1][right])), 3
             )
@@ -74,7 +74,7 @@ class StatisticalAligner:
     def _without_inserted(
         self, words: Sequence[_Words], found: Sequence[tuple[_Ends, _Ends]]
     ) -> list[tuple[_Ends, _Ends]]:
-        """Align again without the words that seldom have a partner, and leave those unlinked."""
+        """Aligns again without the words that are seldom linked, and leaves those unlinked."""
         inserted = [_inserted(words, found, side) for side in SIDES]
         kept = [
             [
@@ -107,7 +107,7 @@ def _inserted(words: Sequence[_Words], found: Sequence[tuple[_Ends, _Ends]], sid
 
 
 def _symmetrise(forward: _Ends, reverse: _Ends) -> dict[tuple[int, int], float]:
-    """Links found both ways, grown by one-way links beside them that reach an unlinked word."""
+    """Grow-diag: the intersection, plus adjacent one-way links that reach an unlinked word."""
     links = dict.fromkeys(forward & reverse, _AGREED)
     lefts, rights = {left for left, _ in links}, {right for _, right in links}
     for left, right in sorted(forward ^ reverse):

@@ -1,4 +1,4 @@
-"""Links for pairs whose tokens are given, as gold sets and other aligners have them."""
+"""Links pairs that are already tokenised, for `align-words`, evaluation and training."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -24,7 +24,7 @@ def link_tokenised(
     *,
     attach: bool = False,
 ) -> Iterator[Sequence[Link]]:
-    """The link model's own links, or with `attach` those that a corpus would store."""
+    """Yields the model's raw links or, with `attach`, the refined ones that a corpus stores."""
     both = languages(langs or ("und", "und"))
     with progress("Linking", len(pairs), "pairs") as advance:
         for links in _by_batch(pairs, aligner, both, attach=attach):
@@ -66,7 +66,7 @@ def _model_links(
     words: Sequence[tuple[Words, Words]], aligner: WordAligner
 ) -> Iterator[list[Link]]:
     found = aligner.align(words)
-    # Similarity only decides the tier of a confident link, and is seldom in doubt there.
+    # Similarity only sets a confident link's tier, so embed only where the estimate is low.
     doubtful = [
         {
             each: (left[each.left], right[each.right])

@@ -1,4 +1,4 @@
-"""A trained link model as a file: a classifier, and an adapter for the encoder that it reads."""
+"""The file of a trained link model: a classifier, and an adapter for its encoder."""
 
 from dataclasses import dataclass
 from hashlib import sha256

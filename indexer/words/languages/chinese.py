@@ -1,4 +1,4 @@
-"""The Russian-Chinese guideline: which words go along with a translation. See docs/guideline.md."""
+"""Attaches function words as the Russian-Chinese guideline says. See docs/guideline.md."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -18,8 +18,7 @@ _FRAME_OPENERS = frozenset("在从到往")
 _LOCALISERS = {"之间", "之中"} | {
     place + ending for place in "上下里中内外前后旁边" for ending in ("", "面", "边")
 }
-_REACH = 8
-"""How many tokens away the other half of a construction may be."""
+_LONGEST_CONSTRUCTION = 8
 
 
 def apply_guideline(sides: Sequence[Side], links: Sequence[Link], chinese: int) -> list[Link]:
@@ -30,10 +29,9 @@ class _Guideline:
     def __init__(self, sides: Sequence[Side], links: Sequence[Link], chinese: int) -> None:
         self._zh, self._ru = chinese, 1 - chinese
         self._tokens, self._others = sides[chinese].tokens, sides[1 - chinese].tokens
-        self._links: list[list[Link]] = [[] for _ in self._tokens]
-        """By Chinese token."""
+        self._by_token: list[list[Link]] = [[] for _ in self._tokens]
         for link in links:
-            self._links[link.end(chinese)].append(link)
+            self._by_token[link.end(chinese)].append(link)
 
     def apply(self) -> list[Link]:
         rules: Sequence[Callable[[int, Token], bool]] = (
@@ -50,7 +48,7 @@ class _Guideline:
             if len(token.lemma) <= 2:
                 any(rule(number, token) for rule in rules)
         self._russian_prepositions()
-        return sorted((link for links in self._links for link in links), key=place)
+        return sorted((link for links in self._by_token for link in links), key=place)
 
     def _structural_particle(self, number: int, token: Token) -> bool:
         if token.lemma not in ("的", "地", "得") or not number:
@@ -82,7 +80,9 @@ class _Guideline:
             self._follow(number, number + 1, LinkTag.GRAMMATICAL, WordTag.SENTENCE)
             # 吗 makes the question, so it is as sure as the mark. The others only add a tone.
             similarity = SURE_SIMILARITY if token.lemma == "吗" else 0.0
-            self._links[number] = [replace(k, similarity=similarity) for k in self._links[number]]
+            self._by_token[number] = [
+                replace(k, similarity=similarity) for k in self._by_token[number]
+            ]
         return True
 
     def _classifier(self, number: int, token: Token) -> bool:
@@ -102,15 +102,15 @@ class _Guideline:
             or self._has_own_word(number, head, prepositions=True)
         ):
             return False
-        if all(link.phrases[self._zh] is None for link in self._links[number]):
+        if all(link.phrases[self._zh] is None for link in self._by_token[number]):
             self._follow(number, head, LinkTag.GRAMMATICAL, WordTag.COMPLEMENT)
         return True
 
     def _frame(self, number: int, token: Token) -> bool:
-        """在…上 is one preposition. Either half may be the one that the model linked."""
+        """Treats a frame such as 在…上 as one preposition, whichever half the model linked."""
         if token.lemma not in _LOCALISERS:
             return False
-        before = self._clause(range(number - 1, max(-1, number - _REACH), -1))
+        before = self._clause(range(number - 1, max(-1, number - _LONGEST_CONSTRUCTION), -1))
         opener = next((n for n in before if self._tokens[n].lemma[-1] in _FRAME_OPENERS), None)
         if opener is None or len(self._tokens[opener].lemma) > 1:
             return False
@@ -123,7 +123,9 @@ class _Guideline:
     def _ba_or_bei(self, number: int, token: Token) -> bool:
         if token.lemma not in ("把", "被"):
             return False
-        after = self._clause(range(number + 1, min(len(self._tokens), number + _REACH)))
+        after = self._clause(
+            range(number + 1, min(len(self._tokens), number + _LONGEST_CONSTRUCTION))
+        )
         verbs = (n for n in after if any(self._partner(k).pos == "VERB" for k in self._cores(n)))
         if (verb := next(verbs, None)) is not None:
             word_tag = WordTag.TENSE if token.lemma == "被" else WordTag.PREPOSITION
@@ -131,20 +133,20 @@ class _Guideline:
         return True
 
     def _be_or_have(self, number: int, token: Token) -> bool:
-        """Linked only to a word that says the same, never to the noun that follows."""
+        """Drops links from 是 or 有 to a noun or an adjective, unless they are part of a phrase."""
         if token.lemma not in ("是", "有"):
             return False
-        self._links[number] = [
+        self._by_token[number] = [
             link
-            for link in self._links[number]
+            for link in self._by_token[number]
             if link.phrases[self._zh] or self._partner(link).pos not in ("NOUN", "PROPN", "ADJ")
         ]
         return True
 
     def _russian_prepositions(self) -> None:
-        """One that Chinese does without goes with the verb that needs it, or else with its noun."""
+        """Attaches an untranslated preposition to the verb before it, or else to its noun."""
         cores: dict[int, Link] = {}
-        for link in sorted((k for ks in self._links for k in ks), key=lambda k: k.similarity):
+        for link in sorted((k for ks in self._by_token for k in ks), key=lambda k: k.similarity):
             if not link.role or link.is_attached(self._ru):
                 cores[link.end(self._ru)] = link
         for number, token in enumerate(self._others):
@@ -156,17 +158,19 @@ class _Guideline:
             if head := next((cores[n] for n in (*verbs, *nouns[:1]) if n in cores), None):
                 link = replace(moved(head, self._ru, number), similarity=0.0)
                 tags = LinkTag.GRAMMATICAL, WordTag.PREPOSITION
-                self._links[head.end(self._zh)].append(attached(link, self._ru, *tags))
+                self._by_token[head.end(self._zh)].append(attached(link, self._ru, *tags))
 
     def _cores(self, number: int) -> list[Link]:
-        return [link for link in self._links[number] if not link.role]
+        return [link for link in self._by_token[number] if not link.role]
 
     def _partner(self, link: Link) -> Token:
         return self._others[link.end(self._ru)]
 
     def _has_own_word(self, number: int, *neighbours: int, prepositions: bool = False) -> bool:
         """Whether the other side has a word for this token that its neighbours do not share."""
-        shared = {k.end(self._ru) for n in neighbours for ks in self._links[n : n + 1] for k in ks}
+        shared = {
+            k.end(self._ru) for n in neighbours for ks in self._by_token[n : n + 1] for k in ks
+        }
         partners = [self._partner(k) for k in self._cores(number) if k.end(self._ru) not in shared]
         return any(
             is_content(partner) or partner.pos == "PART" or (prepositions and partner.pos == "ADP")
@@ -174,9 +178,9 @@ class _Guideline:
         )
 
     def _verb_before(self, number: int) -> int | None:
-        """The verb that this token follows, past any particle or complement attached to it."""
+        """Returns the verb that this token follows, skipping attached particles and complements."""
         for head in range(number - 1, max(-1, number - 4), -1):
-            links, token = self._links[head], self._tokens[head]
+            links, token = self._by_token[head], self._tokens[head]
             if not links or not all(link.is_attached(self._zh) for link in links):
                 is_verb = any(self._partner(link).pos == "VERB" for link in links)
                 return head if is_verb or token.pos in ("VERB", "ADJ") else None
@@ -189,8 +193,8 @@ class _Guideline:
             yield number
 
     def _follow(self, number: int, head: int, tag: LinkTag, word_tag: WordTag) -> None:
-        """Link a token to its head's translation, in place of any links of its own."""
+        """Replaces a token's links with one attached link to its head's translation."""
         best = sorted(self._cores(head), key=lambda link: link.similarity)[-1:]
-        self._links[number] = [
+        self._by_token[number] = [
             attached(moved(link, self._zh, number), self._zh, tag, word_tag) for link in best
         ]

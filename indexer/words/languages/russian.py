@@ -1,4 +1,4 @@
-"""Russian stress for learners, if the optional silero-stress package is installed."""
+"""Marks Russian stress, if the optional silero-stress package is installed."""
 
 from collections.abc import Callable
 from functools import cache
@@ -35,7 +35,7 @@ def with_stress(pair: Pair, languages: Languages) -> Pair:
 
 
 def _stressed(side: Side, language: Language) -> Side:
-    """The model reads the whole sentence, which tells за́мок from замо́к."""
+    """Marks stress from the whole sentence, which tells за́мок from замо́к."""
     accentor = _accentor() if primary(language.tag) == "ru" else None
     if accentor is None or not side.text:
         return side

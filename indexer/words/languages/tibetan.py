@@ -1,4 +1,4 @@
-"""A Tibetan particle goes along with the word before it, unless it has a word of its own."""
+"""Attaches a Tibetan particle to the word before it, unless it has a translation of its own."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -11,7 +11,7 @@ from diglot_core.model.tags import LinkTag, WordTag
 from indexer.words.roles import attached, moved, place
 
 _PIECE_COST = 0.11
-"""Enough for the dictionary to take a word of a phrase as a fragment, and so as only possible."""
+"""Lowers a phrase's word enough for the dictionary to list it as only possible."""
 
 
 def attach_particles(sides: Sequence[Side], links: Sequence[Link], tibetan: int) -> list[Link]:
@@ -37,7 +37,7 @@ def attach_particles(sides: Sequence[Side], links: Sequence[Link], tibetan: int)
 
 
 def _join_negation(negation: list[Link], verb: list[Link], tibetan: int) -> None:
-    """མི་ཐུབ is 无法, but ཐུབ by itself is not."""
+    """Makes a negation and its verb one phrase: མི་ཐུབ is 无法, but ཐུབ alone is not."""
     for (n, first), (m, second) in product(enumerate(negation), enumerate(verb)):
         if first.end(1 - tibetan) == second.end(1 - tibetan) and not (first.role or second.role):
             together = second.phrases[tibetan] or max(first.similarity, second.similarity)
@@ -47,7 +47,7 @@ def _join_negation(negation: list[Link], verb: list[Link], tibetan: int) -> None
 
 
 def _as_piece(link: Link, tibetan: int) -> Link:
-    """The encoder finds a syllable of a name almost as alike as the name, but it is not one."""
+    """Caps the similarity of a word in a phrase, since the encoder overrates a name's syllables."""
     phrase = link.phrases[tibetan]
     if not phrase:
         return link

@@ -14,7 +14,7 @@ from lxml import etree
 
 from diglot_core.exports import FORMATS
 from diglot_core.model.pairs import Document, Link, Metadata, Pair, Side, Token
-from indexer.sources import GoldLinks, Row
+from indexer.sources import GoldLinks, InputRow
 from tests.indexer.readers.support import rows, write
 
 LANGS = "ru", "zh"
@@ -44,7 +44,7 @@ def export(name: str, pairs: Iterable[Pair]) -> str:
     return "".join(FORMATS[name](LANGS, ((DOCUMENT, each) for each in pairs)))
 
 
-def read_back(name: str, pairs: Iterable[Pair]) -> list[Row]:
+def read_back(name: str, pairs: Iterable[Pair]) -> list[InputRow]:
     with TemporaryDirectory() as folder:
         return rows(write(Path(folder, f"corpus.{name}"), export(name, pairs)))
 

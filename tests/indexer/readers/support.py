@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.readers import read
-from indexer.sources import PairSource, Row, Skipped, TextSource
+from indexer.sources import InputRow, PairSource, Skipped, TextSource
 
 PAIRS = [
     ("Где мои ключи?", "我的钥匙在哪儿？"),
@@ -44,8 +44,8 @@ def text_source(*paths: Path, **options: Any) -> TextSource:
     return source
 
 
-def rows(*paths: Path, **options: Any) -> list[Row]:
-    return [row for row in pair_source(*paths, **options).rows() if isinstance(row, Row)]
+def rows(*paths: Path, **options: Any) -> list[InputRow]:
+    return [row for row in pair_source(*paths, **options).rows() if isinstance(row, InputRow)]
 
 
 def pairs(*paths: Path, **options: Any) -> list[tuple[str, str]]:

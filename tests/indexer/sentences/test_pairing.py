@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from diglot_core.languages import languages
 from diglot_core.model.errors import InputError
-from indexer.sentences import Sentence, TextKind, pair_sentences, presplit, split_text, windows
+from indexer.sentences import InputSentence, TextKind, pair_sentences, presplit, split_text, windows
 from tests.support import SAMPLE
 
 RU_ZH = languages(("ru", "zh"))
@@ -19,7 +19,7 @@ Random(0).shuffle(ROWS)  # neighbours in the file share their words
 
 
 def everyday(side, *numbers):
-    return [Sentence(ROWS[n][side]) for run in numbers for n in run]
+    return [InputSentence(ROWS[n][side]) for run in numbers for n in run]
 
 
 def pairs_of(beads):
@@ -99,7 +99,7 @@ def test_each_text_has_its_own_preface(pair):
 @pytest.mark.usefixtures("small_windows")
 def test_windows_join_up_and_a_run_resumes_anywhere(pair):
     left, right = everyday(0, range(150)), everyday(1, range(50), range(100, 150))
-    left.insert(20, Sentence(""))
+    left.insert(20, InputSentence(""))
     beads = pair(left, right)
     assert pairs_of(beads) == ROWS[:50] + ROWS[100:150]
     for n in (1, 20, 21, 27, 55, 75, 101, 126, len(beads) - 1):
@@ -134,9 +134,9 @@ def test_confidence_tells_a_right_pair_from_a_wrong_one(pair):
 def test_blank_lines_notes_and_endless_lines_stand_alone(pair):
     left = presplit("Я люблю море.\n\n\u200b\n" + "да " * 2001 + "\nГде мои ключи?\n")
     right = [
-        Sentence("我爱大海。"),
-        Sentence("①大海", kind=TextKind.NOTE),
-        Sentence("我的钥匙在哪儿？"),
+        InputSentence("我爱大海。"),
+        InputSentence("①大海", kind=TextKind.NOTE),
+        InputSentence("我的钥匙在哪儿？"),
     ]
     assert [str(bead) for bead in pair(left, right) if bead.encodings] == ["[0]:[0]", "[4]:[2]"]
 
@@ -153,5 +153,5 @@ def test_every_sentence_lands_in_exactly_one_bead(pair, start, left_extras, righ
     texts = [everyday(side, range(start, start + 15)) for side in (0, 1)]
     for text, extras in zip(texts, (left_extras, right_extras), strict=True):
         for at, extra in extras:
-            text.insert(at, Sentence(extra))
+            text.insert(at, InputSentence(extra))
     pair(*texts)
