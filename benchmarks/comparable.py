@@ -136,7 +136,7 @@ class _Seeded(CachedEncoders):
         )
         self._size, self._random = size, np.random.default_rng(0)
 
-    def vectors(self, task: str, texts: Sequence[str]) -> Floats:
+    def vectors(self, title: str, texts: Sequence[str]) -> Floats:
         found = np.empty((len(texts), 768), np.float16)
         for number in range(len(texts)):
             vector = self._random.standard_normal(768)

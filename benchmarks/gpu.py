@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import torch
 from msgspec import structs
 from transformers import BertConfig, BertModel, BertTokenizer
-from words import NO_LINKS, run_awesome
+from words import run_awesome
 
 from indexer.encoder.hardware import Hardware
 from indexer.encoder.pretrained import load_pretrained
@@ -61,7 +61,7 @@ def seeded_pairs(count: int) -> list[TokenPair]:
 
     lengths = (3 + round(chance.gammavariate(3, 7.5)) for _ in range(count))
     stems = (chance.choices(_WORDS, cum_weights=weights, k=length) for length in lengths)
-    return [TokenPair(side(each), side(each), NO_LINKS) for each in stems]
+    return [TokenPair(side(each), side(each)) for each in stems]
 
 
 def scores(aligner: WordAligner, pairs: list[TokenPair]) -> dict[tuple[int, int, int], float]:

@@ -23,7 +23,7 @@ from diglot_core.languages import languages
 from diglot_core.model.pairs import Langs, Link, Tier
 from indexer.encoder.pretrained import LABSE
 from indexer.readers import read
-from indexer.sources import GoldLinks, InputRow, PairSource
+from indexer.sources import InputRow, PairSource
 from indexer.words import statistical
 from indexer.words.aligner import WordAligner, load_aligner
 from indexer.words.evaluation import evaluate
@@ -32,12 +32,11 @@ from indexer.words.tokenised import link_tokenised
 
 Timed = tuple[Sequence[Sequence[Link]], float]
 AWESOME_SETTINGS = {"defaults": ("8", "0.001"), "layer 6 above 0.1": ("6", "0.1")}
-NO_LINKS = GoldLinks(frozenset(), frozenset())
 
 
 def run_diglot(model: str | None, pairs: Sequence[TokenPair], langs: Langs) -> Timed:
     aligner = load_aligner(model)  # anew for each set, so that no word is remembered
-    list(link_tokenised([TokenPair(("a",), ("b",), NO_LINKS)], aligner, langs))
+    list(link_tokenised([TokenPair(("a",), ("b",))], aligner, langs))
     started = time.perf_counter()
     links = list(link_tokenised(pairs, aligner, langs))
     return links, time.perf_counter() - started
@@ -81,7 +80,7 @@ def further_text(data: Path, langs: Langs) -> list[TokenPair]:
     rows = (row for s in sources if isinstance(s, PairSource) for row in s.rows())
     ru, zh = languages(langs)
     return [
-        TokenPair((*ru.words(ru.analyse(left)),), (*zh.words(zh.analyse(right)),), NO_LINKS)
+        TokenPair((*ru.words(ru.analyse(left)),), (*zh.words(zh.analyse(right)),))
         for left, right in (row.texts for row in rows if isinstance(row, InputRow))
     ]
 

@@ -1,7 +1,7 @@
 """What the readers hand to the pipeline: one source for each document."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from diglot_core.model.pairs import Langs, Metadata
 
@@ -12,8 +12,8 @@ _NO_DETAILS = Metadata("")
 class GoldLinks:
     """Links supplied with a pair, as indices of its space-separated tokens, from 0."""
 
-    sure: frozenset[tuple[int, int]]
-    possible: frozenset[tuple[int, int]]
+    sure: frozenset[tuple[int, int]] = frozenset()
+    possible: frozenset[tuple[int, int]] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +32,11 @@ class Skipped:
     """Worded alike for every row with the same fault, so that a summary can count them."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class _Described:
+    metadata: Metadata
+    langs: Langs
+    _: KW_ONLY
     origin: str = ""
     """A hash of the file's path, by which `--replace` finds the document."""
     details: Metadata = _NO_DETAILS
@@ -44,8 +47,6 @@ class _Described:
 class PairSource(_Described):
     """Sentences that are already paired."""
 
-    metadata: Metadata
-    langs: Langs
     rows: Callable[[], Iterator[InputRow | Skipped]]
     """Reads from the start on each call, so that a large file is never held whole."""
 
@@ -54,8 +55,6 @@ class PairSource(_Described):
 class TextSource(_Described):
     """A text and its translation, whose sentences are still to be paired."""
 
-    metadata: Metadata
-    langs: Langs
     texts: tuple[str, str]
     """Plain text with \\n for line ends. It may be hard-wrapped."""
 
@@ -68,8 +67,6 @@ Entries = Sequence[tuple[str, str]]
 class ComparableSource(_Described):
     """Texts that translate each other only in part, and in any order."""
 
-    metadata: Metadata
-    langs: Langs
     files: tuple[Sequence[str], Sequence[str]]
     """For each side, the plain text of each of its files."""
     entries: Entries = ()

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from diglot_core.languages import languages
 from diglot_core.model.errors import InputError
-from diglot_core.model.pairs import SIDES, Side
 from indexer import sentences
 from indexer.comparable.classifier import PairClassifier
 from indexer.comparable.encoders import CachedEncoders
@@ -88,11 +87,9 @@ class ComparableAligner:
 
     def _bead(self, left: range, right: range, confidence: float) -> Bead:
         runs = [[self._sentences[n][k] for k in run] for n, run in enumerate((left, right))]
-
-        def joined(side: int) -> Side:
-            language = self._languages[side]
-            return join_sides([language.analyse(each.text) for each in runs[side]], language)
-
-        ours, theirs = map(joined, SIDES)
+        ours, theirs = (
+            join_sides([language.analyse(each.text) for each in run], language)
+            for run, language in zip(runs, self._languages, strict=True)
+        )
         starts_paragraph = (runs[0] or runs[1])[0].starts_paragraph
         return Bead(left, right, confidence, starts_paragraph, (ours, theirs), None)

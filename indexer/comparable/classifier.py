@@ -6,18 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from diglot_core.model.pairs import SIDES
-from diglot_core.system.files import write_whole
 from indexer.comparable.features import CandidateFeatures
 from indexer.comparable.order import REACH, SURE, order_features, ordered_neighbours
 from indexer.sentences.arrays import Floats, Ints
 from indexer.sentences.model import Scorer, scorers_in
 
 SHIPPED = Path(__file__).with_name("labse-comparable.safetensors")
-_FORMAT = "diglot-comparable-1"
 DICTIONARY, LINKS, ORDER = "dictionary", "word links", "neighbours"
 KINDS = "vectors", "length", "anchors", DICTIONARY, LINKS, ORDER
 _DICTIONARY_WEIGHT = 0.5
@@ -44,9 +42,6 @@ class PairClassifier(nn.Module):
     def read(cls) -> "PairClassifier":
         scorers = scorers_in(load_file(SHIPPED))
         return cls(scorers["alone"], scorers["among"], scorers["again"])
-
-    def write(self, path: Path) -> None:
-        write_whole(path, save(self.state_dict(), {"format": _FORMAT}))
 
     @torch.inference_mode()
     def choose(self, evidence: CandidateFeatures) -> tuple[Ints, Floats]:

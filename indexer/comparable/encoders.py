@@ -1,10 +1,9 @@
 """The two costly steps, sentence vectors and word links, with their results checkpointed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from indexer.sentences.arrays import Floats
 from indexer.words.aligner import Aligner, WordAligner
 from indexer.words.weights import SHIPPED, Weights
 
-Item = TypeVar("Item")
 CandidateWords = tuple[Sequence[Words], Sequence[Words]]
 """The words of each sentence on each side of a candidate pair."""
 
@@ -38,25 +36,24 @@ class CachedEncoders:
     def close(self) -> None:
         self.checkpoint.close()
 
-    def vectors(self, task: str, texts: Sequence[str]) -> Floats:
-        def work(batch: Sequence[str]) -> Floats:
-            return self.sentence_encoder.vectors(batch)
-
-        found = np.empty((len(texts), self.aligner.encoder.width), np.float16)
-        with self.progress(task, len(texts), "sentences") as advance:
-            self._fill(found, "vector", texts, lambda text: len(text) // 2, work, advance)
+    def vectors(self, title: str, texts: Sequence[str]) -> Floats:
+        found, done = np.empty((len(texts), self.aligner.encoder.width), np.float16), 0
+        with self.progress(title, len(texts), "sentences") as advance:
+            for batch in by_tokens(texts, lambda text: len(text) // 2, self.aligner.tokens_at_once):
+                rows = self.checkpoint.rows("vector", batch, self._sentence_vectors)
+                found[done : done + len(batch)] = rows
+                done += len(batch)
+                advance(len(batch))
         return found
 
     def link_mass(self, pairs: Sequence[CandidateWords]) -> Floats:
         """Returns pairs × sides × (the share of linked words, that share in the worst sentence)."""
-
-        def size(pair: CandidateWords) -> int:
-            return sum(len(words) for side in pair for words in side)
-
-        found = np.empty((len(pairs), 4), np.float32)
+        found = []
         with self.progress("Checking words", len(pairs), "candidates") as advance:
-            self._fill(found, self.aligner.signature, pairs, size, self._link, advance)
-        return found.reshape(-1, 2, 2)
+            for batch in by_tokens(pairs, _word_count, self.aligner.tokens_at_once):
+                found.append(self.checkpoint.rows(self.aligner.signature, batch, self._link))
+                advance(len(batch))
+        return np.concatenate(found, dtype=np.float32).reshape(-1, 2, 2)
 
     def encode(self, sentences: Sequence[Words]) -> list[Encoding]:
         return self.aligner.encoder.encode(sentences)
@@ -66,20 +63,8 @@ class CachedEncoders:
         name = self.aligner.encoder_name
         return SentenceEncoder(name if Path(name).is_dir() else LABSE, self.hardware)
 
-    def _fill(
-        self,
-        rows: Floats,
-        task: str,
-        items: Sequence[Item],
-        size: Callable[[Item], int],
-        work: Callable[[Sequence[Item]], Floats],
-        advance: Callable[[int], None],
-    ) -> None:
-        done = 0
-        for batch in by_tokens(items, size, self.aligner.tokens_at_once):
-            rows[done : done + len(batch)] = self.checkpoint.rows(task, batch, work)
-            done += len(batch)
-            advance(len(batch))
+    def _sentence_vectors(self, texts: Sequence[str]) -> Floats:
+        return self.sentence_encoder.vectors(texts)
 
     def _link(self, pairs: Sequence[CandidateWords]) -> Floats:
         fresh = iter(self.encode([words for pair in pairs for side in pair for words in side]))
@@ -94,6 +79,10 @@ class CachedEncoders:
                 best[0][i], best[1][j] = max(best[0][i], probability), max(best[1][j], probability)
             rows.append([*map(_shares, pair, encodings, best)])
         return np.reshape(rows, (-1, 4))
+
+
+def _word_count(pair: CandidateWords) -> int:
+    return sum(len(words) for side in pair for words in side)
 
 
 def _shares(sentences: Sequence[Words], encoding: Encoding, best: Floats) -> tuple[float, float]:

@@ -15,6 +15,7 @@ from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.encoder.pretrained import Pretrained
 
 Words = Sequence[str]
+_Layers = Callable[[Sequence[Sequence[int]]], Sequence[Tensor]]
 
 _SUBWORDS_PER_WORD = 16
 """A longer word, such as a web address, is truncated."""
@@ -110,11 +111,7 @@ class Encoder:
         vectors[[n for n, encoding in enumerate(encodings) if all(encoding.unknown)]] = 0
         return vectors
 
-    def _encode(
-        self,
-        sentences: Sequence[Words],
-        run: Callable[[Sequence[Sequence[int]]], Sequence[Tensor]],
-    ) -> list[Encoding]:
+    def _encode(self, sentences: Sequence[Words], run: _Layers) -> list[Encoding]:
         cut = self.cut(sentences)
         windows = [self._windows([n for word in words for n in word.ids]) for words in cut]
         outputs = iter(run([window.ids for group in windows for window in group]))
@@ -145,9 +142,7 @@ class Encoder:
         return windows
 
 
-def _fastest(
-    pretrained: Pretrained, layers: Sequence[int], hardware: Hardware
-) -> Callable[[Sequence[Sequence[int]]], Sequence[Tensor]]:
+def _fastest(pretrained: Pretrained, layers: Sequence[int], hardware: Hardware) -> _Layers:
     if hardware.precision == torch.int8:
         from indexer.encoder import int8  # numba is slow to import
 

@@ -46,10 +46,8 @@ def rough_vectors(sentences: Sequence[Words], encoder: Encoder) -> Floats:
         table *= torch.tensor([[common / (common + counts[word])] for word in numbers])
         bags = torch.tensor([numbers[word] for word in words])
         summed = embedding_bag(bags, table, _offsets(chunk), mode="sum").numpy()
-        vectors[start : start + _CHUNK], weights[start : start + _CHUNK] = (
-            summed[:, :-1],
-            summed[:, -1],
-        )
+        vectors[start : start + _CHUNK] = summed[:, :-1]
+        weights[start : start + _CHUNK] = summed[:, -1]
     # Remove the mean vector, which mostly encodes the language.
     vectors -= np.outer(weights, vectors.sum(0) / (weights.sum() + 10))
     return vectors

@@ -30,15 +30,8 @@ class Bead:
         return f"{list(self.left)}:{list(self.right)}"
 
     def mirrored(self) -> "Bead":
-        encodings = self.encodings and self.encodings[::-1]
-        return Bead(
-            self.right,
-            self.left,
-            self.confidence,
-            self.starts_paragraph,
-            self.sides[::-1],
-            encodings,
-        )
+        sides, encodings = self.sides[::-1], self.encodings and self.encodings[::-1]
+        return Bead(self.right, self.left, self.confidence, self.starts_paragraph, sides, encodings)
 
 
 def join_sides(sides: Sequence[Side], language: Language) -> Side:

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from indexer.sentences.arrays import Floats, Ints
 from indexer.sentences.lattice import BeadScores
-from indexer.sentences.splitting import InputSentence, TextKind
+from indexer.sentences.layout import TextKind
+from indexer.sentences.splitting import InputSentence
 
 _WITH_HEADING, _AGAINST_HEADING, _TWO_HEADINGS = -3.0, -1.0, 3.0
 _AMID_GAPS, _NEIGHBOURS = -10.0, 8
@@ -49,9 +50,8 @@ def paragraph_scores(
         return np.asarray(np.log(smoothed / smoothed.sum() / usual))
 
     both, by_chance = 2 * opens[0] + opens[1], np.outer(*rates).ravel()
-    scores: Floats = log_ratios(np.bincount(both, probs, 4).astype(float), by_chance, by_chance)[
-        both
-    ]
+    counts = np.bincount(both, probs, 4).astype(float)
+    scores: Floats = log_ratios(counts, by_chance, by_chance)[both]
     for side, rate in enumerate(rates):
         inside = np.stack([plain[side], breaks[side]])
         scores += log_ratios(inside @ probs, rate * (1, _BREAK_INSIDE), rate) @ inside

@@ -54,9 +54,8 @@ def read_lines(text: str) -> list[Line]:
         if words:
             indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
             wide = len(_WIDE_CHARACTER.findall(words))
-            width = (
-                len(words.replace(" ", "")) + wide if 2 * wide > len(words) else len(raw.strip())
-            )
+            is_wide = 2 * wide > len(words)
+            width = len(words.replace(" ", "")) + wide if is_wide else len(raw.strip())
             lines.append(Line(words, indent, indent + width, after_blank))
         after_blank = not words
     return lines
@@ -103,9 +102,7 @@ class PageLayout:
 
     def join(self, lines: Sequence[Line]) -> str:
         pieces = [self._ending(line.text, after.text) for line, after in pairwise(lines)]
-        return self.tidy("".join(pieces) + lines[-1].text)
-
-    def tidy(self, text: str) -> str:
+        text = "".join(pieces) + lines[-1].text
         return text if self._language.between_sentences else _IDLE_SPACE.sub("", text)
 
     def _ending(self, text: str, after: str) -> str:

@@ -5,11 +5,10 @@ from functools import cache
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import pad, silu
 
-from diglot_core.system.files import write_whole
 from indexer.sentences.arrays import Flags, Ints
 from indexer.sentences.cues import heading_scores, nearby_gap_scores, paragraph_scores
 from indexer.sentences.features import WindowFeatures, window_features
@@ -19,7 +18,6 @@ from indexer.sentences.text import EncodedSentence
 from indexer.sentences.window_side import WindowSide
 
 SHIPPED = Path(__file__).with_name("labse-beads.safetensors")
-_FORMAT = "diglot-beads-1"
 _EXCLUDED = -1e4
 _SHORT_TEXT_BONUS = 1.5
 """Discourages gaps in short texts, which are unrelated far more often in training than in use."""
@@ -87,9 +85,6 @@ class BeadModel(nn.Module):
     @cache
     def read(cls, path: Path = SHIPPED) -> "BeadModel":
         return cls(**scorers_in(load_file(path)))
-
-    def write(self, path: Path) -> None:
-        write_whole(path, save(self.state_dict(), {"format": _FORMAT}))
 
     def score(self, found: WindowFeatures) -> tuple[Tensor, Tensor, Tensor]:
         """Scores pairs and unpaired sentences. One network serves both sides, for symmetry."""

@@ -41,10 +41,7 @@ def pair_sentences(
     Raises InputError, before the first bead, if the texts do not translate each other.
     """
     # Sort the texts, so that ties and rounding do not depend on which was given first.
-    keys = [
-        (lang.tag, [s.text for s in text])
-        for lang, text in zip(languages, (left, right), strict=True)
-    ]
+    keys = [(languages[n].tag, [s.text for s in text]) for n, text in enumerate((left, right))]
     if keys[0] > keys[1]:
         beads = pair_sentences(right, left, languages[::-1], encoder, start=start[::-1])
         return map(Bead.mirrored, beads)

@@ -10,8 +10,6 @@ from diglot_core.model.pairs import MAX_TOKENS
 from indexer.sentences.bead import MAX_SENTENCES
 from indexer.sentences.layout import TextKind, paragraphs
 
-__all__ = ["InputSentence", "TextKind", "presplit", "split_text"]
-
 _MOST_TOKENS = MAX_TOKENS // MAX_SENTENCES
 _CUTS = ("。.!?！？…།༎༔", ";；", ":：", ",，、")
 """Where to cut an overlong sentence, best first."""

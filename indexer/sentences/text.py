@@ -11,7 +11,8 @@ from diglot_core.model.pairs import MAX_TOKENS, Side
 from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding
 from indexer.sentences.arrays import Ints
-from indexer.sentences.splitting import InputSentence, TextKind
+from indexer.sentences.layout import TextKind
+from indexer.sentences.splitting import InputSentence
 
 
 @dataclass(frozen=True)

@@ -45,8 +45,11 @@ def _links(
     """The word aligner, from lines of `tokens ||| tokens ||| 0-0 1p2`."""
     pairs = [pair for path in gold for pair in read_gold(path)]
     data = word_links.TrainingData(pairs, read_gold(held_out), **flags)
-    result = word_links.train(model, data, output, silent, fresh=fresh, only_if_better=False)
+    is_shipped = output.resolve() == LINKS.resolve()
+    result = word_links.train(model, data, output, silent, fresh=fresh, only_if_better=is_shipped)
     click.echo(f"AER: {result.before.aer:.1f}% before, {result.after.aer:.1f}% after.")
+    if is_shipped and not result.is_better:
+        raise click.ClickException("It is no better, so it was not kept. --output keeps any model.")
 
 
 @_model("beads", BEADS)

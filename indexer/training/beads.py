@@ -8,8 +8,10 @@ from typing import TypeVar
 
 import numpy as np
 import torch
+from safetensors.torch import save
 from torch import Tensor, nn
 
+from diglot_core.system.files import write_whole
 from indexer.encoder.encoder import Encoder
 from indexer.sentences.features import WindowFeatures
 from indexer.sentences.lattice import OPENS, BeadScores, probabilities
@@ -51,7 +53,8 @@ class _BeadSample:
 
 
 def train(folder: Path, encoder: Encoder, out: Path) -> None:
-    fit(read_documents(folder, encoder)).write(out)
+    model = fit(read_documents(folder, encoder))
+    write_whole(out, save(model.state_dict(), {"format": "diglot-beads-1"}))
 
 
 def fit(documents: Sequence[GoldDocument], seed: int = 0) -> BeadModel:

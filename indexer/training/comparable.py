@@ -5,9 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.torch import save
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from diglot_core.system.files import write_whole
 from indexer.comparable.classifier import (
     KINDS,
     PairClassifier,
@@ -24,7 +26,8 @@ _STEPS = 60
 
 
 def train(data: Path, aligner: WordAligner, cache: Path | None, output: Path) -> None:
-    fit(list(examples(data, aligner, cache))).write(output)
+    model = fit(list(examples(data, aligner, cache)))
+    write_whole(output, save(model.state_dict(), {"format": "diglot-comparable-1"}))
 
 
 def fit(samples: Sequence[MixedExample], kinds: Sequence[str] = KINDS) -> PairClassifier:

@@ -77,11 +77,11 @@ def sample_corpus(corpus: Corpus, size: int) -> list[TokenPair]:
         return []
     left, right = corpus.languages()
     share = size / max(sum(document.pairs for document in documents), 1)
-    rng, no_links, sample = random.Random(0), GoldLinks(frozenset(), frozenset()), []
+    rng, sample = random.Random(0), []
     for pair in (stored.pair for stored in corpus.store.every_pair(documents)):
         if rng.random() < share and pair.confidence > 0.8:
             words = tuple(left.words(pair.sides[0])), tuple(right.words(pair.sides[1]))
-            sample.append(TokenPair(*words, no_links))
+            sample.append(TokenPair(*words))
     return sample
 
 
@@ -108,9 +108,8 @@ def train(
     saved = output.with_name(f"{output.name}.unfinished")
     learnt, resumed = _fit(name, start, stages, saved, progress)
     pretrained = load_pretrained(name, max(start.shape.layers))
-    result = TrainingResult(
-        before, _evaluate(WordAligner(learnt, pretrained, Hardware.detect()), data), resumed
-    )
+    after = _evaluate(WordAligner(learnt, pretrained, Hardware.detect()), data)
+    result = TrainingResult(before, after, resumed)
     if result.is_better or not only_if_better:
         learnt.write(output)
     saved.unlink(missing_ok=True)
@@ -162,7 +161,7 @@ def _self_labelled(
     linked = link_tokenised(pairs, aligner, progress=progress) if pairs else ()
     for pair, links in zip(pairs, linked, strict=True):
         found = frozenset((link.left, link.right) for link in links)
-        labelled.append(replace(pair, links=GoldLinks(found, frozenset())))
+        labelled.append(replace(pair, links=GoldLinks(found)))
     return labelled
 
 
@@ -177,9 +176,8 @@ def _fit(
     first_stage, first_step = state["place"] if resumed else (0, 0)
     trainer, last_saved = Trainer(start, name), time.monotonic()
     for number, stage in list(enumerate(stages))[first_stage:]:
-        done, optimiser = (
-            (first_step, state["optimiser"]) if resumed and number == first_stage else (0, None)
-        )
+        is_resumed = resumed and number == first_stage
+        done, optimiser = (first_step, state["optimiser"]) if is_resumed else (0, None)
         with progress(stage.name, stage.steps - done, "steps") as advance:
             for step, stepped in enumerate(trainer.fit(stage, done, optimiser), start=done + 1):
                 if time.monotonic() - last_saved >= SAVE_SECONDS:

@@ -58,7 +58,7 @@ class WordAligner:
 
     @classmethod
     def load(cls, model: str | None = None, hardware: Hardware | None = None) -> "WordAligner":
-        hardware = hardware or Hardware.detect()
+        hardware = hardware or Hardware.detect()  # first, so that a bad setting fails at once
         return cls(*find_model(model), hardware)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[list[Candidate]]:
@@ -81,9 +81,8 @@ class WordAligner:
         else:
             hardware = self.encoder.hardware
             # On a processor this small a network is faster in float32.
-            with torch.autocast(
-                "cuda", torch.bfloat16, enabled=hardware.is_gpu and hardware.halves
-            ):
+            in_halves = hardware.is_gpu and hardware.halves
+            with torch.autocast("cuda", torch.bfloat16, enabled=in_halves):
                 probabilities = self._network.both_ways(grid).sigmoid()
         is_link = (probabilities >= _LEAST_PROBABILITY) & grid.is_cell[:, 0]
         links: list[list[Candidate]] = [[] for _ in pairs]

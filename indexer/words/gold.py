@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from diglot_core.languages.base import SPACED_TOKEN
@@ -20,7 +20,7 @@ _BARS = re.compile(r"(?:^|(?<=\s))\|\|\|(?=\s|$)")
 class TokenPair:
     left: tuple[str, ...]
     right: tuple[str, ...]
-    links: GoldLinks
+    links: GoldLinks = field(default_factory=GoldLinks)
 
 
 def read_pairs(path: Path, encoding: str | None = None) -> list[TokenPair]:

@@ -124,9 +124,6 @@ class _Resolver:
             for link in links
         )
 
-    def _partners(self, side: int, token: int) -> list[int]:
-        return [self.links[number].end(1 - side) for number in self._ends[side][token]]
-
     def _margin(self, side: int, link: Link, rest: Rest) -> float:
         tokens, sharers = self.sides[1 - side].tokens, _NAMED if rest == Rest.HALF else _CONTENT
         rivals = (self.links[number] for number in self._ends[side][link.end(side)])
@@ -152,7 +149,8 @@ class _Resolver:
         """Chooses ambiguous lemmas by their translations: стали linked to 钢 is сталь."""
         tokens = list(self.sides[side].tokens)
         for number, readings in self._readings[side].items():
-            partners = [self._lemma(1 - side, partner) for partner in self._partners(side, number)]
+            links = (self.links[n] for n in self._ends[side][number])
+            partners = [self._lemma(1 - side, link.end(1 - side)) for link in links]
             scores = [
                 math.log(max(reading.weight, 1e-9))
                 + _TRANSLATION_WEIGHT

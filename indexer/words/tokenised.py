@@ -14,6 +14,7 @@ from indexer.words.linker import UnlinkedPair, link
 from indexer.words.refining import refine_links
 
 _PLAINLY_ALIKE = 0.15
+_WordPairs = list[tuple[Words, Words]]
 
 
 def link_tokenised(
@@ -53,18 +54,14 @@ def _analysed(pair: TokenPair, both: Languages) -> Pair:
     return Pair((both[0].analyse_spaced(left), both[1].analyse_spaced(right)))
 
 
-def _words(
-    batch: Sequence[TokenPair], aligner: WordAligner, both: Languages
-) -> list[tuple[Words, Words]]:
+def _words(batch: Sequence[TokenPair], aligner: WordAligner, both: Languages) -> _WordPairs:
     left, right = (cache(language.plain) for language in both)
-    words = [(tuple(map(left, pair.left)), tuple(map(right, pair.right))) for pair in batch]
-    aligner.encoder.cut([side for pair in words for side in pair])
-    return list(words)
+    words: _WordPairs = [(tuple(map(left, p.left)), tuple(map(right, p.right))) for p in batch]
+    aligner.encoder.cut([side for pair in words for side in pair])  # while the model is busy
+    return words
 
 
-def _model_links(
-    words: Sequence[tuple[Words, Words]], aligner: WordAligner
-) -> Iterator[list[Link]]:
+def _model_links(words: _WordPairs, aligner: WordAligner) -> Iterator[list[Link]]:
     found = aligner.align(words)
     # Similarity only sets a confident link's tier, so embed only where the estimate is low.
     doubtful = [

@@ -29,9 +29,9 @@ class _Guideline:
     def __init__(self, sides: Sequence[Side], links: Sequence[Link], chinese: int) -> None:
         self._zh, self._ru = chinese, 1 - chinese
         self._tokens, self._others = sides[chinese].tokens, sides[1 - chinese].tokens
-        self._by_token: list[list[Link]] = [[] for _ in self._tokens]
+        self._links: list[list[Link]] = [[] for _ in self._tokens]  # by Chinese token
         for link in links:
-            self._by_token[link.end(chinese)].append(link)
+            self._links[link.end(chinese)].append(link)
 
     def apply(self) -> list[Link]:
         rules: Sequence[Callable[[int, Token], bool]] = (
@@ -48,7 +48,7 @@ class _Guideline:
             if len(token.lemma) <= 2:
                 any(rule(number, token) for rule in rules)
         self._russian_prepositions()
-        return sorted((link for links in self._by_token for link in links), key=place)
+        return sorted((link for links in self._links for link in links), key=place)
 
     def _structural_particle(self, number: int, token: Token) -> bool:
         if token.lemma not in ("的", "地", "得") or not number:
@@ -80,9 +80,7 @@ class _Guideline:
             self._follow(number, number + 1, LinkTag.GRAMMATICAL, WordTag.SENTENCE)
             # 吗 makes the question, so it is as sure as the mark. The others only add a tone.
             similarity = SURE_SIMILARITY if token.lemma == "吗" else 0.0
-            self._by_token[number] = [
-                replace(k, similarity=similarity) for k in self._by_token[number]
-            ]
+            self._links[number] = [replace(k, similarity=similarity) for k in self._links[number]]
         return True
 
     def _classifier(self, number: int, token: Token) -> bool:
@@ -102,7 +100,7 @@ class _Guideline:
             or self._has_own_word(number, head, prepositions=True)
         ):
             return False
-        if all(link.phrases[self._zh] is None for link in self._by_token[number]):
+        if all(link.phrases[self._zh] is None for link in self._links[number]):
             self._follow(number, head, LinkTag.GRAMMATICAL, WordTag.COMPLEMENT)
         return True
 
@@ -136,9 +134,9 @@ class _Guideline:
         """Drops links from 是 or 有 to a noun or an adjective, unless they are part of a phrase."""
         if token.lemma not in ("是", "有"):
             return False
-        self._by_token[number] = [
+        self._links[number] = [
             link
-            for link in self._by_token[number]
+            for link in self._links[number]
             if link.phrases[self._zh] or self._partner(link).pos not in ("NOUN", "PROPN", "ADJ")
         ]
         return True
@@ -146,7 +144,7 @@ class _Guideline:
     def _russian_prepositions(self) -> None:
         """Attaches an untranslated preposition to the verb before it, or else to its noun."""
         cores: dict[int, Link] = {}
-        for link in sorted((k for ks in self._by_token for k in ks), key=lambda k: k.similarity):
+        for link in sorted((k for ks in self._links for k in ks), key=lambda k: k.similarity):
             if not link.role or link.is_attached(self._ru):
                 cores[link.end(self._ru)] = link
         for number, token in enumerate(self._others):
@@ -158,19 +156,17 @@ class _Guideline:
             if head := next((cores[n] for n in (*verbs, *nouns[:1]) if n in cores), None):
                 link = replace(moved(head, self._ru, number), similarity=0.0)
                 tags = LinkTag.GRAMMATICAL, WordTag.PREPOSITION
-                self._by_token[head.end(self._zh)].append(attached(link, self._ru, *tags))
+                self._links[head.end(self._zh)].append(attached(link, self._ru, *tags))
 
     def _cores(self, number: int) -> list[Link]:
-        return [link for link in self._by_token[number] if not link.role]
+        return [link for link in self._links[number] if not link.role]
 
     def _partner(self, link: Link) -> Token:
         return self._others[link.end(self._ru)]
 
     def _has_own_word(self, number: int, *neighbours: int, prepositions: bool = False) -> bool:
         """Whether the other side has a word for this token that its neighbours do not share."""
-        shared = {
-            k.end(self._ru) for n in neighbours for ks in self._by_token[n : n + 1] for k in ks
-        }
+        shared = {k.end(self._ru) for n in neighbours for ks in self._links[n : n + 1] for k in ks}
         partners = [self._partner(k) for k in self._cores(number) if k.end(self._ru) not in shared]
         return any(
             is_content(partner) or partner.pos == "PART" or (prepositions and partner.pos == "ADP")
@@ -180,7 +176,7 @@ class _Guideline:
     def _verb_before(self, number: int) -> int | None:
         """Returns the verb that this token follows, skipping attached particles and complements."""
         for head in range(number - 1, max(-1, number - 4), -1):
-            links, token = self._by_token[head], self._tokens[head]
+            links, token = self._links[head], self._tokens[head]
             if not links or not all(link.is_attached(self._zh) for link in links):
                 is_verb = any(self._partner(link).pos == "VERB" for link in links)
                 return head if is_verb or token.pos in ("VERB", "ADJ") else None
@@ -195,6 +191,6 @@ class _Guideline:
     def _follow(self, number: int, head: int, tag: LinkTag, word_tag: WordTag) -> None:
         """Replaces a token's links with one attached link to its head's translation."""
         best = sorted(self._cores(head), key=lambda link: link.similarity)[-1:]
-        self._by_token[number] = [
+        self._links[number] = [
             attached(moved(link, self._zh, number), self._zh, tag, word_tag) for link in best
         ]
