@@ -18,29 +18,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
-from diglot_core.model.pairs import SIDES, Metadata
+from diglot_core.model.pairs import Metadata
 from diglot_core.model.progress import Advance
 from indexer.comparable import ComparableAligner
 from indexer.comparable.checkpoint import PairingCheckpoint
 from indexer.comparable.classifier import KINDS
 from indexer.comparable.encoders import CachedEncoders, CandidateWords
-from indexer.comparable.text import Texts
 from indexer.encoder.hardware import Hardware
 from indexer.readers.comparable import read_comparable
 from indexer.readers.sides import Wanted
-from indexer.sentences.arrays import Floats, Ints
+from indexer.sentences.arrays import Floats
 from indexer.sources import ComparableSource
 from indexer.training.comparable import fit
 from indexer.training.comparable_examples import RECIPES, MixedExample, examples
 from indexer.words.aligner import WordAligner
-
-TYPE = "sentence type"
-"""The one kind of evidence that is only tried here, since it adds nothing."""
-# Tibetan has no question mark. It asks by repeating a clause's last letter, with མ after it.
-_QUESTION = regex.compile(r"[?？؟]|([གངདནབམརལས])་\1མ་?(?:$|[\s།༎\"”]|ཞེས|ཟེར)")
-_EXCLAMATION = regex.compile("[!！]|ཀྱེ་མ|ཨེ་མ་ཧོ")
 
 
 class Counts(NamedTuple):
@@ -49,16 +41,6 @@ class Counts(NamedTuple):
     right: int
     made: int
     wanted: int
-
-
-def type_features(texts: Texts, runs: Ints) -> Floats:
-    """For questions and for exclamations: whether one side is one, and whether both are."""
-    columns = []
-    for pattern in _QUESTION, _EXCLAMATION:
-        flags = [[bool(pattern.search(sentence)) for sentence in text.texts] for text in texts]
-        left, right = (np.diff(np.cumsum([0, *flags[n]])[runs[:, n]])[:, 0] > 0 for n in SIDES)
-        columns += [left ^ right, left & right]
-    return np.column_stack(columns).astype(float)
 
 
 def cross_validate(samples: Sequence[MixedExample], kinds: Sequence[str]) -> list[Counts]:
@@ -88,13 +70,11 @@ def print_row(*cells: str) -> None:
 
 def report_evidence(samples: Sequence[MixedExample]) -> None:
     tibetan = samples[0].source
-    for sample in samples:
-        sample.evidence.kinds[TYPE] = type_features(sample.texts, sample.evidence.runs)
     trials: dict[str, Sequence[str]] = {"vectors alone": KINDS[:1]}
-    trials |= {f"vectors and {kind}": (KINDS[0], kind) for kind in (*KINDS[1:], TYPE)}
+    trials |= {f"vectors and {kind}": (KINDS[0], kind) for kind in KINDS[1:]}
     trials |= {f"all but {kind}": tuple(k for k in KINDS if k != kind) for kind in KINDS[1:]}
     print_row("Evidence", f"{tibetan}, articles", "All with pairs", "Made up")
-    for name, kinds in (trials | {f"all, and {TYPE}": (*KINDS, TYPE), "all": KINDS}).items():
+    for name, kinds in (trials | {"all": KINDS}).items():
         counts = cross_validate(samples, kinds)
         print_row(
             name,
@@ -111,9 +91,8 @@ def report_evidence(samples: Sequence[MixedExample]) -> None:
 
 def report_test(data: Path) -> None:
     folder = data / "tibetan/comparable"
-    gold = {
-        line for line in (folder / "gold/001.align").read_text().splitlines() if "[]" not in line
-    }
+    lines = (folder / "gold/001.align").read_text().splitlines()
+    gold = {line for line in lines if "[]" not in line}
     encoders = CachedEncoders(WordAligner.load())
     for dictionary in None, data / "tibetan/mahavyutpatti.tsv":
         paths = folder / "src/001", folder / "tgt/001"
@@ -157,9 +136,8 @@ def _timed(task: str, total: int, unit: str) -> Iterator[Advance]:
 
 
 def report_scale(data: Path, size: int) -> None:
-    rows = [
-        line.split("\t") for line in (data / "corpora/bible.tsv").read_text("utf-8").split("\n")
-    ]
+    lines = (data / "corpora/bible.tsv").read_text("utf-8").split("\n")
+    rows = [line.split("\t") for line in lines]
     numbered = list(enumerate(islice(cycle(rows[1:-1]), size)))
     russian, chinese = ("\n".join(f"{row[k]} {n}" for n, row in numbered) for k in (1, 2))
     source = ComparableSource(Metadata("scale"), ("ru", "zh"), ([russian], [chinese]))

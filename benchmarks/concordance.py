@@ -40,8 +40,7 @@ VIEWS = {
 }
 COSTLY = '[tag="gent"] []{0,5} [pos="VERB"]'
 MOST_PAIRS_IF_RARE = 20
-_SLOW_MS = 1000
-"""A request that takes longer is not repeated."""
+_REPEAT_BELOW_MS = 1000
 
 
 class Word(NamedTuple):
@@ -73,7 +72,7 @@ def addresses(word: Word) -> dict[str, str]:
 
 def median(portal: Portal, requests: list[str]) -> float:
     times = [portal.milliseconds(request) for request in requests]
-    while len(times) < 5 and times[0] < _SLOW_MS:
+    while len(times) < 5 and times[0] < _REPEAT_BELOW_MS:
         times.append(portal.milliseconds(requests[0]))
     return statistics.median(times)
 

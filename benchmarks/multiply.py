@@ -20,8 +20,7 @@ from diglot_core.model.settings import Settings
 from diglot_core.store.imports import drafting
 from diglot_core.store.packing import digest
 
-RARE = 10
-"""A lemma with at most so many uses may be renamed."""
+MOST_USES_IF_RARE = 10
 SHARE = 0.4
 _RENAMED_LETTERS = 3
 _BATCH = 5000
@@ -32,7 +31,9 @@ class Renaming:
 
     def __init__(self, uses: Counter[str], seed: str) -> None:
         chance = random.Random(seed)
-        rare = sorted(w for w, n in uses.items() if n <= RARE and len(w) > 1 and _is_native(w))
+        rare = sorted(
+            w for w, n in uses.items() if n <= MOST_USES_IF_RARE and len(w) > 1 and _is_native(w)
+        )
         starts = [word[0].lower() for word in rare]
         self._starts = {
             word: "".join(chance.choices(starts, k=min(len(word) - 1, _RENAMED_LETTERS)))

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from diglot_core.model.pairs import SIDES
 from indexer.comparable.features import CandidateFeatures
-from indexer.comparable.order import REACH, SURE, order_features, ordered_neighbours
+from indexer.comparable.order import NEIGHBOURHOOD, SURE, order_features, ordered_neighbours
 from indexer.sentences.arrays import Floats, Ints
 from indexer.sentences.model import Scorer, scorers_in
 
@@ -96,7 +96,7 @@ def _in_context(evidence: CandidateFeatures, kinds: Sequence[str], scores: Float
     if ORDER in kinds:
         columns.append(order_features(evidence, probs))
         nearby = ordered_neighbours(evidence, sure)
-        share = np.maximum(share, (nearby >= _LEAST_NEIGHBOURS) * nearby / (2 * REACH))
+        share = np.maximum(share, (nearby >= _LEAST_NEIGHBOURS) * nearby / (2 * NEIGHBOURHOOD))
     columns.append(np.log(share))
     # Calibrate on the sure pairs, since the encoder knows some languages less well.
     for kind in (kind for kind in _USUAL if kind in kinds):

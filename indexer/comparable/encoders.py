@@ -20,7 +20,6 @@ from indexer.words.aligner import Aligner, WordAligner
 from indexer.words.weights import SHIPPED, Weights
 
 CandidateWords = tuple[Sequence[Words], Sequence[Words]]
-"""The words of each sentence on each side of a candidate pair."""
 
 
 class CachedEncoders:

@@ -8,8 +8,7 @@ from diglot_core.model.pairs import SIDES
 from indexer.comparable.features import CandidateFeatures
 from indexer.sentences.arrays import Floats, Ints
 
-REACH = 12
-"""How many places away a pair still counts as a neighbour."""
+NEIGHBOURHOOD = 12
 SURE = 0.9
 
 
@@ -17,9 +16,7 @@ class _Neighbours(NamedTuple):
     """The neighbours of each candidate in one direction."""
 
     nearness: Floats
-    """How near the nearest pair in order is."""
     ordered: Floats
-    """The number of pairs in order."""
     unordered: Floats
     """The number that are nearby in one text, and not in order."""
     crossing: Floats
@@ -54,18 +51,18 @@ def _neighbours(evidence: CandidateFeatures, probs: Floats, direction: int) -> _
         # Each place is represented by the likeliest candidate that starts there.
         order = np.lexsort((-probs, starts[:, side]))
         places, firsts = np.unique(starts[order, side], return_index=True)
-        likeliest = np.full(evidence.sizes[side] + REACH + 1, -1)
+        likeliest = np.full(evidence.sizes[side] + NEIGHBOURHOOD + 1, -1)
         likeliest[places] = order[firsts]
-        for gap in range(REACH):
+        for gap in range(NEIGHBOURHOOD):
             other = likeliest[stops[:, side] + gap]
             chance = np.where(other < 0, 0, probs[other])
             other_gap = starts[other, 1 - side] - stops[:, 1 - side]
-            in_order = (other_gap >= 0) & (other_gap < REACH)
+            in_order = (other_gap >= 0) & (other_gap < NEIGHBOURHOOD)
             nearness = np.maximum(nearness, in_order * chance / (1 + (gap + abs(other_gap)) / 4))
             ordered += in_order * chance / 2
             unordered += ~in_order * chance / (1 + gap)
             behind = starts[:, 1 - side] - stops[other, 1 - side]
-            crossing = np.maximum(crossing, ((behind >= 0) & (behind < REACH)) * chance)
+            crossing = np.maximum(crossing, ((behind >= 0) & (behind < NEIGHBOURHOOD)) * chance)
     return _Neighbours(nearness, ordered, unordered, crossing)
 
 

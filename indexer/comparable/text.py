@@ -20,7 +20,6 @@ class ComparableText:
     def __init__(self, files: Files, language: Language) -> None:
         self.language = language
         self.numbers: list[int] = []
-        """The number of the sentence at each place."""
         self.words: list[Words] = []
         self.texts: list[str] = []
         follows = []

@@ -17,8 +17,7 @@ from indexer.encoder.pretrained import Pretrained
 Words = Sequence[str]
 _Layers = Callable[[Sequence[Sequence[int]]], Sequence[Tensor]]
 
-_SUBWORDS_PER_WORD = 16
-"""A longer word, such as a web address, is truncated."""
+_MOST_SUBWORDS = 16
 _CACHED_WORDS = 1 << 18
 _WINDOW_OVERLAP = 64
 _CPU_BATCH, _GPU_BATCH = 640, 1 << 16
@@ -82,7 +81,7 @@ class Encoder:
         new = list(set(chain.from_iterable(sentences)).difference(known))
         found = self._tokenizer.encode_batch_fast(new, add_special_tokens=False) if new else []
         for word, encoding in zip(new, found, strict=True):
-            ids = tuple(encoding.ids[:_SUBWORDS_PER_WORD]) or (self._unknown_id,)
+            ids = tuple(encoding.ids[:_MOST_SUBWORDS]) or (self._unknown_id,)
             known[word] = _Word(ids, set(ids) == {self._unknown_id}, not is_word(word))
         return [[known[word] for word in words] for words in sentences]
 

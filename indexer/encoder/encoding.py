@@ -22,10 +22,6 @@ class Encoding:
     def words(self) -> int:
         return len(self.unknown)
 
-    @property
-    def subwords(self) -> int:
-        return self.vectors.shape[0]
-
 
 def join(parts: Sequence[Encoding]) -> Encoding:
     """Concatenates the encodings of several sentences, without encoding them again."""

@@ -92,9 +92,8 @@ def _read_rows(source: PairSource, both: Languages) -> CheckedSource:
         raise InputError(f"“{source.metadata.title}” holds no pair that can be added.{cause}")
 
     def rows_from(start: int) -> Iterator[InputRow]:
-        return islice(
-            (r for r in _checked_rows(source, both) if isinstance(r, InputRow)), start, None
-        )
+        rows = (row for row in _checked_rows(source, both) if isinstance(row, InputRow))
+        return islice(rows, start, None)
 
     return CheckedSource(both, rows_from, (count, count), texts.hexdigest(), options, skipped)
 

@@ -20,7 +20,6 @@ class Bead:
     left: range
     right: range
     confidence: float
-    """The probability that the bead is exactly right."""
     starts_paragraph: bool
     sides: tuple[Side, Side]
     encodings: tuple[Encoding, Encoding] | None

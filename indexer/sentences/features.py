@@ -194,12 +194,8 @@ def window_features(
         cosine * words.sqrt(),
     ]
     views = [torch.cat([own[0], ratios, *shared], 1), torch.cat([own[1], -ratios, *shared], 1)]
-    return WindowFeatures(
-        np.ascontiguousarray(candidates.numpy()),
-        torch.stack(views),
-        left.alone_features(),
-        right.alone_features(),
-    )
+    found = np.ascontiguousarray(candidates.numpy())
+    return WindowFeatures(found, torch.stack(views), left.alone_features(), right.alone_features())
 
 
 def _sides(candidates: Tensor) -> tuple[_Runs, _Runs]:

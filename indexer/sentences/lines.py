@@ -24,8 +24,7 @@ _BROKEN_WORD = regex.compile(r"(?r)(\p{L}[\p{L}\p{M}]*)[-‐\u00ad]$")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:-\p{L}+)?")
 
 _WIDEST_PAGE = 160
-_FULL = 0.8
-"""A line that takes this share of the page's width may have been wrapped."""
+_FULL_SHARE = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +70,7 @@ class PageLayout:
         broken = [
             after
             for line, after in pairwise(lines)
-            if _FULL * self.width <= line.width <= self.width / _FULL
+            if _FULL_SHARE * self.width <= line.width <= self.width / _FULL_SHARE
             and not line.is_ended
             and not after.text[0].isupper()
         ]
@@ -82,7 +81,7 @@ class PageLayout:
         self._double_spaced = sum(line.after_blank for line in broken) > len(broken) * 0.8
 
     def is_full(self, line: Line) -> bool:
-        return self.is_wrapped and line.width >= _FULL * self.width
+        return self.is_wrapped and line.width >= _FULL_SHARE * self.width
 
     def continues(self, line: Line, after: Line) -> bool:
         """Whether two lines belong to one paragraph."""

@@ -18,7 +18,6 @@ from indexer.sentences.splitting import InputSentence
 @dataclass(frozen=True)
 class EncodedSentence:
     number: int
-    """Its index among all the text's sentences."""
     sentence: InputSentence
     side: Side
     words: Words
@@ -33,7 +32,6 @@ class PairableText:
     ) -> None:
         self.sentences, self.language, self._encoder = sentences, language, encoder
         self.numbers: list[int] = []
-        """The number of the sentence at each place."""
         self.words: list[Words] = []
         # Analyses are too large to keep for a whole book, so `read` makes them again.
         for number, sentence in enumerate(sentences):

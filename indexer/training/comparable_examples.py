@@ -30,8 +30,7 @@ Gold = Counter[tuple[str, str]]
 """True pairs by their text, since a sentence may repeat."""
 
 _ROWS_PER_ARTICLE = 30
-_HELD_BACK = 900
-"""The first rows of NTREX make the test set, in every language."""
+_NTREX_TEST_ROWS = 900
 _ROWS = 800
 _MOST_GARBLED = 0.3
 
@@ -70,7 +69,6 @@ class ParallelCorpus:
 class MixedExample:
     source: str
     recipe: str
-    texts: Texts
     evidence: CandidateFeatures
     is_right: Flags
     pairs: int
@@ -104,7 +102,7 @@ def example(
     if not (evidence := candidate_features(texts, encoders, dictionary)):
         return None
     is_right = [wording(texts, runs) in gold for runs in evidence.runs.tolist()]
-    return MixedExample(source, recipe, texts, evidence, np.array(is_right), gold.total())
+    return MixedExample(source, recipe, evidence, np.array(is_right), gold.total())
 
 
 def mix(
@@ -141,13 +139,15 @@ def mix(
 
 def read_parallels(folder: Path) -> Iterator[ParallelCorpus]:
     terms = [(row[0], row[1]) for row in _table(folder / "tibetan/mahavyutpatti.tsv")[1:]]
-    tibetan = _from_table(folder / "tibetan/ntrex.tsv", slice(_HELD_BACK, None), terms)
+    tibetan = _from_table(folder / "tibetan/ntrex.tsv", slice(_NTREX_TEST_ROWS, None), terms)
     yield tibetan
     yield _garbled(tibetan)
     glosses = [
         (row[0], ";".join(row[1:])) for row in _table(folder / "dictionary/ru-zh.glosses.tsv")
     ]
-    yield _from_table(folder / "corpora/ntrex.tsv", slice(_HELD_BACK, _HELD_BACK + _ROWS), glosses)
+    yield _from_table(
+        folder / "corpora/ntrex.tsv", slice(_NTREX_TEST_ROWS, _NTREX_TEST_ROWS + _ROWS), glosses
+    )
     for name in "tico19", "ted", "master-margarita", "tatoeba":
         yield _from_table(folder / f"corpora/{name}.tsv", slice(_ROWS), glosses)
     for langs in ("zh", "en"), ("de", "fr"):

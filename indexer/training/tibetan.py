@@ -34,8 +34,7 @@ _ONE_SYLLABLE_SHARE = 0.4
 _LEAST_SEEN = 3
 _DECAY = 0.05
 _STEPS = 150
-_SCALE = 8
-"""Weights are kept in whole eighths of a nat."""
+_STEPS_PER_NAT = 8
 
 
 def runs_of(text: str) -> list[Syllables]:
@@ -119,7 +118,7 @@ def _fit(examples: Iterable[_Example]) -> dict[int, int]:
         optimiser.zero_grad()
         torch.autograd.backward(loss + _DECAY * (weights.square().sum() + 4 * weights.abs().sum()))
         optimiser.step()
-    rounded = (weights.detach() * _SCALE).round().clamp(-127, 127).int().tolist()
+    rounded = (weights.detach() * _STEPS_PER_NAT).round().clamp(-127, 127).int().tolist()
     return {key: w for key, w in zip(known[used].tolist(), rounded, strict=True) if abs(w) > 1}
 
 

@@ -36,10 +36,8 @@ _FIXED = word_set("""
 """Words that begin or end like a particle."""
 _FORMS = word_set("ངས ཁོས ཁོར མོས མིས མིར དེས དེར འདིས འདིར ཚོས པས བས ལོར རྒྱུར")
 """Listed as words, but far more often a shorter one with a particle."""
-_PRIOR = 20_000
-"""The weight of the lists, in words of text."""
-_NEW_WORDS = {1: 0.01, 2: 0.03, 3: 0.004}
-"""The share of unlisted words, by their number of syllables."""
+_PRIOR_WORDS = 20_000
+_UNLISTED_BY_LENGTH = {1: 0.01, 2: 0.03, 3: 0.004}
 _PARTICLE_ODDS = {"": 1.0, "འི": 0.5, "ས": 0.08, "ར": 0.08, "འོ": 0.002}
 _ROUNDS = 4
 
@@ -118,11 +116,11 @@ class UnigramModel:
         prior = self.prior.get(lemma, 0.0)
         if len(lemma) == 1 or all(map(_can_be_bound, lemma)):
             shares = ((self._syllables[each] + 0.5) / self._syllable_total for each in lemma)
-            prior += _NEW_WORDS.get(len(lemma), 0.0) * math.prod(shares)
+            prior += _UNLISTED_BY_LENGTH.get(len(lemma), 0.0) * math.prod(shares)
         # Discount an unlisted word by one, or every pair of syllables would become a word.
         count = self._counts[lemma] - (lemma not in self.prior and self._counts[lemma] > 0)
         odds = _PARTICLE_ODDS.get(word.particle, 0.05)
-        return odds * (count + _PRIOR * prior) / (self._total + _PRIOR)
+        return odds * (count + _PRIOR_WORDS * prior) / (self._total + _PRIOR_WORDS)
 
 
 def _can_be_bound(syllable: str) -> bool:

@@ -15,8 +15,7 @@ from diglot_core.languages.base import Analysis, Rest, WordPart, read_as
 from diglot_core.model.pairs import SIDES, Link, Pair, Side, Span
 from indexer.words.embeddings import EmbeddingCache
 
-_TRANSLATION_WEIGHT = 20
-"""The weight of similarity against a lemma's log-likelihood."""
+_SIMILARITY_WEIGHT = 20
 # How much more similar than the whole word a part must be to replace it, by what it leaves out.
 _PART_MARGINS = {
     Rest.COUNTING: -0.08,
@@ -153,7 +152,7 @@ class _Resolver:
             partners = [self._lemma(1 - side, link.end(1 - side)) for link in links]
             scores = [
                 math.log(max(reading.weight, 1e-9))
-                + _TRANSLATION_WEIGHT
+                + _SIMILARITY_WEIGHT
                 * max(embeddings.similarity(reading.lemma, p) for p in partners)
                 for reading in readings
             ]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from diglot_core.languages import Languages
 from diglot_core.model.pairs import SIDES, Pair, primary
 from indexer.words.aligner import Aligner, WordAligner
-from indexer.words.languages.chinese import apply_guideline
+from indexer.words.languages.chinese import Guideline
 from indexer.words.languages.russian import with_stress
 from indexer.words.languages.tibetan import attach_particles
 from indexer.words.link_ends import resolve_link_ends
@@ -33,7 +33,7 @@ def _with_roles(pair: Pair, languages: Languages) -> Pair:
         return pair  # rules never change gold links
     links, tags = assign_roles(pair.sides, pair.links), [primary(each.tag) for each in languages]
     if tags.count("zh") == 1:
-        links = apply_guideline(pair.sides, links, tags.index("zh"))
+        links = Guideline(pair.sides, links, tags.index("zh")).apply()
     for side in SIDES:
         if tags[side] == "bo":
             links = attach_particles(pair.sides, links, side)

@@ -21,11 +21,7 @@ _LOCALISERS = {"之间", "之中"} | {
 _LONGEST_CONSTRUCTION = 8
 
 
-def apply_guideline(sides: Sequence[Side], links: Sequence[Link], chinese: int) -> list[Link]:
-    return _Guideline(sides, links, chinese).apply()
-
-
-class _Guideline:
+class Guideline:
     def __init__(self, sides: Sequence[Side], links: Sequence[Link], chinese: int) -> None:
         self._zh, self._ru = chinese, 1 - chinese
         self._tokens, self._others = sides[chinese].tokens, sides[1 - chinese].tokens
