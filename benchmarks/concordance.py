@@ -39,10 +39,8 @@ VIEWS = {
     **{f"export {kind}": f"/api/v1/export?format={kind}&" for kind in ("csv", "xlsx", "tmx")},
 }
 COSTLY = '[tag="gent"] []{0,5} [pos="VERB"]'
-MOST_RARE = 20
-"""Pairs."""
-_SLOW_MS = 1000
-"""A request that takes longer is not repeated."""
+MOST_PAIRS_IF_RARE = 20
+_REPEAT_BELOW_MS = 1000
 
 
 class Word(NamedTuple):
@@ -74,7 +72,7 @@ def addresses(word: Word) -> dict[str, str]:
 
 def median(portal: Portal, requests: list[str]) -> float:
     times = [portal.milliseconds(request) for request in requests]
-    while len(times) < 5 and times[0] < _SLOW_MS:
+    while len(times) < 5 and times[0] < _REPEAT_BELOW_MS:
         times.append(portal.milliseconds(requests[0]))
     return statistics.median(times)
 
@@ -105,8 +103,8 @@ def main() -> None:
     drawn = draw_words(portal, [options.commonest], options.words)
     words = [word for text in drawn if (word := describe(portal, text))]
     groups = {
-        "rare": [word for word in words if word.pairs <= MOST_RARE],
-        "other": [word for word in words if word.pairs > MOST_RARE],
+        "rare": [word for word in words if word.pairs <= MOST_PAIRS_IF_RARE],
+        "other": [word for word in words if word.pairs > MOST_PAIRS_IF_RARE],
         options.commonest: list(filter(None, [describe(portal, options.commonest)])),
     }
     requests = {name: list(map(addresses, group)) for name, group in groups.items() if group}

@@ -23,22 +23,20 @@ from diglot_core.languages import languages
 from diglot_core.model.pairs import Langs, Link, Tier
 from indexer.encoder.pretrained import LABSE
 from indexer.readers import read
-from indexer.sources import GoldLinks, PairSource, Row
+from indexer.sources import InputRow, PairSource
 from indexer.words import statistical
-from indexer.words.aligner import WordAligner
+from indexer.words.aligner import WordAligner, load_aligner
 from indexer.words.evaluation import evaluate
 from indexer.words.gold import TokenPair, read_gold
-from indexer.words.models import load_aligner
 from indexer.words.tokenised import link_tokenised
 
 Timed = tuple[Sequence[Sequence[Link]], float]
 AWESOME_SETTINGS = {"defaults": ("8", "0.001"), "layer 6 above 0.1": ("6", "0.1")}
-NO_LINKS = GoldLinks(frozenset(), frozenset())
 
 
 def run_diglot(model: str | None, pairs: Sequence[TokenPair], langs: Langs) -> Timed:
     aligner = load_aligner(model)  # anew for each set, so that no word is remembered
-    list(link_tokenised([TokenPair(("a",), ("b",), NO_LINKS)], aligner, langs))
+    list(link_tokenised([TokenPair(("a",), ("b",))], aligner, langs))
     started = time.perf_counter()
     links = list(link_tokenised(pairs, aligner, langs))
     return links, time.perf_counter() - started
@@ -66,7 +64,7 @@ def run_awesome(python: str, folder: Path, name: str, pairs: Sequence[TokenPair]
 
 
 def lay_out_labse(folder: Path) -> None:
-    """As awesome-align reads it."""
+    """Writes LaBSE in the layout that awesome-align loads."""
     for name in "config.json", "vocab.txt", "tokenizer_config.json":
         (folder / name).symlink_to(hf_hub_download(LABSE, name))
     weights = load_file(hf_hub_download(LABSE, "model.safetensors"))
@@ -74,7 +72,7 @@ def lay_out_labse(folder: Path) -> None:
 
 
 def further_text(data: Path, langs: Langs) -> list[TokenPair]:
-    """A statistical aligner learns from what it links, so it gets the corpora where they fit."""
+    """Returns more text for the statistical aligner, which learns from what it links."""
     if langs != ("ru", "zh"):
         return []
     names = "tatoeba", "master-margarita", "ntrex"
@@ -82,8 +80,8 @@ def further_text(data: Path, langs: Langs) -> list[TokenPair]:
     rows = (row for s in sources if isinstance(s, PairSource) for row in s.rows())
     ru, zh = languages(langs)
     return [
-        TokenPair((*ru.words(ru.analyse(left)),), (*zh.words(zh.analyse(right)),), NO_LINKS)
-        for left, right in (row.texts for row in rows if isinstance(row, Row))
+        TokenPair((*ru.words(ru.analyse(left)),), (*zh.words(zh.analyse(right)),))
+        for left, right in (row.texts for row in rows if isinstance(row, InputRow))
     ]
 
 

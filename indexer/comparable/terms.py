@@ -1,4 +1,4 @@
-"""What the user's dictionary says of candidate pairs."""
+"""Scores candidate pairs with the user's dictionary."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -8,24 +8,23 @@ import regex
 
 from diglot_core.languages import Language, Languages
 from diglot_core.model.pairs import SIDES
-from indexer.comparable.clues import Keys, keys_in
 from indexer.comparable.shortlist import Shortlist
-from indexer.comparable.text import Text, Texts
+from indexer.comparable.surface import Keys, keys_in
+from indexer.comparable.text import ComparableText, Texts
 from indexer.sentences.arrays import Floats
 from indexer.sources import Entries
 
 _REMARK = regex.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]")
 _BETWEEN_TERMS = regex.compile(r"[;；,，、/|\n]")
 _RATE, _PRIOR_TERMS = 0.5, 4
-"""How often a translator is taken to follow the dictionary, until the clear pairs show it."""
+"""The prior rate at which a translator follows the dictionary, and its weight in terms."""
 _CHANCE = 0.01
-"""The least chance that a wrong partner holds a translation: such partners share a subject."""
+"""The least probability that a wrong partner, on the same subject, has a term's translation."""
 
 
-class Dictionary:
+class UserDictionary:
     def __init__(self, entries: Entries, languages: Languages) -> None:
         self.translations: tuple[dict[str, set[str]], ...] = {}, {}
-        """For each side, what each of its terms may become."""
         for entry in entries:
             terms = [set(_terms(entry[side], languages[side])) for side in SIDES]
             for side in SIDES:
@@ -33,14 +32,15 @@ class Dictionary:
                     self.translations[side].setdefault(term, set()).update(terms[1 - side])
 
 
-def dictionary_clues(texts: Texts, found: Shortlist, dictionary: Dictionary) -> Floats:
-    """A log-likelihood ratio, from the terms whose translation is there and those that lack it.
+def dictionary_features(texts: Texts, found: Shortlist, dictionary: UserDictionary) -> Floats:
+    """Returns a log-likelihood ratio from the terms whose translation is present or missing.
 
-    The clear pairs show how well the dictionary fits the texts, so one that does not says little.
+    The rate of agreement is estimated on the clear pairs, so an unsuitable dictionary counts
+    little.
     """
-    clues, translations = np.zeros((len(found.runs), 1)), dictionary.translations
+    scores, translations = np.zeros((len(found.runs), 1)), dictionary.translations
     if not all(translations):
-        return clues
+        return scores
     keys = [_find(texts[side], translations[side]) for side in SIDES]
     for side in SIDES:
         counts = Counter(term for place in keys[1 - side] for term in place)
@@ -60,23 +60,23 @@ def dictionary_clues(texts: Texts, found: Shortlist, dictionary: Dictionary) -> 
         rate = (seen.sum() + _RATE * _PRIOR_TERMS) / (len(seen) + _PRIOR_TERMS)
         by_chance = table[:, 1].clip(max=rate)
         ratios = np.log(np.where(is_met, rate / by_chance, (1 - rate) / (1 - by_chance)))
-        np.add.at(clues[:, 0], numbers, ratios / len(SIDES))
-    return clues
+        np.add.at(scores[:, 0], numbers, ratios / len(SIDES))
+    return scores
 
 
 def _terms(cell: str, language: Language) -> Iterator[str]:
-    """A cell may list several terms, with remarks in brackets."""
+    """Yields a cell's terms, without any remarks in brackets."""
     for term in _BETWEEN_TERMS.split(_REMARK.sub("", cell)):
         if key := " ".join(_units(term, language)):
             yield key
 
 
 def _units(text: str, language: Language) -> list[str]:
-    """As a search matches phrases: by lemma, and whatever the script or the word breaks."""
+    """Returns the keys that phrase search uses: lemmas, whatever the script or word breaks."""
     return [unit.key for unit in language.units(language.analyse(text))]
 
 
-def _find(text: Text, terms: Collection[str]) -> Keys:
+def _find(text: ComparableText, terms: Collection[str]) -> Keys:
     openings = {term.rsplit(" ", n)[0] for term in terms for n in range(1, term.count(" ") + 1)}
 
     def terms_in(units: list[str]) -> Iterable[str]:

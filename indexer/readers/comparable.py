@@ -14,7 +14,7 @@ from indexer.readers.grouping import is_about_corpus
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
 from indexer.readers.sides import ExpectedLangs
 from indexer.readers.texts import read_book, source_of_books, unwrapped
-from indexer.sources import ComparableSource, Entries, Row, Skipped
+from indexer.sources import ComparableSource, Entries, InputRow, Skipped
 
 DICTIONARY_ALONE = "--dictionary helps only with comparable texts. Add --comparable."
 
@@ -87,7 +87,7 @@ def _entries(file: File, expected: ExpectedLangs, skipped: list[Skipped]) -> Ent
         )
     entries = []
     for row in from_one_file(file, kind, tables, Options(expected)).rows():
-        if isinstance(row, Row):
+        if isinstance(row, InputRow):
             entries.append(row.texts)
         else:
             skipped.append(row)

@@ -1,4 +1,4 @@
-"""What headings, paragraphs and nearby gaps add to the scores of candidate pairs."""
+"""Adjusts the scores of candidate pairs for headings, paragraph breaks and nearby gaps."""
 
 from collections.abc import Sequence
 
@@ -6,19 +6,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from indexer.sentences.arrays import Floats, Ints
-from indexer.sentences.lattice import Values
-from indexer.sentences.splitting import Kind, Sentence
+from indexer.sentences.lattice import BeadScores
+from indexer.sentences.layout import TextKind
+from indexer.sentences.splitting import InputSentence
 
 _WITH_HEADING, _AGAINST_HEADING, _TWO_HEADINGS = -3.0, -1.0, 3.0
 _AMID_GAPS, _NEIGHBOURS = -10.0, 8
 _PRIOR_BEADS = 10
 _BREAK_INSIDE = 0.3
-"""Until a window shows otherwise, paragraphs start this much less often inside a bead."""
+"""The prior rate of paragraph breaks inside a bead, relative to their usual rate."""
 
 
-def heading_scores(left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints) -> Floats:
-    """A heading would rather have a heading, or nothing, than join a sentence."""
-    flags = ([s.kind == Kind.HEADING for s in side] for side in (left, right))
+def heading_scores(
+    left: Sequence[InputSentence], right: Sequence[InputSentence], candidates: Ints
+) -> Floats:
+    """Rewards pairing a heading with a heading, and penalises joining it to a sentence."""
+    flags = ([s.kind == TextKind.HEADING for s in side] for side in (left, right))
     headings = _totals(list(flags), candidates)
     only_headings = headings == (candidates[:, 2:] - candidates[:, :2]).T
     scores: Floats = (
@@ -30,11 +33,11 @@ def heading_scores(left: Sequence[Sentence], right: Sequence[Sentence], candidat
 
 
 def paragraph_scores(
-    left: Sequence[Sentence], right: Sequence[Sentence], candidates: Ints, chances: Floats
+    left: Sequence[InputSentence], right: Sequence[InputSentence], candidates: Ints, probs: Floats
 ) -> Floats:
-    """Log-likelihood ratios, learnt from a first alignment of this very window.
+    """Returns log-likelihood ratios for paragraph breaks.
 
-    One translator keeps every paragraph, and another file has a sentence a line.
+    They are estimated from a first alignment of this window, since files differ in their breaks.
     """
     flags = [np.array([s.starts_paragraph for s in side], np.int64) for side in (left, right)]
     opens = np.stack([flags[side][candidates[:, side]] for side in (0, 1)])
@@ -47,19 +50,18 @@ def paragraph_scores(
         return np.asarray(np.log(smoothed / smoothed.sum() / usual))
 
     both, by_chance = 2 * opens[0] + opens[1], np.outer(*rates).ravel()
-    scores: Floats = log_ratios(np.bincount(both, chances, 4).astype(float), by_chance, by_chance)[
-        both
-    ]
+    counts = np.bincount(both, probs, 4).astype(float)
+    scores: Floats = log_ratios(counts, by_chance, by_chance)[both]
     for side, rate in enumerate(rates):
         inside = np.stack([plain[side], breaks[side]])
-        scores += log_ratios(inside @ chances, rate * (1, _BREAK_INSIDE), rate) @ inside
+        scores += log_ratios(inside @ probs, rate * (1, _BREAK_INSIDE), rate) @ inside
     return scores
 
 
-def company_scores(chances: Values, candidates: Ints) -> Floats:
-    """Where both texts go their own ways, a pair is more likely a chance resemblance."""
+def nearby_gap_scores(probs: BeadScores, candidates: Ints) -> Floats:
+    """Penalises a pair amid gaps on both sides, where it is likely to be a coincidence."""
     shares = []
-    for side, alone in enumerate((chances.left, chances.right)):
+    for side, alone in enumerate((probs.left, probs.right)):
         sums = np.concatenate([[0], alone.sum(1).cumsum()])
         start, stop = candidates[:, side], candidates[:, side + 2]
         before = sums[start] - sums[np.maximum(start - _NEIGHBOURS, 0)]
@@ -70,6 +72,6 @@ def company_scores(chances: Values, candidates: Ints) -> Floats:
 
 
 def _totals(sides: Sequence[ArrayLike], candidates: Ints) -> Ints:
-    """2 × candidates: the sum over each side's sentences."""
+    """Returns 2 × candidates: the sum over each side's sentences."""
     sums = [np.concatenate([[0], np.cumsum(values)]) for values in sides]
     return np.stack([sums[n][candidates[:, n + 2]] - sums[n][candidates[:, n]] for n in (0, 1)])

@@ -1,4 +1,4 @@
-"""The lines of a plain text, and which of their ends are only wrapping."""
+"""Splits plain text into lines, and tells hard wrapping from paragraph breaks."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,8 +24,7 @@ _BROKEN_WORD = regex.compile(r"(?r)(\p{L}[\p{L}\p{M}]*)[-‐\u00ad]$")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:-\p{L}+)?")
 
 _WIDEST_PAGE = 160
-_FULL = 0.8
-"""A line that takes this share of the page's width may have been wrapped."""
+_FULL_SHARE = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +41,7 @@ class Line:
 
     @property
     def goes_on(self) -> bool:
-        """Whether it starts as no paragraph can."""
+        """Whether it starts like the middle of a sentence."""
         return _GOES_ON.match(self.text) is not None
 
 
@@ -54,16 +53,15 @@ def read_lines(text: str) -> list[Line]:
         if words:
             indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
             wide = len(_WIDE_CHARACTER.findall(words))
-            width = (
-                len(words.replace(" ", "")) + wide if 2 * wide > len(words) else len(raw.strip())
-            )
+            is_wide = 2 * wide > len(words)
+            width = len(words.replace(" ", "")) + wide if is_wide else len(raw.strip())
             lines.append(Line(words, indent, indent + width, after_blank))
         after_blank = not words
     return lines
 
 
-class Page:
-    """How a text was laid out, as far as its lines show."""
+class PageLayout:
+    """The width, margins and spacing of a text, inferred from its lines."""
 
     def __init__(self, lines: Sequence[Line], language: Language) -> None:
         self._lines, self._language = lines, language
@@ -72,7 +70,7 @@ class Page:
         broken = [
             after
             for line, after in pairwise(lines)
-            if _FULL * self.width <= line.width <= self.width / _FULL
+            if _FULL_SHARE * self.width <= line.width <= self.width / _FULL_SHARE
             and not line.is_ended
             and not after.text[0].isupper()
         ]
@@ -83,7 +81,7 @@ class Page:
         self._double_spaced = sum(line.after_blank for line in broken) > len(broken) * 0.8
 
     def is_full(self, line: Line) -> bool:
-        return self.is_wrapped and line.width >= _FULL * self.width
+        return self.is_wrapped and line.width >= _FULL_SHARE * self.width
 
     def continues(self, line: Line, after: Line) -> bool:
         """Whether two lines belong to one paragraph."""
@@ -103,13 +101,11 @@ class Page:
 
     def join(self, lines: Sequence[Line]) -> str:
         pieces = [self._ending(line.text, after.text) for line, after in pairwise(lines)]
-        return self.tidy("".join(pieces) + lines[-1].text)
-
-    def tidy(self, text: str) -> str:
+        text = "".join(pieces) + lines[-1].text
         return text if self._language.between_sentences else _IDLE_SPACE.sub("", text)
 
     def _ending(self, text: str, after: str) -> str:
-        """A line as it stands before the next one of its paragraph."""
+        """Returns a line ready for joining to the next: with a space added, or a hyphen removed."""
         broken, rest = _BROKEN_WORD.match(text), _WORD.match(after)
         if not (broken and rest):
             return text if text[-1] in "་༌" else text + " "

@@ -1,24 +1,24 @@
-"""Finds the links between the tokens of pairs."""
+"""The neural word aligner: an encoder, and a classifier over each pair of words."""
 
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import torch
 
-from diglot_core.model.errors import ModelError
+from diglot_core.model.errors import InputError, ModelError
 from indexer.encoder.adapter import merge
 from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding
 from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.encoder.pretrained import Pretrained, load_pretrained
+from indexer.words.embeddings import EmbeddingCache
 from indexer.words.grid import Grid
-from indexer.words.meanings import Meanings
+from indexer.words.statistical import MODELS, StatisticalAligner
 from indexer.words.weights import SHIPPED, Shape, Weights
 
-THRESHOLD = 0.45
-"""The least probability of a link."""
+_LEAST_PROBABILITY = 0.45
 _CPU_CELLS, _GPU_CELLS = 8192, 1 << 21
 
 
@@ -27,11 +27,11 @@ class Candidate(NamedTuple):
     right: int
     probability: float
     likeness: float
-    """A hint of the words' similarity out of context, which comes for free."""
+    """The cosine of the words' static embeddings: a cheap estimate of their similarity."""
 
 
-def find_model(model: str | None) -> tuple[str, Weights, Pretrained]:
-    """Resolve --model: a trained file, or an encoder's name or folder. Gives the encoder's name."""
+def find_model(model: str | None) -> tuple[Weights, Pretrained]:
+    """Loads what --model names: a trained file, or an encoder's name or folder."""
     is_trained = model is not None and (Path(model).is_file() or model.endswith(".safetensors"))
     weights = Weights.read(Path(model) if model and is_trained else SHIPPED)
     name = model if model and not is_trained else weights.shape.encoder
@@ -42,34 +42,32 @@ def find_model(model: str | None) -> tuple[str, Weights, Pretrained]:
         where = str(Path(name).resolve()) if Path(name).is_dir() else name
         shape = Shape(where, pretrained.fingerprint, pretrained.model.config.hidden_size)
         weights = Weights(shape, {}, {})
-    return name, weights, pretrained
+    return weights, pretrained
 
 
 class WordAligner:
     def __init__(self, weights: Weights, pretrained: Pretrained, hardware: Hardware) -> None:
         merge(pretrained.model, weights.adapter)
         self.encoder = Encoder(pretrained, weights.shape.layers, hardware)
-        self.meanings = Meanings(self.encoder)
+        self.embeddings = EmbeddingCache(self.encoder)
         self.tokens_at_once = 400_000 if hardware.is_gpu else 8000
-        self.fingerprint = weights.shape.fingerprint
+        self.encoder_name, self.fingerprint = pretrained.name, weights.shape.fingerprint
         self.is_trained = bool(weights.classifier)
         self.signature = f"{weights.shape.encoder}+{weights.digest if self.is_trained else 'bare'}"
         self._network = weights.network().to(hardware.device).eval() if self.is_trained else None
 
     @classmethod
     def load(cls, model: str | None = None, hardware: Hardware | None = None) -> "WordAligner":
-        hardware = hardware or Hardware.detect()
-        _, weights, pretrained = find_model(model)
-        return cls(weights, pretrained, hardware)
+        hardware = hardware or Hardware.detect()  # first, so that a bad setting fails at once
+        return cls(*find_model(model), hardware)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[list[Candidate]]:
-        """Links for tokenised pairs. A pair with an empty side has none."""
+        """Encodes and links tokenised pairs. A pair with an empty side gets no links."""
         encodings = self.encoder.encode([side for pair in pairs if all(pair) for side in pair])
         links = iter(self.link(list(zip(encodings[::2], encodings[1::2], strict=True))))
         return [next(links) if all(pair) else [] for pair in pairs]
 
     def link(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[list[Candidate]]:
-        """Links for pairs that are encoded already."""
         hardware = self.encoder.hardware
         shapes = [(left.words, right.words) for left, right in pairs]
         batches = batch_by_shape(shapes, _GPU_CELLS if hardware.is_gpu else _CPU_CELLS)
@@ -78,16 +76,15 @@ class WordAligner:
     def _link_batch(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[list[Candidate]]:
         grid = Grid.of(*zip(*pairs, strict=True))
         if self._network is None:
-            # The usual rule for a bare encoder, both softmaxes above 0.1, on this scale.
-            probabilities = grid.agreement ** math.log(THRESHOLD, 0.1)
+            # Rescaled so that the threshold means the usual rule: both softmaxes above 0.1.
+            probabilities = grid.agreement ** math.log(_LEAST_PROBABILITY, 0.1)
         else:
             hardware = self.encoder.hardware
             # On a processor this small a network is faster in float32.
-            with torch.autocast(
-                "cuda", torch.bfloat16, enabled=hardware.is_gpu and hardware.halves
-            ):
+            in_halves = hardware.is_gpu and hardware.halves
+            with torch.autocast("cuda", torch.bfloat16, enabled=in_halves):
                 probabilities = self._network.both_ways(grid).sigmoid()
-        is_link = (probabilities >= THRESHOLD) & grid.is_cell[:, 0]
+        is_link = (probabilities >= _LEAST_PROBABILITY) & grid.is_cell[:, 0]
         links: list[list[Candidate]] = [[] for _ in pairs]
         scores = torch.stack([probabilities[is_link], grid.likeness[is_link]], dim=1).tolist()
         for (number, i, j), (chance, likeness) in zip(
@@ -96,3 +93,16 @@ class WordAligner:
             is_unknown = pairs[number][0].unknown[i] or pairs[number][1].unknown[j]
             links[number].append(Candidate(i, j, chance, 0.0 if is_unknown else likeness))
         return links
+
+
+Aligner: TypeAlias = WordAligner | StatisticalAligner
+
+
+def load_aligner(model: str | None) -> Aligner:
+    return StatisticalAligner(model) if model in MODELS else WordAligner.load(model)
+
+
+def encoder_of(aligner: Aligner) -> Encoder:
+    if not isinstance(aligner, WordAligner):
+        raise InputError("A statistical model links words only, so it needs ready pairs.")
+    return aligner.encoder

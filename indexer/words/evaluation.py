@@ -1,4 +1,4 @@
-"""How well links agree with gold ones."""
+"""Scores predicted links against gold ones."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ from indexer.words.gold import TokenPair
 
 
 @dataclass(frozen=True)
-class Figures:
-    """Percentages. The error rate is Och and Ney's."""
+class LinkAccuracy:
+    """Percentages. `aer` is Och and Ney's alignment error rate."""
 
     aer: float
     precision: float
@@ -20,8 +20,8 @@ class Figures:
 
 def evaluate(
     gold: Iterable[TokenPair], predicted: Iterable[Sequence[Link]], *, partial: bool = False
-) -> Figures:
-    """With `partial`, the gold leaves words out, and only links between labelled words count."""
+) -> LinkAccuracy:
+    """Scores the links. With `partial`, only links between words that the gold labels count."""
     made = right = wanted = found = made_sure = right_sure = found_sure = 0
     for pair, links in zip(gold, predicted, strict=True):
         required, allowed = pair.links.sure, pair.links.sure | pair.links.possible
@@ -37,7 +37,7 @@ def evaluate(
             made_sure += is_sure
             right_sure += is_sure and ends in allowed
             found_sure += is_sure and ends in required
-    return Figures(
+    return LinkAccuracy(
         aer=100 - _percent(right + found, made + wanted),
         precision=_percent(right, made),
         recall=_percent(found, wanted),

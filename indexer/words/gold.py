@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from diglot_core.languages.base import SPACED_TOKEN
@@ -20,11 +20,11 @@ _BARS = re.compile(r"(?:^|(?<=\s))\|\|\|(?=\s|$)")
 class TokenPair:
     left: tuple[str, ...]
     right: tuple[str, ...]
-    links: GoldLinks
+    links: GoldLinks = field(default_factory=GoldLinks)
 
 
 def read_pairs(path: Path, encoding: str | None = None) -> list[TokenPair]:
-    """Lines of `tokens ||| tokens`, then perhaps `||| links`. Tabs may stand for the bars."""
+    """Reads lines of `tokens ||| tokens`, with optional `||| links`. Tabs may replace the bars."""
     file, pairs = on_disk(path, encoding), []
     for number, line in enumerate(lines(file), start=1):
         try:

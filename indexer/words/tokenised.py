@@ -1,4 +1,4 @@
-"""Links for pairs whose tokens are given, as gold sets and other aligners have them."""
+"""Links pairs that are already tokenised, for `align-words`, evaluation and training."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -8,12 +8,13 @@ from diglot_core.model.pairs import SURE_PROBABILITY, SURE_SIMILARITY, Langs, Li
 from diglot_core.model.progress import Progress, silent
 from indexer.batches import ahead, by_tokens
 from indexer.encoder.encoder import Words
-from indexer.words.aligner import WordAligner
+from indexer.words.aligner import Aligner, WordAligner
 from indexer.words.gold import TokenPair
-from indexer.words.linker import Unlinked, link_pairs
-from indexer.words.models import Aligner
+from indexer.words.linker import UnlinkedPair, link
+from indexer.words.refining import refine_links
 
 _PLAINLY_ALIKE = 0.15
+_WordPairs = list[tuple[Words, Words]]
 
 
 def link_tokenised(
@@ -24,7 +25,7 @@ def link_tokenised(
     *,
     attach: bool = False,
 ) -> Iterator[Sequence[Link]]:
-    """The link model's own links, or with `attach` those that a corpus would store."""
+    """Yields the model's raw links or, with `attach`, the refined ones that a corpus stores."""
     both = languages(langs or ("und", "und"))
     with progress("Linking", len(pairs), "pairs") as advance:
         for links in _by_batch(pairs, aligner, both, attach=attach):
@@ -41,10 +42,10 @@ def _by_batch(
             yield list(_model_links(words, aligner))
         return
     for analysed in ahead([_analysed(pair, both) for pair in batch] for batch in batches):
-        if attach:
-            yield [pair.links for pair in link_pairs([*map(Unlinked, analysed)], aligner, both)]
+        if isinstance(aligner, WordAligner) or attach:
+            linked = link([*map(UnlinkedPair, analysed)], aligner, both)
+            yield [pair.links for pair in refine_links(linked, aligner, both)]
         else:
-            assert not isinstance(aligner, WordAligner)
             yield aligner.link([pair.sides for pair in analysed], both)
 
 
@@ -53,35 +54,27 @@ def _analysed(pair: TokenPair, both: Languages) -> Pair:
     return Pair((both[0].analyse_spaced(left), both[1].analyse_spaced(right)))
 
 
-def _words(
-    batch: Sequence[TokenPair], aligner: WordAligner, both: Languages
-) -> list[tuple[Words, Words]]:
+def _words(batch: Sequence[TokenPair], aligner: WordAligner, both: Languages) -> _WordPairs:
     left, right = (cache(language.plain) for language in both)
-    words = [(tuple(map(left, pair.left)), tuple(map(right, pair.right))) for pair in batch]
-    aligner.encoder.cut([side for pair in words for side in pair])
-    return list(words)
+    words: _WordPairs = [(tuple(map(left, p.left)), tuple(map(right, p.right))) for p in batch]
+    aligner.encoder.cut([side for pair in words for side in pair])  # while the model is busy
+    return words
 
 
-def _model_links(
-    words: Sequence[tuple[Words, Words]], aligner: WordAligner
-) -> Iterator[list[Link]]:
+def _model_links(words: _WordPairs, aligner: WordAligner) -> Iterator[list[Link]]:
     found = aligner.align(words)
-    # Similarity only decides the tier of a confident link, and is seldom in doubt there.
+    # Similarity only sets a confident link's tier, so embed only where the estimate is low.
     doubtful = [
         {
-            link: (left[link.left], right[link.right])
-            for link in links
-            if link.probability >= SURE_PROBABILITY and link.likeness < _PLAINLY_ALIKE
+            each: (left[each.left], right[each.right])
+            for each in links
+            if each.probability >= SURE_PROBABILITY and each.likeness < _PLAINLY_ALIKE
         }
         for (left, right), links in zip(words, found, strict=True)
     ]
-    meanings = aligner.meanings
-    meanings.begin_batch()
-    meanings.prepare(word for links in doubtful for ends in links.values() for word in ends)
+    embeddings = aligner.embeddings
+    embeddings.begin_batch()
+    embeddings.prepare(word for links in doubtful for ends in links.values() for word in ends)
     for links, unsure in zip(found, doubtful, strict=True):
-        yield [
-            Link(
-                *link[:3], meanings.similarity(*unsure[link]) if link in unsure else SURE_SIMILARITY
-            )
-            for link in links
-        ]
+        similarity = {each: embeddings.similarity(*ends) for each, ends in unsure.items()}
+        yield [Link(*each[:3], similarity.get(each, SURE_SIMILARITY)) for each in links]
