@@ -7,18 +7,16 @@ CORPUS holds DATA/tibetan/ntrex.tsv. Only its first 900 pairs count: the rest we
 
 import argparse
 import random
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.translations import in_order, list_translations
-from diglot_core.index.documents import translation_terms
-from diglot_core.index.fields import TranslationTerm
-from diglot_core.index.pair_view import PairView
+from diglot_core.dictionary.judge import Judge, PairCounts
+from diglot_core.dictionary.network import shipped_network
+from diglot_core.dictionary.translations import in_order
 from diglot_core.languages import Languages, language
-from diglot_core.model.pairs import SIDES, Pair
+from diglot_core.model.pairs import SIDES
 from diglot_core.model.settings import Settings
 
 _HELD_OUT = 900
@@ -38,16 +36,13 @@ def sentence_ends(table: Path) -> None:
     print(f"Sentence ends: precision {right / found:.1%}, recall {right / wanted:.1%}")
 
 
-def entries(pairs: Sequence[Pair], side: int, languages: Languages) -> None:
-    terms: dict[str, Counter[TranslationTerm]] = defaultdict(Counter)
-    for pair in pairs:
-        found = PairView(pair, side, languages).occurrences()
-        for linked in ((each.headword, each.translation) for each in found if each.translation):
-            terms[linked[0]].update(translation_terms([linked], languages[1 - side]))
+def entries(counts: PairCounts, side: int, languages: Languages) -> None:
+    terms, own_first = counts.terms[side], (languages[side], languages[1 - side])
+    judge = Judge(shipped_network(), own_first, partial(counts.uses, 1 - side))
     script = languages[side].script
     common = [h for h in terms if terms[h].total() >= _LEAST_LINKED and script and script.match(h)]
     for headword in random.Random(1).sample(sorted(common), _SAMPLE):
-        first = in_order(list_translations(terms[headword], languages[1 - side]))[0]
+        first = in_order(judge.list_translations(terms[headword]))[0]
         print(headword, first.text, first.tier, sep="\t")
 
 
@@ -59,7 +54,7 @@ def main() -> None:
     sentence_ends(options.data / "tibetan" / "ntrex.tsv")
     corpus = Corpus(Settings(options.corpus))
     stored = islice(corpus.store.pairs_of(corpus.store.documents()[0]), _HELD_OUT)
-    held_out = [each.pair for each in stored]
+    held_out = PairCounts((each.pair for each in stored), corpus.languages())
     for number in SIDES:
         entries(held_out, number, corpus.languages())
 

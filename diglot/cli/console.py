@@ -47,9 +47,12 @@ def progress_bar(task: str, total: int, unit: str) -> Iterator[Advance]:
 class _LogLines(StringIO):
     """Turns each redraw of a bar into a line of its own."""
 
+    _last = ""
+
     def write(self, text: str) -> int:
-        if text.strip():
+        if text.strip() not in ("", self._last):
             note(text.strip())
+            self._last = text.strip()
         return len(text)
 
 

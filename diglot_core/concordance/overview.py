@@ -11,7 +11,8 @@ from msgspec import Meta, Struct
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.caching import coarse_version_of, version_of_entries
 from diglot_core.dictionary.glosses import Gloss, glosses
-from diglot_core.dictionary.translations import TranslationStats, in_order, list_translations
+from diglot_core.dictionary.judge import Judge
+from diglot_core.dictionary.translations import TranslationStats, in_order
 from diglot_core.index import fields
 from diglot_core.index.documents import translation_terms
 from diglot_core.index.engines.base import EngineRequest
@@ -101,9 +102,9 @@ def _words_to_try(corpus: Corpus, _version: str, side: int) -> list[str]:
     by_lemma: dict[str, Counter[TranslationTerm]] = defaultdict(Counter)
     for term, pairs in terms.items():
         by_lemma[term.headword][term] = pairs
-    variety = {}
+    variety, judge = {}, Judge.of(corpus, side)
     for lemma in sorted(by_lemma, key=lambda lemma: -by_lemma[lemma].total())[:_COMMON_WORDS]:
-        listed = in_order(list_translations(by_lemma[lemma], target))
+        listed = in_order(judge.list_translations(by_lemma[lemma]))
         senses = [each for each in listed[:_SENSES] if each.tier == Tier.SURE] or listed[:1]
         # The tagger calls 到 a verb and 阿 a noun. Their translations show a preposition and names.
         is_name = target.script and any(each.text.istitle() for each in listed[:_SENSES])

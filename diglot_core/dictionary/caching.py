@@ -3,6 +3,7 @@
 import math
 
 from diglot_core.corpus import Corpus
+from diglot_core.dictionary.judge import OWN, stored_judges
 from diglot_core.index.engines.base import EngineRequest
 from diglot_core.index.engines.query import AllOf
 
@@ -10,8 +11,9 @@ _LARGE = 10_000
 
 
 def version_of_entries(corpus: Corpus) -> str:
-    """Changes whenever the index or an editor's verdict does."""
-    return f"{corpus.engine.checkpoint()} {corpus.curations.refreshed().version}"
+    """Changes whenever the index or an editor's verdict does, or the judge."""
+    judge = stored_judges(corpus.store.database).versions().get(OWN)
+    return f"{corpus.engine.checkpoint()} {corpus.curations.refreshed().version} {judge}"
 
 
 def coarse_version_of(corpus: Corpus) -> str:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.judge import Judge
 from diglot_core.dictionary.matches import Match
-from diglot_core.dictionary.translations import TranslationStats, in_order, list_translations
+from diglot_core.dictionary.translations import TranslationStats, in_order
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import PairView, as_written
 from diglot_core.languages import Language
@@ -40,11 +42,17 @@ class CuratedEntries:
     curations: EntryEditsCache
     language: Language
     target: Language
+    judge: Judge
     entry: str = ""
     """The headword that heads the page. Its verdicts hold for all that the page lists.
 
     The page of вина also lists forms of вино, so a verdict there must reach those too.
     """
+
+    @classmethod
+    def of_side(cls, corpus: Corpus, side: int) -> "CuratedEntries":
+        judge = Judge.of(corpus, side)
+        return cls(corpus.curations.refreshed(), *judge.languages, judge)
 
     def of(self, headword: str) -> EntryEdits:
         return self.curations.of(self.language, headword.removeprefix(as_written("")))
@@ -67,7 +75,7 @@ class CuratedEntries:
     ) -> dict[str, TranslationStats]:
         """Lists an entry's translations: wrong ones out, variants merged, added ones in."""
         ruled = [headword for headword in sorted(headwords) if self.of(headword).rulings]
-        listed = self._merged(terms) if ruled else list_translations(terms, self.target)
+        listed = self._merged(terms) if ruled else self.judge.list_translations(terms)
         self.set_tiers(listed, ((h, key) for h in ruled for key in self.of(h).rulings))
         for headword in sorted(headwords, key=lambda each: each == self.entry):
             for key, spelling in self.of(headword).spellings.items():
@@ -93,9 +101,7 @@ class CuratedEntries:
             return match
         into = self.filed(headword, match.translation.text)
         if into is None:
-            return match._replace(
-                is_linked=False, translation=None, translation_key=None, is_wrong=True
-            )
+            return match.rejected()
         translation, key = replace(match.translation, text=into), key_of(self.target, into)
         return match._replace(translation=translation, translation_key=key, headword=headword)
 
@@ -120,7 +126,7 @@ class CuratedEntries:
     def _merged(self, terms: Mapping[TranslationTerm, int]) -> dict[str, TranslationStats]:
         filed = {term: self.filed(term.headword, term.translation) for term in terms}
         own = {term: count for term, count in terms.items() if filed[term] == term.translation}
-        listed = list_translations(own, self.target)
+        listed = self.judge.list_translations(own)
         for term, into in filed.items():
             if into and term not in own:
                 merged = self._checked(listed, into)
@@ -133,6 +139,8 @@ class CuratedEntries:
         key = key_of(self.target, spelling)
         old = listed.get(key) or TranslationStats(key)
         checked = listed[key] = CuratedTranslation(**vars(old))
+        if checked.tier == Tier.UNLINKED:  # an editor takes it for a translation
+            checked.tier = Tier.POSSIBLE
         checked.spelling = checked.spelling or (old.text if old.terms else spelling)
         return checked
 
@@ -141,5 +149,8 @@ def as_translations(listed: Mapping[str, TranslationStats]) -> list[Translation]
     """Puts translations in order, in the shape of a reply."""
     ordered = in_order(listed)
     return [
-        Translation(t.text, t.tier, t.count, isinstance(t, CuratedTranslation)) for t in ordered
+        Translation(
+            t.text, t.tier, t.count, isinstance(t, CuratedTranslation), renderings=t.renderings
+        )
+        for t in ordered
     ]

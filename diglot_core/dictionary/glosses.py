@@ -49,7 +49,7 @@ def back_translations(corpus: Corpus, results: Results) -> list[Gloss]:
 @lru_cache(8192)
 def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: str) -> Gloss:
     language = languages[side]
-    curated = CuratedEntries(corpus.curations.refreshed(), language, languages[1 - side])
+    curated = CuratedEntries.of_side(corpus, side)
     listed = translations_of(corpus, curated, side, language.fold(lemma))
     best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
     return Gloss(lemma, language.tag, corpus.curations.pinyin_of(lemma, language), tuple(best))

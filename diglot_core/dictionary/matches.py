@@ -27,12 +27,19 @@ class Match(NamedTuple):
     headword: str = ""
     """Set once that headword's verdicts have been applied."""
     is_wrong: bool = False
-    """An editor has rejected what it is linked to."""
+    """An editor or the judge has rejected what it is linked to."""
 
     @property
     def listed_translation(self) -> PairTranslation | None:
         """Its translation, unless that is of a longer word and so counts for no entry."""
         return None if self.translation_key is None else self.translation
+
+    def rejected(self) -> "Match":
+        return self._replace(is_linked=False, translation=None, translation_key=None, is_wrong=True)
+
+    def unless_stray(self, listed: Mapping[str, TranslationStats]) -> "Match":
+        translation = listed.get(self.translation_key or "")
+        return self.rejected() if translation and translation.tier == Tier.UNLINKED else self
 
     def tier(self, listed: Mapping[str, TranslationStats]) -> Tier:
         if not self.is_linked:

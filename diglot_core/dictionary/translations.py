@@ -1,4 +1,4 @@
-"""Groups a headword's index terms into translations, and gives each its tier."""
+"""Groups a headword's index terms into translations, and puts them in order."""
 
 import math
 from collections import Counter
@@ -10,17 +10,9 @@ from diglot_core.index.pair_view import VOUCHED
 from diglot_core.languages import Language
 from diglot_core.model.pairs import Tier
 
-# Similarities are in hundredths here. docs/readers/dictionary.md explains the rules.
-_SURE_SCORE = 32
-_SHARE_WEIGHT = 14.6
-_UNSEEN = 3
-"""Added to a headword's count, so that one pair out of one is no proof."""
-_LEAST_ALIKE, _SYNONYMOUS = 45, 87
-_LEAST_ALIKE_IF_ONCE, _BEHIND_IF_ONCE = 70, 10
-_SENSE_PAIRS, _SENSE_SHARE = 3, 0.075
-_DEMOTING_RATIO, _WRAPPING_COST = 5, 2
-_ORDER_WEIGHT = 0.045
 _VOUCHED = round(100 * VOUCHED)
+_MOST_RENDERINGS = 4
+_ORDER_WEIGHT = 0.7
 
 
 @dataclass
@@ -32,7 +24,11 @@ class TranslationStats:
     count: int = 0
     strong: int = 0
     similarity: int = 0
+    """In hundredths."""
     tier: Tier = Tier.POSSIBLE
+    """`unlinked` for a stray link, which is no translation and is not listed."""
+    directness: float = 0.0
+    """The judge's log-odds that it is a direct translation."""
     fit: float = -math.inf
     """How well it suits the user's context, if there is one."""
 
@@ -47,12 +43,20 @@ class TranslationStats:
         return spellings.most_common(1)[0][0]
 
     @property
+    def renderings(self) -> list[str]:
+        """The longer words that it was cut out of, commonest first: 走到 and 走来 for 走."""
+        words: Counter[str] = Counter()
+        for term in sorted(term for term in self.terms if term.whole):
+            words[term.whole] += self.terms[term]
+        return [word for word, _ in words.most_common(_MOST_RENDERINGS)]
+
+    @property
     def may_count_twice(self) -> bool:
         """Whether its terms are of several headwords, under each of which a pair is counted."""
         return len(self.terms) > 1 and len({term.headword for term in self.terms}) > 1
 
 
-def list_translations(
+def group_terms(
     terms: Mapping[TranslationTerm, int], target: Language
 ) -> dict[str, TranslationStats]:
     """Groups terms by folded translation. An editor's sure link makes its translation sure."""
@@ -69,11 +73,6 @@ def list_translations(
             similarity = closest
             translation.tier = Tier.SURE if term.is_strong else translation.tier
         translation.similarity = max(translation.similarity, similarity)
-    translated = sum(terms.values())
-    sure = [t for t in listed.values() if _is_sure(t, translated, closest)]
-    for translation in sure:
-        if not any(_demotes(other, translation, target) for other in sure):
-            translation.tier = Tier.SURE
     return listed
 
 
@@ -90,38 +89,19 @@ def recount(
 
 
 def in_order(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
-    """Sorts by tier, then fit to the context. The main translation leads, then counts decide."""
+    """Sorts by tier, then fit to the context. The main translation leads, then counts decide.
+
+    Stray links are left out.
+    """
     sure = (translation for translation in listed.values() if translation.tier == Tier.SURE)
     main = max(sure, key=lambda t: (_main_score(t), t.key), default=None)
     return sorted(
-        listed.values(),
-        key=lambda t: (t.tier != Tier.SURE, -t.fit, t is not main, -t.count, -t.similarity, t.key),
+        (translation for translation in listed.values() if translation.tier != Tier.UNLINKED),
+        key=lambda t: (t.tier != Tier.SURE, -t.fit, t is not main, -t.count, -t.directness, t.key),
     )
 
 
-def _is_sure(translation: TranslationStats, translated: int, closest: int) -> bool:
-    """The less similar the two words are out of context, the more pairs must link them."""
-    similarity, strong = translation.similarity, translation.strong
-    share = translation.count / (translated + _UNSEEN)
-    least = _LEAST_ALIKE if strong > 1 else max(_LEAST_ALIKE_IF_ONCE, closest - _BEHIND_IF_ONCE)
-    if not strong or similarity < least:
-        return False
-    is_a_sense = strong >= _SENSE_PAIRS and strong / (translated + _UNSEEN) >= _SENSE_SHARE
-    score = similarity + _SHARE_WEIGHT * math.log(share)
-    return is_a_sense or score >= _SURE_SCORE or similarity >= _SYNONYMOUS
-
-
-def _demotes(better: TranslationStats, other: TranslationStats, target: Language) -> bool:
-    """Whether a far commoner translation demotes another: 信 demotes 写信, and "Letter" too."""
-    if better.count < _DEMOTING_RATIO * other.count:
-        return False
-    if target.script and other.key.isalpha() and not target.script.search(other.key):
-        return True
-    is_inside = better.key in (other.key.split() if target.spaced else other.key)
-    return is_inside and other.similarity < better.similarity - _WRAPPING_COST
-
-
 def _main_score(translation: TranslationStats) -> float:
-    """Scores a candidate for the main translation. A closer word may beat a commoner one."""
+    """Scores a candidate for the main translation. A more direct word may beat a commoner one."""
     is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
-    return math.log(translation.strong or 1) + _ORDER_WEIGHT * translation.similarity - is_figure
+    return math.log(translation.strong or 1) + _ORDER_WEIGHT * translation.directness - is_figure

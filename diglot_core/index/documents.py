@@ -126,7 +126,8 @@ def translation_terms(
     fold = target.fold
     for headword, found in translations:
         headword, text = headword[:LONGEST], found.text[:LONGEST]
-        term = TranslationTerm(headword, text, found.is_strong, round(100 * found.similarity))
+        similarity, whole = round(100 * found.similarity), found.whole[:LONGEST]
+        term = TranslationTerm(headword, text, found.is_strong, similarity, found.clues, whole)
         rival = best.setdefault(key := (headword, fold(text)), term)
         if rival is not term and _evidence(term) > _evidence(rival):
             best[key] = term

@@ -8,7 +8,7 @@ from diglot_core.index.engines.base import RANK, IndexSchema
 from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.languages.base import LONGEST, clip
 
-VERSION = 4
+VERSION = 5
 """Raise it when index documents change. An index of another version is rebuilt."""
 
 WORDS = "words0", "words1"
@@ -87,13 +87,18 @@ class TranslationTerm(Struct, frozen=True, order=True, gc=False):
     is_strong: bool
     similarity: int
     """In hundredths."""
+    clues: int = 0
+    """The `Clue` flags of its link."""
+    whole: str = ""
+    """The longer word that the translation is a part of, if any."""
 
     @classmethod
     def parse(cls, term: str) -> "TranslationTerm":
         headword, _, rest = term.partition(ARROW)
         translation, _, evidence = rest.rpartition(ARROW)
-        return cls(headword, translation, evidence[0] == "s", int(evidence[1:]))
+        similarity, clues, whole = evidence[1:].split(".", 2)
+        return cls(headword, translation, evidence[0] == "s", int(similarity), int(clues), whole)
 
     def __str__(self) -> str:
-        strength = "s" if self.is_strong else "w"
-        return f"{self.headword}{ARROW}{self.translation}{ARROW}{strength}{self.similarity}"
+        evidence = f"{'s' if self.is_strong else 'w'}{self.similarity}.{self.clues}.{self.whole}"
+        return f"{self.headword}{ARROW}{self.translation}{ARROW}{evidence}"

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diglot_core.languages import Language, Languages
-from diglot_core.model.pairs import Link, Pair, Span, Tier, Token
+from diglot_core.model.pairs import SURE_PROBABILITY, Link, Pair, Span, Tier, Token
 from diglot_core.system.memo import lazy_property
 
 STRONG_PROBABILITY = 0.6
@@ -21,12 +21,43 @@ _FRAGMENT_MARGIN = 0.1
 FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "PART", "SCONJ"})
 
 
+class Clue:
+    """Flags for what one pair shows of a translation. The judge weighs them over all pairs.
+
+    They are plain numbers because an IntFlag is many times slower.
+    """
+
+    CERTAIN = 1
+    """The aligner is all but certain of the link."""
+    SHARED = 2
+    """Another content word is linked to the same translation: лёгкая атлетика, 田径."""
+    OUTDONE = 4
+    """That word is more like the translation than this one is."""
+    ONE_OF_SEVERAL = 8
+    """The word has other core links too."""
+    PART = 16
+    """The translation is a part of a longer word."""
+    OF_PART = 32
+    """The headword is a part of a longer word."""
+    OTHER_POS = 64
+    """Their parts of speech differ."""
+    NAME = 128
+    """The translation is a name, and the headword is not."""
+    OF_NAME = 256
+    """The headword is a name."""
+    MARKED = 512
+    """A person made or checked the link."""
+
+
 class PairTranslation(Struct, frozen=True, gc=False):
     text: str
     """The translation, in its dictionary form."""
     spans: tuple[Span, ...]
     similarity: float
     is_strong: bool
+    clues: int = 0
+    whole: str = ""
+    """The longer word that the translation is a part of, if any."""
 
 
 class Occurrence(NamedTuple):
@@ -170,7 +201,8 @@ class PairView:
         if link.mark and self._is_vouched(link):
             similarity = VOUCHED
         spans = (part or (token.start, token.end),)
-        return PairTranslation(text, spans, similarity, is_strong and not is_fragment)
+        is_strong, whole = is_strong and not is_fragment, token.lemma if part else ""
+        return PairTranslation(text, spans, similarity, is_strong, self._clues(link), whole)
 
     def _translate(self, links: Sequence[Link]) -> PairTranslation:
         if len(links) == 1:
@@ -186,7 +218,43 @@ class PairView:
             tuple((run[0].start, run[-1].end) for run in runs),
             VOUCHED if is_vouched else sum(similarities) / len(links),
             is_strong,
+            self._clues(links[0], links),
         )
+
+    @lazy_property
+    def _claims(self) -> dict[int, list[Link]]:
+        """By token number on the other side: its core links from content words."""
+        claims: dict[int, list[Link]] = {}
+        for number, links in self.cores.items():
+            if self.here.tokens[number].pos not in FUNCTION_WORDS:
+                for link in links:
+                    claims.setdefault(link.left if self.side else link.right, []).append(link)
+        return claims
+
+    def _clues(self, link: Link, together: Sequence[Link] = ()) -> int:
+        """Takes the links that make one translation with this one, which are not its rivals."""
+        here, there = (link.right, link.left) if self.side else (link.left, link.right)
+        own, other = self.here.tokens[here].pos, self.there.tokens[there].pos
+        part = link.parts[self.other]
+        clues = Clue.CERTAIN if link.probability >= SURE_PROBABILITY else 0
+        for rival in self._claims.get(there, ()):
+            if (
+                rival is not link
+                and rival not in together
+                and rival.parts[self.other] in (None, part)
+            ):
+                clues |= Clue.SHARED | Clue.OUTDONE * (rival.similarity > link.similarity)
+        if not together and len(self.cores[here]) > 1:
+            clues |= Clue.ONE_OF_SEVERAL
+        if part:
+            clues |= Clue.PART
+        if link.parts[self.side]:
+            clues |= Clue.OF_PART
+        if own != other and own != "X" != other:
+            clues |= Clue.OTHER_POS | Clue.NAME * (other == "PROPN")
+        if link.mark:
+            clues |= Clue.MARKED
+        return clues | Clue.OF_NAME if own == "PROPN" else clues
 
     def _is_vouched(self, link: Link) -> bool:
         return link.mark == Tier.SURE and link.similarity >= 1 and bool(self.pair.links_edit)

@@ -37,7 +37,7 @@ class SearchScope:
 
     @lazy_property
     def curated(self) -> CuratedEntries:
-        return CuratedEntries(self.corpus.curations.refreshed(), self.language, self.target)
+        return CuratedEntries.of_side(self.corpus, self.side)
 
     @lazy_property
     def rank_field(self) -> str:
@@ -58,6 +58,11 @@ class SearchScope:
     def wants(self, translation: str | None) -> bool:
         """Whether matches with this folded translation are shown."""
         return self.wanted_translation in (None, translation) and self.conditions.lists(translation)
+
+    def names(self, translation: str) -> bool:
+        """Whether the search asks for this folded translation, and so for its stray links too."""
+        names = self.conditions.link and self.conditions.link.names
+        return translation == self.wanted_translation or bool(names and names(translation))
 
     def recount(
         self, listed: Mapping[str, TranslationStats], terms: Mapping[TranslationTerm, int]

@@ -6,13 +6,16 @@ from typing import Any
 
 import click
 
+from diglot_core.corpus import Corpus
 from diglot_core.dictionary.context.vectors import SHIPPED as VECTORS
+from diglot_core.dictionary.network import SHIPPED as JUDGE
 from diglot_core.languages.tibetan.segmenter import WEIGHTS as TIBETAN
 from diglot_core.model.errors import DiglotError
 from diglot_core.model.progress import silent
+from diglot_core.model.settings import Settings
 from indexer.comparable.classifier import SHIPPED as COMPARABLE
 from indexer.sentences.model import SHIPPED as BEADS
-from indexer.training import beads, comparable, tibetan, vectors, word_links
+from indexer.training import beads, comparable, judge, tibetan, vectors, word_links
 from indexer.words.aligner import WordAligner
 from indexer.words.gold import read_gold
 from indexer.words.weights import SHIPPED as LINKS
@@ -65,6 +68,14 @@ def _beads(folder: Path, output: Path) -> None:
 def _comparable(data: Path, cache: Path | None, output: Path) -> None:
     """The pair classifier for comparable texts, from the corpora in DATA."""
     comparable.train(data, WordAligner.load(), cache, output)
+
+
+@_model("judge", JUDGE)
+@click.argument("corpus", type=_FOLDER)
+def _judge(corpus: Path, output: Path) -> None:
+    """The judge of translations, from the CORPUS that its labels were drawn from."""
+    found = judge.examples(Corpus(Settings(corpus)), judge.read_labels())
+    click.echo(judge.train(list(found), output))
 
 
 @_model("tibetan", TIBETAN)

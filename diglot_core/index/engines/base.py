@@ -154,3 +154,7 @@ class Engine(ABC):
 
     @abstractmethod
     def search(self, request: EngineRequest) -> EngineReply: ...
+
+    @abstractmethod
+    def count_terms(self, field: str, terms: Sequence[str]) -> list[int]:
+        """How many pairs have each term. For hundreds of terms it beats a request's `counts`."""

@@ -1,7 +1,7 @@
 """Elasticsearch and OpenSearch. Searches go to an alias."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import chain
 from uuid import uuid4
@@ -65,15 +65,29 @@ class ElasticEngine(Engine):
 
     def search(self, request: EngineRequest) -> EngineReply:
         path, body = f"/{self._alias}/_search", bodies.search_body(request)
-        try:
+        with self._searching():
             found = self._server.read(path, body, allow_partial_search_results="false")
+        return bodies.reply(request, found)
+
+    def count_terms(self, field: str, terms: Sequence[str]) -> list[int]:
+        # A search for one term is answered from the term dictionary. An aggregation reads pairs.
+        path, body = f"/{self._alias}/_msearch", bodies.term_counts_body(field, terms)
+        with self._searching():
+            replies = self._server.read(path, body)["responses"]
+            if failed := next((each for each in replies if "error" in each), None):
+                raise RefusedError(failed["status"], failed["error"]["type"])
+        return [each["hits"]["total"]["value"] for each in replies]
+
+    @contextmanager
+    def _searching(self) -> Iterator[None]:
+        try:
+            yield
         except RefusedError as error:
             if error.status == 404 or (
                 error.status == 400 and not self._index_schema.matches(self.checkpoint() or "")
             ):
                 raise NoIndexError from error
             raise
-        return bodies.reply(request, found)
 
     def _build(self, documents: Iterable[IndexDocument], checkpoint: str) -> int:
         name, write = f"{self._alias}-{uuid4().hex[:8]}", self._server.write

@@ -1,6 +1,8 @@
 """Elasticsearch's JSON: mappings, requests and replies."""
 
+import json
 import re
+from collections.abc import Sequence
 from typing import Any, assert_never
 
 from diglot_core.index.engines.base import (
@@ -78,6 +80,13 @@ def search_body(request: EngineRequest) -> Json:
         stamps = {"stamps": {"sum": {"field": STAMP}}}
         aggs["fingerprint"] = {"filter": _compile(request.fingerprinted), "aggs": stamps}
     return body
+
+
+def term_counts_body(field: str, terms: Sequence[str]) -> str:
+    """A multi-search, as lines of JSON: a header and a search for each term."""
+    header, options = {"allow_partial_search_results": False}, {"size": 0, "track_total_hits": True}
+    searches = ({"query": {"term": {field: term}}, **options} for term in terms)
+    return "".join(f"{json.dumps(header)}\n{json.dumps(each)}\n" for each in searches)
 
 
 def reply(request: EngineRequest, body: Json) -> EngineReply:

@@ -58,7 +58,7 @@ class Address:
 class Client(Protocol):
     """What both clients provide. Each raises RefusedError and NoResponseError."""
 
-    def send(self, method: str, target: str, body: Json | None, seconds: float) -> Json: ...
+    def send(self, method: str, target: str, body: Json | str | None, seconds: float) -> Json: ...
 
     def bulk(self, actions: Iterable[Json], **options: Any) -> Iterator[tuple[bool, Json]]: ...
 
@@ -69,7 +69,7 @@ class Server:
         self._breaker = CircuitBreaker(settings.timeout)
         self._client: Client | None = None
 
-    def read(self, path: str, body: Json | None = None, **parameters: str) -> Json:
+    def read(self, path: str, body: Json | str | None = None, **parameters: str) -> Json:
         """Sends a read request, with one retry inside the same time limit.
 
         The retry covers a stale connection, and an alias that moved during a search.
@@ -90,7 +90,7 @@ class Server:
         """Whether each action succeeded, and what the server said of it."""
         return self._connected().bulk(actions, **_BULK | options)
 
-    def _read(self, target: str, body: Json | None, deadline: float) -> Json:
+    def _read(self, target: str, body: Json | str | None, deadline: float) -> Json:
         client, method = self._connected(), "POST" if body else "GET"
         try:
             return client.send(method, target, body, max(deadline - time.monotonic(), 0.01))
@@ -121,7 +121,7 @@ class _Elasticsearch:
             return False
         return True
 
-    def send(self, method: str, target: str, body: Json | None, seconds: float) -> Json:
+    def send(self, method: str, target: str, body: Json | str | None, seconds: float) -> Json:
         client = self._client.options(request_timeout=seconds)
         headers = _JSON if body else {"accept": _JSON["accept"]}
         with self._explained():

@@ -95,10 +95,19 @@ class EmbeddedEngine(Engine):
         return written
 
     def search(self, request: EngineRequest) -> EngineReply:
+        with self._searching() as searcher:
+            return self._search(searcher, request)
+
+    def count_terms(self, field: str, terms: Sequence[str]) -> list[int]:
+        with self._searching() as searcher:
+            return [_count(searcher, self._compile(Terms(field, (term,)))) for term in terms]
+
+    @contextmanager
+    def _searching(self) -> Iterator[tantivy.Searcher]:
         searcher = self._searcher()
         try:
             with _tantivy_errors():
-                return self._search(searcher, request)
+                yield searcher
         except _TantivyError as error:
             with self._opening:  # a failing disk changes no file's date, so read them all again
                 self._files, self._opened = IndexFiles(self._folder), None

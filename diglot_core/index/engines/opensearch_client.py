@@ -28,7 +28,7 @@ class OpenSearchClient:
             **address.trust,
         )
 
-    def send(self, method: str, target: str, body: Json | None, seconds: float) -> Json:
+    def send(self, method: str, target: str, body: Json | str | None, seconds: float) -> Json:
         transport = self._client.transport
         with _explained():
             return dict(transport.perform_request(method, target, body=body, timeout=seconds))

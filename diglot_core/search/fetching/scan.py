@@ -99,6 +99,10 @@ class ScanFetcher:
     def _listed(self) -> Mapping[str, TranslationStats]:
         curated = self._scope.curated
         listed = curated.listing(self._terms(self._best_hits), [self._headword])
+        # The judge was trained on words, so it drops no link of a phrase or a pattern.
+        for translation in listed.values():
+            if translation.tier == Tier.UNLINKED:
+                translation.tier = Tier.POSSIBLE
         matches = (match for hit in self._best_hits for match in hit.matches if match.headword)
         curated.set_tiers(listed, {(m.headword, m.translation_key or "") for m in matches})
         return listed

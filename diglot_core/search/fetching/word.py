@@ -99,7 +99,11 @@ class WordFetcher:
         terms = {
             t: pairs for t, pairs in stats.translations.items() if t.headword in word.headwords
         }
-        return _Entry(attested, word, terms, word.curated.listing(terms, word.headwords))
+        listed = word.curated.listing(terms, word.headwords)
+        for key, translation in listed.items():
+            if translation.tier == Tier.UNLINKED and self._scope.names(key):
+                translation.tier = Tier.POSSIBLE
+        return _Entry(attested, word, terms, listed)
 
     def _attested(self, forms: Mapping[str, int]) -> AttestedForms:
         ruled = (h for h in self._candidates if self._scope.curated.of(h).rulings)
@@ -189,9 +193,12 @@ class WordFetcher:
         return [AllOf(exceptions=(query,)) if link.is_negated else query]
 
     def _linked(self, entry: _Entry) -> Query:
-        """The pairs in which the word has a link that editors have not marked wrong."""
+        """The pairs in which the word has a link that is neither stray nor marked wrong."""
         linked, curated = entry.word.linked_query(), entry.word.curated
-        if curated.has_rulings(entry.word.headwords) and (wrong := curated.wrong(entry.terms)):
+        wrong = [term for t in entry.listed.values() if t.tier == Tier.UNLINKED for term in t.terms]
+        if curated.has_rulings(entry.word.headwords):
+            wrong += curated.wrong(entry.terms)
+        if wrong:
             rest = AllOf((linked,), (self._translated_as(wrong),))
             return AnyOf((self._translated_as(entry.terms.keys() - wrong), rest))
         return linked
@@ -204,5 +211,6 @@ class WordFetcher:
         for stored in (pair.opened() for pair in scope.corpus.store.packed_pairs(ids)):
             if not stored.pair.is_hidden:  # the index may be a moment behind
                 view = scope.view(stored.pair)
-                matches = [m for m in entry.word.find(view) if scope.wants(m.translation_key)]
+                found = (match.unless_stray(entry.listed) for match in entry.word.find(view))
+                matches = [match for match in found if scope.wants(match.translation_key)]
                 yield MatchedPair(stored, view, matches, best_tier(matches, entry.listed))

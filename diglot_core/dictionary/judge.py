@@ -1,0 +1,129 @@
+"""Judges each translation of a headword: direct (sure), contextual (possible) or a stray link."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+import numpy as np
+
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.evidence import Rows, Uses, evidence
+from diglot_core.dictionary.network import (
+    DIRECT,
+    WRONG,
+    JudgeNetwork,
+    NetworkWeights,
+    shipped_network,
+)
+from diglot_core.dictionary.translations import TranslationStats, group_terms
+from diglot_core.index import fields
+from diglot_core.index.documents import translation_terms
+from diglot_core.index.engines.base import Engine
+from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.pair_view import Clue, PairView
+from diglot_core.languages import Languages
+from diglot_core.model.pairs import SIDES, Pair, Tier
+from diglot_core.store import Database
+from diglot_core.store.lists import ListStore
+
+OWN = "own"
+"""The name under which a corpus keeps the judge that its editors' verdicts trained."""
+
+_SURE, _SURE_IF_BEST, _STRAY = 0.5, 0.2, 0.7
+_MOST_JUDGED = 300
+"""Rarer translations than these are possible. Each one that is judged costs two counts."""
+_CACHED_USES = 200_000
+
+
+@dataclass(frozen=True)
+class Judge:
+    network: JudgeNetwork
+    languages: Languages
+    """The headwords' language, then the translations'."""
+    uses: Callable[[Sequence[str]], list[Uses]]
+
+    @classmethod
+    def of(cls, corpus: Corpus, side: int) -> "Judge":
+        own, languages = stored_judges(corpus.store.database).get(OWN), corpus.languages()
+        network = JudgeNetwork(own) if own else shipped_network()
+        uses = partial(_indexed_uses, corpus.engine, 1 - side)
+        return cls(network, (languages[side], languages[1 - side]), uses)
+
+    def list_translations(
+        self, terms: Mapping[TranslationTerm, int]
+    ) -> dict[str, TranslationStats]:
+        """Groups one entry's terms by translation, and gives each translation its tier."""
+        listed = group_terms(terms, self.languages[1])
+        if not listed:
+            return listed
+        judged, rows = self.evidence(listed)
+        probabilities = self.network(rows)
+        direct = probabilities[:, DIRECT].clip(1e-6, 1 - 1e-6)
+        best, odds = int(direct.argmax()), np.log(direct / (1 - direct)).round(6).tolist()
+        is_sure, is_stray = direct >= _SURE, probabilities[:, WRONG] >= _STRAY
+        # A word of many senses spreads its evidence thinly, but still has a translation.
+        is_sure[best], is_stray[best] = direct[best] >= _SURE_IF_BEST, False
+        for each, directness, sure, stray in zip(judged, odds, is_sure, is_stray, strict=True):
+            each.directness = directness
+            if sure and each.strong:
+                each.tier = Tier.SURE
+            elif stray and not any(term.clues & Clue.MARKED for term in each.terms):
+                each.tier = Tier.UNLINKED
+        return listed
+
+    def evidence(
+        self, listed: Mapping[str, TranslationStats]
+    ) -> tuple[list[TranslationStats], Rows]:
+        """Returns the translations that get judged, and the network's input for each."""
+        judged = commonest(listed)
+        return judged, evidence(judged, self.uses([each.key for each in judged]), self.languages)
+
+
+def commonest(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
+    return sorted(listed.values(), key=lambda t: (-t.count, -t.similarity, t.key))[:_MOST_JUDGED]
+
+
+@lru_cache(8)
+def stored_judges(database: Database) -> ListStore[NetworkWeights]:
+    return ListStore(database, "judge", NetworkWeights)
+
+
+class PairCounts:
+    """What the index would tell a judge of some pairs, counted in memory."""
+
+    def __init__(self, pairs: Iterable[Pair], languages: Languages) -> None:
+        self._languages = languages
+        self.terms: list[dict[str, Counter[TranslationTerm]]] = [
+            defaultdict(Counter) for _ in SIDES
+        ]
+        """By side, then by headword."""
+        self._alone: list[Counter[str]] = [Counter() for _ in SIDES]
+        self._linked: list[Counter[str]] = [Counter() for _ in SIDES]
+        for view in (PairView(pair, side, languages) for pair in pairs for side in SIDES):
+            found = view.occurrences()
+            self._alone[view.side].update({each.headword for each in found if each.is_whole})
+            linked = ((each.headword, each.translation) for each in found if each.translation)
+            terms = translation_terms(linked, view.other_language)
+            self._linked[view.side].update({term.headword for term in terms})
+            for term in terms:
+                self.terms[view.side][term.headword][term] += 1
+
+    def uses(self, side: int, keys: Sequence[str]) -> list[Uses]:
+        return [Uses(self._alone[side][key], self._linked[side][key]) for key in keys]
+
+
+def _indexed_uses(engine: Engine, side: int, keys: Sequence[str]) -> list[Uses]:
+    known = _cached_uses(engine, engine.checkpoint(), side)
+    if missing := [key for key in keys if key not in known]:
+        terms = [term for key in missing for term in (key, fields.translated(key))]
+        counts = engine.count_terms(fields.WORDS[side], terms)
+        known.update(zip(missing, map(Uses, counts[::2], counts[1::2]), strict=True))
+        if len(known) > _CACHED_USES:
+            _cached_uses.cache_clear()
+    return [known[key] for key in keys]
+
+
+@lru_cache(4)
+def _cached_uses(_engine: Engine, _checkpoint: str | None, _side: int) -> dict[str, Uses]:
+    return {}

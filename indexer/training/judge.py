@@ -1,0 +1,75 @@
+"""Trains the judge of translations. docs/contributors/training.md names the texts."""
+
+import csv
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+import msgspec
+import numpy as np
+
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.evidence import Rows, evidence
+from diglot_core.dictionary.judge import PairCounts, commonest
+from diglot_core.dictionary.network import CLASSES, DIRECT, fit
+from diglot_core.dictionary.translations import group_terms
+from diglot_core.languages import language
+from diglot_core.model.pairs import SIDES, primary
+
+LABELS = Path(__file__).with_name("judge_labels.tsv")
+"""Model-labelled Russian-Chinese pairs: 0 is wrong, 1 contextual and 2 direct."""
+_SAMPLES = 400, 400, 400, 2000
+"""Samples of these many pairs are judged too, so that the judge suits a small corpus."""
+_FOLDS = 4
+
+Labels = Mapping[tuple[str, str, str], int]
+"""By the headword's language, the headword, and the folded translation."""
+
+
+class JudgeExample(NamedTuple):
+    headword: str
+    row: Rows
+    label: int
+    is_sampled: bool
+
+
+def read_labels() -> Labels:
+    with LABELS.open(encoding="utf-8") as file:
+        rows = list(csv.reader(file, delimiter="\t"))[1:]
+    other = {"ru": language("zh"), "zh": language("ru")}
+    return {(tag, word, other[tag].fold(text)): int(label) for tag, word, text, label in rows}
+
+
+def examples(corpus: Corpus, labels: Labels) -> Iterator[JudgeExample]:
+    pairs = [each.pair for each in corpus.store.every_pair(corpus.store.documents())]
+    chance, languages = random.Random(0), corpus.languages()
+    labelled = {key[:2] for key in labels}
+    for sample in pairs, *(chance.sample(pairs, size) for size in _SAMPLES if size < len(pairs)):
+        counts = PairCounts(sample, languages)
+        for side in SIDES:
+            tag, own_first = primary(languages[side].tag), (languages[side], languages[1 - side])
+            for headword in sorted(h for h in counts.terms[side] if (tag, h) in labelled):
+                judged = commonest(group_terms(counts.terms[side][headword], own_first[1]))
+                rows = evidence(judged, counts.uses(1 - side, [t.key for t in judged]), own_first)
+                for each, row in zip(judged, rows, strict=True):
+                    if (label := labels.get((tag, headword, each.key))) is not None:
+                        yield JudgeExample(headword, row, label, sample is not pairs)
+
+
+def train(found: Sequence[JudgeExample], output: Path) -> str:
+    """Writes the judge, and reports its accuracy by cross-validation over headwords."""
+    rows, labels = np.array([e.row for e in found]), np.array([e.label for e in found])
+    is_sampled = np.array([e.is_sampled for e in found])
+    wanted = np.eye(len(CLASSES))[labels] * np.where(is_sampled, 0.5, 1)[:, None]
+    folds = np.array([crc32(e.headword.encode()) % _FOLDS for e in found])
+    is_sure = np.zeros(len(found), bool)
+    for held in (folds == fold for fold in range(_FOLDS)):
+        is_sure[held] = fit(rows[~held], wanted[~held])(rows[held])[:, DIRECT] >= 0.5
+    output.write_bytes(msgspec.json.encode(fit(rows, wanted).weights) + b"\n")
+    is_sure, is_direct = is_sure[~is_sampled], labels[~is_sampled] == DIRECT
+    return (
+        f"Of {len(is_sure)} labelled pairs, {is_direct[is_sure].mean():.1%} of the sure ones are "
+        f"direct, and {is_sure[is_direct].mean():.1%} of the direct ones are sure."
+    )
