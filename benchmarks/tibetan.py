@@ -7,7 +7,6 @@ CORPUS holds DATA/tibetan/ntrex.tsv. Only its first 900 pairs count: the rest we
 
 import argparse
 import random
-from functools import partial
 from itertools import accumulate, groupby, islice
 from pathlib import Path
 
@@ -37,8 +36,8 @@ def sentence_ends(table: Path) -> None:
 
 
 def entries(counts: PairCounts, side: int, languages: Languages) -> None:
-    terms, own_first = counts.terms[side], (languages[side], languages[1 - side])
-    judge = Judge(shipped_network(), own_first, partial(counts.uses, 1 - side))
+    terms = counts.terms[side]
+    judge = Judge(shipped_network(), counts.uses, languages, side)
     script = languages[side].script
     common = [h for h in terms if terms[h].total() >= _LEAST_LINKED and script and script.match(h)]
     for headword in random.Random(1).sample(sorted(common), _SAMPLE):

@@ -1,4 +1,4 @@
-"""Commands that evaluate, train, choose and reapply the word aligner's model."""
+"""Commands that evaluate, train, choose and reapply the models."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -157,3 +157,25 @@ def realign(diglot: Diglot) -> None:
         click.echo(f"Realigned “{title}”: {counted(document.pairs, 'pair')}.")
     if document is None:
         click.echo("The current model linked every document already.")
+
+
+@main.command("train-judge")
+@click.option("--shipped", is_flag=True, help="Go back to the judge that Diglot ships.")
+def train_judge(diglot: Diglot, shipped: bool) -> None:
+    """Teach the judge of translations from editors' verdicts. It is kept only if better."""
+    from diglot_core.dictionary import retraining
+
+    if shipped:
+        retraining.use_shipped_judge(diglot.corpus)
+        click.echo("The corpus uses the shipped judge.")
+        return
+    diglot.corpus.index.catch_up(progress_bar)
+    result = retraining.retrain_judge(diglot.corpus)
+    click.echo(
+        f"Agreement with {counted(result.verdicts, 'held-out verdict')}: "
+        f"{result.before:.1%} with the shipped judge, {result.after:.1%} after training."
+    )
+    if result.is_kept:
+        click.echo("Kept the new judge. Entries follow it at once.")
+    else:
+        click.echo("The new judge is no better, so nothing was changed.")

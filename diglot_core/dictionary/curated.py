@@ -52,7 +52,8 @@ class CuratedEntries:
     @classmethod
     def of_side(cls, corpus: Corpus, side: int) -> "CuratedEntries":
         judge = Judge.of(corpus, side)
-        return cls(corpus.curations.refreshed(), *judge.languages, judge)
+        language, target = judge.languages[side], judge.languages[1 - side]
+        return cls(corpus.curations.refreshed(), language, target, judge)
 
     def of(self, headword: str) -> EntryEdits:
         return self.curations.of(self.language, headword.removeprefix(as_written("")))

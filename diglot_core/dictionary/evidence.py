@@ -1,6 +1,6 @@
 """What the judge sees of each of a headword's translations: a row of numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import log
 from typing import NamedTuple
@@ -33,22 +33,24 @@ class Uses(NamedTuple):
     """With a link, whether alone or as a part of a longer word."""
 
 
-def evidence(
-    translations: Sequence[TranslationStats], uses: Sequence[Uses], languages: Languages
-) -> Rows:
-    """Takes one entry's translations, commonest first. `languages` starts with the headword's.
+UsesOf = Callable[[int, Sequence[str]], list[Uses]]
+"""Takes a side and some of its folded words."""
 
-    Each column is scaled to be near 1.
-    """
-    language, target = languages
-    count, strong, similarity = np.array(
-        [(t.count, t.strong, t.similarity) for t in translations]
-    ).T
-    alone, linked = np.array(uses).T
+
+def evidence(
+    translations: Sequence[TranslationStats], uses: UsesOf, languages: Languages, side: int
+) -> Rows:
+    """Takes one entry's translations, commonest first. Each column is scaled to be near 1."""
+    language, target = languages[side], languages[1 - side]
+    counts = [(each.count, each.strong, each.similarity) for each in translations]
+    count, strong, similarity = np.array(counts).T
+    alone, linked = np.array(uses(1 - side, [each.key for each in translations])).T
     linked, total = np.maximum(linked, count), count.sum()
     headword = min(term.headword.removeprefix(as_written("")) for term in translations[0].terms)
+    occurrences = uses(side, [headword])[0].alone if headword else total  # a phrase has no headword
     of_entry = (
         log(total) / 4,
+        log(total / max(total, occurrences)),
         similarity.max() / 100,
         bool(headword) and _is_function_word(headword, language),
         not target.spaced,

@@ -1,14 +1,15 @@
 """Judges each translation of a headword: direct (sure), contextual (possible) or a stray link."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.evidence import Rows, Uses, evidence
+from diglot_core.dictionary.evidence import Rows, Uses, UsesOf, evidence
 from diglot_core.dictionary.network import (
     DIRECT,
     WRONG,
@@ -30,7 +31,8 @@ from diglot_core.store.lists import ListStore
 OWN = "own"
 """The name under which a corpus keeps the judge that its editors' verdicts trained."""
 
-_SURE, _SURE_IF_BEST, _STRAY = 0.5, 0.2, 0.7
+# Probabilities. docs/readers/dictionary.md explains them.
+_SURE_IF_ONCE, _SURE_IF_RECURRING, _SURE_IF_BEST, _STRAY = 0.65, 0.35, 0.2, 0.7
 _MOST_JUDGED = 300
 """Rarer translations than these are possible. Each one that is judged costs two counts."""
 _CACHED_USES = 200_000
@@ -39,29 +41,30 @@ _CACHED_USES = 200_000
 @dataclass(frozen=True)
 class Judge:
     network: JudgeNetwork
+    uses: UsesOf
     languages: Languages
-    """The headwords' language, then the translations'."""
-    uses: Callable[[Sequence[str]], list[Uses]]
+    side: int
+    """The headwords' side."""
 
     @classmethod
     def of(cls, corpus: Corpus, side: int) -> "Judge":
-        own, languages = stored_judges(corpus.store.database).get(OWN), corpus.languages()
+        own = stored_judges(corpus.store.database).get(OWN)
         network = JudgeNetwork(own) if own else shipped_network()
-        uses = partial(_indexed_uses, corpus.engine, 1 - side)
-        return cls(network, (languages[side], languages[1 - side]), uses)
+        return cls(network, partial(_indexed_uses, corpus.engine), corpus.languages(), side)
 
     def list_translations(
         self, terms: Mapping[TranslationTerm, int]
     ) -> dict[str, TranslationStats]:
         """Groups one entry's terms by translation, and gives each translation its tier."""
-        listed = group_terms(terms, self.languages[1])
+        listed = group_terms(terms, self.languages[1 - self.side])
         if not listed:
             return listed
         judged, rows = self.evidence(listed)
         probabilities = self.network(rows)
         direct = probabilities[:, DIRECT].clip(1e-6, 1 - 1e-6)
         best, odds = int(direct.argmax()), np.log(direct / (1 - direct)).round(6).tolist()
-        is_sure, is_stray = direct >= _SURE, probabilities[:, WRONG] >= _STRAY
+        is_sure = is_direct(direct, [each.count for each in judged])
+        is_stray = probabilities[:, WRONG] >= _STRAY
         # A word of many senses spreads its evidence thinly, but still has a translation.
         is_sure[best], is_stray[best] = direct[best] >= _SURE_IF_BEST, False
         for each, directness, sure, stray in zip(judged, odds, is_sure, is_stray, strict=True):
@@ -77,7 +80,12 @@ class Judge:
     ) -> tuple[list[TranslationStats], Rows]:
         """Returns the translations that get judged, and the network's input for each."""
         judged = commonest(listed)
-        return judged, evidence(judged, self.uses([each.key for each in judged]), self.languages)
+        return judged, evidence(judged, self.uses, self.languages, self.side)
+
+
+def is_direct(probabilities: Rows, counts: Sequence[int]) -> NDArray[np.bool_]:
+    """Asks more of a translation that was seen once, since leaving it out hides one example."""
+    return probabilities >= np.where(np.equal(counts, 1), _SURE_IF_ONCE, _SURE_IF_RECURRING)
 
 
 def commonest(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:

@@ -12,8 +12,8 @@ SHIPPED = Path(__file__).with_name("judge.json")
 WRONG, CONTEXTUAL, DIRECT = CLASSES = range(3)
 """The columns of the probabilities. They are also the scores that editors give."""
 
-_HIDDEN, _MEMBERS = 12, 4
-_STEPS, _RATE, _DECAY = 300, 0.02, 1e-3
+_HIDDEN, _MEMBERS = 12, 3
+_STEPS, _RATE, _DECAY = 250, 0.02, 1e-3
 _ADAPTING_DECAY = 5.0
 """Divided by the number of rows, so that more verdicts move the weights further."""
 

@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from diglot_core.index.fields import TranslationTerm
-from diglot_core.index.pair_view import VOUCHED
+from diglot_core.index.pair_view import VOUCHED, Clue
 from diglot_core.languages import Language
 from diglot_core.model.pairs import Tier
 
 _VOUCHED = round(100 * VOUCHED)
 _MOST_RENDERINGS = 4
-_ORDER_WEIGHT = 0.7
+_INEXACT, _INEXACT_WEIGHT = Clue.PART | Clue.OTHER_POS, 1 / 3
+"""A piece of a word, or another part of speech, makes a poor first translation."""
 
 
 @dataclass
@@ -103,5 +104,7 @@ def in_order(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
 
 def _main_score(translation: TranslationStats) -> float:
     """Scores a candidate for the main translation. A more direct word may beat a commoner one."""
+    strong = ((term, pairs) for term, pairs in translation.terms.items() if term.is_strong)
+    support = sum(pairs * (_INEXACT_WEIGHT if t.clues & _INEXACT else 1) for t, pairs in strong)
     is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
-    return math.log(translation.strong or 1) + _ORDER_WEIGHT * translation.directness - is_figure
+    return math.log(support or _INEXACT_WEIGHT) + translation.directness / 2 - is_figure

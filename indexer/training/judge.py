@@ -12,7 +12,7 @@ import numpy as np
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.evidence import Rows, evidence
-from diglot_core.dictionary.judge import PairCounts, commonest
+from diglot_core.dictionary.judge import PairCounts, commonest, is_direct
 from diglot_core.dictionary.network import CLASSES, DIRECT, fit
 from diglot_core.dictionary.translations import group_terms
 from diglot_core.languages import language
@@ -31,6 +31,7 @@ Labels = Mapping[tuple[str, str, str], int]
 class JudgeExample(NamedTuple):
     headword: str
     row: Rows
+    pairs: int
     label: int
     is_sampled: bool
 
@@ -49,13 +50,13 @@ def examples(corpus: Corpus, labels: Labels) -> Iterator[JudgeExample]:
     for sample in pairs, *(chance.sample(pairs, size) for size in _SAMPLES if size < len(pairs)):
         counts = PairCounts(sample, languages)
         for side in SIDES:
-            tag, own_first = primary(languages[side].tag), (languages[side], languages[1 - side])
+            tag, target = primary(languages[side].tag), languages[1 - side]
             for headword in sorted(h for h in counts.terms[side] if (tag, h) in labelled):
-                judged = commonest(group_terms(counts.terms[side][headword], own_first[1]))
-                rows = evidence(judged, counts.uses(1 - side, [t.key for t in judged]), own_first)
+                judged = commonest(group_terms(counts.terms[side][headword], target))
+                rows = evidence(judged, counts.uses, languages, side)
                 for each, row in zip(judged, rows, strict=True):
                     if (label := labels.get((tag, headword, each.key))) is not None:
-                        yield JudgeExample(headword, row, label, sample is not pairs)
+                        yield JudgeExample(headword, row, each.count, label, sample is not pairs)
 
 
 def train(found: Sequence[JudgeExample], output: Path) -> str:
@@ -64,12 +65,13 @@ def train(found: Sequence[JudgeExample], output: Path) -> str:
     is_sampled = np.array([e.is_sampled for e in found])
     wanted = np.eye(len(CLASSES))[labels] * np.where(is_sampled, 0.5, 1)[:, None]
     folds = np.array([crc32(e.headword.encode()) % _FOLDS for e in found])
-    is_sure = np.zeros(len(found), bool)
+    direct = np.zeros(len(found))
     for held in (folds == fold for fold in range(_FOLDS)):
-        is_sure[held] = fit(rows[~held], wanted[~held])(rows[held])[:, DIRECT] >= 0.5
+        direct[held] = fit(rows[~held], wanted[~held])(rows[held])[:, DIRECT]
     output.write_bytes(msgspec.json.encode(fit(rows, wanted).weights) + b"\n")
-    is_sure, is_direct = is_sure[~is_sampled], labels[~is_sampled] == DIRECT
+    is_sure = is_direct(direct, [e.pairs for e in found])[~is_sampled]
+    is_right = labels[~is_sampled] == DIRECT
     return (
-        f"Of {len(is_sure)} labelled pairs, {is_direct[is_sure].mean():.1%} of the sure ones are "
-        f"direct, and {is_sure[is_direct].mean():.1%} of the direct ones are sure."
+        f"Of {len(is_sure)} labelled pairs, {is_right[is_sure].mean():.1%} of the sure ones are "
+        f"direct, and {is_sure[is_right].mean():.1%} of the direct ones are sure."
     )
