@@ -33,6 +33,7 @@ OWN = "own"
 
 # Probabilities. docs/readers/dictionary.md explains them.
 _SURE_IF_ONCE, _SURE_IF_RECURRING, _SURE_IF_BEST, _STRAY = 0.65, 0.35, 0.2, 0.7
+_SENSE_PAIRS, _SENSE_SHARE, _SENSE_SIMILARITY = 3, 0.075, 45
 _MOST_JUDGED = 300
 """Rarer translations than these are possible. Each one that is judged costs two counts."""
 _CACHED_USES = 200_000
@@ -67,9 +68,10 @@ class Judge:
         is_stray = probabilities[:, WRONG] >= _STRAY
         # A word of many senses spreads its evidence thinly, but still has a translation.
         is_sure[best], is_stray[best] = direct[best] >= _SURE_IF_BEST, False
+        total = sum(terms.values())
         for each, directness, sure, stray in zip(judged, odds, is_sure, is_stray, strict=True):
             each.directness = directness
-            if sure and each.strong:
+            if (sure and each.strong) or (not stray and _is_second_sense(each, total)):
                 each.tier = Tier.SURE
             elif stray and not any(term.clues & Clue.MARKED for term in each.terms):
                 each.tier = Tier.UNLINKED
@@ -86,6 +88,17 @@ class Judge:
 def is_direct(probabilities: Rows, counts: Sequence[int]) -> NDArray[np.bool_]:
     """Asks more of a translation that was seen once, since leaving it out hides one example."""
     return probabilities >= np.where(np.equal(counts, 1), _SURE_IF_ONCE, _SURE_IF_RECURRING)
+
+
+def _is_second_sense(translation: TranslationStats, total: int) -> bool:
+    """Whether many plain links, of one word to one word, make up for a low similarity.
+
+    Out of context a word resembles only its main sense: ключ is like 钥匙, and unlike 扳手.
+    """
+    terms = translation.terms.items()
+    plain = sum(pairs for term, pairs in terms if term.is_strong and term.clues <= Clue.CERTAIN)
+    is_common = plain >= max(_SENSE_PAIRS, _SENSE_SHARE * total)
+    return is_common and translation.similarity >= _SENSE_SIMILARITY
 
 
 def commonest(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:

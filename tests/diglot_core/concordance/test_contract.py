@@ -198,11 +198,12 @@ def test_links_and_the_list_that_follows_the_filters(seeded, pairs, head, name, 
     found = {s.id: dict(linked_to(s.pair, wanted)) for s in within(pairs, chosen[1])}
     rendered = {key: [s for s in each if each[s] == name] for key, each in found.items()}
     others = {key: list(each) for key, each in found.items() if not rendered[key]}
-    unlinked = {key: list(each) for key, each in found.items() if not any(each.values())}
+    listed = {t.text for t in search(seeded, head).translations}  # which leaves out stray links
+    unlinked = {key: list(each) for key, each in found.items() if listed.isdisjoint(each.values())}
     check(seeded, f"{head} -> {name}", rendered, **chosen[0])
     check(seeded, f"{head} !-> {name}", others, **chosen[0])
     check(seeded, f"{head} -> ?", unlinked, **chosen[0])
-    counts = Counter(name for each in found.values() for name in set(each.values()) if name)
+    counts = Counter(name for each in found.values() for name in listed & set(each.values()))
     assert {t.text: t.count for t in search(seeded, head, **chosen[0]).translations} == counts
 
 

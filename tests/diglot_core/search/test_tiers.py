@@ -33,7 +33,7 @@ IN_A_PHRASE = Clue.SHARED | Clue.OUTDONE | Clue.OTHER_POS
 @pytest.mark.parametrize(
     ("other", "tiers"),
     [
-        (link("泉水", 10, 72), ["sure"]),  # a second sense
+        (link("泉水", 10, 55), ["sure"]),  # a second sense
         (link("拿钥匙", 1, 75, Clue.OTHER_POS), ["possible"]),
         (link("Key", 1, 85), ["possible"]),
         (link("门锁", 30, 80, strong=False), ["possible"]),
