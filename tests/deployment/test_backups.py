@@ -70,7 +70,6 @@ def contents(corpus):
         names = set(inspect(connection).get_table_names()) - {"alembic_version", "models"}
         rows = {name: set(connection.execute(select(schema.tables.tables[name]))) for name in names}
         model = corpus.trained_model.read(connection)
-    rows["edits"] = {row for row in rows["edits"] if row.kind != EditKind.DROPPED}
     own = dict(rows["settings"])
     rows["settings"] -= {(name, own.get(name)) for name in ("id", "restore", "ancestors")}
     rows["changes"] = {row for row in rows["changes"] if row.pair_id != own.get("restore")}
