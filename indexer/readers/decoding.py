@@ -64,6 +64,10 @@ def _encoding(file: File, head: bytes) -> str:
     if file.encoding and not head.startswith(_BOMS):
         named = codecs.lookup(file.encoding).name
         return {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}.get(named, named)
+    # Tried alone, the library reads a few Russian words in valid UTF-8 as Chinese.
+    valid = head.decode("utf-8", "ignore").encode()
+    if sum(byte > 0x7F for byte in valid) > 10 * (len(head) - len(valid)):
+        return "utf-8"
     found = charset_normalizer.from_bytes(_whole_characters(head), cp_isolation=_ENCODINGS).best()
     return found.encoding if found else "utf-8"  # which then names the first bad line
 

@@ -110,7 +110,7 @@ def test_merges_and_verdicts_from_the_simple_side_count(simplified):
 
 def test_a_slow_count_never_holds_up_a_page(simplified, monkeypatch):
     keeper, go_on, pairs = word_list_cache(simplified), Event(), cache.WordListCache.pairs
-    monkeypatch.setattr(cache, "_PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(cache, "_WAIT_SECONDS", 0.01)
     monkeypatch.setattr(
         cache.WordListCache, "pairs", lambda *given: go_on.wait(30) and pairs(*given)
     )
