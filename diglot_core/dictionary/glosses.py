@@ -50,6 +50,6 @@ def back_translations(corpus: Corpus, results: Results) -> list[Gloss]:
 def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: str) -> Gloss:
     language = languages[side]
     curated = CuratedEntries(corpus.curations.refreshed(), language, languages[1 - side])
-    listed = translations_of(corpus, curated, side, language.fold(lemma))
+    listed = translations_of(corpus, curated, side, language.headword(lemma))
     best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
     return Gloss(lemma, language.tag, corpus.curations.pinyin_of(lemma, language), tuple(best))

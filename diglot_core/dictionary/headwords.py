@@ -35,19 +35,21 @@ class AttestedForms:
 
     def lemmas(self, candidates: Mapping[str, float], form: str) -> dict[str, str]:
         """The candidates that occur, with their usual spellings. The form itself comes first."""
-        spellings = {self._language.fold(word): word for word in self._added}
+        spellings = {self._language.headword(word): word for word in self._added}
         spellings |= {seen.headword: seen.lemma for seen in reversed(self._seen)}
         ordered = sorted(candidates, key=lambda headword: (headword != form, -candidates[headword]))
         return {headword: spellings[headword] for headword in ordered if headword in spellings}
 
     def meant(self, candidates: Mapping[str, float], form: str) -> list[str]:
         """The headwords to search when the user has picked none."""
-        known = self.lemmas(candidates, form)
+        known, fold = self.lemmas(candidates, form), self._language.fold
         likely = [h for h in known if h == form or candidates[h] >= _LIKELY]
         if form in known:
             # Whoever types дорога does not want every дорогой, only those spelled дорога.
-            return [*likely, as_written(form)]
-        with_form = {s.headword for s in self._seen if self._language.fold(s.form) == form}
+            is_rare = 0 < candidates[form] < _LIKELY
+            others = [h for h in likely if is_rare and fold(h) != fold(form)]
+            return [form, *others, as_written(form)]
+        with_form = {s.headword for s in self._seen if fold(s.form) == fold(form)}
         return [h for h in known if h in likely or h in with_form] or list(known) or [form]
 
     def forms(self, headwords: Collection[str]) -> list[Form]:

@@ -65,7 +65,7 @@ def _completions(vocabulary: Vocabulary, language: Language, text: str) -> list[
     start = language.fold(text)
     # After a tsheg, the syllable is complete.
     begun = vocabulary.headwords_from(start + TSHEG * (text[-1] in TSHEGS), MOST_SUGGESTIONS)
-    inflected = [language.fold(reading.lemma) for reading in language.readings(text)[:2]]
+    inflected = [language.headword(reading.lemma) for reading in language.readings(text)[:2]]
     headwords = list(dict.fromkeys([start, *begun, *inflected]))
     lemmas = vocabulary.lemmas(headwords)
     return [lemmas[headword][0] for headword in headwords if headword in lemmas][:MOST_SUGGESTIONS]

@@ -1,4 +1,4 @@
-"""Editors' work that is out of force: its text has changed or gone, or a restore dropped it."""
+"""Editors' work that is out of force: its text or words have changed, or a restore dropped it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -54,6 +54,9 @@ def orphaned_work(log: EditLog) -> list[Edit]:
     there = published_ids(log.connection, [pin.key.subject for pin in pins])
     lost |= {pin for pin in pins if pin.key.subject not in there}
     lost |= {edit for edit in log.of_kinds(EditKind.DROPPED) if is_worth_redoing(original_of(edit))}
+    marks = latest(log.of_kinds(EditKind.OUTDATED)).values()
+    outdated = (log.get(int(mark.key.subject)) for mark in marks if mark.value)
+    lost |= {edit for edit in outdated if log.current(edit.key) == edit}
     return still_open(log, sorted(lost, key=lambda edit: -edit.id))
 
 

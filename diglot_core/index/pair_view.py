@@ -47,11 +47,11 @@ def as_written(form_key: str) -> str:
 
 
 def headwords_of(form: str, token: Token, language: Language) -> list[str]:
-    """The folded headwords that a token is indexed under."""
-    headword = language.fold(token.lemma)
+    """The headwords that a token is indexed under."""
+    headword = language.headword(token.lemma)
     if token.alternatives:
         key = language.fold(form)
-        if key != headword and key in map(language.fold, token.alternatives):
+        if key != language.fold(headword) and key in map(language.fold, token.alternatives):
             return [headword, as_written(key)]
     return [headword]
 
@@ -108,11 +108,11 @@ class PairView:
     def occurrences(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """The occurrences of the wanted headwords, or of all, in order."""
         language, text = self.language, self.here.text
-        fold = language.fold
+        key = language.headword
         found = [
             Occurrence(headword, (token.start, token.end), number, True, self.translation(number))
             for number, token in enumerate(self.here.tokens)
-            if (wanted is None or token.alternatives or fold(token.lemma) in wanted)
+            if (wanted is None or token.alternatives or key(token.lemma) in wanted)
             and token.is_word
             for headword in headwords_of(text[token.start : token.end], token, language)
             if wanted is None or headword in wanted

@@ -5,9 +5,13 @@ from functools import cache
 from diglot_core.languages.base import Language
 from diglot_core.model.pairs import Langs, primary
 
-__all__ = ["Language", "Languages", "language", "languages"]
+__all__ = ["ANALYSIS", "Language", "Languages", "language", "languages"]
 
 Languages = tuple[Language, Language]
+
+ANALYSIS = "words2"
+"""Part of an aligner's signature. Change it when tokens, lemmas or link ends change, so that
+`diglot realign` analyses stored text again."""
 
 
 @cache

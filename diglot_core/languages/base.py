@@ -56,7 +56,8 @@ class Rest(Enum):
     COUNTING = auto()  # 一 in 一天
     GRAMMAR = auto()  # 里 in 手里
     WORD = auto()  # 喝 in 喝茶
-    HALF = auto()  # 英国 in 英国政府
+    HALF = auto()  # 英国 in 英国政府, 黑 in 黑猫: it must have a translation of its own
+    COMPLEMENT = auto()  # 起来 in 跳起来
     VERB_ENDING = auto()  # པ in བཤད་པ, "say", but not in ཚོགས་པ, "party"
 
 
@@ -84,6 +85,7 @@ class Language:
     def __init__(self, tag: str) -> None:
         self.tag = tag
         self.fold = memoised(self._fold, CACHED_WORDS)
+        self.headword = memoised(self._headword, CACHED_WORDS)
         self.spelling = memoised(self._spelling, CACHED_WORDS)
         self.readings = lru_cache(CACHED_WORDS)(self._readings)
 
@@ -103,14 +105,30 @@ class Language:
         """The readings of a form in its context, likeliest first."""
         return self.readings(forms[number])
 
+    def rare_readings(self, form: str) -> Sequence[Analysis]:
+        """Readings that only a translation can give a form."""
+        return ()
+
+    def name_readings(self, form: str) -> Sequence[Analysis]:
+        """The readings of a form whose translation is a name. Empty if it cannot be one."""
+        return ()
+
+    def is_name(self, token: Token) -> bool:
+        """Whether a token is so surely a name that its translation must be one too."""
+        return token.pos == "PROPN"
+
+    def ends_in_a(self, token: Token) -> bool:
+        """Whether a name's last sound is a. Translation keeps it, and it tells the nominative."""
+        return self.fold(token.lemma).endswith("a")
+
     def headwords(self, query: Side, token: Token) -> dict[str, float]:
-        """The folded lemmas that a word of a query can be, each with its likelihood."""
-        form = self.fold(query.form(token))
+        """The headwords that a word of a query can be, each with its likelihood."""
+        form = query.form(token)
         weights: dict[str, float] = {}
-        for reading in self.readings(form):
-            headword = self.fold(reading.lemma)
+        for reading in self.readings(self.fold(form)):
+            headword = self.headword(reading.lemma)
             weights[headword] = weights.get(headword, 0) + reading.weight
-        for headword in (self.fold(token.lemma), form):
+        for headword in map(self.headword, (token.lemma, form)):
             weights.setdefault(headword, 0)
         return weights
 
@@ -142,7 +160,8 @@ class Language:
         """For each unit of a query, the keys that match it."""
         units = self.units(query)
         if self.spaced:
-            return [set(self.headwords(query, query.tokens[unit.token])) for unit in units]
+            choices = (self.headwords(query, query.tokens[unit.token]) for unit in units)
+            return [set(map(self.fold, headwords)) for headwords in choices]
         return [{unit.key} for unit in units]
 
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
@@ -157,6 +176,18 @@ class Language:
     def can_be_word(self, tokens: Sequence[Token]) -> bool:
         """Whether a possible phrase may well be one word that was cut up."""
         return False
+
+    def can_be_name(self, tokens: Sequence[Token]) -> bool:
+        """Whether a phrase that translates a name may be one name that was cut up."""
+        return self.can_be_word(tokens)
+
+    def can_be_compound(self, tokens: Sequence[Token]) -> bool:
+        """Whether a possible phrase is built like one noun: 公爵小姐."""
+        return False
+
+    def recut(self, side: Side, number: int) -> tuple[Token, Token] | None:
+        """Another way to divide a token and the one before it: 长 沙发 for 长沙 发."""
+        return None
 
     def parts(self, side: Side, token: Token) -> list[WordPart]:
         """The parts of a token that may be the real translation of a word."""
@@ -195,6 +226,10 @@ class Language:
         """The key under which a word is searched."""
         return self.plain(text).casefold()
 
+    def _headword(self, lemma: str) -> str:
+        """The key of a lemma's entry: its folded form, unless another word folds the same way."""
+        return self.fold(lemma)
+
     def _spelling(self, form: str) -> str:
         """Normalises a form for display in a list of word forms."""
         return "".join(self.plain(form).lower().split())
@@ -216,5 +251,5 @@ class Language:
 
 
 def read_as(span: Span, chosen: Analysis, readings: Sequence[Analysis]) -> Token:
-    others = dict.fromkeys(r.lemma for r in readings if r.lemma.lower() != chosen.lemma.lower())
+    others = dict.fromkeys(r.lemma for r in readings if r.lemma != chosen.lemma)
     return Token(*span, chosen.lemma, chosen.pos, chosen.grammar, tuple(others))

@@ -82,7 +82,8 @@ def headwords_typed(scope: SearchScope) -> set[str]:
     """The headwords that the query can be. None unless it is one word."""
     query = scope.language.analyse(scope.search.q)
     words = [token for token in query.tokens if token.is_word]
-    return set(scope.language.headwords(query, words[0])) if len(words) == 1 else set()
+    headwords = scope.language.headwords(query, words[0]) if len(words) == 1 else {}
+    return set(map(scope.language.fold, headwords))
 
 
 def text_fetcher(scope: SearchScope, text: str) -> Fetcher:
@@ -168,5 +169,5 @@ def _translation_test(value: Value, target: Language) -> Callable[[str], bool]:
         lemmas = target.headwords(query, words[0])
         # As in a lookup, whoever types дорога does not mean дорогой.
         form = target.fold(query.form(words[0]))
-        keys.update([form] if lemmas.get(form) else lemmas)
+        keys.update([form] if lemmas.get(form) else map(target.fold, lemmas))
     return keys.__contains__

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from diglot_core.corpus import Corpus
 from diglot_core.editing.links import with_new_words_linked
+from diglot_core.editing.outdated import listing_outdated_edits
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Document, Pair
 from diglot_core.model.progress import Progress, silent
@@ -86,11 +87,15 @@ class Pipeline:
 
     def realign(self) -> Iterator[Document]:
         """Relinks each document that another model linked, and yields it when it is done."""
-        store, langs = self.corpus.store, self.corpus.langs()
+        self.corpus.langs()  # an empty corpus is an error
         signature = self.aligner.signature
-        for listed in store.documents():
-            if listed.model == signature:
-                continue
+        if stale := [each for each in self.corpus.store.documents() if each.model != signature]:
+            with listing_outdated_edits(self.corpus):
+                yield from self._realign(stale)
+
+    def _realign(self, documents: Sequence[Document]) -> Iterator[Document]:
+        store, langs, signature = self.corpus.store, self.corpus.langs(), self.aligner.signature
+        for listed in documents:
             content = store.content_hash(listed)
             with drafting(store.database, content, signature, listed.id) as draft:
                 # While we waited for the lock, it may have been edited, relinked or removed.

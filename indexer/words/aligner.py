@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import torch
 
+from diglot_core.languages import ANALYSIS
 from diglot_core.model.errors import InputError, ModelError
 from indexer.encoder.adapter import merge
 from indexer.encoder.encoder import Encoder, Words
@@ -53,7 +54,8 @@ class WordAligner:
         self.tokens_at_once = 400_000 if hardware.is_gpu else 8000
         self.encoder_name, self.fingerprint = pretrained.name, weights.shape.fingerprint
         self.is_trained = bool(weights.classifier)
-        self.signature = f"{weights.shape.encoder}+{weights.digest if self.is_trained else 'bare'}"
+        trained = weights.digest if self.is_trained else "bare"
+        self.signature = f"{weights.shape.encoder}+{trained}+{ANALYSIS}"
         self._network = weights.network().to(hardware.device).eval() if self.is_trained else None
 
     @classmethod

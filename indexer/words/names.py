@@ -32,7 +32,7 @@ def _names(pair: Pair, side: int, language: Language) -> Iterator[tuple[range, L
         if (
             pair.sides[1 - side].tokens[anchor].pos == "PROPN"
             and len(run) == len(links) > 1
-            and language.can_be_word(pair.sides[side].tokens[run.start : run.stop])
+            and language.can_be_name(pair.sides[side].tokens[run.start : run.stop])
             and all(k.probability >= STRONG_PROBABILITY and not k.parts[1 - side] for k in links)
             and [link for link in pair.links if link.end(side) in run] == links
         ):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from diglot_core.languages import Languages
+from diglot_core.languages import ANALYSIS, Languages
 from diglot_core.model.errors import ModelError
 from diglot_core.model.pairs import SIDES, Link, Side
 
@@ -23,7 +23,7 @@ class StatisticalAligner:
     tokens_at_once = 5_000_000
 
     def __init__(self, model: str) -> None:
-        self.signature = model
+        self._model, self.signature = model, f"{model}+{ANALYSIS}"
         try:
             from eflomal import Aligner
         except ImportError:
@@ -36,7 +36,7 @@ class StatisticalAligner:
     def link(self, pairs: Sequence[Sequence[Side]], languages: Languages) -> list[list[Link]]:
         words = [[self._keys(pair[side], languages, side) for side in SIDES] for pair in pairs]
         found = self._both_ways(words)
-        if self.signature == "statistical-core":
+        if self._model == "statistical-core":
             found = self._without_inserted(words, found)
         links = [_symmetrise(*ways) for ways in found]
         together = Counter(
@@ -56,7 +56,7 @@ class StatisticalAligner:
         ]
 
     def _keys(self, text: Side, languages: Languages, side: int) -> list[str]:
-        plain = self.signature == "statistical"
+        plain = self._model == "statistical"
         words = (text.form(token) if plain else token.lemma for token in text.tokens)
         return ["".join(languages[side].fold(word).split()) or "_" for word in words]
 

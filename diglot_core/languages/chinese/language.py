@@ -10,6 +10,7 @@ from opencc import OpenCC
 from diglot_core.languages.base import INVISIBLE, Analysis, WordPart
 from diglot_core.languages.chinese import pinyin
 from diglot_core.languages.chinese.compounds import cuts, halves
+from diglot_core.languages.chinese.segmenter import is_foreign_name, segment
 from diglot_core.languages.sentence_ends import split_chinese
 from diglot_core.languages.unspaced import Unspaced
 from diglot_core.model.pairs import Side, Span, Token
@@ -27,11 +28,8 @@ _POS = {
     "b": "ADJ", "z": "ADJ", "zg": "ADV", "d": "ADV", "m": "NUM", "q": "NOUN", "r": "PRON",
     "p": "ADP", "c": "CCONJ", "u": "PART", "y": "PART", "k": "PART", "e": "INTJ", "o": "INTJ",
 }  # fmt: skip
-
-# jieba's guess at a foreign name often includes a neighbouring function word.
-_NAME = regex.compile(
-    "([对同和跟与给把被让使叫请为像向朝从在是看问见到]?)(.+?)([说道问的是在也就]*)"
-)
+_PLACE_WORDS = frozenset("市州县省区镇村街路河湖山岛人语队")
+"""After a name, these say what it names."""
 
 
 @cache
@@ -79,6 +77,45 @@ class Chinese(Unspaced):
         is_wrapped = any(token.pos in ("PART", "ADP") or token.lemma in "地得过" for token in edges)
         return super().can_be_phrase(tokens) and not is_wrapped and edges[0].lemma != edges[1].lemma
 
+    def is_name(self, token: Token) -> bool:
+        return token.lemma.istitle() or is_foreign_name(token.lemma, token.grammar)
+
+    def can_be_name(self, tokens: Sequence[Token]) -> bool:
+        is_loose = any(len(token.lemma) == 1 or self.is_name(token) for token in tokens)
+        return (
+            is_loose
+            and tokens[-1].lemma not in _PLACE_WORDS
+            and all(
+                _HAN_RUN.fullmatch(token.lemma) and (len(token.lemma) == 1 or token.pos == "PROPN")
+                for token in tokens
+            )
+        )
+
+    def can_be_compound(self, tokens: Sequence[Token]) -> bool:
+        return (
+            len(tokens) == 2
+            and tokens[-1].pos != "ADJ"
+            and all(
+                token.pos in ("NOUN", "PROPN", "ADJ") and not self.is_name(token)
+                for token in tokens
+            )
+        )
+
+    def ends_in_a(self, token: Token) -> bool:
+        return ("".join(self.syllables([token], 0)) or token.lemma).endswith(tuple("aāáǎà"))
+
+    def recut(self, side: Side, number: int) -> tuple[Token, Token] | None:
+        before, token = side.tokens[max(number - 1, 0)], side.tokens[number]
+        rest, word = before.lemma[:-1], before.lemma[-1] + token.lemma
+        is_plain = rest and len(token.lemma) == 1 and token.end - before.start == len(rest + word)
+        if not (is_plain and rjieba.has_word(word) and rjieba.has_word(rest)):
+            return None
+        first, second = self.readings(rest)[0], self.readings(word)[0]
+        return (
+            Token(before.start, before.end - 1, rest, first.pos, first.grammar),
+            Token(before.end - 1, token.end, word, second.pos, second.grammar),
+        )
+
     def parts(self, side: Side, token: Token) -> list[WordPart]:
         word, places = token.lemma, _places(side, token)
         if token.grammar == "i" or not 1 < len(places) <= _LONGEST_COMPOUND:
@@ -125,7 +162,7 @@ def _han_tokens(run: regex.Match[str], *, traditional: bool) -> Iterator[Token]:
     characters = list(_HAN.finditer(run.string, *run.span()))
     simplified = _simplify("".join(found[0] for found in characters), traditional=traditional)
     at = 0
-    for word, tag in _segment(simplified):
+    for word, tag in segment(simplified):
         start, end = characters[at].start(), characters[at + len(word) - 1].end()
         yield Token(start, end, word, _pos(tag), tag)
         at += len(word)
@@ -133,18 +170,6 @@ def _han_tokens(run: regex.Match[str], *, traditional: bool) -> Iterator[Token]:
 
 def _pos(tag: str) -> str:
     return _POS.get(tag) or _POS.get(tag[0], "X")
-
-
-def _segment(run: str) -> Iterator[tuple[str, str]]:
-    """Segments with jieba. Its guesses at unknown words are kept only for names."""
-    for word, tag in rjieba.tag(run):
-        if rjieba.has_word(word) or len(word) == 1:
-            yield word, tag
-        elif tag.startswith(("nr", "ns", "nz")) and (found := _NAME.fullmatch(word)):
-            before, name, after = found.groups()
-            yield from (*rjieba.tag(before), (name, tag), *rjieba.tag(after, False))
-        else:
-            yield from rjieba.tag(word, False)
 
 
 def _places(side: Side, token: Token) -> Sequence[int]:

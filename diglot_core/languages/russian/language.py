@@ -9,6 +9,7 @@ from pymorphy3 import MorphAnalyzer
 from pymorphy3.analyzer import Parse
 
 from diglot_core.languages.base import Analysis, Language
+from diglot_core.languages.russian.names import nominatives
 from diglot_core.languages.sentence_ends import split_russian
 from diglot_core.model.pairs import Side, Span, Token
 
@@ -24,6 +25,9 @@ _POS = {
 _COORDINATING = frozenset({"и", "а", "но", "или", "либо", "да", "ни", "зато", "однако", "тоже"})
 _USUAL_LEMMAS = {"деньга": "деньги", "его": "он", "её": "она", "их": "они"}
 """Where the analyser's lemma is not the one that a dictionary would list."""
+_PATRONYMIC = regex.compile("(.+[иы]ч)(?:[ауе]|[ео]м)?|(.+[вчш]н)(?:[аыеу]|ой)")
+_ADJECTIVE = regex.compile("(?:[сц]кий|ный)$")
+_INFLECTED = regex.compile("(?:[аеиоуыэюяйв]|сь|[аеиоы][мх])$")
 _UNLIKELY = 0.02
 """The factor on a reading's weight when spelling or grammar speaks against it."""
 
@@ -47,10 +51,15 @@ class Russian(Language):
         return super().plain(_STRESS.sub("", unicodedata.normalize("NFD", form)))
 
     def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Analysis]:
-        readings, capital = self.readings(forms[number]), forms[number][0].isupper()
+        form = forms[number]
+        capital = form[0].isupper()
+        readings: Sequence[Analysis] = self.readings(form)
         before = self.readings(forms[number - 1])[0] if number else None
-        if capital and not _opens_sentence(before) and not is_known(self.plain(forms[number])):
-            readings = tuple(map(_as_name, readings))
+        if capital and _CYRILLIC.search(form) and not is_known(self.plain(form)):
+            is_name = readings[0].pos == "PROPN" or not _opens_sentence(before)
+            readings = (is_name and self.name_readings(form)) or readings
+        elif not capital:
+            readings = tuple(map(_in_lower_case, readings))
         if len(readings) == 1:
             return readings
         after = self.readings(forms[number + 1]) if number + 1 < len(forms) else ()
@@ -59,6 +68,43 @@ class Russian(Language):
             for reading in readings
         ]
         return sorted(weighed, key=lambda reading: -reading.weight)
+
+    def name_readings(self, form: str) -> Sequence[Analysis]:
+        word, readings = self.plain(form), self.readings(form)
+        if not (_CYRILLIC.match(word) and word[0].isupper() and len(word) > 1):
+            return ()
+        if is_known(word):
+            if names := [reading for reading in readings if reading.pos == "PROPN"]:
+                return names
+            noun = readings[0]
+            if noun.pos == "NOUN" and "sing" in noun.grammar and not word.isupper():
+                return [noun._replace(lemma=noun.lemma.title(), pos="PROPN")]
+            if noun.pos not in ("NOUN", "VERB"):
+                return ()
+        elif readings[0].pos == "ADJ" and _ADJECTIVE.search(readings[0].lemma):
+            return ()
+        if word.isupper():
+            return [Analysis(word, "PROPN", "NOUN Fixd Abbr")]
+        # The analyser's guess counts only if it is one that the ending allows.
+        guesses = {self.fold(r.lemma): r for r in reversed(readings) if r.pos in ("NOUN", "PROPN")}
+        names = []
+        for lemma, odds in nominatives(word).items():
+            guess = guesses.get(self.fold(lemma), Analysis(lemma, "", "NOUN", 0))
+            names.append(Analysis(lemma, "PROPN", guess.grammar, odds * (1 + 2 * guess.weight)))
+        return sorted(names, key=lambda reading: -reading.weight)
+
+    def ends_in_a(self, token: Token) -> bool:
+        return token.lemma.endswith(("а", "я"))
+
+    def headwords(self, query: Side, token: Token) -> dict[str, float]:
+        """Adds the guesses that the indexer may have made at a name's nominative."""
+        form = self.plain(query.form(token))
+        guesses = (
+            self.name_readings(form.capitalize()) if form.istitle() or not is_known(form) else ()
+        )
+        return {self.headword(guess.lemma): 0.0 for guess in guesses} | super().headwords(
+            query, token
+        )
 
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
         words = [self.spelling(side.form(token)) for token in tokens]
@@ -76,6 +122,14 @@ class Russian(Language):
 
     def _fold(self, text: str) -> str:
         return super()._fold(text).replace("ё", "е")
+
+    def _headword(self, lemma: str) -> str:
+        """Роза is kept apart from роза, and нёбо from небо."""
+        key = self.fold(lemma)
+        if key == lemma or not is_known(key):
+            return key
+        lemmas = {reading.lemma for reading in self.readings(key)}
+        return lemma if {key, lemma} <= lemmas else key
 
     def _token_spans(self, text: str) -> Iterator[Span]:
         """Hyphens divide words, except in those that the dictionary has: кто-то, из-за."""
@@ -95,7 +149,7 @@ class Russian(Language):
             return (Analysis(word, "X"),)
         readings: dict[tuple[str, str], Analysis] = {}
         for parse in _analyser().parse(word.lower()):
-            reading = _reading(parse)
+            reading = _reading(parse, word.lower())
             same = readings.setdefault((reading.lemma, reading.pos), reading._replace(weight=0))
             readings[reading.lemma, reading.pos] = same._replace(
                 weight=same.weight + reading.weight
@@ -103,20 +157,26 @@ class Russian(Language):
         return tuple(sorted(readings.values(), key=lambda reading: -reading.weight))
 
 
-def _reading(parse: Parse) -> Analysis:
+def _reading(parse: Parse, form: str) -> Analysis:
     tags, lemma, weight = parse.tag.grammemes, parse.normal_form, parse.score
     pos = _POS.get(parse.tag.POS, "X")
+    if not is_known(form):
+        lemma = lemma if "ё" in form else lemma.replace("ё", "е")
+        if _is_bare_stem(tags, form):
+            noun = (form.title(), "PROPN") if tags & _NAMES else (form, "NOUN")
+            return Analysis(*noun, "NOUN sing nomn", weight)
+    elif "ё" in lemma and "ё" not in form and _has_twin_without_yo(lemma, form):
+        weight *= _UNLIKELY
     if "Abbr" in tags or "Init" in tags:
         lemma = parse.word
+    elif tags & {"Patr", "Surn"}:
+        lemma = _personal_name(parse, lemma)
     elif lemma.endswith(("ие", "ье")) and pos == "NOUN":
-        # The dictionary files счастье and счастие together; the form shows which was written.
-        written = parse.word[len(lemma) - 2 : len(lemma) - 1]
-        if written in ("и", "ь") and not parse.word.endswith("ий"):
-            spelled = f"{lemma[:-2]}{written}е"
-            lemma = spelled if is_known(spelled) else lemma
+        lemma = _as_spelled(lemma, parse.word)
     lemma = _USUAL_LEMMAS.get(lemma, lemma)
     if pos == "NOUN" and tags & _NAMES:
         pos, lemma = "PROPN", lemma.upper() if "Abbr" in tags else lemma.title()
+        weight *= _UNLIKELY if "plur" in tags and "Pltm" not in tags else 1
     elif pos == "ADJ" and "Apro" in tags:
         pos = "DET"
     elif pos == "CCONJ" and lemma not in _COORDINATING:
@@ -128,9 +188,40 @@ def _opens_sentence(before: Analysis | None) -> bool:
     return before is None or (before.pos == "PUNCT" and before.lemma != ",")
 
 
-def _as_name(reading: Analysis) -> Analysis:
-    is_guess = reading.pos == "NOUN"
-    return reading._replace(lemma=reading.lemma.title(), pos="PROPN") if is_guess else reading
+def _as_spelled(lemma: str, form: str) -> str:
+    """The dictionary files счастье and счастие together; the form shows which was written."""
+    written = form[len(lemma) - 2 : len(lemma) - 1]
+    spelled = f"{lemma[:-2]}{written}е"
+    return (
+        spelled
+        if written in ("и", "ь") and not form.endswith("ий") and is_known(spelled)
+        else lemma
+    )
+
+
+def _is_bare_stem(tags: frozenset[str], form: str) -> bool:
+    """Whether a guess takes what is probably a nominative for a rarer form without an ending."""
+    is_rare = "impr" in tags or {"NOUN", "plur", "gent"} <= tags
+    return is_rare and not _INFLECTED.search(form)
+
+
+def _has_twin_without_yo(lemma: str, form: str) -> bool:
+    return lemma.replace("ё", "е") in _analyser().normal_forms(form)
+
+
+def _personal_name(parse: Parse, lemma: str) -> str:
+    """The dictionary files a woman's patronymic or surname under the man's."""
+    if "Patr" in parse.tag and (found := _PATRONYMIC.fullmatch(parse.word)):
+        return found[1] or f"{found[2]}а"
+    own = parse.inflect({"nomn", "sing", "femn"}) if "femn" in parse.tag else None
+    return str(own.word) if own else lemma
+
+
+def _in_lower_case(reading: Analysis) -> Analysis:
+    """An unknown word without a capital is no name, whatever its ending suggests."""
+    if reading.pos != "PROPN" or is_known(reading.lemma):
+        return reading
+    return reading._replace(lemma=reading.lemma.lower(), pos="NOUN")
 
 
 def _fit(

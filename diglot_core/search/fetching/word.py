@@ -38,11 +38,11 @@ class WordFetcher:
     def __init__(self, scope: SearchScope, query: Side, token: Token) -> None:
         self._scope, self._token, language = scope, token, scope.language
         self._engine = scope.corpus.engine
-        self._form = clip(language.fold(query.form(token)))
+        self._form = clip(language.headword(query.form(token)))
         self._candidates = {clip(h): w for h, w in language.headwords(query, token).items()}
         choices = () if language.spaced else language.unit_choices(query)
         self._characters = [sorted(map(fields.unit_term, keys)) for keys in choices]
-        self._picked = clip(language.fold(scope.search.headword.strip()))
+        self._picked = clip(language.headword(scope.search.headword.strip()))
         asked = {*self._candidates, as_written(self._form), *filter(None, [self._picked])}
         self._stats = TermStatsReader(self._engine, scope.side, asked)
 
@@ -108,7 +108,7 @@ class WordFetcher:
     def _spelled(self, headword: str) -> str:
         """How to show a folded headword that the corpus's text does not have."""
         lemma = self._token.lemma
-        return lemma if self._scope.language.fold(lemma) == headword else headword
+        return lemma if self._scope.language.headword(lemma) == headword else headword
 
     def _word(self, attested: AttestedForms) -> WordPattern:
         meant = [self._picked] if self._picked else attested.meant(self._candidates, self._form)

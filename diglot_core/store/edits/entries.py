@@ -64,7 +64,7 @@ def key_of(language: Language, word: str) -> str:
 
 
 def topic_of(language: Language, headword: str) -> str:
-    return f"{language.tag} {key_of(language, headword)}"
+    return f"{language.tag} {clip(language.headword(headword.strip()))}"
 
 
 class EntryEdits:

@@ -32,6 +32,8 @@ class EditKind(StrEnum):
     SETTING = "setting"
     DROPPED = "dropped"
     """An edit that a restore cancelled, kept so that its author can redo it."""
+    OUTDATED = "outdated"
+    """Names an edit of a headword or translation that a realignment left without examples."""
 
 
 ENTRY_KINDS = EditKind.VERDICT, EditKind.SPELLING, EditKind.NOTE, EditKind.PIN, EditKind.SCORE

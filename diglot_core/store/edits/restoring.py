@@ -15,7 +15,13 @@ from diglot_core.store.edits.rows import NamedPair, Replacement, find_pairs
 from diglot_core.store.edits.transfer import hide_copies
 from diglot_core.store.schema import edits, pairs, published_pairs
 
-_NOT_REDONE = EditKind.CLOSING, EditKind.SETTING, EditKind.COPIED, EditKind.DROPPED
+_NOT_REDONE = (
+    EditKind.CLOSING,
+    EditKind.SETTING,
+    EditKind.COPIED,
+    EditKind.DROPPED,
+    EditKind.OUTDATED,
+)
 _Hidden = tuple[Edit, NamedPair, list[NamedPair]]
 
 

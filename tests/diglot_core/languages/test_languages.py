@@ -8,10 +8,11 @@ from diglot_core.languages import language
 from diglot_core.languages.base import is_word
 
 PIECES = [*"дом ёй茶著們𠮷⼀。，-!'aZ１3.\r\n\t\u200b\u00ad\u0301\ufe0f→_|½™", "кто-то", "图书馆"]
+PIECES += ["l", "n't", "-il", "aujourd' ", "走到", "瓦列"]
 texts = st.one_of(st.lists(st.sampled_from(PIECES)).map("".join), st.text(max_size=30))
 
 
-@pytest.mark.parametrize("tag", ["ru", "zh", "en", "xx"])
+@pytest.mark.parametrize("tag", ["ru", "zh", "en", "fr", "xx"])
 @given(text=texts)
 def test_tokens_are_in_order_and_cover_every_letter(tag, text):
     side = language(tag).analyse(text)
@@ -34,6 +35,24 @@ def test_tokens_are_in_order_and_cover_every_letter(tag, text):
         ("zh", "她笑著讀名著", "她 笑 着 读 名著"),
         ("zh", "显著的窗\r\n户", "显著 的 窗户"),
         ("en", "The keys were lost", "the key be lose"),
+        ("ru", "Звёзды неба", "звезда небо"),
+        (
+            "ru",
+            "Пришли Анна Федоровна и Иван Савельевич",
+            "прийти Анна Фёдоровна и Иван Савельевич",
+        ),
+        ("ru", "Мы едем в Сиань со Швондером", "мы ехать в Сиань с Швондер"),
+        ("ru", "Он любит мирандоль и лопинавир", "он любить мирандоль и лопинавир"),
+        ("zh", "他大声地大喊", "他 大声 地 大喊"),
+        ("zh", "供沃兰德使用", "供 沃兰德 使用"),
+        ("zh", "瓦列奴哈对彼拉多说", "瓦列奴哈 对 彼拉多 说"),
+        ("zh", "他走到门口又走过来", "他 走到 门口 又 走过来"),
+        ("en", "I'm sure they don't and can’t", "I be sure they do not and can not"),
+        ("en", "a well-known 'word'", "a well-known ' word '"),
+        ("fr", "Aujourd'hui il s'endort peut-être", "aujourd'hui il se endormir peut-être"),
+        ("fr", "m’a-t-il vu aujourd' hui d' ici", "me avoir - il voir aujourd'hui de ici"),
+        ("it", "un po' d'acqua", "uno poco di acqua"),
+        ("de", "wie geht's der Everest-Expedition", "wie gehen es der Everest - Expedition"),
     ],
 )
 def test_lemmas(tag, text, lemmas):
