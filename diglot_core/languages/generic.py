@@ -29,6 +29,12 @@ class Generic(Language):
     def plain(self, form: str) -> str:
         return super().plain(form).replace("’", "'").replace("' ", "'")
 
+    def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Analysis]:
+        """In German, letter case settles the lemma, except at the start of a sentence."""
+        readings = self.readings(forms[number])
+        is_inside = number and forms[number - 1].isalpha() and not forms[number].isupper()
+        return readings[:1] if self._code == "de" and is_inside else readings
+
     def rare_readings(self, form: str) -> Sequence[Analysis]:
         """simplemma knows one lemma for a form, which may also be a word itself: été, saw."""
         lemmas = {self.fold(reading.lemma) for reading in self.readings(form)}
@@ -76,6 +82,8 @@ class Generic(Language):
             return super()._word_readings(word)
         if usual := _USUAL_LEMMAS.get(code, {}).get(word.lower()):
             return (Analysis(usual, "X"),)
+        if "-" in word and code != "de" and not self._is_known(word):
+            word = word.lower()  # simplemma would keep the capital of Peut-être
         # Letter case can change the lemma (Essen, essen), and a query may come in any case.
         spellings = word, word.lower(), word.capitalize()
         lemmas: dict[str, Analysis] = {}

@@ -17,7 +17,7 @@ _SAME_NAME = 0.6
 _SAME_LAST_SOUND, _SAME_PART_OF_SPEECH = 1.5, 2.0
 """Bonuses, in the units of a reading's log weight."""
 _TELLING = "NOUN", "VERB"
-_RULED_OUT = 0.2
+_RULED_OUT = 0.1
 """A reading that is this much less similar to the translation is not kept as an alternative."""
 
 

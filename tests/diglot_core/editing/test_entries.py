@@ -160,7 +160,7 @@ def test_a_verdict_changes_the_page_that_it_was_given_on(small):
     publish(small, [linked(*row) for row in rows], "wine")
     bottle = linked("Бутылка вина.", "一瓶 酒。", (1, 1))
     publish(small, [bottle], "bottle")
-    link(small, id_of(small, "Бутылка вина."), *marks_of(bottle), lemmas=[Lemma(0, 8, "вино")])
+    small.index.catch_up()
     fault = id_of(small, "Это моя вина.")
     link(small, fault, *marks_of(linked(*rows[0])), lemmas=[Lemma(0, 8, "вина")])
     assert (search(small, "вина").entry, set(entry(small, "вина"))) == ("вина", {"错", "酒"})
