@@ -28,7 +28,7 @@ def listing_outdated_edits(corpus: Corpus) -> Iterator[None]:
 
 
 def _entry_edits(corpus: Corpus) -> dict[_Subject, Edit]:
-    found = {}
+    found: dict[_Subject, Edit] = {}
     for topic, entry in corpus.curations.refreshed().by_topic.items():
         found |= {(topic, key): edit for key in entry.rulings if (edit := entry.source_of(key))}
         for edit in entry.edits.values():
