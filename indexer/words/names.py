@@ -34,12 +34,21 @@ def _names(pair: Pair, side: int, language: Language) -> Iterator[tuple[range, L
             and len(run) == len(links) > 1
             and language.can_be_name(pair.sides[side].tokens[run.start : run.stop])
             and all(k.probability >= STRONG_PROBABILITY and not k.parts[1 - side] for k in links)
-            and [link for link in pair.links if link.end(side) in run] == links
+            and all(_is_own(link, pair, side) for link in links)
         ):
             first, probability = links[0], round(fmean(link.probability for link in links), 3)
             similarity = first.phrases[side] or 0
             whole = moved(first, side, run.start)
             yield run, replace(whole, probability=probability, similarity=similarity, tag=first.tag)
+
+
+def _is_own(link: Link, pair: Pair, side: int) -> bool:
+    """Whether a piece has no other link, except a weaker one to another name."""
+    rivals = (k for k in pair.links if k.end(side) == link.end(side) and k is not link)
+    others = pair.sides[1 - side].tokens
+    return all(
+        others[k.end(1 - side)].pos == "PROPN" and k.probability < link.probability for k in rivals
+    )
 
 
 def _joined(pair: Pair, side: int, run: range, whole: Link, language: Language) -> Pair:

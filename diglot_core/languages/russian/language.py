@@ -240,8 +240,13 @@ def _fit(
     if reading.pos in ("ADJ", "DET") and tags & _CASES and after:
         fit *= 3 if after[0].pos in ("NOUN", "PROPN") else 0.5
     if before and before.pos in ("ADJ", "DET") and reading.pos == "NOUN":
-        fit *= 3
+        fit *= 20 if before.pos == "ADJ" and _agree(before, reading) else 3
     return fit
+
+
+def _agree(adjective: Analysis, noun: Analysis) -> bool:
+    shared = set(adjective.grammar.split()) & set(noun.grammar.split())
+    return "ADJF" in adjective.grammar and bool(shared & {"masc", "femn", "neut"})
 
 
 def _nominative(adjectives: Sequence[str], noun: Token) -> list[str]:

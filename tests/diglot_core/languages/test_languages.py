@@ -35,6 +35,7 @@ def test_tokens_are_in_order_and_cover_every_letter(tag, text):
         ("zh", "她笑著讀名著", "她 笑 着 读 名著"),
         ("zh", "显著的窗\r\n户", "显著 的 窗户"),
         ("en", "The keys were lost", "the key be lose"),
+        ("ru", "Он берет серый берет", "он брать серый берет"),
         ("ru", "Звёзды неба", "звезда небо"),
         (
             "ru",
