@@ -17,7 +17,7 @@ from diglot.cli.console import counted, note, one_line, write_json
 from diglot.cli.group import main
 from diglot_core.concordance.lines import centres
 from diglot_core.model.pairs import Tier
-from diglot_core.model.schemas import Hit, Neighbour, Passage, Results, Search
+from diglot_core.model.schemas import Hit, Neighbour, Passage, Results, Search, SetPhrase
 
 _POSSIBLE_SHOWN = 15
 _MARGIN = 34
@@ -90,6 +90,10 @@ def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:
     if changes := results.changes:
         counts = f"kept {changes.kept}, replaced {changes.replaced}, unlinked {changes.dropped}"
         click.echo(f"  in {results.side}: {counts}")
+    if (places := results.places) and places.compounds:
+        click.echo(f"  its own: {places.own}, inside longer words: {places.compounds}")
+    if results.context_phrase:
+        click.echo(one_line(f"  in your sentence: {_phrase(results.context_phrase)}"))
     if not results.exact:
         note("Only the best pairs were checked or sorted. --export writes them all.")
     for tier, most in (Tier.SURE, None), (Tier.POSSIBLE, _POSSIBLE_SHOWN):
@@ -98,12 +102,18 @@ def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:
         if listed:
             more = f", and {len(listed) - most} more" if most and len(listed) > most else ""
             click.echo(one_line(f"  {tier}: {', '.join(listed[:most])}{more}"))
+    if results.phrases:
+        click.echo(one_line(f"  phrases: {'; '.join(map(_phrase, results.phrases))}"))
     for hit in results.hits:
         tier_name = "no link found" if hit.tier == Tier.UNLINKED else hit.tier
         click.echo("\n" + click.style(f"{tier_name} · {one_line(hit.document.title)}", dim=True))
         print_hit(hit)
     if results.next:
         click.echo(f"\nNext page: --cursor {results.next}")
+
+
+def _phrase(phrase: SetPhrase) -> str:
+    return f"{phrase.text} {phrase.count} ({', '.join(phrase.translations)})"
 
 
 def _graded(word: str, level: str | None) -> str:

@@ -10,6 +10,7 @@ from msgspec import Raw, Struct, json
 
 from diglot_core.index import fields
 from diglot_core.index.attributes import token_terms
+from diglot_core.index.combinations import compound_terms, government_terms, phrase_terms
 from diglot_core.index.engines.base import GRADE_SHIFT, RANK, IndexDocument
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import (
@@ -47,6 +48,7 @@ class _WordTerms(Struct, eq=False, gc=False):
     endings: bytes = b""
     sound: bytes | None = b""
     """None if it depends on the neighbours."""
+    compounds: bytes = b""
 
 
 class IndexDocumentBuilder:
@@ -94,7 +96,10 @@ class IndexDocumentBuilder:
         marked = [fields.TRANSLATED + term.headword for term in terms]
         marked += [fields.inside(part.headword) for part in parts]
         distinct, sounds = set(known), self._sounds(view, known, parts)
+        phrases = [_items(phrase_terms(view))] if view.language.spaced else []
         return {
+            fields.PHRASES[side]: _list(phrases or [w.compounds for w in distinct]),
+            fields.GOVERNMENT[side]: government_terms(view),
             fields.TOKENS[side]: Raw(b'"%b"' % b" ".join([w.attributes for w in distinct])),
             fields.WORDS[side]: _list([_items(marked), *[w.words for w in distinct]]),
             fields.FORMS[side]: _list([w.forms for w in distinct]),
@@ -145,8 +150,9 @@ def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]
     described = fields.ARROW.join((clip(language.spelling(form)), clip(lemma), pos))
     forms = [fields.prefix(headword) + described for headword in headwords]
     sound = None if language.sounds_vary(lemma) else _sound((lemma, language.syllables([token], 0)))
+    compounds = _items(compound_terms(form, token, language))
     return _WordTerms(
-        attributes, headwords, _items(headwords), _items(forms), _items(endings), sound
+        attributes, headwords, _items(headwords), _items(forms), _items(endings), sound, compounds
     )
 
 

@@ -20,6 +20,10 @@ ENDINGS = "endings0", "endings1"
 """Forms and headwords spelled backwards, to find a word whose beginning was mistyped."""
 SOUNDS = "sounds0", "sounds1"
 """toneless pinyin→lemma→pinyin"""
+PHRASES = "phrases0", "phrases1"
+"""A PhraseTerm or, in a script without spaces, character→a word that holds it."""
+GOVERNMENT = "government0", "government1"
+"""verb→preposition→case"""
 TEXT = "text0", "text1"
 """Lemmas, Chinese characters or Tibetan syllables in order, for phrase queries."""
 LINKED_TEXT = "linked_text0", "linked_text1"
@@ -35,7 +39,10 @@ EASE = "ease0", "ease1"
 
 SCHEMA = IndexSchema(
     version=f"v{VERSION}",
-    counted=(*WORDS, *TRANSLATIONS, *FORMS, *ENDINGS, *SOUNDS, *SIZES, DOCUMENT, MARKS),
+    counted=(
+        *(*WORDS, *TRANSLATIONS, *FORMS, *ENDINGS, *SOUNDS, *PHRASES, *GOVERNMENT, *SIZES),
+        *(DOCUMENT, MARKS),
+    ),
     unordered=TOKENS,
     ordered=(*TEXT, *LINKED_TEXT),
     ranks=(RANK, *EASE),

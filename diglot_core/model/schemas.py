@@ -76,6 +76,10 @@ class Search(Parameters, frozen=True):
         Literal["", "kept", "replaced", "dropped"],
         Meta(description="In one language: only where the word was kept, replaced or dropped."),
     ] = ""
+    place: Annotated[
+        Literal["", "own", "compounds"],
+        Meta(description="For a Chinese or Tibetan word: only its own uses, or only the others."),
+    ] = ""
 
 
 class Translation(Struct, frozen=True):
@@ -147,6 +151,33 @@ class Changes(Struct, frozen=True):
     dropped: Annotated[int, Meta(description="No link found. On the simple side: added.")]
 
 
+class SetPhrase(Struct, frozen=True):
+    text: str
+    count: Annotated[int, Meta(description="Pairs: the total of a search for it, unfiltered.")]
+    translations: list[str]
+
+
+class Places(Struct, frozen=True):
+    """Pairs: the totals that `place=` gives. No pair is in both."""
+
+    own: int
+    compounds: Annotated[int, Meta(description="It is only inside longer words.")]
+
+
+class Government(Struct, frozen=True):
+    preposition: Annotated[str, Meta(description="Empty for a bare case.")]
+    case: str
+
+
+class WordGrammar(Struct, frozen=True):
+    gender: Literal["", "masculine", "feminine", "neuter", "common", "plural"] = ""
+    aspect: Literal["", "imperfective", "perfective", "both"] = ""
+    partner: Annotated[str, Meta(description="The verb of the other aspect, if it occurs.")] = ""
+    governs: Annotated[list[Government], Meta(description="What often follows a verb.")] = []
+    is_grammar_word: Annotated[bool, Meta(description="It often has no translation.")] = False
+    goes_with: Annotated[list[str], Meta(description="A grammar word with usual neighbours.")] = []
+
+
 class Results(Struct, frozen=True):
     total: Annotated[int, Meta(description="Pairs.")]
     exact: Annotated[bool, Meta(description="False if only the best candidates were checked.")]
@@ -170,3 +201,12 @@ class Results(Struct, frozen=True):
         dict[str, str], Meta(description="Of the headwords that the corpus's level list has.")
     ] = {}
     changes: Annotated[Changes | None, Meta(description="For a word, in one language.")] = None
+    phrases: Annotated[
+        list[SetPhrase],
+        Meta(description="Set phrases or compounds with the word, commonest first."),
+    ] = []
+    context_phrase: Annotated[
+        SetPhrase | None, Meta(description="The one that the word is part of in `context`.")
+    ] = None
+    places: Annotated[Places | None, Meta(description="For a Chinese or Tibetan word.")] = None
+    grammar: WordGrammar = WordGrammar()

@@ -90,15 +90,17 @@ class Conditions:
     documents: Query | None = None
     extra_words: tuple[ExtraWord, ...] = ()
     link: LinkTest | None = None
+    place: Query | None = None
+    """The pairs in which the word stands on its own, or else the others."""
 
     def __bool__(self) -> bool:
-        return bool(self.documents or self.extra_words or self.link)
+        return bool(self.documents or self.extra_words or self.link or self.place)
 
     @property
     def queries(self) -> tuple[Query, ...]:
         """The conditions that the index can check, apart from those on links."""
         candidates = tuple(extra.pattern.candidates for extra in self.extra_words)
-        return (self.documents, *candidates) if self.documents else candidates
+        return (*filter(None, (self.documents, self.place)), *candidates)
 
     @cached_property
     def unchecked(self) -> list[ExtraWord]:

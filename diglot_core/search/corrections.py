@@ -41,7 +41,7 @@ class Corrections(Struct, frozen=True):
 
 def is_unknown(search: Search, results: Results) -> bool:
     """Whether nothing was found for lack of the word itself."""
-    is_filtered = search.change or any(getattr(search, name) for name in FILTERS)
+    is_filtered = any(getattr(search, name) for name in ("change", "place", *FILTERS))
     return results.is_plain and not (results.total or results.translations or is_filtered)
 
 

@@ -10,8 +10,11 @@ from typing import NamedTuple
 from msgspec import structs
 
 from diglot_core.corpus import Corpus
+from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest
+from diglot_core.index.engines.query import AllOf, Query, Terms
 from diglot_core.languages import Language
+from diglot_core.languages.base import clip
 from diglot_core.languages.sides import possible_sides
 from diglot_core.model.errors import QueryError
 from diglot_core.model.schemas import Search
@@ -53,12 +56,24 @@ class Plan(NamedTuple):
         is_word = self.is_plain and isinstance(self.fetcher, WordFetcher)
         return is_word and self.scope.is_one_language
 
+    @property
+    def counts_places(self) -> bool:
+        """Whether it is one word that is also found inside longer ones."""
+        is_word = self.is_plain and isinstance(self.fetcher, WordFetcher)
+        return is_word and not self.scope.language.spaced
+
 
 def make_plan(corpus: Corpus, readings: Sequence[ParsedSearch]) -> Plan:
     """Plans the first reading that has candidates."""
     plan, *others = plans = [_plan(corpus, reading) for reading in readings]
     if others:
         plan = next((each for each in plans if _count(corpus, each.fetcher)), plan)
+    if place := plan.scope.search.place:
+        if not plan.counts_places:
+            raise QueryError("`place` needs one word of a language that is written without spaces.")
+        conditions = replace(plan.scope.conditions, place=place_query(plan.scope, place))
+        scope = replace(plan.scope, conditions=conditions)
+        plan = plan._replace(scope=scope, fetcher=text_fetcher(scope, scope.search.q))
     if not (change := plan.scope.search.change):
         return plan
     if not plan.counts_changes:
@@ -76,6 +91,13 @@ def with_change(scope: SearchScope, change: str) -> SearchScope:
         "dropped": LinkTest(None, is_negated=True),
     }[change]
     return replace(scope, conditions=replace(scope.conditions, link=test))
+
+
+def place_query(scope: SearchScope, place: str) -> Query:
+    """A word's own uses include those where it is the translated part of another: 手 in 手里."""
+    words = sorted(map(clip, headwords_typed(scope)))
+    own = Terms(fields.WORDS[scope.side], (*words, *map(fields.inside, words)))
+    return own if place == "own" else AllOf(exceptions=(own,))
 
 
 def headwords_typed(scope: SearchScope) -> set[str]:

@@ -24,6 +24,19 @@ def test_marks_are_code_points_and_text_stays_text(client_of, corpus_of):
     assert texts(get(client, q="茶", swap=1), "//mark") == ["чай", "茶"]
 
 
+def test_the_counts_of_compounds_open_their_pairs(client_of, corpus_of):
+    client = client_of(corpus_of(("Не бей его!", "别打他！"), ("Открой окно.", "打开窗户。")))
+    page = get(client, q="打", context="请打开门。")
+    assert texts(page, "//*[@class='context-phrase']/*")[1:] == ["打开", "открыть"]
+    assert texts(page, "//*[@class='phrases']//li/*") == ["打开", "открыть", "1"]
+    opened = {
+        link.text: texts(html.fromstring(client.get("/search" + href).text), "//mark[1]/..")[::2]
+        for link in get(client, q="打").xpath("//*[contains(@class, 'places')]/a")[1:]
+        for href in [link.get("href").partition("#")[0]]
+    }
+    assert opened == {"The word itself: 1": ["别打他！"], "Inside longer words: 1": ["打开窗户。"]}
+
+
 def test_another_language_pair(client_of, corpus_of):
     client = client_of(
         corpus_of(("Das Haus ist alt.", "La maison est vieille."), langs=("de", "fr"))
