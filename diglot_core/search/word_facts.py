@@ -25,14 +25,17 @@ def with_word_facts(plan: Plan, results: Results) -> Results:
         results,
         phrases=phrases_with(scope, version, headword),
         context_phrase=phrase_in_context(scope, version, headword),
-        places=_count_places(plan) if plan.counts_places else None,
+        places=_count_places(plan, results.total) if plan.counts_places else None,
         grammar=grammar_of(scope, version, results.entry, next(iter(results.parts_of_speech), "")),
     )
 
 
-def _count_places(plan: Plan) -> Places:
-    others = dataclasses.replace(plan.scope.conditions, place=None).queries
-    hits = plan.fetcher.pattern().candidates
-    counts = [AllOf((hits, *others, place_query(plan.scope, p))) for p in Places.__struct_fields__]
+def _count_places(plan: Plan, total: int) -> Places:
+    scope = plan.scope
+    others = dataclasses.replace(scope.conditions, place=None).queries
+    counts = [AllOf((place_query(scope, "own"), *others))]
+    if scope.search.place or scope.wanted_translation:  # then the total is not of all its pairs
+        counts.append(AllOf((plan.fetcher.pattern().candidates, *others)))
     request = EngineRequest(Terms(fields.MARKS, ()), counts=counts)
-    return Places(*plan.scope.corpus.engine.search(request).counts)
+    own, *whole = scope.corpus.engine.search(request).counts
+    return Places(own, max(0, (whole[0] if whole else total) - own))

@@ -30,7 +30,9 @@ def test_the_counts_of_compounds_open_their_pairs(client_of, corpus_of):
     assert texts(page, "//*[@class='context-phrase']/*")[1:] == ["打开", "открыть"]
     assert texts(page, "//*[@class='phrases']//li/*") == ["打开", "открыть", "1"]
     opened = {
-        link.text: texts(html.fromstring(client.get("/search" + href).text), "//mark[1]/..")[::2]
+        link.text: texts(
+            html.fromstring(client.get("/search" + href).text), "//*[@class='pair']/p[1]"
+        )
         for link in get(client, q="打").xpath("//*[contains(@class, 'places')]/a")[1:]
         for href in [link.get("href").partition("#")[0]]
     }

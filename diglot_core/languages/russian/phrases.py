@@ -16,6 +16,7 @@ _PATTERNS = {
     PhraseShape.CONTENT: "p?na?n|npa?n|vp?a?n|vp?s|vb",  # день рождения, иметь в виду
     PhraseShape.FUNCTION: "p?d+n|p[na]|[xd]*x[xd]*|xp[nd]|nxn|xb",  # до свидания, тут же
 }
+_DECLINED = regex.compile("a+[nN]|n(?=[an])")
 _PERSONAL = frozenset({"Name", "Surn", "Patr"})
 _FREE = frozenset({"мой", "твой", "свой", "наш", "ваш", "этот", "который", "какой", "очень", "но"})
 """These go with any word."""
@@ -24,11 +25,18 @@ _FREE = frozenset({"мой", "твой", "свой", "наш", "ваш", "это
 def shape(side: Side, run: range) -> PhraseShape | None:
     """None if no dictionary would list such words together."""
     letters = "".join(map(_letter, side.tokens[run.start : run.stop]))
+    if not (found := _shape_of(letters)):
+        return None
     following = "".join(map(_letter, side.tokens[run.stop : run.stop + 1]))
     if letters.endswith("a") and following in ("a", "n"):  # в прошлом году
         return None
-    if regex.fullmatch("p?na?n", letters) and not _can_be_genitive(side, run[-1]):
+    if letters.lstrip("p") in ("nn", "nan") and not _can_be_genitive(side, run[-1]):
         return None
+    return found
+
+
+@lru_cache(1 << 12)
+def _shape_of(letters: str) -> PhraseShape | None:
     return next((name for name, each in _PATTERNS.items() if regex.fullmatch(each, letters)), None)
 
 
@@ -38,17 +46,22 @@ def _can_be_genitive(side: Side, number: int) -> bool:
 
 
 def _letter(token: Token) -> str:
-    tags = token.grammar.split()
-    if token.lemma in ("себя", "быть"):
-        return "s" if token.lemma == "себя" else "b"
-    if token.pos == "PRON" and token.lemma not in ("что", "всё"):
+    return _letter_of(token.lemma, token.pos, token.grammar)
+
+
+@lru_cache(1 << 15)
+def _letter_of(lemma: str, pos: str, grammar: str) -> str:
+    tags = grammar.split()
+    if lemma in ("себя", "быть"):
+        return "s" if lemma == "себя" else "b"
+    if pos == "PRON" and lemma not in ("что", "всё"):
         return "o"
-    is_number = token.pos in ("NUM", "X") or "Anum" in tags
-    if is_number or token.lemma in _FREE or not _PERSONAL.isdisjoint(tags):
+    is_number = pos in ("NUM", "X") or "Anum" in tags
+    if is_number or lemma in _FREE or not _PERSONAL.isdisjoint(tags):
         return "-"
-    if token.pos == "VERB" and ("PRTF" in tags or "impr" in tags):
+    if pos == "VERB" and ("PRTF" in tags or "impr" in tags):
         return "a" if "PRTF" in tags else "i"
-    return _LETTERS.get(token.pos, "x")
+    return _LETTERS.get(pos, "x")
 
 
 def dictionary_form(language: Language, side: Side, run: range) -> str | None:
@@ -57,7 +70,7 @@ def dictionary_form(language: Language, side: Side, run: range) -> str | None:
     words = [language.spelling(side.form(token)) for token in tokens]
     letters = "".join(map(_letter, tokens))
     # главным образом is an adverb, and has no other case.
-    if words[-1] != "образом" and (found := regex.match("a+[nN]|n(?=[an])", letters)):
+    if words[-1] != "образом" and (found := _DECLINED.match(letters)):
         if not (nominative := _nominative(tuple(words[: found.end()]))):
             return None
         words[: found.end()] = nominative

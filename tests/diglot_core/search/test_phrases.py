@@ -51,6 +51,17 @@ def test_a_set_phrase_is_under_each_of_its_words_and_a_free_one_is_not(corpus, w
     assert search(corpus, ATHLETICS.text).total == ATHLETICS.count
 
 
+def test_a_language_without_a_tagger_has_phrases_too(corpus_of):
+    corpus = corpus_of(
+        ("Die Kartoffel ist heiß.", "La pomme de terre est chaude."),
+        ("Ich schäle die Kartoffel.", "Je pèle la pomme de terre."),
+        ("Er isst eine Kartoffel.", "Il mange une pomme de terre."),
+        ("Wo ist meine Kartoffel?", "Où est ma pomme de terre ?"),
+        langs=("de", "fr"),
+    )
+    assert search(corpus, "pomme").phrases == [SetPhrase("pomme de terre", 4, ["Kartoffel"])]
+
+
 def test_a_chinese_word_lists_its_compounds(corpus):
     phrases = search(corpus, "打").phrases
     assert [(each.text, each.count) for each in phrases] == [
