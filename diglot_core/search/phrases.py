@@ -62,8 +62,12 @@ def phrase_in_context(scope: SearchScope, version: str, headword: str) -> SetPhr
     else:
         words = {t.lemma for t in sentence.tokens if headword in language.fold(t.lemma)}
         # If the word also stands alone there, the reader may well mean that one.
-        is_alone = headword in map(language.fold, words)
-        held = [] if is_alone else _described(scope, headword, sorted(words))
+        if headword in map(language.fold, words):
+            return None
+        # The segmenter may have made a still longer word of it, which the corpus lacks: 打开门.
+        known = _known(scope.corpus, version, scope.side, headword)
+        held = [phrase for phrase in known if any(phrase.text in word for word in words)]
+        held += _described(scope, headword, sorted(words))
     return max(held, key=lambda phrase: (len(phrase.text), phrase.count), default=None)
 
 

@@ -112,7 +112,8 @@ def _of_grammar_word(scope: SearchScope, headword: str, *, is_particle: bool) ->
     if not has_no_usual and untranslated <= _UNTRANSLATED * uses:
         return WordGrammar()
     # It leans on the side where it more often has a word: ли never opens a clause, nor 把 ends one.
-    beside = Counter(filter(None, max(neighbours[1], neighbours[-1], key=len)))
+    leaning = max(neighbours[1], neighbours[-1], key=len)
+    beside = Counter(text for text in leaning if text)
     usual = [text for text, count in commonest_first(beside.items()) if count > 1]
     return WordGrammar(is_grammar_word=True, goes_with=usual[:_NEIGHBOURS])
 
