@@ -5,11 +5,12 @@ from collections import Counter
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from diglot_core.languages import languages
 from diglot_core.model.pairs import Tier
+from diglot_core.model.schemas import MAX_QUERY
 from tests.support import all_hits, marked, search
 from tests.synthetic import LANGS
 
@@ -130,9 +131,11 @@ def test_cql(seeded, pairs, data, side, chosen):
 @few
 @given(rows(0), rows(1))
 def test_cql_on_both_sides(seeded, pairs, here, there):
+    q = f"{here[0]} within zh: {there[0]}"
+    assume(len(q) <= MAX_QUERY)
     having = [s for s in pairs if runs(s.pair.sides[1], there[1])]
     expected = {s.id: runs(s.pair.sides[0], here[1]) for s in having}
-    check(seeded, f"{here[0]} within zh: {there[0]}", expected, mode="cql", side="ru")
+    check(seeded, q, expected, mode="cql", side="ru")
 
 
 @pytest.mark.parametrize(
