@@ -44,12 +44,12 @@ class TranslationStats:
         return spellings.most_common(1)[0][0]
 
     @property
-    def renderings(self) -> list[str]:
+    def renderings(self) -> tuple[str, ...]:
         """The longer words that it was cut out of, commonest first: 走到 and 走来 for 走."""
         words: Counter[str] = Counter()
         for term in sorted(term for term in self.terms if term.whole):
             words[term.whole] += self.terms[term]
-        return [word for word, _ in words.most_common(_MOST_RENDERINGS)]
+        return tuple(word for word, _ in words.most_common(_MOST_RENDERINGS))
 
     @property
     def may_count_twice(self) -> bool:

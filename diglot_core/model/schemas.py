@@ -89,7 +89,7 @@ class Translation(Struct, frozen=True):
     checked: Annotated[bool, Meta(description="An editor has ruled on it.")] = False
     level: Annotated[str, Meta(description="In the corpus's level list, if it is there.")] = ""
     kept: Annotated[bool, Meta(description="In one language: it is the headword itself.")] = False
-    renderings: list[str] = []
+    renderings: tuple[str, ...] = ()
 
 
 class Form(Struct, frozen=True):

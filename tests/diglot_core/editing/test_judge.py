@@ -46,7 +46,7 @@ def test_a_stray_link_can_be_asked_for_and_an_editor_can_list_it(corpus):
 
 
 def test_a_translation_names_the_words_that_it_was_cut_out_of(corpus):
-    assert search(corpus, "ключ").translations[0].renderings == ["钥匙扣"]
+    assert search(corpus, "ключ").translations[0].renderings == ("钥匙扣",)
 
 
 def test_verdicts_retrain_the_judge_for_other_entries(tmp_path):
