@@ -34,6 +34,7 @@ OWN = "own"
 # Probabilities. docs/readers/dictionary.md explains them.
 _SURE_IF_ONCE, _SURE_IF_RECURRING, _SURE_IF_BEST, _STRAY = 0.65, 0.35, 0.2, 0.7
 _SENSE_PAIRS, _SENSE_SHARE, _SENSE_SIMILARITY = 3, 0.075, 45
+_HARMLESS = Clue.CERTAIN | Clue.SHARED | Clue.MARKED
 _MOST_JUDGED = 300
 """Rarer translations than these are possible. Each one that is judged costs two counts."""
 _CACHED_USES = 200_000
@@ -91,12 +92,12 @@ def is_direct(probabilities: Rows, counts: Sequence[int]) -> NDArray[np.bool_]:
 
 
 def _is_second_sense(translation: TranslationStats, total: int) -> bool:
-    """Whether many plain links, of one word to one word, make up for a low similarity.
+    """Whether many plain links, between whole words of one class, make up for a low similarity.
 
     Out of context a word resembles only its main sense: ключ is like 钥匙, and unlike 扳手.
     """
     terms = translation.terms.items()
-    plain = sum(pairs for term, pairs in terms if term.is_strong and term.clues <= Clue.CERTAIN)
+    plain = sum(pairs for term, pairs in terms if term.is_strong and not term.clues & ~_HARMLESS)
     is_common = plain >= max(_SENSE_PAIRS, _SENSE_SHARE * total)
     return is_common and translation.similarity >= _SENSE_SIMILARITY
 

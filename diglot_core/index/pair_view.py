@@ -234,7 +234,8 @@ class PairView:
     def _clues(self, link: Link, together: Sequence[Link] = ()) -> int:
         """Takes the links that make one translation with this one, which are not its rivals."""
         here, there = (link.right, link.left) if self.side else (link.left, link.right)
-        own, other = self.here.tokens[here].pos, self.there.tokens[there].pos
+        own = _word_class(self.here.tokens[here], self.language)
+        other = _word_class(self.there.tokens[there], self.other_language)
         part = link.parts[self.other]
         clues = Clue.CERTAIN if link.probability >= SURE_PROBABILITY else 0
         for rival in self._claims.get(there, ()):
@@ -274,6 +275,11 @@ class PairView:
             else:
                 bounds.append([number, number])
         return [tokens[first : last + 1] for first, last in bounds]
+
+
+def _word_class(token: Token, language: Language) -> str:
+    """The part of speech, with doubtful names as nouns: jieba takes 泉水 for a place."""
+    return "NOUN" if token.pos == "PROPN" and not language.is_name(token) else token.pos
 
 
 def _span(token: Token) -> Span:
