@@ -17,7 +17,7 @@ from diglot.cli.console import counted, note, one_line, write_json
 from diglot.cli.group import main
 from diglot_core.concordance.lines import centres
 from diglot_core.model.pairs import Tier
-from diglot_core.model.schemas import Hit, Neighbour, Passage, Results, Search
+from diglot_core.model.schemas import Hit, Neighbour, Passage, Results, Search, Translation
 
 _POSSIBLE_SHOWN = 15
 _MARGIN = 34
@@ -78,12 +78,14 @@ def search(
     if as_json:
         write_json(results)
         return
-    _print(results, _print_lines if view == "lines" else _print_pair)
+    _print(Search.parse(request), results, _print_lines if view == "lines" else _print_pair)
     if not results.total:
         views.explain_nothing(diglot.corpus, Search.parse(request), results)
 
 
-def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:
+def _print(search: Search, results: Results, print_hit: Callable[[Hit], None]) -> None:
+    from diglot_core.search.entry_reply import senses_shown
+
     found = ("" if results.exact else "at least ") + counted(results.total, "pair")
     headwords = ", ".join(_graded(word, results.levels.get(word)) for word in results.headwords)
     click.echo(f"{click.style(one_line(headwords), bold=True)}: {found}")
@@ -92,18 +94,27 @@ def _print(results: Results, print_hit: Callable[[Hit], None]) -> None:
         click.echo(f"  in {results.side}: {counts}")
     if not results.exact:
         note("Only the best pairs were checked or sorted. --export writes them all.")
-    for tier, most in (Tier.SURE, None), (Tier.POSSIBLE, _POSSIBLE_SHOWN):
-        shown = (t for t in results.translations if t.tier == tier and not (changes and t.kept))
-        listed = [f"{_graded(t.text, t.level)} {t.count}" for t in shown]
-        if listed:
-            more = f", and {len(listed) - most} more" if most and len(listed) > most else ""
-            click.echo(one_line(f"  {tier}: {', '.join(listed[:most])}{more}"))
+    offered = [t for t in results.translations if not (changes and t.kept)]
+    senses = senses_shown(search, offered)
+    if len(senses) > 1 and senses[0][0].sense:
+        numbered = (f"({number}) {_listed(sense)}" for number, sense in enumerate(senses, 1))
+        click.echo(f"  sure: {'; '.join(numbered)}")
+    elif senses:
+        click.echo(f"  sure: {', '.join(map(_listed, senses))}")
+    if possible := [t for t in offered if t.tier == Tier.POSSIBLE]:
+        more = len(possible) - _POSSIBLE_SHOWN
+        ending = f", and {more} more" if more > 0 else ""
+        click.echo(f"  possible: {_listed(possible[:_POSSIBLE_SHOWN])}{ending}")
     for hit in results.hits:
         tier_name = "no link found" if hit.tier == Tier.UNLINKED else hit.tier
         click.echo("\n" + click.style(f"{tier_name} · {one_line(hit.document.title)}", dim=True))
         print_hit(hit)
     if results.next:
         click.echo(f"\nNext page: --cursor {results.next}")
+
+
+def _listed(translations: list[Translation]) -> str:
+    return one_line(", ".join(f"{_graded(t.text, t.level)} {t.count}" for t in translations))
 
 
 def _graded(word: str, level: str | None) -> str:

@@ -85,6 +85,12 @@ class Translation(Struct, frozen=True):
     checked: Annotated[bool, Meta(description="An editor has ruled on it.")] = False
     level: Annotated[str, Meta(description="In the corpus's level list, if it is there.")] = ""
     kept: Annotated[bool, Meta(description="In one language: it is the headword itself.")] = False
+    sense: Annotated[
+        int | None, Meta(description="Shared by translations of one meaning. 1 is the commonest.")
+    ] = None
+    renderings: Annotated[
+        list[str], Meta(description="The full words that a trimmed translation stands for.")
+    ] = []
 
 
 class Form(Struct, frozen=True):
@@ -139,6 +145,11 @@ class Hit(Struct, frozen=True):
     ] = False
 
 
+class SenseExample(Struct, frozen=True):
+    sense: int
+    hit: Hit
+
+
 class Changes(Struct, frozen=True):
     """Pairs: the totals that `change=` gives. A pair that has the word twice may count twice."""
 
@@ -170,3 +181,6 @@ class Results(Struct, frozen=True):
         dict[str, str], Meta(description="Of the headwords that the corpus's level list has.")
     ] = {}
     changes: Annotated[Changes | None, Meta(description="For a word, in one language.")] = None
+    sense_examples: Annotated[
+        list[SenseExample], Meta(description="A short one for each main sense, unless limit is 0.")
+    ] = []

@@ -6,20 +6,26 @@ from msgspec.structs import replace
 
 from diglot_core.dictionary.curated import as_translations
 from diglot_core.dictionary.parts_of_speech import fits_translations
+from diglot_core.dictionary.senses import Senses
 from diglot_core.index.engines.base import EngineRequest
+from diglot_core.languages import Language
 from diglot_core.levels import levels_of
-from diglot_core.model.schemas import Changes, Hit, Neighbour, Results, Translation
+from diglot_core.model.schemas import Changes, Hit, Neighbour, Results, SenseExample, Translation
 from diglot_core.search.fetching import Fetched
 from diglot_core.search.hits import make_hit
 from diglot_core.search.planning import Plan, headwords_typed, text_fetcher, with_change
 from diglot_core.search.ranking import Page
 from diglot_core.search.scope import SearchScope
+from diglot_core.store.edits.entries import key_of
 
 
 def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
     scope, search, language = plan.scope, plan.scope.search, plan.scope.language
     headwords, levels = plan.homophones or fetched.headwords, levels_of(scope.corpus.store.database)
     translations = as_translations(fetched.translations)
+    if plan.is_plain:
+        translations = _with_senses(translations, fetched.senses, scope.target)
+    examples = fetched.examples if plan.is_plain else {}
     graded = {h: levels.name(h, language) for h in headwords if levels.covers(language.tag)}
     hits = [make_hit(scope, pair) for pair in page.pairs]
     return Results(
@@ -43,7 +49,15 @@ def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
         usage=fetched.usage,
         levels={headword: name for headword, name in graded.items() if name},
         changes=_count_changes(scope) if plan.counts_changes else None,
+        sense_examples=[SenseExample(n, make_hit(scope, pair)) for n, pair in examples.items()],
     )
+
+
+def _with_senses(
+    translations: list[Translation], senses: Senses, target: Language
+) -> list[Translation]:
+    numbers = (senses.get(key_of(target, t.text)) for t in translations)
+    return [replace(t, sense=n) if n else t for t, n in zip(translations, numbers, strict=True)]
 
 
 def _annotated(

@@ -1,10 +1,11 @@
 """What every step of one search needs: the corpus, the side, the request and its conditions."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.curated import CuratedEntries
+from diglot_core.dictionary.senses import Senses, group_senses
 from diglot_core.dictionary.translations import TranslationStats, recount
 from diglot_core.index.engines.base import RANK
 from diglot_core.index.fields import EASE, TranslationTerm
@@ -58,6 +59,12 @@ class SearchScope:
     def wants(self, translation: str | None) -> bool:
         """Whether matches with this folded translation are shown."""
         return self.wanted_translation in (None, translation) and self.conditions.lists(translation)
+
+    def senses(self, headwords: Collection[str], listed: Mapping[str, TranslationStats]) -> Senses:
+        """In one language there are none: the words that replace a word all mean what it does."""
+        if self.is_one_language:
+            return {}
+        return group_senses(self.corpus, self.languages, self.side, headwords, listed)
 
     def recount(
         self, listed: Mapping[str, TranslationStats], terms: Mapping[TranslationTerm, int]

@@ -7,9 +7,12 @@ from diglot_core.languages.chinese.typed_pinyin import has_pinyin
 from diglot_core.languages.sides import original_side, possible_sides
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Search, Translation
-from diglot_core.search.entry_reply import EntryReply
+from diglot_core.search.entry_reply import EntryReply, senses_shown
+from portal.pages.passages import ExampleLayout, example
+from portal.preferences import current_preferences
 
 _POSSIBLE_IN_VIEW = 6
+_RENDERINGS_IN_VIEW = 4
 _FOLDED_AT_FIRST = 40
 """Rare translations in the folded list. A function word has thousands."""
 
@@ -21,10 +24,18 @@ class TranslationView(NamedTuple):
     count: int  # type: ignore[assignment]
     percent: int
     pinyin: str
-    back: list[str]
+    renderings: list[str]
     is_chosen: bool
     is_checked: bool
     level: str
+
+
+class SenseView(NamedTuple):
+    sure: list[TranslationView]
+    possible: list[TranslationView]
+    percent: int
+    back: list[str]
+    example: ExampleLayout | None
 
 
 class EntryView(NamedTuple):
@@ -35,10 +46,16 @@ class EntryView(NamedTuple):
     target: str
     """The translations' language tag."""
     has_pinyin: bool
-    sure: list[TranslationView]
+    senses: list[SenseView]
     possible: list[TranslationView]
+    """Those in view that belong to no sense."""
     rare: list[TranslationView]
     unlisted: int
+
+    @property
+    def translations(self) -> list[TranslationView]:
+        grouped = (t for sense in self.senses for t in (*sense.sure, *sense.possible))
+        return [*grouped, *self.possible, *self.rare]
 
 
 def lay_out_entry(
@@ -48,21 +65,36 @@ def lay_out_entry(
     (side,) = possible_sides("", results.side, languages)
     language, target = languages[side], languages[1 - side]
     is_translated = original_side((language.tag, target.tag)) is None
-    back = {gloss.text: [t.text for t in gloss.translations] for gloss in reply.back_translations}
     # In one language, the pairs that keep the word are counted apart.
     offered = [t for t in results.translations if not (t.kept and results.changes)]
     linked = sum(translation.count for translation in offered)
     chosen = target.fold(search.translation.strip())
 
-    def sense(translation: Translation, *, with_pinyin: bool = True) -> TranslationView:
+    def percent_of(count: int) -> int:
+        return max(1, round(100 * count / max(linked, 1)))
+
+    def view(translation: Translation, *, with_pinyin: bool = True) -> TranslationView:
         text, count = translation.text, translation.count
         pinyin = corpus.curations.pinyin_of(text, target) if with_pinyin else ""
-        percent = max(1, round(100 * count / max(linked, 1)))
         is_chosen, is_checked = target.fold(text) == chosen, translation.checked
-        its_back, level = back.get(text, []), translation.level
-        return TranslationView(text, count, percent, pinyin, its_back, is_chosen, is_checked, level)
+        renderings, level = translation.renderings[:_RENDERINGS_IN_VIEW], translation.level
+        return TranslationView(
+            text, count, percent_of(count), pinyin, renderings, is_chosen, is_checked, level
+        )
 
-    sure = [t for t in offered if t.tier == Tier.SURE]
+    def sense_view(words: list[Translation]) -> SenseView:
+        lead = words[0]
+        hit = next((each.hit for each in results.sense_examples if each.sense == lead.sense), None)
+        return SenseView(
+            [view(translation) for translation in words],
+            [view(t) for t in in_view if t.sense and t.sense == lead.sense],
+            percent_of(sum(translation.count for translation in words)),
+            reply.back_translations.get(lead.text, []),
+            example(hit, current_preferences(), brief=True) if hit else None,
+        )
+
+    sure = senses_shown(search, offered)
+    numbers = {words[0].sense for words in sure if words[0].sense}
     possible = [t for t in offered if t.tier != Tier.SURE]
     # One example is too few to stand in view, unless there is little else.
     least = 2 if is_translated and sure and len(possible) > 3 else 1
@@ -79,8 +111,8 @@ def lay_out_entry(
         corpus.curations.pinyin_of(headword, language) if results.is_plain else "",
         target.tag,
         any(map(has_pinyin, languages)),
-        [sense(translation) for translation in sure],
-        [sense(translation) for translation in in_view],
-        [sense(translation, with_pinyin=False) for translation in listed],
+        [sense_view(words) for words in sure],
+        [view(translation) for translation in in_view if translation.sense not in numbers],
+        [view(translation, with_pinyin=False) for translation in listed],
         len(rare) - len(listed),
     )

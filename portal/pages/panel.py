@@ -47,8 +47,7 @@ def prepare_panel(corpus: Corpus, results: Results, entry: EntryView) -> None:
 def _rows(entry: EntryView, curation: EntryEdits) -> list[PanelRow]:
     """The translations on the page, and then those that a verdict took off it."""
     target = language(entry.target)
-    senses = *entry.sure, *entry.possible, *entry.rare
-    listed = {key_of(target, sense.text): (sense.text, sense.count) for sense in senses}
+    listed = {key_of(target, t.text): (t.text, t.count) for t in entry.translations}
     ruled = {key: (r.translation, 0) for key, r in curation.rulings.items() if key not in listed}
     rows = []
     for key, (text, count) in (listed | ruled).items():

@@ -41,11 +41,13 @@ class ExampleLayout(NamedTuple):
     is_trimmed: bool
 
 
-def example(hit: Hit, preferences: Preferences, *, trim: bool = True) -> ExampleLayout:
+def example(
+    hit: Hit, preferences: Preferences, *, trim: bool = True, brief: bool = False
+) -> ExampleLayout:
     # A side with no highlight is trimmed around the same relative position as the match.
     focus = hit.match.spans[0][0] / len(hit.match.text) if hit.match.spans else 0.0
     here, there = [link.match for link in hit.links], [link.translation for link in hit.links]
-    column = partial(_column, focus=focus if trim else None, preferences=preferences)
+    column = partial(_column, focus=focus if trim else None, brief=brief, preferences=preferences)
     first, its_translation = centres(hit)
     match = column(hit.match, "match", here, first)
     translation = column(hit.translation, "translation", there, its_translation)
@@ -60,9 +62,10 @@ def _column(
     centre: Span | None,
     *,
     focus: float | None,
+    brief: bool,
     preferences: Preferences,
 ) -> Column:
-    text, trimmed = passage.text, [] if focus is None else _trimmed(passage, focus)
+    text, trimmed = passage.text, [] if focus is None else _trimmed(passage, focus, brief=brief)
     marks = (
         dict.fromkeys(passage.attached, "attached")
         | dict.fromkeys(passage.also, "also")
@@ -89,12 +92,13 @@ def _column(
     return Column(passage.lang, role, runs, bool(trimmed), middle)
 
 
-def _trimmed(passage: Passage, focus: float) -> list[Span]:
+def _trimmed(passage: Passage, focus: float, *, brief: bool) -> list[Span]:
     place = int(focus * len(passage.text))
     highlights = [*passage.spans, *passage.attached, *passage.also] or [(place, place)]
     if has_wylie(language(passage.lang)):
-        return trimmed_parts(passage.text, highlights, spaced=True, space=TSHEG)
-    return trimmed_parts(passage.text, highlights, spaced=language(passage.lang).spaced)
+        return trimmed_parts(passage.text, highlights, spaced=True, space=TSHEG, brief=brief)
+    spaced = language(passage.lang).spaced
+    return trimmed_parts(passage.text, highlights, spaced=spaced, brief=brief)
 
 
 def _with_tshegs(text: str, spans: Sequence[Span]) -> list[Span]:

@@ -6,13 +6,14 @@ from diglot_core.model.pairs import Span
 
 _MARGIN = {True: 75, False: 24}
 """Characters kept on each side of a highlight, with spaces between words and without."""
+_BRIEF_MARGIN = {True: 28, False: 10}
 
 
 def trimmed_parts(
-    text: str, highlights: Sequence[Span], *, spaced: bool, space: str = " "
+    text: str, highlights: Sequence[Span], *, spaced: bool, space: str = " ", brief: bool = False
 ) -> list[Span]:
     """Returns the spans to hide. A visible `space`, such as the tsheg, stays with its word."""
-    margin = _MARGIN[spaced]
+    margin = (_BRIEF_MARGIN if brief else _MARGIN)[spaced]
     if len(text) <= 3 * margin:
         return []
     parts, shown_to = [], 0

@@ -23,7 +23,7 @@ function cardOnPage() {
     const element = within.querySelector(selector);
     return element ? plainText(element) : "";
   };
-  const senses = [".sense[aria-current]", ".sure .sense", ".senses .sense"]
+  const senses = [".sense[aria-current]", ".sure .term:not(.possible) .sense", ".senses .sense"]
     .map((selector) => [...document.querySelectorAll(selector)])
     .find((found) => found.length) ?? [];
   const gloss = (sense) => `${text("b", sense)} ${text(".pinyin", sense)}`.trim();

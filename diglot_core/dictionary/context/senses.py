@@ -1,4 +1,4 @@
-"""How well each example of a word, and each of its translations, fits a sentence."""
+"""How well each sense of a word, each translation and each example fits a sentence."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -7,23 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diglot_core.dictionary.context.uses import WordUse
-from diglot_core.dictionary.context.vectors import Vectors, unit, vectors_of
+from diglot_core.dictionary.context.vectors import Vectors, related, topical, unit, vectors_of
 from diglot_core.languages import Language
 from diglot_core.store import Store
 
-# Fitted to predict a pair's translation from the other pairs of a corpus.
-_EXAMPLE_WEIGHTS = np.array([7.4, 2.5, 1.3, 1.1, 3.3, 2.0], np.float32)
-_TRANSLATION_WEIGHTS = np.array([0.85, 10.0, 3.0, 16.0], np.float32)
-_POOLING = 0.45
-_SYNONYMS = 0.2
-"""Translations that are on average no further apart than this are one sense."""
-
-
-class ContextEvidence(NamedTuple):
-    examples: Vectors
-    """A row for each example: how close its topic is to the context's, and their shared traits."""
-    translations: Vectors
-    """A row for each translation: its frequency, and three measures of closeness to the context."""
+# Fitted on one corpus's sentences against another's entries, and on benchmarks/context.tsv.
+_EXAMPLE_WEIGHTS = np.array([7.4, 1.8, 0.9, 0.8, 2.3, 1.4], np.float32)
+"""For an example's topic, and then for each of its traits."""
+_POOLED, _NEAREST_WORD, _RELATED_WORDS = 0.75, 2.5, 9.0
+_FREQUENCY_IF_DISTINCT, _FREQUENCY_IF_ALIKE = 0.15, 0.85
+_DISTINCT, _ALIKE = 0.35, 0.65
+"""Mean cosines between senses. The more alike they are, the more their frequency decides."""
+_WITHIN_A_SENSE = 0.001
+"""Scales the differences between a sense's words, so that they stay together."""
+_MOST_EXPANDED = 12
+"""Senses whose related words are looked up, which takes a pass over the vocabulary."""
 
 
 class ContextFit(NamedTuple):
@@ -37,53 +35,73 @@ def fit(
     context: WordUse,
     examples: Sequence[tuple[WordUse, str]],
     counts: Mapping[str, int],
+    senses: Mapping[str, int],
 ) -> ContextFit:
-    """Scores examples, each with its folded translation. `counts` has pairs by translation."""
-    uses, keys = [use for use, _ in examples], list(dict.fromkeys(key for _, key in examples))
-    owners = np.array([keys.index(key) for _, key in examples])
-    words = list(dict.fromkeys(word for use in (context, *uses) for word in use.words))
-    vectors = dict(zip(words, vectors_of(store, languages[0], words), strict=True))
-    meanings, sizes = vectors_of(store, languages[1], keys), [counts[key] for key in keys]
-    found = evidence(context, uses, owners, vectors, meanings, sizes)
-    scores = found.examples @ _EXAMPLE_WEIGHTS
-    pooled = np.log(np.bincount(owners, np.exp(scores)) / np.bincount(owners))
-    totals = found.translations @ _TRANSLATION_WEIGHTS + _POOLING * pooled
+    """Scores examples, each with its folded translation. `counts` has pairs by translation.
+
+    A translation that has no number in `senses` is scored as a sense of its own.
+    """
+    keys = sorted({key for _, key in examples} | set(senses), key=lambda key: (-counts[key], key))
+    rows = {key: row for row, key in enumerate(keys)}
+    owners = np.array([rows[key] for _, key in examples])
+    numbers = [senses.get(key, len(senses) + 1 + row) for key, row in rows.items()]
+    groups = np.unique(numbers, return_inverse=True)[1]
+    sizes = np.array([max(counts[key], 1) for key in keys], np.float32)
+    meanings = vectors_of(store, languages[1], keys)
+
+    uses = [context, *(use for use, _ in examples)]
+    words = list(dict.fromkeys(word for use in uses for word in use.words))
+    vectors = topical(vectors_of(store, languages[0], words))
+    topics = _topics(uses, words, vectors)
+    traits = [context.shared_traits(use) for use in uses[1:]]
+    scores = np.column_stack([topics[1:] @ topics[0], traits]) @ _EXAMPLE_WEIGHTS
+    around = vectors[[words.index(word) for word in context.words]]
+    nearest = _NEAREST_WORD * (unit(topical(meanings)) @ around.T).max(axis=1, initial=0)
+
+    sense_sizes, members = np.bincount(groups, sizes), np.eye(groups.max() + 1)[groups].T
+    sense_meanings = unit(((members * np.sqrt(sizes)) @ meanings).astype(np.float32))
+    of_senses = (
+        _frequency_weight(sense_meanings, sense_sizes) * np.log(sense_sizes)
+        + _POOLED * _pooled(scores, groups[owners], len(members))
+        + (members * nearest).max(axis=1)
+        + _RELATED_WORDS * _relatedness(sense_meanings, around, context.closeness)
+    )[groups]
+    of_words = (
+        _FREQUENCY_IF_ALIKE * np.log(sizes) + _POOLED * _pooled(scores, owners, len(keys)) + nearest
+    )
+    totals = of_senses + _WITHIN_A_SENSE * of_words
     return ContextFit(
-        (scores + totals[owners]).tolist(), dict(zip(keys, totals.tolist(), strict=True))
+        (scores + 2 * totals[owners]).tolist(), dict(zip(keys, totals.tolist(), strict=True))
     )
 
 
-def evidence(
-    context: WordUse,
-    uses: Sequence[WordUse],
-    owners: NDArray[np.intp],
-    vectors: Mapping[str, Vectors],
-    meanings: Vectors,
-    sizes: Sequence[int],
-) -> ContextEvidence:
-    """Computes the features. `owners` gives each use's translation, by its row in `meanings`."""
-    nothing = np.zeros(meanings.shape[1], np.float32)
-
-    def topic_of(use: WordUse) -> Vectors:
-        rows = [vectors[word] for word in use.words]
-        return np.asarray(np.dot(use.closeness, rows), np.float32) if rows else nothing
-
-    topic, topics = unit(topic_of(context)), unit(np.stack([*map(topic_of, uses)]))
-    usual_topics = np.zeros_like(meanings)
-    np.add.at(usual_topics, owners, topics)
-    words = np.stack([nothing, *(vectors[word] for word in context.words)])
-    nearness = unit(usual_topics) @ topic, meanings @ topic, (meanings @ words.T).max(axis=1)
-    # Between synonyms, frequency decides. The topic counts more as the senses differ.
-    spread = max(0.0, _spread(meanings, np.array(sizes)) - _SYNONYMS)
-    return ContextEvidence(
-        np.column_stack([topics @ topic, [context.shared_traits(use) for use in uses]]),
-        np.column_stack([np.log(sizes), *(spread * near for near in nearness)]),
-    )
+def _topics(uses: Sequence[WordUse], words: Sequence[str], vectors: Vectors) -> Vectors:
+    """A row for each use: the sum of its words, where the closer ones count more."""
+    rows = {word: row for row, word in enumerate(words)}
+    sums = [np.dot(use.closeness, vectors[[rows[word] for word in use.words]]) for use in uses]
+    return unit(np.array(sums, np.float32))
 
 
-def _spread(meanings: Vectors, sizes: NDArray[np.intp]) -> float:
-    """The mean distance between two different translations, weighted by their frequency."""
+def _pooled(scores: NDArray[np.float64], owners: NDArray[np.intp], size: int) -> Vectors:
+    """A soft maximum of each owner's scores. One with no example gets the lowest score."""
+    sums, examples = np.bincount(owners, np.exp(scores), size), np.bincount(owners, None, size)
+    return np.asarray(np.log((sums / examples.clip(1)).clip(np.exp(scores.min()))), np.float32)
+
+
+def _relatedness(meanings: Vectors, around: Vectors, closeness: Sequence[float]) -> Vectors:
+    """How close the sentence's words are to words related to each sense: война to перемирие.
+
+    This needs no examples, of which a rare sense has too few.
+    """
+    found = np.zeros(len(meanings), np.float32)
+    if closeness:
+        nearest = (related(meanings[:_MOST_EXPANDED]) @ around.T).max(axis=1)
+        found[:_MOST_EXPANDED] = np.average(nearest, axis=1, weights=closeness)
+    return found
+
+
+def _frequency_weight(meanings: Vectors, sizes: NDArray[np.intp]) -> float:
     weights = np.outer(sizes**2.0, sizes**2.0) * (1.0 - np.eye(len(sizes)))
-    return (
-        float(1 - (weights * (meanings @ meanings.T)).sum() / weights.sum()) if weights.any() else 0
-    )
+    likeness = (weights * (meanings @ meanings.T)).sum() / max(weights.sum(), 1)
+    ends = _FREQUENCY_IF_DISTINCT, _FREQUENCY_IF_ALIKE
+    return float(np.interp(likeness, (_DISTINCT, _ALIKE), ends))

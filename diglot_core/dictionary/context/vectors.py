@@ -19,6 +19,10 @@ SHIPPED = Path(__file__).with_name("general-words.npz")
 _LONGEST = 40
 _STEPS = 10
 """Finer steps would hardly move a cosine, and would double the shipped file."""
+_EMPTY_WORDS = "он", "она", "я", "это", "быть", "весь", "один", "他", "我", "这", "是", "有", "一个"
+"""They say nothing of a topic. The space is multilingual, so they stand for any language's."""
+_EMPTINESS_COST, _LEAST_WEIGHT = 1.3, 0.1
+_RELATED = 100
 
 
 @dataclass(frozen=True)
@@ -73,15 +77,47 @@ def vectors_of(store: Store, language: Language, words: Sequence[str]) -> Vector
         if word in stored:
             matrix[number] = np.frombuffer(stored[word], np.int8)
         else:
-            matrix[number] = _from_characters("" if language.spaced else word)
+            matrix[number] = _from_parts(word.split() if language.spaced else word)
     return unit(matrix)
+
+
+def topical(vectors: Vectors) -> Vectors:
+    """Removes what all sentences share, and shortens the vectors of words that are little else."""
+    emptiness = vectors @ _empty_direction()
+    weights = (1 - _EMPTINESS_COST * emptiness).clip(_LEAST_WEIGHT, 1)
+    return np.asarray(
+        unit(vectors - emptiness[..., None] * _empty_direction()) * weights[..., None]
+    )
+
+
+def related(meanings: Vectors) -> Vectors:
+    """For each meaning, the topical vectors of the general vocabulary's nearest words."""
+    known = general().vectors
+    cosines = np.hstack([unit(topical(meanings)) @ part.T for part in np.array_split(known, 32)])
+    rows = np.argpartition(cosines / _lengths(), -_RELATED)[:, -_RELATED:]
+    found = topical(unit(known[rows].astype(np.float32)))
+    return np.asarray(found * meanings.any(axis=1)[:, None, None])
+
+
+@cache
+def _empty_direction() -> Vectors:
+    known = general()
+    rows = [known.rows[word] for word in _EMPTY_WORDS]
+    return unit(unit(known.vectors[rows].astype(np.float32)).sum(axis=0))
+
+
+@cache
+def _lengths() -> Vectors:
+    known = general().vectors
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", known, known, dtype=np.float32)).clip(1))
 
 
 def unit(vectors: Vectors) -> Vectors:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
 
 
-def _from_characters(characters: Collection[str]) -> Vectors:
+def _from_parts(parts: Collection[str]) -> Vectors:
+    """The sum of a phrase's words, or of a Chinese word's characters."""
     known = general()
-    rows = [known.rows[character] for character in characters if character in known.rows]
+    rows = [known.rows[part] for part in parts if part in known.rows]
     return np.asarray(known.vectors[rows].sum(axis=0, dtype=np.float32))

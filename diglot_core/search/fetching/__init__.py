@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from diglot_core.dictionary.matches import MatchedPair
+from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index.engines.base import Engine, EngineRequest, SortKey
 from diglot_core.index.engines.query import Query
@@ -27,6 +28,9 @@ class Fetched(NamedTuple):
     entry: str
     usage: str
     is_sampled: bool
+    senses: Senses
+    examples: Mapping[int, MatchedPair]
+    """A short one for each main sense, by its number."""
     is_exact: bool = True
     parts_of_speech: Sequence[str] = ()
     forms: Sequence[Form] = ()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from diglot_core.dictionary.context.senses import fit
 from diglot_core.dictionary.context.uses import WordUse
 from diglot_core.dictionary.matches import Match, best_tier
+from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index.pair_view import PairView
 from diglot_core.model.pairs import Pair, Side, Tier
@@ -24,6 +25,7 @@ def fit_context(
     scope: SearchScope,
     examples: Iterable[_Example],
     listed: Mapping[str, TranslationStats],
+    senses: Senses,
     find: Callable[[PairView], Iterable[Match]],
 ) -> Lifted:
     """Sets each translation's `fit`, and returns the examples that fit the sentence best."""
@@ -44,7 +46,7 @@ def fit_context(
     if not uses or not (context.words or any(context.traits)):
         return lifted
     counts = {key: translation.count for key, translation in listed.items()}
-    fits = fit(scope.corpus.store, (scope.language, scope.target), context, uses, counts)
+    fits = fit(scope.corpus.store, (scope.language, scope.target), context, uses, counts, senses)
     for key, score in fits.translations.items():
         listed[key].fit = score
     ranked = sorted(zip(fits.examples, owners, strict=True), key=lambda scored: -scored[0])

@@ -4,10 +4,12 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from msgspec import Struct
 
 from diglot_core.dictionary.matches import Match, MatchedPair, best_tier
+from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index import fields
 from diglot_core.index.documents import translation_terms
@@ -16,7 +18,7 @@ from diglot_core.index.engines.query import AllOf, Query
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Tier
 from diglot_core.search.conditions import Pattern
-from diglot_core.search.fetching import MAX_CANDIDATES, Fetched, context, in_batches
+from diglot_core.search.fetching import MAX_CANDIDATES, Fetched, context, in_batches, sense_examples
 from diglot_core.search.ranking import HitOrder
 from diglot_core.search.scope import SearchScope
 from diglot_core.store.packing import unpack
@@ -55,13 +57,12 @@ class ScanFetcher:
             (hit.pair.id, scope.view(hit.pair.opened().pair), hit.matches)
             for hit in originals[: context.EXAMPLES]
         )
-        lifted = (
-            context.fit_context(scope, examples, listed, self._pattern.find) if originals else {}
-        )
+        senses, chosen, find = self._senses, self._sense_pairs, self._pattern.find
+        lifted = context.fit_context(scope, examples, listed, senses, find) if originals else {}
         if scope.conditions.link:
             listed = scope.recount(listed, self._terms(hits))
-        shown = self._shown(hits, lifted)
-        by_id = {hit.pair.id: hit for _, hit in shown}
+        shown = self._shown(hits, lifted or sense_examples.openers(scope, chosen))
+        by_id, limit = {hit.pair.id: hit for _, hit in shown}, scope.search.limit
         return Fetched(
             total=len(shown),
             hits=[(key, hit.pair.id) for key, hit in shown],
@@ -71,6 +72,8 @@ class ScanFetcher:
             entry=self._headword,
             usage=scope.curated.usage([self._headword]),
             is_sampled=len(originals) > context.EXAMPLES,
+            senses=senses,
+            examples={senses[pairs.key]: self._example(pairs) for pairs in chosen if limit},
             is_exact=self._best.total <= MAX_CANDIDATES,
         )
 
@@ -102,6 +105,31 @@ class ScanFetcher:
         matches = (match for hit in self._best_hits for match in hit.matches if match.headword)
         curated.set_tiers(listed, {(m.headword, m.translation_key or "") for m in matches})
         return listed
+
+    @lazy_property
+    def _senses(self) -> Senses:
+        return self._scope.senses([self._scope.language.fold(self._headword)], self._listed)
+
+    @lazy_property
+    def _sense_pairs(self) -> list[sense_examples.SensePairs]:
+        pinned = self._scope.curated.pinned([self._headword])
+        hits = [hit for hit in self._linked_as_asked(self._best_hits) if hit.is_original]
+        hits.sort(key=lambda hit: hit.pair.id not in pinned)
+
+        def best_of(translation: TranslationStats) -> list[str]:
+            own = (hit.pair for hit in hits if self._sure_matches(hit, translation.key))
+            return sense_examples.example_first([*islice(own, sense_examples.CANDIDATES)], pinned)
+
+        return sense_examples.choose_pairs(self._senses, self._listed, best_of)
+
+    def _sure_matches(self, hit: _Hit, key: str) -> list[Match]:
+        own = (m for m in hit.matches if m.translation_key == key)
+        is_listed = self._scope.conditions.lists(key)
+        return [match for match in own if is_listed and match.tier(self._listed) == Tier.SURE]
+
+    def _example(self, pairs: sense_examples.SensePairs) -> MatchedPair:
+        hit = next(hit for hit in self._best_hits if hit.pair.id == pairs.example)
+        return self._opened(_Hit(hit.pair, self._sure_matches(hit, pairs.key), True, hit.rank))
 
     def _check(self, candidates: Sequence[tuple[SortKey, str]]) -> list[_Hit]:
         expect_pairs(len(candidates))
@@ -139,7 +167,8 @@ class ScanFetcher:
         return shown
 
     def _in_order(self, hits: Iterable[_Hit]) -> Iterator[MatchedPair]:
-        shown = self._shown(self._linked_as_asked(hits), {})
+        openers = sense_examples.openers(self._scope, self._sense_pairs)
+        shown = self._shown(self._linked_as_asked(hits), openers)
         return (self._opened(hit) for _, hit in sorted(shown, key=lambda each: each[0]))
 
     def _opened(self, hit: _Hit) -> MatchedPair:

@@ -1,23 +1,25 @@
 """Fetches one word. The index holds its translations, so the cost hardly grows with the hits."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+from diglot_core.corpus import Corpus
 from diglot_core.dictionary.headwords import AttestedForms
 from diglot_core.dictionary.matches import MatchedPair, best_tier
+from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.term_stats import TermStats, TermStatsReader, parse_terms
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index import fields
-from diglot_core.index.engines.base import EngineReply, EngineRequest
+from diglot_core.index.engines.base import ID, EngineReply, EngineRequest
 from diglot_core.index.engines.query import AllOf, AnyOf, Query, Terms
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import as_written
 from diglot_core.languages.base import clip
 from diglot_core.model.pairs import Side, Tier, Token
 from diglot_core.search.conditions import Pattern
-from diglot_core.search.fetching import Fetched, context, in_batches
+from diglot_core.search.fetching import Fetched, context, in_batches, sense_examples
 from diglot_core.search.patterns.word import WordPattern
 from diglot_core.search.ranking import HitOrder, parse_cursor
 from diglot_core.search.scope import SearchScope
@@ -59,9 +61,14 @@ class WordFetcher:
     def fetch(self) -> Fetched:
         # The request names terms from the cached counts. If the index has changed, ask again.
         scope, stats = self._scope, self._stats.cached()
+        has_hits = scope.search.limit > 0
         for _ in range(_ATTEMPTS):
             entry = self._entry(stats)
-            lifted, is_sampled = self._fit_context(entry)
+            senses = scope.senses(entry.word.headwords, entry.listed)
+            best_of = partial(self._best_of, entry, stats)
+            chosen = sense_examples.choose_pairs(senses, entry.listed, best_of) if has_hits else []
+            lifted, is_sampled = self._fit_context(entry, senses, best_of)
+            lifted = lifted or sense_examples.openers(scope, chosen)
             reply, translations = self._search(entry, lifted)
             if reply.fingerprint == stats.fingerprint:
                 break
@@ -81,13 +88,19 @@ class WordFetcher:
             entry=heading and lemmas.get(heading, self._spelled(heading)),
             usage=scope.curated.usage(headwords),
             is_sampled=is_sampled,
+            senses=senses,
+            examples=self._examples(entry, senses, chosen),
             parts_of_speech=in_hits.parts_of_speech(headwords),
             forms=in_hits.forms(headwords),
         )
 
     def every_hit(self) -> Iterator[MatchedPair]:
-        entry = self._entry(self._stats.current())
-        for batch in in_batches(self._engine, self._request(entry, {})):
+        entry = self._entry(stats := self._stats.current())
+        senses = self._scope.senses(entry.word.headwords, entry.listed)
+        best_of = partial(self._best_of, entry, stats)
+        chosen = sense_examples.choose_pairs(senses, entry.listed, best_of)
+        request = self._request(entry, sense_examples.openers(self._scope, chosen))
+        for batch in in_batches(self._engine, request):
             yield from self._load(entry, [pair_id for _, pair_id in batch])
 
     def index_query(self) -> Query:
@@ -117,7 +130,31 @@ class WordFetcher:
         curated = replace(self._scope.curated, entry=heading)
         return WordPattern(self._scope.side, frozenset(meant), self._characters, curated)
 
-    def _fit_context(self, entry: _Entry) -> tuple[context.Lifted, bool]:
+    def _best_of(self, entry: _Entry, stats: TermStats, translation: TranslationStats) -> list[str]:
+        """A few good pairs that have this translation and meet the conditions."""
+        scope, strong = self._scope, sorted(term for term in translation.terms if term.is_strong)
+        if not strong or not scope.conditions.lists(translation.key):
+            return []
+        conditions = *scope.conditions.queries, *self._link_conditions(entry)
+        query = AllOf((self._translated_as(strong), fields.ORIGINALS, *conditions))
+        pinned = tuple(scope.curated.pinned(entry.word.headwords))
+        return _best_pairs(scope.corpus, stats.fingerprint, query, pinned)
+
+    def _examples(
+        self, entry: _Entry, senses: Senses, chosen: Sequence[sense_examples.SensePairs]
+    ) -> dict[int, MatchedPair]:
+        stored = self._scope.corpus.store.packed_pairs([pairs.example for pairs in chosen])
+        by_id, examples = {pair.id: pair.opened() for pair in stored}, {}
+        for key, pair_id, _ in chosen:
+            if (pair := by_id.get(pair_id)) and not pair.pair.is_hidden:
+                view = self._scope.view(pair.pair)
+                if matches := [m for m in entry.word.find(view) if m.translation_key == key]:
+                    examples[senses[key]] = MatchedPair(pair, view, matches, Tier.SURE)
+        return examples
+
+    def _fit_context(
+        self, entry: _Entry, senses: Senses, best_of: Callable[[TranslationStats], list[str]]
+    ) -> tuple[context.Lifted, bool]:
         """Also says whether only the best examples were compared with the context."""
         scope = self._scope
         if not scope.search.context.strip():
@@ -128,14 +165,16 @@ class WordFetcher:
             *scope.conditions.queries,
         )
         reply = self._engine.search(EngineRequest(AllOf(linked), limit=context.EXAMPLES))
-        pairs = scope.corpus.store.packed_pairs([pair_id for _, pair_id in reply.hits])
+        ids = [pair_id for _, pair_id in reply.hits]
+        if is_sampled := reply.total > context.EXAMPLES:  # a rare sense may have none among them
+            sure = (entry.listed[key] for key in senses if entry.listed[key].tier == Tier.SURE)
+            ids += [pair_id for translation in sure for pair_id in best_of(translation)]
+        pairs = scope.corpus.store.packed_pairs(list(dict.fromkeys(ids)))
         views = ((pair.id, scope.view(pair.opened().pair)) for pair in pairs)
         examples = ((key, view, [*entry.word.find_headwords(view)]) for key, view in views)
         # In the user's sentence the word may have been read as any of its possible headwords.
         find = replace(entry.word, headwords=frozenset(self._candidates)).find
-        return context.fit_context(
-            scope, examples, entry.listed, find
-        ), reply.total > context.EXAMPLES
+        return context.fit_context(scope, examples, entry.listed, senses, find), is_sampled
 
     def _search(
         self, entry: _Entry, lifted: context.Lifted
@@ -206,3 +245,14 @@ class WordFetcher:
                 view = scope.view(stored.pair)
                 matches = [m for m in entry.word.find(view) if scope.wants(m.translation_key)]
                 yield MatchedPair(stored, view, matches, best_tier(matches, entry.listed))
+
+
+@lru_cache(8192)
+def _best_pairs(
+    corpus: Corpus, _fingerprint: tuple[int, int], query: Query, pinned: tuple[str, ...]
+) -> list[str]:
+    """Cached until the pairs with the headword change, and with them the fingerprint."""
+    bands = [Terms(ID, pinned)] if pinned else []
+    reply = corpus.engine.search(EngineRequest(query, None, bands, limit=sense_examples.CANDIDATES))
+    best = corpus.store.packed_pairs([pair_id for _, pair_id in reply.hits])
+    return sense_examples.example_first(best, pinned)

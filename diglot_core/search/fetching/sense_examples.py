@@ -1,0 +1,50 @@
+"""Chooses two pairs for each main sense: its short example, and one to open the list of hits."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from diglot_core.dictionary.senses import Senses
+from diglot_core.dictionary.translations import TranslationStats, in_order
+from diglot_core.model.pairs import Tier
+from diglot_core.search.scope import SearchScope
+from diglot_core.store.queries import PackedPair
+
+CANDIDATES = 6
+"""How many of a translation's best pairs are considered."""
+_MAIN_SENSES = 6
+
+
+class SensePairs(NamedTuple):
+    key: str
+    """The translation that leads the sense."""
+    example: str
+    opener: str
+
+
+def choose_pairs(
+    senses: Senses,
+    listed: Mapping[str, TranslationStats],
+    best_of: Callable[[TranslationStats], Sequence[str]],
+) -> list[SensePairs]:
+    """Commonest sense first. `best_of` gives a translation's pairs, as `example_first` does."""
+    sure = {key: listed[key] for key in senses if listed[key].tier == Tier.SURE}
+    leads = {senses[lead.key]: lead for lead in reversed(in_order(sure))}
+    found = ((leads[number].key, best_of(leads[number])) for number in sorted(leads)[:_MAIN_SENSES])
+    return [SensePairs(key, ids[0], ids[:2][-1]) for key, ids in found if ids]
+
+
+def example_first(best: Sequence[PackedPair], pinned: Collection[str]) -> list[str]:
+    """The ids of the best pairs, after the one that an editor pinned or else the shortest."""
+
+    def length(pair: PackedPair) -> int:
+        return sum(len(side.text) for side in pair.opened().pair.sides)
+
+    example = min(best, key=lambda pair: (pair.id not in pinned, length(pair)), default=None)
+    return [pair.id for pair in sorted(best, key=lambda pair: pair is not example)]
+
+
+def openers(scope: SearchScope, chosen: Sequence[SensePairs]) -> dict[Tier, list[str]]:
+    """The pairs to lift, so that the first hits cover the senses. A chosen order is left alone."""
+    if len(chosen) < 2 or scope.search.sort != "best" or scope.wanted_translation:
+        return {}
+    return {Tier.SURE: list(dict.fromkeys(pairs.opener for pairs in chosen))}
