@@ -12,10 +12,10 @@ from diglot_core.languages import Language
 from diglot_core.store import Store
 
 # Fitted on one corpus's sentences against another's entries, and on benchmarks/context.tsv.
-_EXAMPLE_WEIGHTS = np.array([7.4, 1.8, 0.9, 0.8, 2.3, 1.4], np.float32)
+_EXAMPLE_WEIGHTS = np.array([10.0, 1.1, 0.55, 0.5, 1.4, 0.85], np.float32)
 """For an example's topic, and then for each of its traits."""
-_POOLED, _NEAREST_WORD, _RELATED_WORDS = 0.75, 2.5, 9.0
-_FREQUENCY_IF_DISTINCT, _FREQUENCY_IF_ALIKE = 0.15, 0.85
+_POOLED, _NEAREST_WORD, _RELATED_WORDS = 0.75, 6.0, 12.0
+_FREQUENCY_IF_DISTINCT, _FREQUENCY_IF_ALIKE = 0.2, 0.85
 _DISTINCT, _ALIKE = 0.35, 0.65
 """Mean cosines between senses. The more alike they are, the more their frequency decides."""
 _WITHIN_A_SENSE = 0.001
