@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import regex
 
 from diglot_core.corpus import Corpus
@@ -20,6 +21,8 @@ Senses = Mapping[str, int]
 _SAME_SENSE = 0.68
 """The least closeness of two words of one sense: their cosine, plus any of these bonuses."""
 _CONTAINED_BONUS, _STEM_BONUS, _BACK_BONUS = 0.25, 0.15, 0.18
+_VARIANT_BONUS = 0.5
+"""For containing a Chinese word of several characters, which is seldom by chance."""
 _STEM = 4
 """Letters. A shorter beginning is often just a prefix."""
 _HAN = regex.compile(r"\p{Han}")
@@ -51,7 +54,8 @@ def group_senses(
     main = sure[:_MOST_BACK_TRANSLATED]
     doubtful = [pair for pair in pairs if pair.closeness < _SAME_SENSE and pair.word in main]
     joined = [pair for pair in pairs if pair.closeness >= _SAME_SENSE]
-    joined += _going_back_alike(corpus, languages, side, headwords, doubtful)
+    if headwords:  # unless they are known and left out, all translations go back alike
+        joined += _going_back_alike(corpus, languages, side, headwords, doubtful)
     # Each word joins the sense of its closest commoner word. A sense is known by its first word.
     closest = {pair.word: pair.commoner for pair in sorted(joined)}
     firsts: dict[str, str] = {}
@@ -72,13 +76,15 @@ def _close_pairs(
     vectors = vectors_of(store, target, keys)
     cosines = vectors @ vectors[:sure].T - target.false_likeness
     # A word with no vector can join only a word that it contains or is part of.
-    is_unknown = ~vectors.any(axis=1)
+    is_unknown = np.linalg.norm(vectors, axis=1) == 0
     cosines[is_unknown] = cosines[:, is_unknown[:sure]] = _SAME_SENSE - _CONTAINED_BONUS + 0.01
     pairs = (
         _WordPair(cosine + _spelling_bonus(keys[row], keys[column]), keys[row], keys[column])
         for row, own in enumerate(cosines.tolist())
         for column, cosine in enumerate(own[:row])
         if cosine >= _SAME_SENSE - _CONTAINED_BONUS
+        or keys[column] in keys[row]
+        or keys[row] in keys[column]
     )
     return [pair for pair in pairs if pair.closeness >= _SAME_SENSE - _BACK_BONUS]
 
@@ -88,7 +94,7 @@ def _spelling_bonus(one: str, other: str) -> float:
     short, long = sorted((one, other), key=len)
     characters = _HAN.findall(short)
     if short in long and (characters or len(short) >= _STEM):
-        return _CONTAINED_BONUS
+        return _VARIANT_BONUS if len(characters) > 1 else _CONTAINED_BONUS
     shares_stem = len(short) >= _STEM and (short[:_STEM] in long or long[:_STEM] in short)
     return _STEM_BONUS if shares_stem or any(each in long for each in characters) else 0.0
 

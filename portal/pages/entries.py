@@ -1,5 +1,6 @@
 """A result's headword and translations, arranged as a dictionary's entry."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from diglot_core.corpus import Corpus
@@ -12,6 +13,7 @@ from portal.pages.passages import ExampleLayout, example
 from portal.preferences import current_preferences
 
 _POSSIBLE_IN_VIEW = 6
+_POSSIBLE_IN_A_SENSE = 2
 _RENDERINGS_IN_VIEW = 4
 _FOLDED_AT_FIRST = 40
 """Rare translations in the folded list. A function word has thousands."""
@@ -48,7 +50,7 @@ class EntryView(NamedTuple):
     has_pinyin: bool
     senses: list[SenseView]
     possible: list[TranslationView]
-    """Those in view that belong to no sense."""
+    """Those in view that do not stand beside a sense's sure words."""
     rare: list[TranslationView]
     unlisted: int
 
@@ -87,19 +89,22 @@ def lay_out_entry(
         hit = next((each.hit for each in results.sense_examples if each.sense == lead.sense), None)
         return SenseView(
             [view(translation) for translation in words],
-            [view(t) for t in in_view if t.sense and t.sense == lead.sense],
+            [view(translation) for translation in beside.get(lead.sense, ())],
             percent_of(sum(translation.count for translation in words)),
             reply.back_translations.get(lead.text, []),
             example(hit, current_preferences(), brief=True) if hit else None,
         )
 
     sure = senses_shown(search, offered)
-    numbers = {words[0].sense for words in sure if words[0].sense}
     possible = [t for t in offered if t.tier != Tier.SURE]
     # One example is too few to stand in view, unless there is little else.
     least = 2 if is_translated and sure and len(possible) > 3 else 1
     in_view = [t for t in possible if t.count >= least][:_POSSIBLE_IN_VIEW]
     in_view += [t for t in possible if chosen == target.fold(t.text) and t not in in_view]
+    beside: dict[int | None, list[Translation]] = {
+        number: [t for t in in_view if t.sense == number][:_POSSIBLE_IN_A_SENSE]
+        for number in filter(None, (words[0].sense for words in sure))
+    }
     texts_in_view = {translation.text for translation in in_view}
     rare = [t for t in possible if t.text not in texts_in_view]
     listed = rare if unabridged else rare[:_FOLDED_AT_FIRST]
@@ -112,7 +117,11 @@ def lay_out_entry(
         target.tag,
         any(map(has_pinyin, languages)),
         [sense_view(words) for words in sure],
-        [view(translation) for translation in in_view if translation.sense not in numbers],
+        [
+            view(translation)
+            for translation in in_view
+            if translation not in chain(*beside.values())
+        ],
         [view(translation, with_pinyin=False) for translation in listed],
         len(rare) - len(listed),
     )

@@ -73,3 +73,15 @@ def test_every_message_is_translated(client, lang):
     assert {message.id for message in messages} == {message for _, _, message, *_ in found}
     assert all(all(m.string) if m.pluralizable else m.string for m in messages)
     assert "Look up" not in client.get("/", headers={"Accept-Language": f"{lang}-XX"}).text
+
+
+def test_an_entry_lists_its_senses_each_with_an_example(client):
+    page = get(client, q="ключ")
+    senses = page.xpath("//ol[@class='senses numbered']/li")
+    words = [sense.xpath(".//*[@class='term']//b/text()") for sense in senses]
+    assert words[0][0] == "钥匙"
+    assert ["扳手"] in words
+    for sense, (lead, *_) in zip(senses, words, strict=True):
+        assert texts(sense, ".//*[@class='sample']/*[@lang='zh']/mark") == [lead]
+    fitted = get(client, q="ключ", context="Слесарь открутил болт ключом.")
+    assert texts(fitted, "//*[@class='term']//b")[0] == "扳手"

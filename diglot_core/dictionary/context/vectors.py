@@ -96,7 +96,7 @@ def related(meanings: Vectors) -> Vectors:
     cosines = np.hstack([unit(topical(meanings)) @ part.T for part in np.array_split(known, 32)])
     rows = np.argpartition(cosines / _lengths(), -_RELATED)[:, -_RELATED:]
     found = topical(unit(known[rows].astype(np.float32)))
-    return np.asarray(found * meanings.any(axis=1)[:, None, None])
+    return np.asarray(found * np.linalg.norm(meanings, axis=1)[:, None, None])
 
 
 @cache

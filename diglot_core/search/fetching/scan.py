@@ -108,7 +108,7 @@ class ScanFetcher:
 
     @lazy_property
     def _senses(self) -> Senses:
-        return self._scope.senses([self._scope.language.fold(self._headword)], self._listed)
+        return self._scope.senses((), self._listed)
 
     @lazy_property
     def _sense_pairs(self) -> list[sense_examples.SensePairs]:
@@ -118,7 +118,8 @@ class ScanFetcher:
 
         def best_of(translation: TranslationStats) -> list[str]:
             own = (hit.pair for hit in hits if self._sure_matches(hit, translation.key))
-            return sense_examples.example_first([*islice(own, sense_examples.CANDIDATES)], pinned)
+            best = [*islice(own, sense_examples.CANDIDATES)]
+            return sense_examples.example_first(best, pinned, (self._headword, translation.text))
 
         return sense_examples.choose_pairs(self._senses, self._listed, best_of)
 

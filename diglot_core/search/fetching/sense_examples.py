@@ -9,7 +9,7 @@ from diglot_core.model.pairs import Tier
 from diglot_core.search.scope import SearchScope
 from diglot_core.store.queries import PackedPair
 
-CANDIDATES = 6
+CANDIDATES = 8
 """How many of a translation's best pairs are considered."""
 _MAIN_SENSES = 6
 
@@ -33,18 +33,25 @@ def choose_pairs(
     return [SensePairs(key, ids[0], ids[:2][-1]) for key, ids in found if ids]
 
 
-def example_first(best: Sequence[PackedPair], pinned: Collection[str]) -> list[str]:
-    """The ids of the best pairs, after the one that an editor pinned or else the shortest."""
+def example_first(
+    best: Sequence[PackedPair], pinned: Collection[str], words: Collection[str]
+) -> list[str]:
+    """The pairs' ids, with the best example moved to the front.
 
-    def length(pair: PackedPair) -> int:
-        return sum(len(side.text) for side in pair.opened().pair.sides)
+    That is a pinned pair, or else the shortest that has `words` whole: 光, rather than 月光.
+    """
 
-    example = min(best, key=lambda pair: (pair.id not in pinned, length(pair)), default=None)
+    def cost(pair: PackedPair) -> tuple[bool, int, int]:
+        sides = pair.opened().pair.sides
+        whole = sum(any(token.lemma in words for token in side.tokens) for side in sides)
+        return pair.id not in pinned, -whole, sum(len(side.text) for side in sides)
+
+    example = min(best, key=cost, default=None)
     return [pair.id for pair in sorted(best, key=lambda pair: pair is not example)]
 
 
 def openers(scope: SearchScope, chosen: Sequence[SensePairs]) -> dict[Tier, list[str]]:
-    """The pairs to lift, so that the first hits cover the senses. A chosen order is left alone."""
-    if len(chosen) < 2 or scope.search.sort != "best" or scope.wanted_translation:
+    """The pairs to lift, so that the first hits cover the senses. Easiest first is left alone."""
+    if len(chosen) < 2 or scope.search.sort == "easy" or scope.wanted_translation:
         return {}
     return {Tier.SURE: list(dict.fromkeys(pairs.opener for pairs in chosen))}

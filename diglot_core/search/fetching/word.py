@@ -138,7 +138,8 @@ class WordFetcher:
         conditions = *scope.conditions.queries, *self._link_conditions(entry)
         query = AllOf((self._translated_as(strong), fields.ORIGINALS, *conditions))
         pinned = tuple(scope.curated.pinned(entry.word.headwords))
-        return _best_pairs(scope.corpus, stats.fingerprint, query, pinned)
+        words = entry.word.headwords | {translation.text}
+        return _best_pairs(scope.corpus, stats.fingerprint, query, pinned, words)
 
     def _examples(
         self, entry: _Entry, senses: Senses, chosen: Sequence[sense_examples.SensePairs]
@@ -249,10 +250,14 @@ class WordFetcher:
 
 @lru_cache(8192)
 def _best_pairs(
-    corpus: Corpus, _fingerprint: tuple[int, int], query: Query, pinned: tuple[str, ...]
+    corpus: Corpus,
+    _fingerprint: tuple[int, int],
+    query: Query,
+    pinned: tuple[str, ...],
+    words: frozenset[str],
 ) -> list[str]:
     """Cached until the pairs with the headword change, and with them the fingerprint."""
     bands = [Terms(ID, pinned)] if pinned else []
     reply = corpus.engine.search(EngineRequest(query, None, bands, limit=sense_examples.CANDIDATES))
     best = corpus.store.packed_pairs([pair_id for _, pair_id in reply.hits])
-    return sense_examples.example_first(best, pinned)
+    return sense_examples.example_first(best, pinned, words)

@@ -1,3 +1,5 @@
+from operator import attrgetter
+
 import pytest
 
 from diglot_core.model.errors import QueryError
@@ -10,6 +12,7 @@ SENSES = [
     ("ключ", "Хакер подобрал ключ к шифру.", "密钥"),
     ("ключ", "Слесарь открутил болт ключом.", "扳手"),
     ("мир", "Враги подписали мир после сражения.", "和平"),
+    ("мир", "Война закончилась, и наконец наступил мир.", "和平"),
     ("язык", "Собака высунула язык.", "舌头"),
     ("打", "孩子们在操场上打排球。", "играть"),
 ]
@@ -36,7 +39,8 @@ def test_a_context_only_reorders_within_tiers(sample, q, context):
     assert sorted(fitted, key=lambda hit: hit.id) == sorted(plain, key=lambda hit: hit.id)
     assert [hit.tier for hit in fitted] == [hit.tier for hit in plain]
     entry = search(sample, q, context=context).translations
-    assert set(entry) == set(search(sample, q).translations)
+    by_text = attrgetter("text")
+    assert sorted(entry, key=by_text) == sorted(search(sample, q).translations, key=by_text)
     assert entry == sorted(entry, key=lambda translation: translation.tier != Tier.SURE)
 
 

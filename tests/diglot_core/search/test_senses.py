@@ -15,7 +15,7 @@ def grouped(corpus, side, sure, possible=""):
         for tier, words in ((Tier.SURE, sure), (Tier.POSSIBLE, possible))
         for key, count in (word.split(":") for word in words.split())
     }
-    senses = group_senses(corpus, corpus.languages(), side, [], listed)
+    senses = group_senses(corpus, corpus.languages(), side, ["ключ", "доктор"], listed)
     numbers = range(1, max(senses.values()) + 1)
     return " | ".join(" ".join(key for key in listed if senses.get(key) == n) for n in numbers)
 

@@ -1,6 +1,7 @@
 """Pinyin, suggestions, corrections and back-translations, on both engines."""
 
 import pytest
+from msgspec.structs import replace
 
 from diglot_core.concordance.overview import overview
 from diglot_core.dictionary.glosses import back_translations
@@ -45,7 +46,7 @@ def test_did_you_mean(sample, typed, meant):
 
 def test_back_translations_agree_with_the_entry(sample):
     first = back_translations(sample, search(sample, "ключ"))[0]
-    assert first.translations[0] == search(sample, first.text).translations[0]
+    assert first.translations[0] == replace(search(sample, first.text).translations[0], sense=None)
 
 
 def test_words_to_try_have_several_translations(sample):
