@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 import diglot
 from diglot_core.corpus import Corpus
@@ -42,6 +43,11 @@ def _add(corpus, aligner, source, *, replace=False):
 
 def search(corpus, q, **parameters):
     return look_up(corpus, Search.parse({"q": q, **parameters}))
+
+
+def without_senses(results):
+    """Its translations as exports and glosses list them."""
+    return [structs.replace(translation, sense=None) for translation in results.translations]
 
 
 def all_hits(corpus, q, limit=1000, **parameters):

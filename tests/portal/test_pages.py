@@ -82,6 +82,6 @@ def test_an_entry_lists_its_senses_each_with_an_example(client):
     assert words[0][0] == "钥匙"
     assert ["扳手"] in words
     for sense, (lead, *_) in zip(senses, words, strict=True):
-        assert texts(sense, ".//*[@class='sample']/*[@lang='zh']/mark") == [lead]
+        assert texts(sense, ".//*[@class='sample']/*[@lang='zh']/strong") == [lead]
     fitted = get(client, q="ключ", context="Слесарь открутил болт ключом.")
     assert texts(fitted, "//*[@class='term']//b")[0] == "扳手"

@@ -29,7 +29,7 @@ from tests.editors import (
     linked,
     stored_pairs,
 )
-from tests.support import all_hits, search
+from tests.support import all_hits, search, without_senses
 from tests.synthetic import publish, random_pairs
 
 AT_FIRST = {"房子": ("sure", 3), "房屋": ("sure", 2), "远": ("possible", 1)}
@@ -63,9 +63,9 @@ def test_verdicts_hold_in_every_kind_of_query_with_no_reindex(on_each_engine):
     assert all(each.checked for each in search(corpus, "дом").translations)
     assert glosses(corpus, corpus.languages(), 0, ["дом"])[0].translations[0].text == "住宅"
     exported = definitions(corpus, 0, corpus.store.documents())
-    assert [d.translation for d in exported if d.headword == "дом"] == search(
-        corpus, "дом"
-    ).translations
+    assert [d.translation for d in exported if d.headword == "дом"] == without_senses(
+        search(corpus, "дом")
+    )
     assert corpus.engine.checkpoint() == checkpoint
 
 
@@ -192,7 +192,9 @@ def test_the_export_and_the_site_agree_row_for_row(small):
             rows[each.headword].append(each.translation)
         assert "железная дорога" in rows
         assert only or {"далеко", "ёлка"} <= rows.keys()
-        assert rows == {q: search(small, q, headword=q, document=only).translations for q in rows}
+        assert rows == {
+            q: without_senses(search(small, q, headword=q, document=only)) for q in rows
+        }
 
 
 def test_writes_that_change_nothing_say_so(small):

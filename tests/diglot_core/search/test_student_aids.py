@@ -1,7 +1,6 @@
 """Pinyin, suggestions, corrections and back-translations, on both engines."""
 
 import pytest
-from msgspec.structs import replace
 
 from diglot_core.concordance.overview import overview
 from diglot_core.dictionary.glosses import back_translations
@@ -10,7 +9,7 @@ from diglot_core.languages import language
 from diglot_core.languages.chinese.typed_pinyin import pinyin_of
 from diglot_core.model.schemas import TypedQuery
 from diglot_core.search.corrections import did_you_mean
-from tests.support import search
+from tests.support import search, without_senses
 
 
 @pytest.mark.parametrize("typed", ["yaoshi", "yàoshi", "yao4shi5", "Yao shi"])
@@ -46,7 +45,7 @@ def test_did_you_mean(sample, typed, meant):
 
 def test_back_translations_agree_with_the_entry(sample):
     first = back_translations(sample, search(sample, "ключ"))[0]
-    assert first.translations[0] == replace(search(sample, first.text).translations[0], sense=None)
+    assert first.translations[0] == without_senses(search(sample, first.text))[0]
 
 
 def test_words_to_try_have_several_translations(sample):
