@@ -89,7 +89,12 @@ class Translation(Struct, frozen=True):
     checked: Annotated[bool, Meta(description="An editor has ruled on it.")] = False
     level: Annotated[str, Meta(description="In the corpus's level list, if it is there.")] = ""
     kept: Annotated[bool, Meta(description="In one language: it is the headword itself.")] = False
-    renderings: tuple[str, ...] = ()
+    sense: Annotated[
+        int | None, Meta(description="Shared by translations of one meaning. 1 is the commonest.")
+    ] = None
+    renderings: Annotated[
+        tuple[str, ...], Meta(description="The full words that a trimmed translation stands for.")
+    ] = ()
 
 
 class Form(Struct, frozen=True):
@@ -142,6 +147,11 @@ class Hit(Struct, frozen=True):
     checked: Annotated[
         bool, Meta(description="An editor has set its links, and nobody disputes them.")
     ] = False
+
+
+class SenseExample(Struct, frozen=True):
+    sense: int
+    hit: Hit
 
 
 class Changes(Struct, frozen=True):
@@ -211,3 +221,6 @@ class Results(Struct, frozen=True):
     ] = None
     places: Annotated[Places | None, Meta(description="For a Chinese or Tibetan word.")] = None
     grammar: WordGrammar = WordGrammar()
+    sense_examples: Annotated[
+        list[SenseExample], Meta(description="A short one for each main sense, unless limit is 0.")
+    ] = []
