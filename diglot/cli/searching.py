@@ -92,8 +92,6 @@ def search(
 
 
 def _print(search: Search, results: Results, print_hit: Callable[[Hit], None]) -> None:
-    from diglot_core.search.entry_reply import senses_shown
-
     found = ("" if results.exact else "at least ") + counted(results.total, "pair")
     headwords = ", ".join(_graded(word, results.levels.get(word)) for word in results.headwords)
     click.echo(f"{click.style(one_line(headwords), bold=True)}: {found}")
@@ -106,7 +104,19 @@ def _print(search: Search, results: Results, print_hit: Callable[[Hit], None]) -
         click.echo(one_line(f"  in your sentence: {_phrase(results.context_phrase)}"))
     if not results.exact:
         note("Only the best pairs were checked or sorted. --export writes them all.")
-    offered = [t for t in results.translations if not (changes and t.kept)]
+    _print_entry(search, results)
+    for hit in results.hits:
+        tier_name = "no link found" if hit.tier == Tier.UNLINKED else hit.tier
+        click.echo("\n" + click.style(f"{tier_name} · {one_line(hit.document.title)}", dim=True))
+        print_hit(hit)
+    if results.next:
+        click.echo(f"\nNext page: --cursor {results.next}")
+
+
+def _print_entry(search: Search, results: Results) -> None:
+    from diglot_core.search.entry_reply import senses_shown
+
+    offered = [t for t in results.translations if not (results.changes and t.kept)]
     senses = senses_shown(search, offered)
     if len(senses) > 1 and senses[0][0].sense:
         numbered = (f"({number}) {_listed(sense)}" for number, sense in enumerate(senses, 1))
@@ -119,12 +129,6 @@ def _print(search: Search, results: Results, print_hit: Callable[[Hit], None]) -
         click.echo(f"  possible: {_listed(possible[:_POSSIBLE_SHOWN])}{ending}")
     if results.phrases:
         click.echo(one_line(f"  phrases: {'; '.join(map(_phrase, results.phrases))}"))
-    for hit in results.hits:
-        tier_name = "no link found" if hit.tier == Tier.UNLINKED else hit.tier
-        click.echo("\n" + click.style(f"{tier_name} · {one_line(hit.document.title)}", dim=True))
-        print_hit(hit)
-    if results.next:
-        click.echo(f"\nNext page: --cursor {results.next}")
 
 
 def _phrase(phrase: SetPhrase) -> str:
