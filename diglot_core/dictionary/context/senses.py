@@ -15,7 +15,8 @@ from diglot_core.store import Store
 _EXAMPLE_WEIGHTS = np.array([10.0, 1.1, 0.55, 0.5, 1.4, 0.85], np.float32)
 """For an example's topic, and then for each of its traits."""
 _POOLED, _NEAREST_WORD, _RELATED_WORDS = 0.75, 6.0, 12.0
-_FREQUENCY_IF_DISTINCT, _FREQUENCY_IF_ALIKE = 0.2, 0.85
+_FREQUENCY_IF_DISTINCT, _FREQUENCY_IF_ALIKE = 0.2, 1.5
+_FREQUENCY_IN_A_SENSE = 1.3
 _DISTINCT, _ALIKE = 0.35, 0.65
 """Mean cosines between senses. The more alike they are, the more their frequency decides."""
 _WITHIN_A_SENSE = 0.001
@@ -66,9 +67,8 @@ def fit(
         + (members * nearest).max(axis=1)
         + _RELATED_WORDS * _relatedness(sense_meanings, around, context.closeness)
     )[groups]
-    of_words = (
-        _FREQUENCY_IF_ALIKE * np.log(sizes) + _POOLED * _pooled(scores, owners, len(keys)) + nearest
-    )
+    evidence = _POOLED * _pooled(scores, owners, len(keys)) + nearest
+    of_words = _FREQUENCY_IN_A_SENSE * np.log(sizes) + evidence
     totals = of_senses + _WITHIN_A_SENSE * of_words
     return ContextFit(
         (scores + 2 * totals[owners]).tolist(), dict(zip(keys, totals.tolist(), strict=True))
