@@ -46,11 +46,10 @@ def evidence(
     count, strong, similarity = np.array(counts).T
     alone, linked = np.array(uses(1 - side, [each.key for each in translations])).T
     linked, total = np.maximum(linked, count), count.sum()
-    headword = min(term.headword.removeprefix(as_written("")) for term in translations[0].terms)
-    occurrences = uses(side, [headword])[0].alone if headword else total  # a phrase has no headword
+    headword = _headword_of(translations)
     of_entry = (
         log(total) / 4,
-        log(total / max(total, occurrences)),
+        log(linked_share(translations, uses, side)),
         similarity.max() / 100,
         bool(headword) and _is_function_word(headword, language),
         not target.spaced,
@@ -76,6 +75,16 @@ def evidence(
             np.tile(of_entry, (len(count), 1)),
         ]
     )
+
+
+def linked_share(translations: Sequence[TranslationStats], uses: UsesOf, side: int) -> float:
+    """The share of the headword's pairs in which it has a link. 1 for a phrase."""
+    headword, total = _headword_of(translations), sum(each.count for each in translations)
+    return total / max(total, uses(side, [headword])[0].alone) if headword else 1
+
+
+def _headword_of(translations: Sequence[TranslationStats]) -> str:
+    return min(term.headword.removeprefix(as_written("")) for term in translations[0].terms)
 
 
 def _clue_shares(translations: Sequence[TranslationStats]) -> Rows:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.evidence import Rows, Uses, UsesOf, evidence
+from diglot_core.dictionary.evidence import Rows, Uses, UsesOf, evidence, linked_share
 from diglot_core.dictionary.network import (
     DIRECT,
     WRONG,
@@ -34,6 +34,7 @@ OWN = "own"
 # Probabilities. docs/readers/dictionary.md explains them.
 _SURE_IF_ONCE, _SURE_IF_RECURRING, _SURE_IF_BEST, _STRAY = 0.65, 0.35, 0.2, 0.7
 _SENSE_PAIRS, _SENSE_SHARE, _SENSE_SIMILARITY = 3, 0.075, 45
+_OFTEN = 0.3
 _HARMLESS = Clue.CERTAIN | Clue.SHARED | Clue.MARKED
 _MOST_JUDGED = 300
 """Rarer translations than these are possible. Each one that is judged costs two counts."""
@@ -67,12 +68,14 @@ class Judge:
         best, odds = int(direct.argmax()), np.log(direct / (1 - direct)).round(6).tolist()
         is_sure = is_direct(direct, [each.count for each in judged])
         is_stray = probabilities[:, WRONG] >= _STRAY
-        # A word of many senses spreads its evidence thinly, but still has a translation.
-        is_sure[best], is_stray[best] = direct[best] >= _SURE_IF_BEST, False
+        is_stray[best] = False
+        # A word of many senses spreads its evidence thinly. A grammar word is seldom linked at all.
+        if direct[best] >= _SURE_IF_BEST and linked_share(judged, self.uses, self.side) >= _OFTEN:
+            is_sure[best] = True
         total = sum(terms.values())
         for each, directness, sure, stray in zip(judged, odds, is_sure, is_stray, strict=True):
             each.directness = directness
-            if (sure and each.strong) or (not stray and _is_second_sense(each, total)):
+            if (sure and each.strong) or (not stray and self._is_second_sense(each, total)):
                 each.tier = Tier.SURE
             elif stray and not any(term.clues & Clue.MARKED for term in each.terms):
                 each.tier = Tier.UNLINKED
@@ -85,21 +88,25 @@ class Judge:
         judged = commonest(listed)
         return judged, evidence(judged, self.uses, self.languages, self.side)
 
+    def _is_second_sense(self, translation: TranslationStats, total: int) -> bool:
+        """Whether plain links, between whole words of one class, make up for a low similarity.
+
+        Out of context a word resembles only its main sense: ключ is like 钥匙, and unlike 扳手.
+        """
+        terms = translation.terms.items()
+        plain = sum(
+            pairs for term, pairs in terms if term.is_strong and not term.clues & ~_HARMLESS
+        )
+        return (
+            plain >= max(_SENSE_PAIRS, _SENSE_SHARE * total)
+            and translation.similarity >= _SENSE_SIMILARITY
+            and 2 * translation.count > self.uses(1 - self.side, [translation.key])[0].linked
+        )
+
 
 def is_direct(probabilities: Rows, counts: Sequence[int]) -> NDArray[np.bool_]:
     """Asks more of a translation that was seen once, since leaving it out hides one example."""
     return probabilities >= np.where(np.equal(counts, 1), _SURE_IF_ONCE, _SURE_IF_RECURRING)
-
-
-def _is_second_sense(translation: TranslationStats, total: int) -> bool:
-    """Whether many plain links, between whole words of one class, make up for a low similarity.
-
-    Out of context a word resembles only its main sense: ключ is like 钥匙, and unlike 扳手.
-    """
-    terms = translation.terms.items()
-    plain = sum(pairs for term, pairs in terms if term.is_strong and not term.clues & ~_HARMLESS)
-    is_common = plain >= max(_SENSE_PAIRS, _SENSE_SHARE * total)
-    return is_common and translation.similarity >= _SENSE_SIMILARITY
 
 
 def commonest(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
