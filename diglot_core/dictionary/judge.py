@@ -34,7 +34,7 @@ OWN = "own"
 # Probabilities. docs/readers/dictionary.md explains them.
 _SURE_IF_ONCE, _SURE_IF_RECURRING, _SURE_IF_BEST, _STRAY = 0.65, 0.35, 0.2, 0.7
 _SENSE_PAIRS, _SENSE_SHARE, _SENSE_SIMILARITY = 3, 0.075, 45
-_OFTEN = 0.3
+_MANY_PAIRS, _OFTEN = 5, 0.3
 _HARMLESS = Clue.CERTAIN | Clue.SHARED | Clue.MARKED
 _MOST_JUDGED = 300
 """Rarer translations than these are possible. Each one that is judged costs two counts."""
@@ -70,9 +70,8 @@ class Judge:
         is_stray = probabilities[:, WRONG] >= _STRAY
         is_stray[best] = False
         # A word of many senses spreads its evidence thinly. A grammar word is seldom linked at all.
-        if direct[best] >= _SURE_IF_BEST and linked_share(judged, self.uses, self.side) >= _OFTEN:
-            is_sure[best] = True
-        total = sum(terms.values())
+        if (total := sum(terms.values())) >= _MANY_PAIRS and direct[best] >= _SURE_IF_BEST:
+            is_sure[best] |= linked_share(judged, self.uses, self.side) >= _OFTEN
         for each, directness, sure, stray in zip(judged, odds, is_sure, is_stray, strict=True):
             each.directness = directness
             if (sure and each.strong) or (not stray and self._is_second_sense(each, total)):

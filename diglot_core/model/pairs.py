@@ -69,12 +69,13 @@ class Role(IntEnum):
 
 SURE_PROBABILITY = 0.98
 SURE_SIMILARITY = 0.55
+_SURE, _POSSIBLE = Tier.SURE, Tier.POSSIBLE  # a page asks hundreds of times, and enums are slow
 
 
 def link_tier(probability: float, similarity: float) -> Tier:
     """A link is sure if it is confident and its words are alike out of context."""
     sure = probability >= SURE_PROBABILITY and similarity >= SURE_SIMILARITY
-    return Tier.SURE if sure else Tier.POSSIBLE
+    return _SURE if sure else _POSSIBLE
 
 
 class Link(Struct, array_like=True, frozen=True, gc=False):

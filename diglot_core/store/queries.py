@@ -31,6 +31,7 @@ _PAIRS = select(pairs).select_from(published_pairs)
 _PAIRS_BY_ID = _PAIRS.where(pairs.c.id.in_(bindparam("ids", expanding=True)))
 _VECTORS = select(word_vectors).where(word_vectors.c.word.in_(bindparam("words", expanding=True)))
 _BATCH_SIZE = 10_000
+_LANGS = "SELECT value FROM settings WHERE name = 'langs'"
 _SETTING = select(settings.c.value).where(settings.c.name == bindparam("name"))
 
 
@@ -57,10 +58,8 @@ class Store:
 
     def langs(self) -> Langs | None:
         """None while the corpus is empty."""
-        if not self.database.exists():
-            return None
-        with self.database.reading() as connection:
-            return read_langs(connection)
+        rows = self.database.peek(_LANGS) if self.database.exists() else ()
+        return _as_langs(rows[0][0]) if rows else None
 
     def documents(self) -> list[Document]:
         if not self.database.exists():
@@ -168,8 +167,10 @@ def write_settings(connection: Connection, values: Mapping[str, str | None]) -> 
 
 def read_langs(connection: Connection) -> Langs | None:
     value = connection.scalar(_SETTING, {"name": "langs"})
-    if value is None:
-        return None
+    return None if value is None else _as_langs(value)
+
+
+def _as_langs(value: str) -> Langs:
     left, right = value.split(",")
     return left, right
 
