@@ -107,7 +107,7 @@ def _overlaps(
         (key, t, _stems(t.key, target))
         for key, t in zip(keys[:_RIVALS], translations, strict=False)
     ]
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for key, own in zip(keys, translations, strict=True):
         stems = _stems(own.key, target)
         related = [

@@ -26,7 +26,7 @@ class TranslationView(NamedTuple):
     count: int  # type: ignore[assignment]
     percent: int
     pinyin: str
-    renderings: list[str]
+    renderings: tuple[str, ...]
     is_chosen: bool
     is_checked: bool
     level: str

@@ -50,7 +50,7 @@ def test_a_translation_names_the_words_that_it_was_cut_out_of(corpus):
 
 
 def test_verdicts_retrain_the_judge_for_other_entries(tmp_path):
-    """These editors take no translation that was seen three times for sure, however similar."""
+    """These editors take no translation that was seen twice for sure, however similar."""
 
     def train(*words):
         return CliRunner().invoke(main, ["--corpus", str(tmp_path), "train-judge", *words]).output
@@ -62,7 +62,7 @@ def test_verdicts_retrain_the_judge_for_other_entries(tmp_path):
     pairs = [
         linked(f"{word} {n}.", f"{text} {n}。", (0, 0))
         for word in words
-        for text, times in ((f"x{word}", 8), (f"y{word}", 3))
+        for text, times in ((f"x{word}", 8), (f"y{word}", 2))
         for n in range(times)
     ]
     publish(corpus, pairs)
@@ -72,8 +72,8 @@ def test_verdicts_retrain_the_judge_for_other_entries(tmp_path):
     for word in ruled:
         EntryEditor(corpus, FIRST, "ru", word).rule(f"y{word}", Verdict.POSSIBLE, "", 0)
     before = entry(corpus, other, side="ru")
-    assert before == {f"x{other}": ("sure", 8), f"y{other}": ("sure", 3)}
+    assert before == {f"x{other}": ("sure", 8), f"y{other}": ("sure", 2)}
     assert "Kept the new judge" in train()
-    assert entry(corpus, other, side="ru") == before | {f"y{other}": ("possible", 3)}
+    assert entry(corpus, other, side="ru") == before | {f"y{other}": ("possible", 2)}
     train("--shipped")
     assert entry(corpus, other, side="ru") == before
