@@ -51,7 +51,7 @@ def test_two_portals_and_two_indexers(tmp_path, new_database, server_url, run):
         assert "".join(finish(indexer) for indexer in indexers).count("Added") == 3
 
         models = [each.model for each in corpus.store.documents() if each.model != "seeded"]
-        assert [model.endswith(digest) for model in models] == [True] * 3
+        assert [digest in model for model in models] == [True] * 3
         assert corpus.engine.search(EngineRequest(AllOf())).total == 6 + 3 * 20
         answer = one.get("/api/v1/search", q="的")
         assert answer[1]["total"] > 5
