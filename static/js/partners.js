@@ -12,9 +12,13 @@ export function lightPartners(pair) {
   pair.setAttribute("role", "group");
   pair.setAttribute("aria-describedby", "partner-help");
 
-  pair.addEventListener("pointerover", (event) => light(event.target.closest(WORD)));
-  pair.addEventListener("pointerleave", (event) => event.pointerType === "touch" || light(null));
-  pair.addEventListener("blur", () => pair.querySelector(".pointed") && light(null));
+  // Not "pointerover": scrolling under a resting mouse fires that, and would undo an arrow key.
+  const point = (event) => light(event.target.closest(WORD));
+  const clear = () => pair.querySelector(".pointed") && light(null);
+  pair.addEventListener("pointermove", point);
+  pair.addEventListener("pointerdown", point);
+  pair.addEventListener("pointerleave", (event) => event.pointerType === "touch" || clear());
+  pair.addEventListener("blur", clear);
   pair.addEventListener("keydown", (event) => {
     const step = STEPS[event.key];
     if (!step || event.altKey || event.metaKey || event.shiftKey) return;
