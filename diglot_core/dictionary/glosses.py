@@ -38,6 +38,16 @@ def glosses(corpus: Corpus, languages: Languages, side: int, lemmas: Sequence[st
     return [_gloss(corpus, state, languages, side, lemma) for lemma in lemmas]
 
 
+def sure_translations(
+    corpus: Corpus, languages: Languages, side: int, lemmas: Sequence[str]
+) -> dict[str, list[str]]:
+    """By lemma: its first few sure translations, which may be none."""
+    return {
+        gloss.text: [each.text for each in gloss.translations if each.tier == Tier.SURE]
+        for gloss in glosses(corpus, languages, side, lemmas)
+    }
+
+
 def back_translations(corpus: Corpus, results: Results) -> list[Gloss]:
     """What each of an entry's sure translations is itself translated as."""
     languages = corpus.languages()

@@ -9,7 +9,7 @@ import regex
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.context.vectors import vectors_of
-from diglot_core.dictionary.glosses import glosses
+from diglot_core.dictionary.glosses import sure_translations
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.languages import Language, Languages
 from diglot_core.model.pairs import Tier
@@ -109,8 +109,6 @@ def _going_back_alike(
     """The pairs whose words also translate one other headword: 大夫 and 医生 are both врач."""
     words = sorted({word for pair in pairs for word in (pair.word, pair.commoner)})
     fold = languages[side].fold
-    back = {
-        gloss.text: {fold(t.text) for t in gloss.translations if t.tier == Tier.SURE}
-        for gloss in glosses(corpus, languages, 1 - side, words)
-    }
+    found = sure_translations(corpus, languages, 1 - side, words)
+    back = {word: set(map(fold, texts)) for word, texts in found.items()}
     return [p for p in pairs if (back[p.word] & back[p.commoner]).difference(headwords)]

@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.glosses import glosses
+from diglot_core.dictionary.glosses import sure_translations
 from diglot_core.languages.sides import original_side, possible_sides
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Results, Search, Translation, TypedQuery
@@ -71,10 +71,7 @@ def _telling_back_translations(corpus: Corpus, results: Results) -> dict[str, li
         return {}
     languages, leads = corpus.languages(), [g[0].text for g in groups[:_MOST_BACK_TRANSLATED]]
     (side,) = possible_sides("", results.side, languages)
-    back = {
-        gloss.text: [t.text for t in gloss.translations if t.tier == Tier.SURE]
-        for gloss in glosses(corpus, languages, 1 - side, leads)
-    }
+    back = sure_translations(corpus, languages, 1 - side, leads)
     fold = languages[side].fold
     uses = Counter(map(fold, chain(results.headwords, *back.values())))
     return {lead: [word for word in words if uses[fold(word)] == 1] for lead, words in back.items()}

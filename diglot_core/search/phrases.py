@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.glosses import glosses
+from diglot_core.dictionary.glosses import sure_translations
 from diglot_core.dictionary.matches import find_runs
 from diglot_core.dictionary.vocabulary import commonest_first
 from diglot_core.index import fields
@@ -16,7 +16,7 @@ from diglot_core.index.engines.query import AllOf, Query, Terms
 from diglot_core.languages.base import Rest, clip
 from diglot_core.languages.chinese.phrases import is_compound
 from diglot_core.languages.phrase_shapes import PhraseShape
-from diglot_core.model.pairs import Pair, Side, Tier
+from diglot_core.model.pairs import Pair, Side
 from diglot_core.model.schemas import Search, SetPhrase
 from diglot_core.search.fetching import MAX_CANDIDATES
 from diglot_core.search.patterns.phrase import phrase_pattern
@@ -173,11 +173,8 @@ def _compounds(scope: SearchScope, headword: str) -> list[SetPhrase]:
 def _described(scope: SearchScope, headword: str, words: Sequence[str]) -> list[SetPhrase]:
     """The first of these words that have a sure translation, and are more than the headword."""
     listed = [headword, *[*filter(is_compound, words)][:_LISTED]]
-    sure = {
-        gloss.text: texts[:_TRANSLATIONS]
-        for gloss in glosses(scope.corpus, scope.languages, scope.side, listed)
-        if (texts := [each.text for each in gloss.translations if each.tier == Tier.SURE])
-    }
+    found = sure_translations(scope.corpus, scope.languages, scope.side, listed)
+    sure = {word: texts[:_TRANSLATIONS] for word, texts in found.items() if texts}
     own = sure.pop(headword, [])
     for word in [w for w in sure if sure[w][0] in own and _adds_grammar(scope, w, headword)]:
         del sure[word]
