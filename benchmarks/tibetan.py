@@ -11,12 +11,13 @@ from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.judge import Judge, PairCounts
+from diglot_core.dictionary.judge import Judge
 from diglot_core.dictionary.network import shipped_network
 from diglot_core.dictionary.translations import in_order
 from diglot_core.languages import Languages, language
 from diglot_core.model.pairs import SIDES
 from diglot_core.model.settings import Settings
+from indexer.training.judge import PairCounts
 
 _HELD_OUT = 900
 _SAMPLE = 100

@@ -1,7 +1,6 @@
 """Judges each translation of a headword: direct (sure), contextual (possible) or a stray link."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -19,12 +18,11 @@ from diglot_core.dictionary.network import (
 )
 from diglot_core.dictionary.translations import TranslationStats, group_terms
 from diglot_core.index import fields
-from diglot_core.index.documents import translation_terms
 from diglot_core.index.engines.base import Engine
 from diglot_core.index.fields import TranslationTerm
-from diglot_core.index.pair_view import Clue, PairView
+from diglot_core.index.pair_view import Clue
 from diglot_core.languages import Languages
-from diglot_core.model.pairs import SIDES, Pair, Tier
+from diglot_core.model.pairs import Tier
 from diglot_core.store import Database
 from diglot_core.store.lists import ListStore
 
@@ -115,30 +113,6 @@ def commonest(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
 @lru_cache(8)
 def stored_judges(database: Database) -> ListStore[NetworkWeights]:
     return ListStore(database, "judge", NetworkWeights)
-
-
-class PairCounts:
-    """What the index would tell a judge of some pairs, counted in memory."""
-
-    def __init__(self, pairs: Iterable[Pair], languages: Languages) -> None:
-        self._languages = languages
-        self.terms: list[dict[str, Counter[TranslationTerm]]] = [
-            defaultdict(Counter) for _ in SIDES
-        ]
-        """By side, then by headword."""
-        self._alone: list[Counter[str]] = [Counter() for _ in SIDES]
-        self._linked: list[Counter[str]] = [Counter() for _ in SIDES]
-        for view in (PairView(pair, side, languages) for pair in pairs for side in SIDES):
-            found = view.occurrences()
-            self._alone[view.side].update({each.headword for each in found if each.is_whole})
-            linked = ((each.headword, each.translation) for each in found if each.translation)
-            terms = translation_terms(linked, view.other_language)
-            self._linked[view.side].update({term.headword for term in terms})
-            for term in terms:
-                self.terms[view.side][term.headword][term] += 1
-
-    def uses(self, side: int, keys: Sequence[str]) -> list[Uses]:
-        return [Uses(self._alone[side][key], self._linked[side][key]) for key in keys]
 
 
 def _indexed_uses(engine: Engine, side: int, keys: Sequence[str]) -> list[Uses]:

@@ -2,7 +2,8 @@
 
 import csv
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -11,12 +12,15 @@ import msgspec
 import numpy as np
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.evidence import Rows, evidence
-from diglot_core.dictionary.judge import PairCounts, commonest, is_direct
+from diglot_core.dictionary.evidence import Rows, Uses, evidence
+from diglot_core.dictionary.judge import commonest, is_direct
 from diglot_core.dictionary.network import CLASSES, DIRECT, fit
 from diglot_core.dictionary.translations import group_terms
-from diglot_core.languages import language
-from diglot_core.model.pairs import SIDES, primary
+from diglot_core.index.documents import translation_terms
+from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.pair_view import PairView
+from diglot_core.languages import Languages, language
+from diglot_core.model.pairs import SIDES, Pair, primary
 
 LABELS = Path(__file__).with_name("judge_labels.tsv")
 """Model-labelled Russian-Chinese pairs: 0 is wrong, 1 contextual and 2 direct."""
@@ -34,6 +38,29 @@ class JudgeExample(NamedTuple):
     pairs: int
     label: int
     is_sampled: bool
+
+
+class PairCounts:
+    """What the index would tell a judge of some pairs, counted in memory."""
+
+    def __init__(self, pairs: Iterable[Pair], languages: Languages) -> None:
+        self.terms: list[dict[str, Counter[TranslationTerm]]] = [
+            defaultdict(Counter) for _ in SIDES
+        ]
+        """By side, then by headword."""
+        self._alone: list[Counter[str]] = [Counter() for _ in SIDES]
+        self._linked: list[Counter[str]] = [Counter() for _ in SIDES]
+        for view in (PairView(pair, side, languages) for pair in pairs for side in SIDES):
+            found = view.occurrences()
+            self._alone[view.side].update({each.headword for each in found if each.is_whole})
+            linked = ((each.headword, each.translation) for each in found if each.translation)
+            terms = translation_terms(linked, view.other_language)
+            self._linked[view.side].update({term.headword for term in terms})
+            for term in terms:
+                self.terms[view.side][term.headword][term] += 1
+
+    def uses(self, side: int, keys: Sequence[str]) -> list[Uses]:
+        return [Uses(self._alone[side][key], self._linked[side][key]) for key in keys]
 
 
 def read_labels() -> Labels:
