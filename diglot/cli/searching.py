@@ -93,8 +93,15 @@ def search(
 
 def _print(search: Search, results: Results, print_hit: Callable[[Hit], None]) -> None:
     found = ("" if results.exact else "at least ") + counted(results.total, "pair")
-    headwords = ", ".join(_graded(word, results.levels.get(word)) for word in results.headwords)
+    words = results.headwords[:1] if results.entry else results.headwords
+    headwords = ", ".join(_graded(word, results.levels.get(word)) for word in words)
     click.echo(f"{click.style(one_line(headwords), bold=True)}: {found}")
+    if typed := results.typed:
+        named = "; ".join(" ".join(inflection) for inflection in typed.inflections)
+        click.echo(one_line(f"  {typed.text}: {named or 'a form of it'}"))
+    if results.other_headwords:
+        others = (f"{o.text} {o.translation} {o.count}" for o in results.other_headwords)
+        click.echo(one_line(f"  or, with --headword: {', '.join(others)}"))
     if changes := results.changes:
         counts = f"kept {changes.kept}, replaced {changes.replaced}, unlinked {changes.dropped}"
         click.echo(f"  in {results.side}: {counts}")
@@ -104,7 +111,7 @@ def _print(search: Search, results: Results, print_hit: Callable[[Hit], None]) -
         click.echo(one_line(f"  in your sentence: {_phrase(results.context_phrase)}"))
     if not results.exact:
         note("Only the best pairs were checked or sorted. --export writes them all.")
-    _print_entry(search, results)
+    _print_entry(results)
     for hit in results.hits:
         tier_name = "no link found" if hit.tier == Tier.UNLINKED else hit.tier
         click.echo("\n" + click.style(f"{tier_name} · {one_line(hit.document.title)}", dim=True))
@@ -113,13 +120,13 @@ def _print(search: Search, results: Results, print_hit: Callable[[Hit], None]) -
         click.echo(f"\nNext page: --cursor {results.next}")
 
 
-def _print_entry(search: Search, results: Results) -> None:
+def _print_entry(results: Results) -> None:
     from diglot_core.search.entry_reply import senses_shown
 
     offered = [t for t in results.translations if not (results.changes and t.kept)]
-    senses = senses_shown(search, offered)
+    senses = senses_shown(results, offered)
     if len(senses) > 1 and senses[0][0].sense:
-        numbered = (f"({number}) {_listed(sense)}" for number, sense in enumerate(senses, 1))
+        numbered = (f"({sense[0].sense or '-'}) {_listed(sense)}" for sense in senses)
         click.echo(f"  sure: {'; '.join(numbered)}")
     elif senses:
         click.echo(f"  sure: {', '.join(map(_listed, senses))}")

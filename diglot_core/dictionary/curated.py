@@ -10,7 +10,7 @@ from diglot_core.dictionary.judge import Judge
 from diglot_core.dictionary.matches import Match
 from diglot_core.dictionary.translations import TranslationStats, in_order
 from diglot_core.index.fields import TranslationTerm
-from diglot_core.index.pair_view import PairView, as_written
+from diglot_core.index.pair_view import PairView
 from diglot_core.languages import Language
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Translation
@@ -43,11 +43,6 @@ class CuratedEntries:
     language: Language
     target: Language
     judge: Judge
-    entry: str = ""
-    """The headword that heads the page. Its verdicts hold for all that the page lists.
-
-    The page of вина also lists forms of вино, so a verdict there must reach those too.
-    """
 
     @classmethod
     def of_side(cls, corpus: Corpus, side: int) -> "CuratedEntries":
@@ -56,7 +51,7 @@ class CuratedEntries:
         return cls(corpus.curations.refreshed(), language, target, judge)
 
     def of(self, headword: str) -> EntryEdits:
-        return self.curations.of(self.language, headword.removeprefix(as_written("")))
+        return self.curations.of(self.language, headword)
 
     def usage(self, headwords: Iterable[str]) -> str:
         notes = dict.fromkeys(self.of(headword).note.usage for headword in sorted(headwords))
@@ -78,7 +73,7 @@ class CuratedEntries:
         ruled = [headword for headword in sorted(headwords) if self.of(headword).rulings]
         listed = self._merged(terms) if ruled else self.judge.list_translations(terms)
         self.set_tiers(listed, ((h, key) for h in ruled for key in self.of(h).rulings))
-        for headword in sorted(headwords, key=lambda each: each == self.entry):
+        for headword in ruled:
             for key, spelling in self.of(headword).spellings.items():
                 if key in listed:
                     self._checked(listed, spelling).spelling = spelling
@@ -88,7 +83,7 @@ class CuratedEntries:
         self, listed: dict[str, TranslationStats], uses: Iterable[tuple[str, str]]
     ) -> None:
         """Applies the verdicts on these (headword, translation) keys. Of two, the better wins."""
-        rulings = [found for h, key in uses if (found := self._deciding(h, key).rulings.get(key))]
+        rulings = [found for h, key in uses if (found := self.of(h).rulings.get(key))]
         for verdict in Verdict.POSSIBLE, Verdict.SURE:
             for ruling in rulings:
                 if ruling.verdict == verdict:
@@ -98,7 +93,7 @@ class CuratedEntries:
         """Applies verdicts to a match: a wrong translation is unlinked, and a variant renamed."""
         if match.headword or match.translation is None or match.translation_key is None:
             return match
-        if not self.has_rulings([headword, self.entry]):
+        if not self.of(headword).rulings:
             return match
         into = self.filed(headword, match.translation.text)
         if into is None:
@@ -116,13 +111,7 @@ class CuratedEntries:
 
     def filed(self, headword: str, translation: str) -> str | None:
         """The text that a translation is listed under, or None if it is marked wrong."""
-        own = self._deciding(headword, key_of(self.target, translation))
-        into = own.filed_under(translation, self.target)
-        return into and self.of(self.entry).filed_under(into, self.target)
-
-    def _deciding(self, headword: str, key: str) -> EntryEdits:
-        entry = self.of(self.entry)
-        return entry if key in entry.rulings else self.of(headword)
+        return self.of(headword).filed_under(translation, self.target)
 
     def _merged(self, terms: Mapping[TranslationTerm, int]) -> dict[str, TranslationStats]:
         filed = {term: self.filed(term.headword, term.translation) for term in terms}

@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from diglot_core.dictionary.context.vectors import general
+from diglot_core.dictionary.commonness import RARE, USUAL, commonness
 from diglot_core.dictionary.translations import TranslationStats
-from diglot_core.index.pair_view import FUNCTION_WORDS, Clue, as_written
+from diglot_core.index.pair_view import Clue
 from diglot_core.languages import Language, Languages
-from diglot_core.model.pairs import primary
 
 Rows = NDArray[np.float64]
 
@@ -21,7 +20,6 @@ _UNSEEN = 2
 _RIVALS = 12
 """How many of the commonest translations each one is compared with."""
 _CLUE_BITS = np.arange(Clue.MARKED.bit_length() - 1)
-_WITH_VOCABULARY = "ru", "zh"
 
 
 class Uses(NamedTuple):
@@ -41,17 +39,19 @@ def evidence(
     translations: Sequence[TranslationStats], uses: UsesOf, languages: Languages, side: int
 ) -> Rows:
     """Takes one entry's translations, commonest first. Each column is scaled to be near 1."""
-    language, target = languages[side], languages[1 - side]
+    target = languages[1 - side]
     counts = [(each.count, each.strong, each.similarity) for each in translations]
     count, strong, similarity = np.array(counts).T
     alone, linked = np.array(uses(1 - side, [each.key for each in translations])).T
     linked, total = np.maximum(linked, count), count.sum()
+    common = np.array([each.commonness for each in translations])
     headword = _headword_of(translations)
+    own = commonness(headword, languages[side]) if headword else USUAL
     of_entry = (
+        (own - USUAL) / 2,
         log(total) / 4,
         log(linked_share(translations, uses, side)),
         similarity.max() / 100,
-        bool(headword) and _is_function_word(headword, language),
         not target.spaced,
     )
     return np.column_stack(
@@ -69,6 +69,9 @@ def evidence(
             similarity / 25 - 2,
             (similarity.max() - similarity) / 25,
             (similarity - similarity[0]) / 25,
+            (common - USUAL) / 2,
+            common == RARE,
+            abs(common - own) / 2,
             _clue_shares(translations) / count[:, None],
             _overlaps(translations, total, target),
             [_spelling(each.key, target) for each in translations],
@@ -84,7 +87,7 @@ def linked_share(translations: Sequence[TranslationStats], uses: UsesOf, side: i
 
 
 def _headword_of(translations: Sequence[TranslationStats]) -> str:
-    return min(term.headword.removeprefix(as_written("")) for term in translations[0].terms)
+    return min(term.headword for term in translations[0].terms)
 
 
 def _clue_shares(translations: Sequence[TranslationStats]) -> Rows:
@@ -132,18 +135,11 @@ def _stems(key: str, target: Language) -> set[str]:
 
 @lru_cache(50_000)
 def _spelling(key: str, target: Language) -> tuple[bool, ...]:
-    has_vocabulary = primary(target.tag) in _WITH_VOCABULARY
     size = len(key.split()) if target.spaced else len(key)
     return (
-        has_vocabulary and " " not in key and key not in general().rows,
         size == 1 and not target.spaced,
         size > (1 if target.spaced else 2),
         size > (2 if target.spaced else 4),
         "…" in key,
         key[:1].isdigit() or bool(target.script and not target.script.search(key)),
-        _is_function_word(key.partition(" ")[0], target),
     )
-
-
-def _is_function_word(word: str, language: Language) -> bool:
-    return language.readings(word)[0].pos in FUNCTION_WORDS

@@ -30,10 +30,10 @@ OWN = "own"
 """The name under which a corpus keeps the judge that its editors' verdicts trained."""
 
 # Probabilities. docs/readers/dictionary.md explains them.
-_SURE_IF_ONCE, _SURE_IF_RECURRING, _SURE_IF_BEST, _STRAY = 0.65, 0.35, 0.2, 0.7
+_SURE_IF_ONCE, _SURE_IF_RECURRING, _SURE_IF_BEST, _STRAY = 0.6, 0.35, 0.15, 0.7
 _SENSE_PAIRS, _SENSE_SHARE, _SENSE_SIMILARITY = 3, 0.075, 45
 _MANY_PAIRS, _OFTEN = 5, 0.3
-_HARMLESS = Clue.CERTAIN | Clue.SHARED | Clue.MARKED
+_HARMLESS = Clue.CERTAIN | Clue.SHARED | Clue.MARKED | Clue.FUNCTION | Clue.OF_FUNCTION
 _MOST_JUDGED = 300
 """Rarer translations than these are possible. Each one that is judged costs two counts."""
 _CACHED_USES = 200_000
@@ -50,7 +50,9 @@ class Judge:
     @classmethod
     def of(cls, corpus: Corpus, side: int) -> "Judge":
         own = stored_judges(corpus.store.database).get(OWN)
-        network = JudgeNetwork(own) if own else shipped_network()
+        network = shipped_network()
+        if own and len(own.low) == len(network.weights.low):  # or else another release trained it
+            network = JudgeNetwork(own)
         return cls(network, partial(_indexed_uses, corpus.engine), corpus.languages(), side)
 
     def list_translations(

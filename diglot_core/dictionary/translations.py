@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from diglot_core.dictionary.commonness import USUAL, commonness
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import VOUCHED, Clue
 from diglot_core.languages import Language
@@ -12,6 +13,7 @@ from diglot_core.model.pairs import Tier
 
 _VOUCHED = round(100 * VOUCHED)
 _MOST_RENDERINGS = 4
+_EVERYDAY = 5.0
 _INEXACT, _INEXACT_WEIGHT = Clue.PART | Clue.OTHER_POS, 1 / 3
 """A piece of a word, or another part of speech, makes a poor first translation."""
 
@@ -30,6 +32,7 @@ class TranslationStats:
     """`unlinked` for a stray link, which is no translation and is not listed."""
     directness: float = 0.0
     """The judge's log-odds that it is a direct translation."""
+    commonness: float = USUAL
     fit: float = -math.inf
     """How well it suits the user's context, if there is one."""
 
@@ -65,7 +68,8 @@ def group_terms(
     closest = max((term.similarity for term in terms if term.similarity < _VOUCHED), default=0)
     for term, count in terms.items():
         key = target.fold(term.translation)
-        translation = listed.get(key) or listed.setdefault(key, TranslationStats(key))
+        if not (translation := listed.get(key)):
+            translation = listed[key] = TranslationStats(key)
         translation.terms[term] = count
         translation.count += count
         translation.strong += count * term.is_strong
@@ -74,6 +78,8 @@ def group_terms(
             similarity = closest
             translation.tier = Tier.SURE if term.is_strong else translation.tier
         translation.similarity = max(translation.similarity, similarity)
+    for translation in listed.values():
+        translation.commonness = commonness(translation.text, target)
     return listed
 
 
@@ -103,8 +109,9 @@ def in_order(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
 
 
 def _main_score(translation: TranslationStats) -> float:
-    """Scores a candidate for the main translation. A more direct word may beat a commoner one."""
+    """Scores a main translation. A direct, everyday word may beat a commoner one."""
     strong = ((term, pairs) for term, pairs in translation.terms.items() if term.is_strong)
     support = sum(pairs * (_INEXACT_WEIGHT if t.clues & _INEXACT else 1) for t, pairs in strong)
     is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
-    return math.log(support or _INEXACT_WEIGHT) + translation.directness / 2 - is_figure
+    plainness = translation.directness / 2 + min(translation.commonness, _EVERYDAY)
+    return math.log(support or _INEXACT_WEIGHT) + plainness - is_figure

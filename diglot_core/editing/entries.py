@@ -168,7 +168,9 @@ def _entry_of(corpus: Corpus, language: Language, word: str) -> str:
         return word
     with suppress(UnavailableError):  # edits are stored while the search server is away
         results = look_up(corpus, Search(word, side=language.tag, limit=0))
-        if not results.entry:
+        if key_of(language, word) in (key_of(language, each) for each in results.headwords):
+            return word
+        if results.other_headwords or not results.entry:
             raise InputError(
                 "“%(word)s” is not one headword. Name the one that is meant.", word=word
             )

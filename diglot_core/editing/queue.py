@@ -13,7 +13,6 @@ from diglot_core.editing.entries import is_open_to
 from diglot_core.index.documents import DOUBTFUL_RANK
 from diglot_core.index.engines.base import EngineRequest, SortKey
 from diglot_core.index.engines.query import AllOf
-from diglot_core.index.pair_view import as_written
 from diglot_core.languages.sides import original_side
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import SIDES, StoredPair, Tier
@@ -117,8 +116,7 @@ def _common_topics(corpus: Corpus, _version: str) -> list[str]:
     ranked = []
     for side, language in enumerate(corpus.languages()):
         for rank, headword in enumerate(Vocabulary(corpus, side).linked_headwords(_HEADWORDS)):
-            is_form = headword.startswith(as_written(""))
-            if not is_form and language.readings(headword)[0].pos in _CONTENT_WORDS:
+            if language.readings(headword)[0].pos in _CONTENT_WORDS:
                 ranked.append((rank, topic_of(language, headword)))
     return [topic for _, topic in sorted(ranked)]
 

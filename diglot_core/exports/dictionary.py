@@ -16,7 +16,6 @@ from diglot_core.exports.tsv import tsv_line
 from diglot_core.index.documents import translation_terms
 from diglot_core.index.engines.query import Terms
 from diglot_core.index.fields import DOCUMENT, TranslationTerm
-from diglot_core.index.pair_view import as_written
 from diglot_core.languages.base import clip
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Document, Langs, StoredPair
@@ -87,7 +86,7 @@ def _count(scope: SearchScope, pairs: Iterable[StoredPair]) -> tuple[_Terms, _Sp
     for stored in (each for each in pairs if not each.pair.is_hidden):
         view, translations = scope.view(stored.pair), []
         for headword, _, number, is_whole, translation in view.occurrences():
-            if translation and not headword.startswith(as_written("")):
+            if translation:
                 translations.append((headword, translation))
                 if is_whole:
                     token = view.here.tokens[number]

@@ -18,7 +18,6 @@ from diglot_core.index.pair_view import (
     Occurrence,
     PairTranslation,
     PairView,
-    headwords_of,
 )
 from diglot_core.languages import Language, Languages
 from diglot_core.languages.base import LONGEST, clip
@@ -42,7 +41,7 @@ class _WordTerms(Struct, eq=False, gc=False):
     """The terms of a token that do not depend on its sentence. Bytes are encoded JSON."""
 
     attributes: bytes
-    headwords: tuple[str, ...] = ()
+    headword: str = ""
     words: bytes = b""
     forms: bytes = b""
     endings: bytes = b""
@@ -90,7 +89,7 @@ class IndexDocumentBuilder:
             word((text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives))
             for t in view.here.tokens
         ]
-        translations = [(h, found) for n, found in view.translations() for h in known[n].headwords]
+        translations = [(h, found) for n, found in view.translations() if (h := known[n].headword)]
         translations += [(part.headword, part.translation) for part in parts if part.translation]
         terms = translation_terms(translations, view.other_language)
         marked = [fields.TRANSLATED + term.headword for term in terms]
@@ -147,13 +146,13 @@ def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]
         return _WordTerms(attributes)
     keys = dict.fromkeys((language.fold(lemma), language.fold(form)) if language.spaced else ())
     endings = [fields.ending(key) for key in keys if len(key) >= fields.SHORTEST_CORRECTED - 1]
-    headwords = tuple(map(clip, headwords_of(form, token, language)))
+    headword = clip(language.headword(lemma))
     described = fields.ARROW.join((clip(language.spelling(form)), clip(lemma), pos))
-    forms = [fields.prefix(headword) + described for headword in headwords]
+    forms = [fields.prefix(headword) + described]
     sound = None if language.sounds_vary(lemma) else _sound((lemma, language.syllables([token], 0)))
     compounds = _items(compound_terms(form, token, language))
     return _WordTerms(
-        attributes, headwords, _items(headwords), _items(forms), _items(endings), sound, compounds
+        attributes, headword, _items([headword]), _items(forms), _items(endings), sound, compounds
     )
 
 

@@ -45,7 +45,11 @@ class Clue:
     """The translation is a name, and the headword is not."""
     OF_NAME = 256
     """The headword is a name."""
-    MARKED = 512
+    FUNCTION = 512
+    """The translation is a function word."""
+    OF_FUNCTION = 1024
+    """The headword is a function word."""
+    MARKED = 2048
     """A person made or checked the link."""
 
 
@@ -70,21 +74,6 @@ class Occurrence(NamedTuple):
     is_whole: bool
     """False for a linked part of a longer word."""
     translation: PairTranslation | None
-
-
-def as_written(form_key: str) -> str:
-    """The headword for a form that is itself a lemma but was read as another: три as тереть."""
-    return f"={form_key}"
-
-
-def headwords_of(form: str, token: Token, language: Language) -> list[str]:
-    """The headwords that a token is indexed under."""
-    headword = language.headword(token.lemma)
-    if token.alternatives:
-        key = language.fold(form)
-        if key != language.fold(headword) and key in map(language.fold, token.alternatives):
-            return [headword, as_written(key)]
-    return [headword]
 
 
 class PairView:
@@ -138,15 +127,11 @@ class PairView:
 
     def occurrences(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """The occurrences of the wanted headwords, or of all, in order."""
-        language, text = self.language, self.here.text
-        key = language.headword
+        key = self.language.headword
         found = [
-            Occurrence(headword, (token.start, token.end), number, True, self.translation(number))
+            Occurrence(key(token.lemma), _span(token), number, True, self.translation(number))
             for number, token in enumerate(self.here.tokens)
-            if (wanted is None or token.alternatives or key(token.lemma) in wanted)
-            and token.is_word
-            for headword in headwords_of(text[token.start : token.end], token, language)
-            if wanted is None or headword in wanted
+            if (wanted is None or key(token.lemma) in wanted) and token.is_word
         ]
         return sorted(found + self.parts(wanted), key=lambda occurrence: occurrence.token)
 
@@ -253,6 +238,10 @@ class PairView:
             clues |= Clue.OF_PART
         if own != other and own != "X" != other:
             clues |= Clue.OTHER_POS | Clue.NAME * (other == "PROPN")
+        if other in FUNCTION_WORDS:
+            clues |= Clue.FUNCTION
+        if own in FUNCTION_WORDS:
+            clues |= Clue.OF_FUNCTION
         if link.mark:
             clues |= Clue.MARKED
         return clues | Clue.OF_NAME if own == "PROPN" else clues

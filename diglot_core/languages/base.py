@@ -132,6 +132,10 @@ class Language:
             weights.setdefault(headword, 0)
         return weights
 
+    def inflections(self, form: str, lemma: str) -> list[tuple[str, ...]]:
+        """What form of the lemma this can be, such as ("genitive", "singular")."""
+        return []
+
     def plain(self, form: str) -> str:
         """Normalises a form for the encoder, without invisible characters."""
         return unicodedata.normalize("NFKC", _INVISIBLE.sub("", form))

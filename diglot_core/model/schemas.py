@@ -51,10 +51,14 @@ class Search(Parameters, frozen=True):
     side: SideTag = ""
     headword: Annotated[Short, Meta(description="Picks one of the reply's headwords.")] = ""
     translation: Annotated[Short, Meta(description="Only the pairs with this translation.")] = ""
+    sense: Annotated[int, Meta(ge=0, lt=2**30, description="Only the pairs with this sense.")] = 0
     context: Annotated[
         str,
         Meta(max_length=MAX_CONTEXT, description="A sentence with the word. What fits it rises."),
     ] = ""
+    at: Annotated[
+        int, Meta(ge=0, le=MAX_CONTEXT, description="Where the word stands in `context`, from 0.")
+    ] = 0
     limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT, description="Hits on a page.")] = 20
     cursor: Annotated[Short, Meta(description="The `next` of the page before.")] = ""
     pinyin: Annotated[bool, Meta(description="Give the readings of Chinese characters.")] = False
@@ -189,12 +193,28 @@ class WordGrammar(Struct, frozen=True):
     goes_with: Annotated[list[str], Meta(description="A grammar word with usual neighbours.")] = []
 
 
+class TypedForm(Struct, frozen=True):
+    text: str
+    inflections: Annotated[
+        list[tuple[str, ...]],
+        Meta(description="What form it can be, such as genitive and singular. Only in Russian."),
+    ]
+
+
+class OtherHeadword(Struct, frozen=True):
+    text: str
+    count: Annotated[int, Meta(description="Pairs: the total that `headword=` gives.")]
+    translation: Annotated[str, Meta(description="Its first, if it has any.")]
+
+
 class Results(Struct, frozen=True):
     total: Annotated[int, Meta(description="Pairs.")]
     exact: Annotated[bool, Meta(description="False if only the best candidates were checked.")]
     next: Annotated[str | None, Meta(description="The cursor of the next page.")]
     side: Annotated[str, Meta(description="The language tag of the side that was searched.")]
-    headwords: Annotated[list[str], Meta(description="The lemmas that the query can be.")]
+    headwords: Annotated[
+        list[str], Meta(description="The lemmas that the query can be. The first is the entry's.")
+    ]
     parts_of_speech: list[str]
     forms: Annotated[list[Form], Meta(description="The forms found, commonest first.")]
     translations: Annotated[list[Translation], Meta(description="All of them, sure ones first.")]
@@ -205,7 +225,7 @@ class Results(Struct, frozen=True):
     read_as: Annotated[str, Meta(description="What pinyin or Wylie was taken for.")] = ""
     is_plain: Annotated[bool, Meta(description="False if the query was read as syntax.")] = True
     entry: Annotated[
-        str, Meta(description="The headword that edits name. Empty until one of several is picked.")
+        str, Meta(description="The headword that edits name. Empty for a query with syntax.")
     ] = ""
     usage: Annotated[str, Meta(description="An editor's note on the headword.")] = ""
     levels: Annotated[
@@ -221,6 +241,11 @@ class Results(Struct, frozen=True):
     ] = None
     places: Annotated[Places | None, Meta(description="For a Chinese or Tibetan word.")] = None
     grammar: WordGrammar = WordGrammar()
+    typed: Annotated[TypedForm | None, Meta(description="If it is not the dictionary form.")] = None
+    other_headwords: list[OtherHeadword] = []
+    is_fitted: Annotated[
+        bool, Meta(description="True if the typed form or the context has ordered the senses.")
+    ] = False
     sense_examples: Annotated[
         list[SenseExample], Meta(description="A short one for each main sense, unless limit is 0.")
     ] = []

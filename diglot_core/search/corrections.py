@@ -41,8 +41,10 @@ class Corrections(Struct, frozen=True):
 
 def is_unknown(search: Search, results: Results) -> bool:
     """Whether nothing was found for lack of the word itself."""
-    is_filtered = any(getattr(search, name) for name in ("change", "place", *FILTERS))
-    return results.is_plain and not (results.total or results.translations or is_filtered)
+    is_filtered = any(getattr(search, name) for name in ("change", "place", "sense", *FILTERS))
+    return results.is_plain and not (
+        results.total or results.translations or results.other_headwords or is_filtered
+    )
 
 
 def did_you_mean(corpus: Corpus, typed: TypedQuery) -> list[Correction]:

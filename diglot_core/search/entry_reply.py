@@ -6,23 +6,33 @@ from itertools import chain
 from math import inf
 from typing import NamedTuple
 
+import regex
+
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.glosses import sure_translations
-from diglot_core.languages.sides import original_side, possible_sides
+from diglot_core.languages import Languages
+from diglot_core.languages.chinese.typed_pinyin import has_pinyin
+from diglot_core.languages.sides import possible_sides
+from diglot_core.languages.tibetan.wylie import has_wylie
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Results, Search, Translation, TypedQuery
+from diglot_core.query import is_cql
 from diglot_core.search import look_up
 from diglot_core.search.corrections import Correction, did_you_mean, is_unknown
 from diglot_core.search.sentences import PastedText, Sentences, split_pasted
 
 _MOST_BACK_TRANSLATED = 6
+_SENTENCE = regex.compile(r"[\p{L}\p{N}][.!?。！？…][\p{Pf}\"]?$|(?:\p{L}+\W+){5}|\p{Han}{8}")
 
 
 class EntryReply(NamedTuple):
     results: Results
     back_translations: dict[str, list[str]]
     """For the word that leads a sense: its own translations that tell the sense apart."""
-    context: Sentences | None
+    words: Sentences | None
+    """Of the context, or else of a query that is a phrase or a sentence."""
+    other_side: str
+    """Its tag, if the query's letters do not tell which side is meant."""
 
 
 class UnknownReply(NamedTuple):
@@ -30,24 +40,43 @@ class UnknownReply(NamedTuple):
 
     side: str
     other_side: Results | None
-    """In a corpus of one language, a word is often in only the original or the simple text."""
+    """Its hits there, if the query's letters suit both sides."""
     corrections: list[Correction]
     words: Sentences
     """Of the context, or else of the query itself."""
 
 
 def entry_reply(corpus: Corpus, search: Search) -> EntryReply | UnknownReply:
-    results, context, langs = look_up(corpus, search), search.context.strip(), corpus.langs()
-    is_one_language = original_side(langs) is not None
+    results = look_up(corpus, search)
+    other = _other_side(corpus.languages(), search, results)
+    has_context = bool(search.context.strip())
+    text = PastedText(search.context if has_context else search.q, results.side)
     if not is_unknown(search, results):
-        words = split_pasted(corpus, PastedText(context, results.side)) if context else None
-        return EntryReply(results, _telling_back_translations(corpus, results), words)
-    other, other_side = langs[langs[0] == results.side], None
-    if is_one_language and (found := look_up(corpus, Search(search.q, side=other, limit=0))).total:
-        other_side = found
-    corrections = [] if other_side else did_you_mean(corpus, TypedQuery(search.q, search.side))
-    words = split_pasted(corpus, PastedText(context or search.q, search.side))
-    return UnknownReply(results.side, other_side, corrections, words)
+        is_text = (results.is_plain and not results.read_as) or reads_as_sentence(search)
+        words = split_pasted(corpus, text) if has_context or is_text else None
+        return EntryReply(
+            results,
+            _telling_back_translations(corpus, results),
+            words if words and (has_context or words.word_count() > 1) else None,
+            other,
+        )
+    found = look_up(corpus, Search(search.q, side=other, limit=0)) if other else None
+    there = found if found and found.total else None
+    corrections = [] if there else did_you_mean(corpus, TypedQuery(search.q, search.side))
+    words = split_pasted(corpus, PastedText(text.q, search.side))
+    return UnknownReply(results.side, there, corrections, words)
+
+
+def _other_side(languages: Languages, search: Search, results: Results) -> str:
+    other = languages[languages[0].tag == results.side]
+    takes_latin = not other.script or has_pinyin(other) or has_wylie(other)
+    is_open = len(possible_sides(search.q, "", languages)) > 1
+    return other.tag if is_open and (takes_latin or not results.read_as) else ""
+
+
+def reads_as_sentence(search: Search) -> bool:
+    """Whether a query's *, & or → may well be punctuation, and no syntax."""
+    return not is_cql(search.q, search.mode) and bool(_SENTENCE.search(search.q))
 
 
 def _by_sense(translations: Iterable[Translation]) -> list[list[Translation]]:
@@ -58,10 +87,10 @@ def _by_sense(translations: Iterable[Translation]) -> list[list[Translation]]:
     return list(groups.values())
 
 
-def senses_shown(search: Search, translations: Iterable[Translation]) -> list[list[Translation]]:
-    """The sure translations by sense: the commonest first, or the best fit to the context."""
+def senses_shown(results: Results, translations: Iterable[Translation]) -> list[list[Translation]]:
+    """The sure translations by sense: the commonest first, or the best fit to what was typed."""
     groups = _by_sense(t for t in translations if t.tier == Tier.SURE)
-    return groups if search.context.strip() else sorted(groups, key=lambda g: g[0].sense or inf)
+    return groups if results.is_fitted else sorted(groups, key=lambda g: g[0].sense or inf)
 
 
 def _telling_back_translations(corpus: Corpus, results: Results) -> dict[str, list[str]]:

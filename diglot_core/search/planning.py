@@ -138,11 +138,19 @@ def _plan(corpus: Corpus, reading: ParsedSearch) -> Plan:
         tuple(_extra_word(bare, part) for part in query.others),
         _link_test(query.linked, bare.target) if query.linked else None,
     )
-    scope = replace(bare, search=search, conditions=conditions)
-    fetcher = _fetcher(scope, query.head)
-    if conditions.unchecked and isinstance(fetcher, WordFetcher):
-        fetcher = ScanFetcher(scope, fetcher.pattern(), query.head.words)
-    return Plan(scope, fetcher, query.is_plain, homophones)
+    scope = replace(bare, search=search, conditions=conditions, is_plain=query.is_plain)
+    if search.sense:
+        whole = structs.replace(search, sense=0, translation="", limit=0, cursor="")
+        senses = _head_fetcher(replace(scope, search=whole), query.head).fetch().senses
+        scope = replace(scope, of_sense=frozenset(k for k in senses if senses[k] == search.sense))
+    return Plan(scope, _head_fetcher(scope, query.head), query.is_plain, homophones)
+
+
+def _head_fetcher(scope: SearchScope, head: QueryPart) -> Fetcher:
+    fetcher = _fetcher(scope, head)
+    if scope.conditions.unchecked and isinstance(fetcher, WordFetcher):
+        return ScanFetcher(scope, fetcher.pattern(), head.words)
+    return fetcher
 
 
 def _count(corpus: Corpus, fetcher: Fetcher) -> int:

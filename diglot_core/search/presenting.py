@@ -1,6 +1,7 @@
 """Step 5 of a search: makes the reply, with highlights, neighbours and learners' levels."""
 
 import dataclasses
+import math
 
 from msgspec.structs import replace
 
@@ -21,7 +22,10 @@ from diglot_core.store.edits.entries import key_of
 
 def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
     scope, search, language = plan.scope, plan.scope.search, plan.scope.language
-    headwords, levels = plan.homophones or fetched.headwords, levels_of(scope.corpus.store.database)
+    headwords = (
+        list(dict.fromkeys([search.q, *plan.homophones])) if plan.homophones else fetched.headwords
+    )
+    levels = levels_of(scope.corpus.store.database)
     translations = as_translations(fetched.translations)
     if plan.is_plain:
         translations = _with_senses(translations, fetched.senses, scope.target)
@@ -49,6 +53,7 @@ def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
         usage=fetched.usage,
         levels={headword: name for headword, name in graded.items() if name},
         changes=_count_changes(scope) if plan.counts_changes else None,
+        is_fitted=any(math.isfinite(each.fit) for each in fetched.translations.values()),
         sense_examples=[SenseExample(n, make_hit(scope, pair)) for n, pair in examples.items()],
     )
 

@@ -34,7 +34,7 @@ def grammar_of(scope: SearchScope, version: str, lemma: str, pos: str) -> WordGr
 @lru_cache(8192)
 def _grammar(corpus: Corpus, _version: str, side: int, lemma: str, pos: str) -> WordGrammar:
     scope = SearchScope(corpus, corpus.languages(), side, Search(lemma))
-    headword = clip(scope.language.fold(lemma))
+    headword = clip(scope.language.headword(lemma))
     if pos in FUNCTION_WORDS or scope.language.readings(lemma)[0].grammar == _CLASSIFIER:
         return _of_grammar_word(scope, headword, is_particle=pos == "PART")
     if primary(scope.language.tag) != "ru" or pos not in ("NOUN", "VERB"):

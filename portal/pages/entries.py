@@ -33,6 +33,7 @@ class TranslationView(NamedTuple):
 
 
 class SenseView(NamedTuple):
+    number: int | None
     sure: list[TranslationView]
     possible: list[TranslationView]
     percent: int
@@ -43,7 +44,7 @@ class SenseView(NamedTuple):
 class EntryView(NamedTuple):
     headword: str
     is_merged: bool
-    """True if it has no single headword, as for стали or a query with syntax."""
+    """True for a query with syntax, which has no single headword."""
     pinyin: str
     target: str
     """The translations' language tag."""
@@ -88,6 +89,7 @@ def lay_out_entry(
         lead = words[0]
         hit = next((each.hit for each in results.sense_examples if each.sense == lead.sense), None)
         return SenseView(
+            lead.sense,
             [view(translation) for translation in words],
             [view(translation) for translation in beside.get(lead.sense, ())],
             percent_of(sum(translation.count for translation in words)),
@@ -95,7 +97,7 @@ def lay_out_entry(
             example(hit, current_preferences(), brief=True) if hit else None,
         )
 
-    sure = senses_shown(search, offered)
+    sure = senses_shown(results, offered)
     possible = [t for t in offered if t.tier != Tier.SURE]
     # One example is too few to stand in view, unless there is little else.
     least = 2 if is_translated and sure and len(possible) > 3 else 1
@@ -108,7 +110,6 @@ def lay_out_entry(
     texts_in_view = {translation.text for translation in in_view}
     rare = [t for t in possible if t.text not in texts_in_view]
     listed = rare if unabridged else rare[:_FOLDED_AT_FIRST]
-    # стали is headed so until the reader picks стать or сталь.
     headword, is_merged = results.entry or results.read_as or search.q, not results.entry
     return EntryView(
         headword,

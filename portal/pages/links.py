@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from urllib.parse import urlencode
 
-from flask import Blueprint, request, url_for
+from flask import Blueprint, g, request, url_for
 
 from diglot_core.model.schemas import FILTERS
 from diglot_core.search.sentences import MAX_PASTED
@@ -13,16 +13,20 @@ from portal import preferences
 blueprint = Blueprint("links", __name__)
 
 _NAMING_MATCHES = "q", "mode", "side", "headword"
-_NAMING_A_SEARCH = *_NAMING_MATCHES, "translation", "change", "place", *FILTERS
+_NAMING_A_SEARCH = *_NAMING_MATCHES, "translation", "sense", "change", "place", *FILTERS
 
 
 @blueprint.app_context_processor
 def link_makers() -> dict[str, object]:
     """Gives templates `search_url` for a new search, and `here` to vary this page's URL."""
     kept = {name: value for name, value in request.args.items() if name not in preferences.NAMES}
+    kept |= {"headword": g.headword} if "headword" in g else {}
     searched = {name: value for name, value in kept.items() if value and name in _NAMING_A_SEARCH}
+    search_url = partial(_url, url_for("search.page"), {})
     return {
-        "search_url": partial(_url, url_for("search.page"), {}),
+        "search_url": search_url,
+        # A dictionary form may also be a form of a commoner word: том, of тот.
+        "entry_url": lambda lemma, side: search_url(q=lemma, side=side, headword=lemma),
         # The path is left out, so that a mistyped address is not echoed in a link.
         "here": partial(_url, "", kept),
         "pair_url": partial(_pair_url, url_for("reader.at_pair", pair_id="0")[:-1], kept),

@@ -6,9 +6,11 @@ from flask.typing import ResponseReturnValue
 from diglot_core.levels import levels_of
 from diglot_core.model.schemas import MAX_QUERY
 from diglot_core.query import is_cql
+from diglot_core.query.tree import QuerySyntaxError
 from diglot_core.search import Search
-from diglot_core.search.entry_reply import UnknownReply, entry_reply
+from diglot_core.search.entry_reply import UnknownReply, entry_reply, reads_as_sentence
 from diglot_core.search.fetching import MAX_CANDIDATES
+from diglot_core.search.sentences import Sentences
 from diglot_core.system.pacing import checkpoint
 from portal.pages.concordance import filter_choices
 from portal.pages.entries import lay_out_entry
@@ -40,10 +42,17 @@ def page() -> ResponseReturnValue:
         "sort": "easy" if has_levels and preferences.easy else None,
     }
     search = Search.parse(usual | request.args.to_dict() | fixed)
-    reply = entry_reply(corpus, search)
+    try:
+        reply = entry_reply(corpus, search)
+    except QuerySyntaxError:
+        if reads_as_sentence(search):
+            return _word_by_word(text)
+        raise
     if isinstance(reply, UnknownReply):
         return _nothing_found(search, reply)
     results, g.searched_side = reply.results, reply.results.side
+    if search.context and results.other_headwords and not results.read_as:
+        g.headword = results.entry  # other views of this search do not get the sentence
     arranged = lay_out_entry(corpus, search, reply, unabridged="all" in request.args)
     prepare_panel(corpus, results, arranged)
     examples = []
@@ -60,13 +69,15 @@ def page() -> ResponseReturnValue:
         has_levels=has_levels,
         max_candidates=MAX_CANDIDATES,
         examples=examples,
-        context=reply.context,
+        pasted=reply.words,
+        looked_up=_place_of(search, reply.words),
+        other_side=reply.other_side,
     )
 
 
 def _nothing_found(search: Search, reply: UnknownReply) -> ResponseReturnValue:
     g.searched_side = reply.side
-    words = sum(len(sentence.words) for sentence in reply.words.sentences)
+    words = reply.words.word_count()
     has_advice = search.context.strip() or reply.corrections or reply.other_side
     if words >= _SENTENCE_WORDS and not has_advice:
         return _word_by_word(search.q)
@@ -76,7 +87,19 @@ def _nothing_found(search: Search, reply: UnknownReply) -> ResponseReturnValue:
         corrections=reply.corrections,
         elsewhere=reply.other_side,
         pasted=reply.words if words > 1 else None,
+        looked_up=_place_of(search, reply.words),
     )
+
+
+def _place_of(search: Search, words: Sentences | None) -> int | None:
+    """Where in the context the word that was looked up starts."""
+    places = [
+        sentence.start + start
+        for sentence in (words.sentences if words else ())
+        for start, end in sentence.words
+        if sentence.text[start:end] == search.q
+    ]
+    return next((place for place in places if place >= search.at), places[0] if places else None)
 
 
 def _word_by_word(text: str) -> ResponseReturnValue:

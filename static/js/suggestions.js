@@ -42,7 +42,8 @@ export function offerSuggestions(box, list) {
   }
 
   function open({ text, lang }) {
-    location.assign(`${box.form.action}?${new URLSearchParams({ q: text, side: lang })}`);
+    const entry = new URLSearchParams({ q: text, side: lang, headword: text });
+    location.assign(`${box.form.action}?${entry}`);
   }
 
   async function ask() {

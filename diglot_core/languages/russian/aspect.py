@@ -3,7 +3,7 @@
 The tables are model-written. In each pair the imperfective comes first.
 """
 
-from diglot_core.languages.russian.language import _analyser
+from diglot_core.languages.russian.analyser import analyser
 
 
 def _pairs(table: str) -> list[tuple[str, str]]:
@@ -60,7 +60,7 @@ _BOTH_ASPECTS = "овать", "оваться", "женить", "женитьс�
 
 def aspects(verb: str) -> set[str]:
     """Both for a verb such as использовать, and none for a word that the dictionary lacks."""
-    parses = _analyser().parse(verb) if _analyser().word_is_known(verb) else ()
+    parses = analyser().parse(verb) if analyser().word_is_known(verb) else ()
     found = {parse.tag.aspect for parse in parses if parse.tag.POS == "INFN"}
     # Other verbs with both are homographs, of which the perfective is rare: находи́ться, вы́ходить.
     return found if len(found) < 2 or verb.endswith(_BOTH_ASPECTS) else {"impf"}

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from diglot_core.languages.russian.language import _analyser
+from diglot_core.languages.russian.analyser import analyser
 
 _Gender = Literal["", "plural", "common", "masculine", "feminine", "neuter"]
 _TAGS: dict[str, _Gender] = {
@@ -15,7 +15,7 @@ _TAGS: dict[str, _Gender] = {
 
 def gender(noun: str) -> _Gender:
     """Gives "plural" for a noun such as деньги, and nothing for one that the dictionary lacks."""
-    parses = _analyser().parse(noun) if _analyser().word_is_known(noun) else ()
+    parses = analyser().parse(noun) if analyser().word_is_known(noun) else ()
     tags = [parse.tag for parse in parses if {"NOUN", "nomn"} in parse.tag]
     singular = [tag for tag in tags if "sing" in tag]
     if not singular:

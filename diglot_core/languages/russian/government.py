@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from diglot_core.languages.russian.language import _analyser
+from diglot_core.languages.russian.analyser import analyser
 from diglot_core.model.pairs import Side
 
 _CASES = {
@@ -39,7 +39,7 @@ def governed(side: Side) -> Iterator[tuple[str, str, str]]:
 
 @lru_cache(1 << 16)
 def _case(word: str, preposition: str, is_intransitive: bool) -> str | None:
-    cases = {_CASES.get(parse.tag.case, "") for parse in _analyser().parse(word)}
+    cases = {_CASES.get(parse.tag.case, "") for parse in analyser().parse(word)}
     if preposition:
         cases = {case for case in cases if preposition in _PREPOSITIONS.get(case, "").split()}
         return cases.pop() if len(cases) == 1 else None

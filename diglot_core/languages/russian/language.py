@@ -2,14 +2,18 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import regex
-from pymorphy3 import MorphAnalyzer
 from pymorphy3.analyzer import Parse
+from rapidfuzz.distance import Prefix
 
 from diglot_core.languages.base import Analysis, Language
+from diglot_core.languages.russian.agreement import agrees, verb_fit
+from diglot_core.languages.russian.analyser import analyser
+from diglot_core.languages.russian.inflection import inflections
 from diglot_core.languages.russian.names import nominatives
+from diglot_core.languages.russian.phrases import dictionary_form
 from diglot_core.languages.sentence_ends import split_russian
 from diglot_core.model.pairs import Side, Span, Token
 
@@ -28,17 +32,14 @@ _USUAL_LEMMAS = {"деньга": "деньги", "его": "он", "её": "он
 _PATRONYMIC = regex.compile("(.+[иы]ч)(?:[ауе]|[ео]м)?|(.+[вчш]н)(?:[аыеу]|ой)")
 _ADJECTIVE = regex.compile("(?:[сц]кий|ный)$")
 _INFLECTED = regex.compile("(?:[аеиоуыэюяйв]|сь|[аеиоы][мх])$")
+_CLAUSE = 8
+"""How many tokens on each side can bear on a word's reading."""
 _UNLIKELY = 0.02
 """The factor on a reading's weight when spelling or grammar speaks against it."""
 
 
-@cache
-def _analyser() -> MorphAnalyzer:
-    return MorphAnalyzer()
-
-
 def is_known(word: str) -> bool:
-    return bool(_analyser().word_is_known(word))
+    return bool(analyser().word_is_known(word))
 
 
 class Russian(Language):
@@ -63,8 +64,14 @@ class Russian(Language):
         if len(readings) == 1:
             return readings
         after = self.readings(forms[number + 1]) if number + 1 < len(forms) else ()
+        start = max(0, number - _CLAUSE)
+        near = [self.spelling(each) or each for each in forms[start : number + _CLAUSE]]
         weighed = [
-            reading._replace(weight=reading.weight * _fit(reading, capital, before, after))
+            reading._replace(
+                weight=reading.weight
+                * _fit(reading, capital, before, after)
+                * _agreement(reading, near, number - start, before, after)
+            )
             for reading in readings
         ]
         return sorted(weighed, key=lambda reading: -reading.weight)
@@ -106,12 +113,19 @@ class Russian(Language):
             query, token
         )
 
+    def inflections(self, form: str, lemma: str) -> list[tuple[str, ...]]:
+        return inflections(self.spelling(form), lemma) if is_known(self.plain(form)) else []
+
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
         words = [self.spelling(side.form(token)) for token in tokens]
-        head = next((n for n, token in enumerate(tokens) if token.pos != "ADJ"), 0)
+        head = next((n for n, token in enumerate(tokens) if not _is_modifier(token)), 0)
+        if head and tokens[head].pos == "NOUN" and side.form(tokens[head]).istitle():
+            first = side.tokens.index(tokens[0])  # a name keeps its number: Соединённые Штаты
+            if name := dictionary_form(self, side, range(first, first + head + 1)):
+                return " ".join([name[0].upper() + name[1:], *words[head + 1 :]])
         if tokens[head].pos in ("NOUN", "PROPN"):
             words[: head + 1] = _nominative(words[:head], tokens[head])
-        elif tokens[0].pos == "VERB":
+        elif tokens[0].pos == "VERB" and tokens[1].lemma != "быть":  # but может быть
             words[0] = tokens[0].lemma
         elif tokens[0].pos in ("PART", "ADV") and tokens[1].pos in ("VERB", "ADJ"):
             words[1] = tokens[1].lemma
@@ -148,7 +162,7 @@ class Russian(Language):
         if not _CYRILLIC.search(word):
             return (Analysis(word, "X"),)
         readings: dict[tuple[str, str], Analysis] = {}
-        for parse in _analyser().parse(word.lower()):
+        for parse in analyser().parse(word.lower()):
             reading = _reading(parse, word.lower())
             same = readings.setdefault((reading.lemma, reading.pos), reading._replace(weight=0))
             readings[reading.lemma, reading.pos] = same._replace(
@@ -184,6 +198,10 @@ def _reading(parse: Parse, form: str) -> Analysis:
     return Analysis(lemma, pos, str(parse.tag).replace(",", " "), weight)
 
 
+def _is_modifier(token: Token) -> bool:
+    return token.pos in ("ADJ", "DET") or token.grammar.startswith("PRTF")
+
+
 def _opens_sentence(before: Analysis | None) -> bool:
     return before is None or (before.pos == "PUNCT" and before.lemma != ",")
 
@@ -206,7 +224,7 @@ def _is_bare_stem(tags: frozenset[str], form: str) -> bool:
 
 
 def _has_twin_without_yo(lemma: str, form: str) -> bool:
-    return lemma.replace("ё", "е") in _analyser().normal_forms(form)
+    return lemma.replace("ё", "е") in analyser().normal_forms(form)
 
 
 def _personal_name(parse: Parse, lemma: str) -> str:
@@ -237,16 +255,25 @@ def _fit(
         fit *= _UNLIKELY**2
     if "Prnt" in tags and after and after[0].pos != "PUNCT":
         fit *= _UNLIKELY**2  # an aside is set off by commas
-    if reading.pos in ("ADJ", "DET") and tags & _CASES and after:
-        fit *= 3 if after[0].pos in ("NOUN", "PROPN") else 0.5
-    if before and before.pos in ("ADJ", "DET") and reading.pos == "NOUN":
-        fit *= 20 if before.pos == "ADJ" and _agree(before, reading) else 3
     return fit
 
 
-def _agree(adjective: Analysis, noun: Analysis) -> bool:
-    shared = set(adjective.grammar.split()) & set(noun.grammar.split())
-    return "ADJF" in adjective.grammar and bool(shared & {"masc", "femn", "neut"})
+def _agreement(
+    reading: Analysis,
+    forms: Sequence[str],
+    number: int,
+    before: Analysis | None,
+    after: Sequence[Analysis],
+) -> float:
+    form, is_modifier = forms[number], reading.grammar.startswith("ADJF")
+    if is_modifier and after:
+        if after[0].pos not in ("NOUN", "PROPN"):
+            return 0.5
+        return 3 if agrees(form, reading.lemma, forms[number + 1], None) else 0.1
+    if reading.pos == "NOUN" and before and before.pos in ("ADJ", "DET"):
+        is_agreed = agrees(forms[number - 1], None, form, reading.lemma)
+        return (20 if before.pos == "ADJ" else 3) if is_agreed else 1
+    return verb_fit(forms, number, reading.lemma) if reading.pos == "VERB" else 1
 
 
 def _nominative(adjectives: Sequence[str], noun: Token) -> list[str]:
@@ -259,6 +286,7 @@ def _nominative(adjectives: Sequence[str], noun: Token) -> list[str]:
 
 @lru_cache(1 << 15)
 def _inflected(adjective: str, tags: frozenset[str]) -> str:
-    parses = (parse for parse in _analyser().parse(adjective) if parse.tag.POS == "ADJF")
-    inflected = next((parse.inflect(set(tags)) for parse in parses), None)
-    return str(inflected.word) if inflected else adjective
+    """Keeps the stem: высшего gives высшее, though высочайшее has the same tags."""
+    parse = next((p for p in analyser().parse(adjective) if p.tag.POS in ("ADJF", "PRTF")), None)
+    forms = [str(form.word) for form in (parse.lexeme if parse else ()) if set(tags) in form.tag]
+    return max(forms, key=lambda form: Prefix.similarity(form, adjective), default=adjective)

@@ -6,7 +6,7 @@ import regex
 
 from diglot_core.languages.base import Language
 from diglot_core.languages.phrase_shapes import PhraseShape
-from diglot_core.languages.russian.language import _analyser
+from diglot_core.languages.russian.analyser import analyser
 from diglot_core.model.pairs import Side, Token
 
 _LETTERS = {"ADJ": "a", "DET": "d", "NOUN": "n", "PROPN": "N", "VERB": "v", "ADP": "p"}
@@ -41,7 +41,7 @@ def _shape_of(letters: str) -> PhraseShape | None:
 
 
 def _can_be_genitive(side: Side, number: int) -> bool:
-    parses = _analyser().parse(side.form(side.tokens[number]))
+    parses = analyser().parse(side.form(side.tokens[number]))
     return any(parse.tag.case == "gent" for parse in parses)
 
 
@@ -88,7 +88,7 @@ def dictionary_form(language: Language, side: Side, run: range) -> str | None:
 @lru_cache(1 << 15)
 def _nominative(words: tuple[str, ...]) -> tuple[str, ...] | None:
     """Adjectives and their noun, in the number that the text has: Соединённые Штаты."""
-    *adjectives, nouns = (_analyser().parse(word) for word in words)
+    *adjectives, nouns = (analyser().parse(word) for word in words)
     for noun in (parse for parse in nouns if parse.tag.POS == "NOUN"):
         tags = {noun.tag.case, noun.tag.number} - {None}
         agreeing = [

@@ -29,13 +29,13 @@ def fit_context(
     find: Callable[[PairView], Iterable[Match]],
 ) -> Lifted:
     """Sets each translation's `fit`, and returns the examples that fit the sentence best."""
-    sentence = scope.language.analyse(scope.search.context)
+    sentence = scope.context
     sides = (Side("", ()), sentence) if scope.side else (sentence, Side("", ()))
-    first = next(iter(find(scope.view(Pair(sides)))), None)
-    context = WordUse.of(sentence, first.tokens if first else None, scope.language)
+    found = sorted(find(scope.view(Pair(sides))), key=lambda match: match.span)
+    context = WordUse.of(sentence, scope.place_in_context(m.tokens for m in found), scope.language)
     uses, owners = [], []
     for pair_id, view, matches in examples:
-        shown = [m for m in matches if scope.wanted_translation in (None, m.translation_key)]
+        shown = [m for m in matches if scope.is_wanted(m.translation_key)]
         for match in matches:
             if match.translation_key is not None and match.translation_key in listed:
                 uses.append(

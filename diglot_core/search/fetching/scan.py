@@ -87,7 +87,7 @@ class ScanFetcher:
 
     def index_query(self) -> Query | None:
         conditions = self._scope.conditions
-        needs_check = conditions.unchecked or conditions.link or self._scope.search.translation
+        needs_check = conditions.unchecked or conditions.link or self._scope.wanted is not None
         return self._request.query if self._pattern.is_exact and not needs_check else None
 
     @lazy_property

@@ -52,6 +52,6 @@ def example_first(
 
 def openers(scope: SearchScope, chosen: Sequence[SensePairs]) -> dict[Tier, list[str]]:
     """The pairs to lift, so that the first hits cover the senses. Easiest first is left alone."""
-    if len(chosen) < 2 or scope.search.sort == "easy" or scope.wanted_translation:
+    if len(chosen) < 2 or scope.search.sort == "easy" or scope.wanted is not None:
         return {}
     return {Tier.SURE: list(dict.fromkeys(pairs.opener for pairs in chosen))}

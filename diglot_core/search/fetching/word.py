@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.headwords import AttestedForms
+from diglot_core.dictionary.headwords import AttestedForms, TypedWord
 from diglot_core.dictionary.matches import MatchedPair, best_tier
 from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.term_stats import TermStats, TermStatsReader, parse_terms
@@ -15,11 +15,12 @@ from diglot_core.index import fields
 from diglot_core.index.engines.base import ID, EngineReply, EngineRequest
 from diglot_core.index.engines.query import AllOf, AnyOf, Query, Terms
 from diglot_core.index.fields import TranslationTerm
-from diglot_core.index.pair_view import as_written
 from diglot_core.languages.base import clip
 from diglot_core.model.pairs import Side, Tier, Token
 from diglot_core.search.conditions import Pattern
 from diglot_core.search.fetching import Fetched, context, in_batches, sense_examples
+from diglot_core.search.fetching.headword import headword_in_context
+from diglot_core.search.fetching.typed_form import fit_form
 from diglot_core.search.patterns.word import WordPattern
 from diglot_core.search.ranking import HitOrder, parse_cursor
 from diglot_core.search.scope import SearchScope
@@ -31,6 +32,8 @@ class _Entry(NamedTuple):
     """The word over the whole corpus, so that no condition changes a headword or a tier."""
 
     attested: AttestedForms
+    lemmas: list[str]
+    """What the form can be. The first heads the entry."""
     word: WordPattern
     terms: dict[TranslationTerm, int]
     listed: dict[str, TranslationStats]
@@ -40,12 +43,11 @@ class WordFetcher:
     def __init__(self, scope: SearchScope, query: Side, token: Token) -> None:
         self._scope, self._token, language = scope, token, scope.language
         self._engine = scope.corpus.engine
-        self._form = clip(language.headword(query.form(token)))
-        self._candidates = {clip(h): w for h, w in language.headwords(query, token).items()}
+        self._typed = TypedWord.of(query, token, language)
         choices = () if language.spaced else language.unit_choices(query)
         self._characters = [sorted(map(fields.unit_term, keys)) for keys in choices]
         self._picked = clip(language.headword(scope.search.headword.strip()))
-        asked = {*self._candidates, as_written(self._form), *filter(None, [self._picked])}
+        asked = {*self._typed.candidates, *filter(None, [self._picked])}
         self._stats = TermStatsReader(self._engine, scope.side, asked)
 
     def is_headword(self) -> bool:
@@ -55,7 +57,7 @@ class WordFetcher:
         """For a part of a larger query, which needs the word's forms but not its translations."""
         request = EngineRequest(self._stats.query, facets=self._stats.facets[:1])
         forms = {} if self._characters else self._engine.search(request).facets[0]
-        word = self._word(self._attested(forms))
+        word, _ = self._word(self._attested(forms))
         return Pattern(self._scope.side, word.query(), True, word.find)
 
     def fetch(self) -> Fetched:
@@ -68,24 +70,21 @@ class WordFetcher:
             best_of = partial(self._best_of, entry, stats)
             chosen = sense_examples.choose_pairs(senses, entry.listed, best_of) if has_hits else []
             lifted, is_sampled = self._fit_context(entry, senses, best_of)
+            chosen = self._fit_form(entry, senses, chosen)
             lifted = lifted or sense_examples.openers(scope, chosen)
             reply, translations = self._search(entry, lifted)
             if reply.fingerprint == stats.fingerprint:
                 break
             stats = self._stats.read()
-        lemmas, headwords = (
-            entry.attested.lemmas(self._candidates, self._form),
-            entry.word.headwords,
-        )
+        headwords = entry.word.headwords
         in_hits = AttestedForms(reply.facets[0], scope.language) if reply.facets else entry.attested
-        heading = entry.word.curated.entry
         return Fetched(
             total=reply.total,
             hits=reply.hits,
             load=partial(self._load, entry),
             translations=translations,
-            headwords=list(lemmas.values()) or [self._token.lemma],
-            entry=heading and lemmas.get(heading, self._spelled(heading)),
+            headwords=entry.lemmas,
+            entry=entry.lemmas[0],
             usage=scope.curated.usage(headwords),
             is_sampled=is_sampled,
             senses=senses,
@@ -99,6 +98,7 @@ class WordFetcher:
         senses = self._scope.senses(entry.word.headwords, entry.listed)
         best_of = partial(self._best_of, entry, stats)
         chosen = sense_examples.choose_pairs(senses, entry.listed, best_of)
+        chosen = self._fit_form(entry, senses, chosen)
         request = self._request(entry, sense_examples.openers(self._scope, chosen))
         for batch in in_batches(self._engine, request):
             yield from self._load(entry, [pair_id for _, pair_id in batch])
@@ -108,7 +108,7 @@ class WordFetcher:
 
     def _entry(self, stats: TermStats) -> _Entry:
         attested = self._attested(stats.forms)
-        word = self._word(attested)
+        word, lemmas = self._word(attested, stats.translations)
         terms = {
             t: pairs for t, pairs in stats.translations.items() if t.headword in word.headwords
         }
@@ -116,10 +116,10 @@ class WordFetcher:
         for key, translation in listed.items():
             if translation.tier == Tier.UNLINKED and self._scope.names(key):
                 translation.tier = Tier.POSSIBLE
-        return _Entry(attested, word, terms, listed)
+        return _Entry(attested, lemmas, word, terms, listed)
 
     def _attested(self, forms: Mapping[str, int]) -> AttestedForms:
-        ruled = (h for h in self._candidates if self._scope.curated.of(h).rulings)
+        ruled = (h for h in self._typed.candidates if self._scope.curated.of(h).rulings)
         return AttestedForms(forms, self._scope.language, list(map(self._spelled, ruled)))
 
     def _spelled(self, headword: str) -> str:
@@ -127,12 +127,26 @@ class WordFetcher:
         lemma = self._token.lemma
         return lemma if self._scope.language.headword(lemma) == headword else headword
 
-    def _word(self, attested: AttestedForms) -> WordPattern:
-        meant = [self._picked] if self._picked else attested.meant(self._candidates, self._form)
-        # No headword heads the entry of стали until the reader picks one.
-        heading = meant[0] if len(meant) == 1 else self._form if self._form in meant else ""
-        curated = replace(self._scope.curated, entry=heading)
-        return WordPattern(self._scope.side, frozenset(meant), self._characters, curated)
+    def _word(
+        self, attested: AttestedForms, terms: Iterable[TranslationTerm] = ()
+    ) -> tuple[WordPattern, list[str]]:
+        """What to search for, and the lemmas that the form can be, with the entry's first."""
+        scope, known = self._scope, attested.likeliest(self._typed)
+        meant = [self._picked] if self._picked else attested.possible(self._typed)
+        spelled, lemma = attested.lemmas, ""
+        if scope.is_plain and not self._picked:
+            if scope.search.context.strip():
+                lemma = headword_in_context(scope, self._typed, attested)
+            meant = [clip(scope.language.headword(lemma))] if lemma else known[:1]
+            # A link that names a translation need not name its headword too.
+            named = scope.target.fold(scope.search.translation.strip())
+            having = {
+                t.headword for t in terms if named and scope.target.fold(t.translation) == named
+            }
+            meant = [h for h in (*meant, *known) if h in having][:1] or meant
+        meant = meant or [clip(scope.language.headword(self._token.lemma))]
+        lemmas = [spelled.get(h) or lemma or self._spelled(h) for h in dict.fromkeys(meant + known)]
+        return WordPattern(scope.side, frozenset(meant), self._characters, scope.curated), lemmas
 
     def _best_of(self, entry: _Entry, stats: TermStats, translation: TranslationStats) -> list[str]:
         """A few good pairs that have this translation and meet the conditions."""
@@ -178,8 +192,21 @@ class WordFetcher:
         views = ((pair.id, scope.view(pair.opened().pair)) for pair in pairs)
         examples = ((key, view, [*entry.word.find_headwords(view)]) for key, view in views)
         # In the user's sentence the word may have been read as any of its possible headwords.
-        find = replace(entry.word, headwords=frozenset(self._candidates)).find
+        find = replace(entry.word, headwords=frozenset(self._typed.candidates)).find
         return context.fit_context(scope, examples, entry.listed, senses, find), is_sampled
+
+    def _fit_form(
+        self, entry: _Entry, senses: Senses, chosen: Sequence[sense_examples.SensePairs]
+    ) -> list[sense_examples.SensePairs]:
+        """Also gives the senses' pairs in their new order."""
+        headword, *others = entry.word.headwords
+        found = fit_form(
+            self._scope, self._typed.text, headword, entry.attested, entry.listed, senses
+        )
+        if others or not found:
+            return list(chosen)
+        found.apply(entry.listed, senses)
+        return sorted(chosen, key=lambda pairs: -found.shares[senses[pairs.key]])
 
     def _search(
         self, entry: _Entry, lifted: context.Lifted
@@ -208,7 +235,7 @@ class WordFetcher:
         scope, query, narrowing = self._scope, entry.word.query(), None
         wanted = [t for t in entry.listed.values() if scope.wants(t.key)]
         sure = (term for t in wanted if t.tier == Tier.SURE for term in t.terms if term.is_strong)
-        if scope.wanted_translation:
+        if scope.wanted is not None:
             narrowing = self._translated_as(term for t in wanted for term in t.terms)
         if scope.conditions:
             query = AllOf((query, *scope.conditions.queries, *self._link_conditions(entry)))

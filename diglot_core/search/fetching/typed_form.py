@@ -1,0 +1,77 @@
+"""Ranks senses by the form that was typed: есть is "there is" or "eat", but ем only "eat"."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from diglot_core.dictionary.headwords import AttestedForms
+from diglot_core.dictionary.senses import Senses
+from diglot_core.dictionary.term_stats import parse_terms
+from diglot_core.dictionary.translations import TranslationStats
+from diglot_core.index import fields
+from diglot_core.index.engines.base import EngineRequest, Facet
+from diglot_core.index.engines.query import Terms
+from diglot_core.search.scope import SearchScope
+
+_SMOOTHING = 3
+"""Pairs. A form that has fewer is judged mostly by the word's other inflected forms."""
+_TELLING = 3
+"""How much likelier than the commonest sense another must be, for the order to change."""
+
+
+class FormFit(NamedTuple):
+    shares: dict[int, float]
+    """By sense: its share of the form's uses."""
+    overall: dict[int, float]
+
+    def apply(self, listed: Mapping[str, TranslationStats], senses: Senses) -> None:
+        """Sets each translation's `fit`, or adds to the one that a sentence gave it."""
+        for key, sense in senses.items():
+            translation, share = listed[key], math.log(self.shares[sense])
+            is_fitted = math.isfinite(translation.fit)
+            gain = share - math.log(self.overall[sense])
+            translation.fit = translation.fit + gain if is_fitted else share
+
+
+def fit_form(
+    scope: SearchScope,
+    form: str,
+    headword: str,
+    attested: AttestedForms,
+    listed: Mapping[str, TranslationStats],
+    senses: Senses,
+) -> FormFit | None:
+    """Gives None unless the form is inflected, and has another main sense than its word."""
+    fold = scope.language.fold
+    if len(set(senses.values())) < 2 or fold(form) == fold(headword):
+        return None
+    inflected = attested.terms(headword).keys() - attested.terms(headword, headword).keys()
+    facets = [
+        Facet(
+            fields.TRANSLATIONS[scope.side],
+            (fields.prefix(headword),),
+            among=Terms(fields.FORMS[scope.side], tuple(sorted(terms))),
+        )
+        for terms in (inflected, attested.terms(headword, form))
+    ]
+    having = Terms(fields.WORDS[scope.side], (headword,))
+    sense_of = {term: sense for key, sense in senses.items() for term in listed[key].terms}
+    everywhere = {term: pairs for key in senses for term, pairs in listed[key].terms.items()}
+    even = {sense: 1 / len(set(senses.values())) for sense in senses.values()}
+    shares = overall = _smoothed(everywhere, sense_of, even)
+    for facet in scope.corpus.engine.search(EngineRequest(having, facets=facets)).facets:
+        shares = _smoothed(parse_terms(facet), sense_of, shares)
+    return FormFit(shares, overall) if max(shares.values()) >= _TELLING * shares[1] else None
+
+
+def _smoothed(
+    terms: Mapping[fields.TranslationTerm, int],
+    sense_of: Mapping[fields.TranslationTerm, int],
+    prior: Mapping[int, float],
+) -> dict[int, float]:
+    pairs = Counter[int]()
+    for term in terms.keys() & sense_of.keys():
+        pairs[sense_of[term]] += terms[term]
+    total = pairs.total() + _SMOOTHING
+    return {sense: (pairs[sense] + _SMOOTHING * share) / total for sense, share in prior.items()}
