@@ -17,6 +17,7 @@ from diglot_core.dictionary.network import (
     shipped_network,
 )
 from diglot_core.dictionary.translations import TranslationStats, group_terms
+from diglot_core.dictionary.vetoes import is_vetoed
 from diglot_core.index import fields
 from diglot_core.index.engines.base import Engine
 from diglot_core.index.fields import TranslationTerm
@@ -30,10 +31,12 @@ OWN = "own"
 """The name under which a corpus keeps the judge that its editors' verdicts trained."""
 
 # Probabilities. docs/readers/dictionary.md explains them.
-_SURE_IF_ONCE, _SURE_IF_RECURRING, _SURE_IF_BEST, _STRAY = 0.6, 0.35, 0.15, 0.7
+_SURE_IF_ONCE, _SURE_IF_RECURRING, _SURE_IF_BEST, _STRAY = 0.6, 0.3, 0.15, 0.7
 _SENSE_PAIRS, _SENSE_SHARE, _SENSE_SIMILARITY = 3, 0.075, 45
 _MANY_PAIRS, _OFTEN = 5, 0.3
-_HARMLESS = Clue.CERTAIN | Clue.SHARED | Clue.MARKED | Clue.FUNCTION | Clue.OF_FUNCTION
+_NOT_PLAIN = (
+    Clue.OUTDONE | Clue.ONE_OF_SEVERAL | Clue.PART | Clue.OF_PART | Clue.OTHER_POS | Clue.OF_NAME
+)
 _MOST_JUDGED = 300
 """Rarer translations than these are possible. Each one that is judged costs two counts."""
 _CACHED_USES = 200_000
@@ -53,7 +56,8 @@ class Judge:
         network = shipped_network()
         if own and len(own.low) == len(network.weights.low):  # or else another release trained it
             network = JudgeNetwork(own)
-        return cls(network, partial(_indexed_uses, corpus.engine), corpus.languages(), side)
+        uses = partial(_indexed_uses, corpus.engine, corpus.engine.checkpoint())
+        return cls(network, uses, corpus.languages(), side)
 
     def list_translations(
         self, terms: Mapping[TranslationTerm, int]
@@ -75,7 +79,9 @@ class Judge:
         for each, directness, sure, stray in zip(judged, odds, is_sure, is_stray, strict=True):
             each.directness = directness
             if (sure and each.strong) or (not stray and self._is_second_sense(each, total)):
-                each.tier = Tier.SURE
+                (uses,) = self.uses(1 - self.side, [each.key])
+                if not is_vetoed(each, judged[best], total, uses):
+                    each.tier = Tier.SURE
             elif stray and not any(term.clues & Clue.MARKED for term in each.terms):
                 each.tier = Tier.UNLINKED
         return listed
@@ -94,7 +100,7 @@ class Judge:
         """
         terms = translation.terms.items()
         plain = sum(
-            pairs for term, pairs in terms if term.is_strong and not term.clues & ~_HARMLESS
+            pairs for term, pairs in terms if term.is_strong and not term.clues & _NOT_PLAIN
         )
         return (
             plain >= max(_SENSE_PAIRS, _SENSE_SHARE * total)
@@ -117,8 +123,10 @@ def stored_judges(database: Database) -> ListStore[NetworkWeights]:
     return ListStore(database, "judge", NetworkWeights)
 
 
-def _indexed_uses(engine: Engine, side: int, keys: Sequence[str]) -> list[Uses]:
-    known = _cached_uses(engine, engine.checkpoint(), side)
+def _indexed_uses(
+    engine: Engine, checkpoint: str | None, side: int, keys: Sequence[str]
+) -> list[Uses]:
+    known = _cached_uses(engine, checkpoint, side)
     if missing := [key for key in keys if key not in known]:
         terms = [term for key in missing for term in (key, fields.translated(key))]
         counts = engine.count_terms(fields.WORDS[side], terms)

@@ -113,5 +113,8 @@ def _main_score(translation: TranslationStats) -> float:
     strong = ((term, pairs) for term, pairs in translation.terms.items() if term.is_strong)
     support = sum(pairs * (_INEXACT_WEIGHT if t.clues & _INEXACT else 1) for t, pairs in strong)
     is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
-    plainness = translation.directness / 2 + min(translation.commonness, _EVERYDAY)
+    # A piece is commoner than the word that it was cut from, and no better for that: 走, 走过来.
+    cut = sum(pairs for term, pairs in translation.terms.items() if term.clues & Clue.PART)
+    ceiling = USUAL if 2 * cut > translation.count else _EVERYDAY
+    plainness = translation.directness / 2 + min(translation.commonness, ceiling)
     return math.log(support or _INEXACT_WEIGHT) + plainness - is_figure

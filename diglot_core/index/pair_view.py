@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +20,9 @@ VOUCHED = 1.01
 """The similarity given to words that an editor linked as sure. No cosine reaches it."""
 _FRAGMENT_MARGIN = 0.1
 FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "PART", "SCONJ"})
+_NOMINAL = frozenset({"NOUN", "PROPN", "ADJ", "X"})
+_BEYOND_DOUBT = 0.85
+"""A translation that is this similar to its word does not depend on the neighbours."""
 
 
 class Clue:
@@ -51,6 +55,13 @@ class Clue:
     """The headword is a function word."""
     MARKED = 2048
     """A person made or checked the link."""
+
+
+NEIGHBOUR_MASKS = 0o7 << 12, 0o7 << 15
+"""The bits above the flags hash the nouns or adjectives before and after the headword, if any.
+
+Three bits are enough to notice a neighbour that is always there, and add few terms to the index.
+"""
 
 
 class PairTranslation(Struct, frozen=True, gc=False):
@@ -216,6 +227,13 @@ class PairView:
                     claims.setdefault(link.left if self.side else link.right, []).append(link)
         return claims
 
+    @lazy_property
+    def _neighbours(self) -> list[int]:
+        """A hash from 1 to 7 for each noun or adjective, and 0 for other tokens and beyond each end."""
+        tokens = self.here.tokens
+        hashes = (1 + crc32(t.lemma.encode()) % 7 if t.pos in _NOMINAL else 0 for t in tokens)
+        return [0, *hashes, 0]
+
     def _clues(self, link: Link, together: Sequence[Link] = ()) -> int:
         """Takes the links that make one translation with this one, which are not its rivals."""
         here, there = (link.right, link.left) if self.side else (link.left, link.right)
@@ -244,6 +262,8 @@ class PairView:
             clues |= Clue.OF_FUNCTION
         if link.mark:
             clues |= Clue.MARKED
+        elif link.similarity < _BEYOND_DOUBT and own != "PROPN" and not clues & Clue.OF_FUNCTION:
+            clues |= self._neighbours[here] << 12 | self._neighbours[here + 2] << 15
         return clues | Clue.OF_NAME if own == "PROPN" else clues
 
     def _is_vouched(self, link: Link) -> bool:

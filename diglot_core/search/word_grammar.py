@@ -22,7 +22,7 @@ _SAMPLED, _NEIGHBOURS = 150, 8
 _CLASSIFIER = "q"
 """jieba's tag for words such as 个, which are stored as nouns."""
 _NO_NEIGHBOURS = FUNCTION_WORDS | {"PROPN", "X"}
-_UNTRANSLATED = 0.3
+_UNTRANSLATED = 0.45
 """The share of its uses in which a grammar word, other than a particle, has no link."""
 
 
