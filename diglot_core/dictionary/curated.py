@@ -73,7 +73,7 @@ class CuratedEntries:
         ruled = [headword for headword in sorted(headwords) if self.of(headword).rulings]
         listed = self._merged(terms) if ruled else self.judge.list_translations(terms)
         self.set_tiers(listed, ((h, key) for h in ruled for key in self.of(h).rulings))
-        for headword in ruled:
+        for headword in sorted(headwords):
             for key, spelling in self.of(headword).spellings.items():
                 if key in listed:
                     self._checked(listed, spelling).spelling = spelling

@@ -229,7 +229,7 @@ class PairView:
 
     @lazy_property
     def _neighbours(self) -> list[int]:
-        """A hash from 1 to 7 for each noun or adjective, and 0 for other tokens and beyond each end."""
+        """A hash from 1 to 7 for each noun or adjective, and 0 for the rest and for each end."""
         tokens = self.here.tokens
         hashes = (1 + crc32(t.lemma.encode()) % 7 if t.pos in _NOMINAL else 0 for t in tokens)
         return [0, *hashes, 0]
@@ -256,10 +256,8 @@ class PairView:
             clues |= Clue.OF_PART
         if own != other and own != "X" != other:
             clues |= Clue.OTHER_POS | Clue.NAME * (other == "PROPN")
-        if other in FUNCTION_WORDS:
-            clues |= Clue.FUNCTION
-        if own in FUNCTION_WORDS:
-            clues |= Clue.OF_FUNCTION
+        clues |= Clue.FUNCTION * (other in FUNCTION_WORDS)
+        clues |= Clue.OF_FUNCTION * (own in FUNCTION_WORDS)
         if link.mark:
             clues |= Clue.MARKED
         elif link.similarity < _BEYOND_DOUBT and own != "PROPN" and not clues & Clue.OF_FUNCTION:

@@ -33,7 +33,7 @@ class Grader:
     def _effort(self, side: Side, token: Token) -> float:
         key = self._fold(token.lemma)
         if (effort := self._words.get(key)) is not None:
-            return effort
+            return min(effort, self._words.get(self._fold(side.form(token)), effort))
         if key[:1].isdigit():
             return 0
         if token.pos == "PROPN":

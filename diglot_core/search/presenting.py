@@ -31,6 +31,9 @@ def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
         translations = _with_senses(translations, fetched.senses, scope.target)
     examples = fetched.examples if plan.is_plain else {}
     graded = {h: levels.name(h, language) for h in headwords if levels.covers(language.tag)}
+    if graded and plan.is_plain and not _is_another_headword(scope, headwords):
+        # A list may have what was typed, раньше, where the entry is of ранний.
+        graded[headwords[0]] = levels.name(search.q.strip(), language) or graded[headwords[0]]
     hits = [make_hit(scope, pair) for pair in page.pairs]
     return Results(
         total=fetched.total,
@@ -56,6 +59,13 @@ def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
         is_fitted=any(math.isfinite(each.fit) for each in fetched.translations.values()),
         sense_examples=[SenseExample(n, make_hit(scope, pair)) for n, pair in examples.items()],
     )
+
+
+def _is_another_headword(scope: SearchScope, headwords: list[str]) -> bool:
+    """Whether the query is the dictionary form of another word: вина, in the entry of вино."""
+    language, typed = scope.language, scope.language.fold(scope.search.q.strip())
+    lemmas = [*headwords[1:], *(reading.lemma for reading in language.readings(typed))]
+    return " " not in typed and typed in map(language.fold, lemmas)
 
 
 def _with_senses(

@@ -18,7 +18,7 @@ from diglot_core.simplification.counting import Key, SubstitutionCounter, Totals
 from diglot_core.store.lists import ListStore
 
 _NAME = "substitutions"
-_RULES = 1
+_RULES = 2
 """Raise it when the counting or the ranking changes, and stored lists are counted again."""
 _WAIT_SECONDS = 1.0
 _REST = 10

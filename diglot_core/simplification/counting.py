@@ -15,6 +15,7 @@ from diglot_core.simplification.roots import share_root
 
 Key = tuple[str, str]
 """A word and its replacement, as folded lemmas."""
+_VAGUE = "много", "мало", "немного", "немало", "несколько", "сколько", "столько"
 _READABLE_TOKENS = 20
 """The best length for an example, in words on both sides together."""
 
@@ -42,7 +43,7 @@ class Substitution(Struct, array_like=True, frozen=True, gc=False):
 
 
 class Totals(Struct, frozen=True):
-    """One aligner's links between single words. Punctuation is never counted."""
+    """One aligner's links between single words. Punctuation and numbers are never counted."""
 
     links: int
     identical: int
@@ -94,6 +95,7 @@ class SubstitutionCounter:
     _changes: Counter[Change] = field(default_factory=Counter)
     _uses: Counter[str] = field(default_factory=Counter)
     _in_originals: Counter[str] = field(default_factory=Counter)
+    _linked: Counter[Key] = field(default_factory=Counter)
     _seen: dict[Key, _Seen] = field(default_factory=dict)
 
     def add(self, pair_id: str, pair: Pair) -> None:
@@ -104,9 +106,16 @@ class SubstitutionCounter:
         )
         self._pairs += 1
         self._uses.update(here + there)
-        self._in_originals.update(set(here))
+        # By headword, and with links that are only inflections, as a search counts them.
+        occurrences = view.occurrences()
+        self._in_originals.update({each.headword for each in occurrences})
+        self._linked.update(
+            {(o.headword, fold(o.translation.text)) for o in occurrences if o.translation}
+        )
         found: dict[Key, tuple[Token, Token, PairTranslation]] = {}
         for word, other, translation in _single_words(view):
+            if _is_number(word) or _is_number(other):
+                continue
             change = change_of(view.here, word, view.there, other, view.language)
             self._changes[change] += 1
             key = fold(word.lemma), fold(other.lemma)
@@ -133,7 +142,11 @@ class SubstitutionCounter:
 
     def _substitution(self, key: Key, seen: _Seen) -> Substitution:
         assert seen.example
-        count, word_count = seen.strong + seen.weak, self._in_originals[key[0]]
+        headword, replaced = (
+            self.languages[self.original].headword(seen.spellings[0]),
+            seen.strong + seen.weak,
+        )
+        count, word_count = self._linked[headword, key[1]], self._in_originals[headword]
         return Substitution(
             key,
             *seen.spellings,
@@ -141,9 +154,14 @@ class SubstitutionCounter:
             word_count,
             (self._uses[key[0]], self._uses[key[1]]),
             share_root(*key, self.languages[self.original]),
-            round(seen.likelihoods / count + support(seen.strong, seen.weak, word_count), 3),
+            round(seen.likelihoods / replaced + support(seen.strong, seen.weak, word_count), 3),
             *seen.example[1:],
         )
+
+
+def _is_number(token: Token) -> bool:
+    """Another figure is another fact, and no simpler word. Много and несколько are words."""
+    return token.lemma[0].isdigit() or ("NUMR" in token.grammar and token.lemma not in _VAGUE)
 
 
 def _single_words(view: PairView) -> Iterator[tuple[Token, Token, PairTranslation]]:

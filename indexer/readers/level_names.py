@@ -12,6 +12,9 @@ _NUMBER = re.compile(
     r"(?:(?P<new>n|new|newest|新|hsk3\.0)|(?P<old>o|old|旧|hsk2\.0))?-?(?P<hsk>hsk)?-?"
     r"第?(?P<step>[1-9])(?:-9)?级?"
 )
+_IN_TITLE = re.compile(
+    r"(?<![^\W_])(?:[abcавс][12]|hsk[ _-]?[1-9])(?![^\W_]|\.\d)|[一二三四五六]级", re.I
+)
 _OLD = " (2.0)"
 _ADVANCED = 7
 
@@ -24,6 +27,14 @@ def parse_level(cell: str, *, is_hsk: bool = False, old_hsk: bool = False) -> Le
     if not levels or len(levels) < len(found):
         return None
     return min(levels, key=lambda level: (is_old(level) != old_hsk, level))
+
+
+def level_in_title(title: str) -> str:
+    """The part of a file's or sheet's name that gives its level: A1 in ru-A1. Empty if unclear."""
+    if parse_level(title):
+        return title
+    named = {found.casefold() for found in _IN_TITLE.findall(title)}
+    return named.pop() if len(named) == 1 else ""
 
 
 def is_old(level: Level) -> bool:

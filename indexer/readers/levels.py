@@ -11,6 +11,7 @@ from typing import NamedTuple
 from diglot_core.languages import language
 from diglot_core.levels import Level, LevelList
 from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import primary
 from indexer.readers import scripts
 from indexer.readers.archives import files_at
 from indexer.readers.decoding import lines
@@ -19,7 +20,7 @@ from indexer.readers.formats.delimited import read_table
 from indexer.readers.formats.tables import Record
 from indexer.readers.formats.workbooks import read_sheets
 from indexer.readers.kinds import Kind, kind_of
-from indexer.readers.level_names import is_old, parse_level
+from indexer.readers.level_names import is_old, level_in_title, parse_level
 from indexer.sources import Skipped
 
 MAX_ROWS = 500_000
@@ -31,6 +32,17 @@ _OTHER_HEADING = re.compile("score|count|freq|rating|частот|оценк|频
 _SYLLABLE = re.compile("[\u3400-\u9fff་]")
 _SENTENCE_END = re.compile(r"([.。।]|[!?！？…])[\s\"'»“”」』]*$")
 _VARIANTS = re.compile("[,;/|，｜、]")
+_ENDING = re.compile(r'[-–¨"]+\w{0,4}')
+_ARTICLES = {
+    lang: re.compile(rf"^(?:{words})(?=[^\s']+$)", re.I)
+    for lang, words in {
+        "de": "(?:der|die|das|sich) ",
+        "en": "(?:to|an?|the) (?!(?:lot|few|little|bit)$)",
+        "es": "(?:el|la|los|las) ",
+        "fr": "(?:le|la|les|une?|se) |[ls]['’]",
+        "it": "(?:il|lo|la|gli|le|i) |l['’]",
+    }.items()
+}
 _LOOSE_SEPARATOR = re.compile(
     r"[\t;]|(?<!\d),|,(?!o\d)|\s+(?=(?:HSK ?|[^\W\d])?\d\S*$)(?<!HSK )", re.I
 )
@@ -100,7 +112,7 @@ def _words(
     fold, words = language(lang).fold, dict[str, Level]()
     for place, cell, named in rows:
         level = parse(named)
-        variants = [" ".join(each.split()) for each in _VARIANTS.split(_REMARK.sub("", cell))]
+        variants = _variants(cell, lang)
         if not level or not any(variants):
             problem = f"{named[:40]!r} is not a level" if named else "it has no level"
             skipped.append(Skipped(place, problem if any(variants) else "it has no word"))
@@ -110,6 +122,16 @@ def _words(
     if not words:
         raise InputError("The list marks no level as HSK 2.0's, such as o3. Leave out --old-hsk.")
     return dict(sorted(words.items()))
+
+
+def _variants(cell: str, lang: str) -> list[str]:
+    """The words in a cell. Of "der Berg, -e" that is Berg, without its article and its plural."""
+    variants = [" ".join(each.split()) for each in _VARIANTS.split(_REMARK.sub("", cell))]
+    article = _ARTICLES.get(primary(lang))
+    words = [each for each in variants if not _ENDING.fullmatch(each)] or variants
+    if article and len(words) > 1 and article.match(words[0]):  # a plural may be a bare letter
+        words = [words[0], *(each for each in words[1:] if len(each) > 2)]
+    return [article.sub("", each) if article else each for each in words]
 
 
 def _sheets(file: File) -> Iterator[_Sheet]:
@@ -147,7 +169,7 @@ def _rows(sheet: _Sheet, langs: Sequence[str]) -> tuple[str, list[_Row]]:
     lang, word_at = _word_column(columns, level_at, langs)
     # Prose has no column of levels, and its wrapped lines are often mere fragments.
     _check_holds_words(columns[word_at], 0.25 if level_at < 0 else 0.5)
-    heading, rows = sheet.title if parse_level(sheet.title) else "", list[_Row]()
+    heading, rows = level_in_title(sheet.title), list[_Row]()
     # A merged cell gives its level to the first of its rows only.
     is_grouped = level_at < 0 or 2 * len(columns[level_at]) < len(columns[word_at])
     for place, cells in sheet.records:

@@ -15,6 +15,7 @@ _SUBJECTS = {
 }  # fmt: skip
 _SUBJECT_REACH = 3
 _AFTER_SUBJECT, _ONLY_VERB = 5, 100
+_BETWEEN = {"ADVB", "PRCL", "NPRO"}
 _PREDICATES = {"VERB", "ADJS", "PRTS"}
 
 
@@ -29,7 +30,7 @@ def agrees(modifier: str, modifier_lemma: str | None, noun: str, noun_lemma: str
 def verb_fit(forms: Sequence[str], number: int, lemma: str) -> float:
     """The factor on a verb's weight, after a pronoun that can be its subject: я мою."""
     before = reversed(forms[max(0, number - _SUBJECT_REACH) : number])
-    subject = next((f for f in map(str.lower, before) if f in _SUBJECTS or not is_word(f)), "")
+    subject = next((f for f in before if f in _SUBJECTS or not tags_of(f)[0] & _BETWEEN), "")
     allowed = set(_SUBJECTS.get(subject, "").split())
     fitting = [
         tags

@@ -187,7 +187,7 @@ def _reading(parse: Parse, form: str) -> Analysis:
         lemma = _personal_name(parse, lemma)
     elif lemma.endswith(("ие", "ье")) and pos == "NOUN":
         lemma = _as_spelled(lemma, parse.word)
-    lemma = _USUAL_LEMMAS.get(lemma, lemma)
+    lemma = "должен" if lemma == "должный" and "ADJS" in tags else _USUAL_LEMMAS.get(lemma, lemma)
     if pos == "NOUN" and tags & _NAMES:
         pos, lemma = "PROPN", lemma.upper() if "Abbr" in tags else lemma.title()
         weight *= _UNLIKELY if "plur" in tags and "Pltm" not in tags else 1

@@ -47,21 +47,15 @@ def fit_form(
     if len(set(senses.values())) < 2 or fold(form) == fold(headword):
         return None
     inflected = attested.terms(headword).keys() - attested.terms(headword, headword).keys()
-    facets = [
-        Facet(
-            fields.TRANSLATIONS[scope.side],
-            (fields.prefix(headword),),
-            among=Terms(fields.FORMS[scope.side], tuple(sorted(terms))),
-        )
-        for terms in (inflected, attested.terms(headword, form))
-    ]
-    having = Terms(fields.WORDS[scope.side], (headword,))
+    facet = Facet(fields.TRANSLATIONS[scope.side], (fields.prefix(headword),))
     sense_of = {term: sense for key, sense in senses.items() for term in listed[key].terms}
     everywhere = {term: pairs for key in senses for term, pairs in listed[key].terms.items()}
     even = {sense: 1 / len(set(senses.values())) for sense in senses.values()}
     shares = overall = _smoothed(everywhere, sense_of, even)
-    for facet in scope.corpus.engine.search(EngineRequest(having, facets=facets)).facets:
-        shares = _smoothed(parse_terms(facet), sense_of, shares)
+    for forms in filter(None, (inflected, attested.terms(headword, form).keys())):
+        having = Terms(fields.FORMS[scope.side], tuple(sorted(forms)))
+        (terms,) = scope.corpus.engine.search(EngineRequest(having, facets=[facet])).facets
+        shares = _smoothed(parse_terms(terms), sense_of, shares)
     return FormFit(shares, overall) if max(shares.values()) >= _TELLING * shares[1] else None
 
 

@@ -236,7 +236,8 @@ class WordFetcher:
         wanted = [t for t in entry.listed.values() if scope.wants(t.key)]
         sure = (term for t in wanted if t.tier == Tier.SURE for term in t.terms if term.is_strong)
         if scope.wanted is not None:
-            narrowing = self._translated_as(term for t in wanted for term in t.terms)
+            terms = [term for translation in wanted for term in translation.terms]
+            narrowing = self._translated_as(terms or self._rejected(entry))
         if scope.conditions:
             query = AllOf((query, *scope.conditions.queries, *self._link_conditions(entry)))
         elif narrowing:  # it implies the query, and no facets are needed of the wider set
@@ -248,6 +249,15 @@ class WordFetcher:
             self._translated_as(sure), self._linked(entry), entry.word.whole_query()
         )
         return EngineRequest(query, narrowing, bands, scope.rank_field)
+
+    def _rejected(self, entry: _Entry) -> list[TranslationTerm]:
+        """The links that editors marked wrong, if `translation=` names them in one language.
+
+        The list of substitutions shows its rejected rows, and each must open its pairs.
+        """
+        scope = self._scope
+        wrong = entry.word.curated.wrong(entry.terms) if scope.is_one_language else ()
+        return [term for term in wrong if scope.is_wanted(scope.target.fold(term.translation))]
 
     def _link_conditions(self, entry: _Entry) -> list[Query]:
         link = self._scope.conditions.link
@@ -278,8 +288,9 @@ class WordFetcher:
         for stored in (pair.opened() for pair in scope.corpus.store.packed_pairs(ids)):
             if not stored.pair.is_hidden:  # the index may be a moment behind
                 view = scope.view(stored.pair)
-                found = (match.unless_stray(entry.listed) for match in entry.word.find(view))
+                found = [match.unless_stray(entry.listed) for match in entry.word.find(view)]
                 matches = [match for match in found if scope.wants(match.translation_key)]
+                matches = matches or [match for match in found if match.is_wrong]
                 yield MatchedPair(stored, view, matches, best_tier(matches, entry.listed))
 
 

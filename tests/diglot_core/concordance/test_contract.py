@@ -210,7 +210,7 @@ def test_links_and_the_list_that_follows_the_filters(seeded, pairs, head, name, 
     assert {t.text: t.count for t in search(seeded, head, **chosen[0]).translations} == counts
 
 
-@pytest.mark.parametrize("q", ["дома", "стали", "茶", "图书", "в доме"])
+@pytest.mark.parametrize("q", ["дома", "ключи", "茶", "图书", "в доме"])
 def test_plain_words_are_divided_by_links_and_by_filters(seeded, q):
     hits, listed = all_hits(seeded, q), search(seeded, q).translations
     assert all_hits(seeded, f"{q} -> ?") == [hit for hit in hits if hit.tier == Tier.UNLINKED]

@@ -163,12 +163,10 @@ def test_a_verdict_changes_the_page_that_it_was_given_on(small):
     small.index.catch_up()
     fault = id_of(small, "Это моя вина.")
     link(small, fault, *marks_of(linked(*rows[0])), lemmas=[Lemma(0, 8, "вина")])
-    assert (search(small, "вина").entry, set(entry(small, "вина"))) == ("вина", {"错", "酒"})
-    EntryEditor(small, FIRST, "ru", "вина").rule("酒", Verdict.WRONG, "", 0)
-    assert set(entry(small, "вина")) == {"错"}
-    assert {hit.tier for hit in all_hits(small, "вина") if "酒" in hit.translation.text} == {
-        "unlinked"
-    }
+    assert (search(small, "вина").entry, set(entry(small, "вина"))) == ("вина", {"错"})
+    EntryEditor(small, FIRST, "ru", "вина").rule("错", Verdict.WRONG, "", 0)
+    assert entry(small, "вина") == {}
+    assert entry(small, "вина", headword="вино") == {"酒": ("sure", 2)}
     assert entry(small, "вино") == {"酒": ("sure", 2)}
 
 

@@ -75,3 +75,11 @@ def test_the_page_offers_levels_only_with_a_list(sample_copy, levels):
     (easier,) = page.xpath("//a[.='Easier first']/@href")
     assert "easier ones first" in client.get("/search" + easier.partition("#")[0]).text
     assert "easier ones first" in client.get("/search?q=дом").text
+
+
+def test_an_entry_has_the_level_of_the_word_that_is_listed(sample_copy, levels):
+    levels(text="раньше,A1\nранний,B1\nдолжен,A1\nдолжный,C1\nможет быть,A2\nвина,B2\nвино,A1\n")
+    for q, level in {"раньше": "A1", "ранний": "B1", "должна": "A1", "может быть": "A2"}.items():
+        results = search(sample_copy, q)
+        assert results.levels[results.entry] == level
+    assert search(sample_copy, "вина", headword="вино").levels["вино"] == "A1"

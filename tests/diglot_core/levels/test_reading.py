@@ -128,3 +128,22 @@ def test_phrases_glosses_and_examples_do_not_spoil_a_list(read):
     rows = (f"{phrase}\tB1\tThis is what it means.\tВот пример к нему.\n" for phrase in phrases)
     assert len(read("".join(rows), "a.tsv")[0]) == 5
     assert len(read("不好意思\tHSK 2\n一分钱一分货\tHSK 6\n你好！\tHSK 1\n", "a.tsv")[0]) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "lang", "words"),
+    [
+        ("ru-A1.txt", "дом\nключ\n", "ru", "дом ключ"),
+        (
+            "Wortliste_A1_2024.txt",
+            "der Berg, -e\ndas Haus, ¨-er\nsich freuen\n",
+            "de",
+            "berg freuen haus",
+        ),
+        ("a.tsv", "der Berg, -e\tA1\nder Apfel, Ä\tA1\ndie\tA1\n", "de", "apfel berg die"),
+        ("a.tsv", "l’eau\tA1\nla mer\tA1\nil y a\tA1\n", "fr", "eau il y a mer"),
+    ],
+)
+def test_a_textbooks_list(read, name, text, lang, words):
+    levels, skipped = read(text, name, langs=(lang,))
+    assert (" ".join(levels), set(levels.values()), skipped) == (words, {"A1"}, [])

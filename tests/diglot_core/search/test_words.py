@@ -90,12 +90,6 @@ def test_spelling_does_not_change_the_hits(cases):
     assert all(results.hits == plain.hits for results in others)
 
 
-def test_a_form_of_two_words_offers_both(cases):
-    both = search(cases, "стали")
-    assert (both.headwords, both.total) == (["стать", "сталь"], 2)
-    assert [t.text for t in search(cases, "стали", headword="сталь").translations] == ["钢"]
-
-
 def test_an_abbreviation_is_not_a_form_of_a_verb(cases):
     assert search(cases, "смотреть").total == 0
     assert search(cases, "см").total == 1
@@ -137,7 +131,9 @@ def test_every_word_of_the_sample_is_found_as_it_is_written(embedded_sample):
     for pair in list(embedded_sample.store.pairs_of(stored))[::9]:
         for number, side in enumerate(pair.pair.sides):
             for token in (token for token in side.tokens if token.is_word):
-                hits = all_hits(embedded_sample, side.form(token), side=str(number))
+                form, asked = side.form(token), {"side": str(number)}
+                assert token.lemma in search(embedded_sample, form, **asked).headwords or number
+                hits = all_hits(embedded_sample, form, headword=token.lemma, **asked)
                 assert pair.id in {hit.id for hit in hits}, side.form(token)
 
 

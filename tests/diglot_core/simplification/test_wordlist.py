@@ -179,3 +179,16 @@ def test_roots(tag, related, unrelated):
     for pairs, expected in (related, True), (unrelated, False):
         for pair in pairs.split():
             assert share_root(*pair.split("/"), language(tag)) == expected, pair
+
+
+def test_each_row_opens_what_it_counts_and_numbers_make_none(simplified):
+    EntryEditor(simplified, FIRST, ORIGINAL, "хлеб").rule("стол", Verdict.WRONG, "", 0)
+    more = [("Они спят.", "Он спит."), ("Дай им хлеб.", "Дай ему хлеб."), ("Мне 12.", "Мне 13.")]
+    more += [("Я вижу их.", "Я вижу его."), ("Пять домов.", "Три дома.")]
+    add_retold(simplified, [(*texts, 0.8) for texts in more])
+    found = rows(simplified) | rows(simplified, show="rejected")
+    assert set(found) == {LOOKED, GAZED, CALLED, NOISE, ("они", "он")}
+    for (word, replacement), row in found.items():
+        hits = search(simplified, word, headword=word, translation=replacement).hits
+        assert len(hits) == row.count
+        assert all(hit.match.spans for hit in hits)
