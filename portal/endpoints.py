@@ -12,6 +12,7 @@ from spectree.model_adapter import get_msgspec_model_adapter
 from spectree.plugins.flask_plugin import FlaskPlugin
 
 from diglot_core.model.errors import InputError
+from diglot_core.model.validation import invalid_value
 from portal.load.views import download
 
 PREFIX = "/api/v1"
@@ -56,7 +57,7 @@ def _parse_body(model: Any) -> object:
         # Not strict, since a form's numbers and switches come as text.
         return msgspec.json.decode(request.get_data(), type=model, strict=False)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"The request's JSON cannot be used. {error}.") from None
+        raise invalid_value(error) from None
 
 
 class _Plugin(FlaskPlugin):

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from flask import Flask, Response, make_response, render_template, request
+from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
 
 from diglot_core.index.engines.base import NoIndexError
@@ -11,7 +12,9 @@ from diglot_core.model.errors import (
     DiglotError,
     EmptyCorpusError,
     ForbiddenError,
+    InputError,
     NotFoundError,
+    SignInError,
     UnavailableError,
 )
 from diglot_core.query.tree import QuerySyntaxError
@@ -38,8 +41,8 @@ def install(app: Flask) -> None:
 def _explain(error: DiglotError) -> Response:
     if isinstance(error, ConflictError):
         return json_reply(Problem(translated(error), **asdict(error.offer)), 409)
-    if isinstance(error, ForbiddenError):
-        return _reply(403, translated(error))
+    if isinstance(error, SignInError | ForbiddenError):
+        return _reply(401 if isinstance(error, SignInError) else 403, translated(error))
     if not isinstance(error, UnavailableError):
         return _reply(404 if isinstance(error, NotFoundError) else 400, translated(error))
     page = "empty.html" if isinstance(error, EmptyCorpusError) else "error.html"
@@ -52,7 +55,7 @@ def _explain(error: DiglotError) -> Response:
 
 
 def _refuse(error: BusyError) -> Response:
-    response = _reply(error.status, str(error), "busy.html")
+    response = _reply(error.status, translated(error), "busy.html")
     response.headers["Retry-After"] = _BUSY_RETRY_SECONDS
     return response
 
@@ -65,16 +68,36 @@ def _drop(_: VisitorLeftError) -> Response:
 def _explain_syntax(error: QuerySyntaxError) -> Response:
     _stop_pacing()
     if request.path.startswith(_JSON_PATHS):
-        return json_reply(Problem(str(error), error.position), 400)
-    return make_response(render_template("syntax.html", error=error), 400)
+        return json_reply(Problem(translated(error), error.position), 400)
+    return make_response(
+        render_template("syntax.html", error=error, problem=translated(error.problem)), 400
+    )
 
 
 def _explain_http(error: HTTPException) -> Response:
     if isinstance(cause := getattr(error, "original_exception", None), DiglotError):
         return _explain(cause)  # raised after the view, as by the rate limiter
-    response = _reply(error.code or 500, error.description or error.name)
+    response = _reply(error.code or 500, translated(_reworded(error)))
     response.headers.extend(h for h in error.get_headers() if h[0] != "Content-Type")
     return response
+
+
+def _reworded(error: HTTPException) -> DiglotError:
+    """Replaces the texts of Flask and its extensions, which are in English only."""
+    if isinstance(error, CSRFError):  # writing.js looks for "CSRF" in every language
+        return InputError("The page's CSRF token is missing or out of date. Reload the page.")
+    match error.code:
+        case 404:
+            return NotFoundError("Nothing is at this address. Check its spelling.")
+        case 405:
+            return InputError("This address does not take %(method)s.", method=request.method)
+        case 413:
+            return InputError("This is too large to send. Send it in parts.")
+        case 429:
+            return InputError("Too many attempts. Please wait a while.")
+        case 500:
+            return UnavailableError("Diglot itself has failed. The cause is in the server's log.")
+    return InputError("The request cannot be read. Check its encoding and its syntax.")
 
 
 def _reply(status: int, message: str, page: str = "error.html") -> Response:

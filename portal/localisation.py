@@ -33,12 +33,15 @@ def install(app: Flask) -> None:
 
 
 def translated(error: DiglotError) -> str:
-    """Translates an error's message, and any verdict, status or role in it."""
-    values = {
-        name: gettext(value.capitalize()) if isinstance(value, StrEnum) else value
-        for name, value in error.values.items()
-    }
+    """Translates an error's message, and any error, verdict, status or role in it."""
+    values = {name: _translated_value(value) for name, value in error.values.items()}
     return str(gettext(error.template, **values))
+
+
+def _translated_value(value: object) -> object:
+    if isinstance(value, DiglotError):
+        return translated(value)
+    return gettext(value.capitalize()) if isinstance(value, StrEnum) else value
 
 
 def language_name(tag: str) -> str:
@@ -58,15 +61,13 @@ def _language_name(tag: str, interface: str) -> str:
 
 
 def catalogue(lang: str) -> Catalog:
-    """Merges the readers' and the editors' message catalogues."""
-    readers, editors = (
-        read_po(BytesIO((folder / f"{lang}.po").read_bytes()))
-        for folder in (CATALOGUES, CATALOGUES / "editing")
-    )
-    for message in editors:
-        if message.id:
-            readers[message.id] = message
-    return readers
+    """Merges a language's message catalogues: the main one, and those in its folders."""
+    merged = read_po(BytesIO((CATALOGUES / f"{lang}.po").read_bytes()))
+    for path in sorted(CATALOGUES.glob(f"*/{lang}.po")):
+        for message in read_po(BytesIO(path.read_bytes())):
+            if message.id:
+                merged[message.id] = message
+    return merged
 
 
 @cache

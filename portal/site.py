@@ -66,7 +66,9 @@ class Site:
     def with_cause(self, error: NoIndexError) -> UnavailableError:
         """Adds the cause to the error if the index is missing because indexing failed."""
         failure = self.corpus.index.backoff.last()
-        return UnavailableError(f"Indexing has failed. {failure.cause}") if failure else error
+        if not failure:
+            return error
+        return UnavailableError("Indexing has failed. %(cause)s", cause=failure.cause)
 
     def _catch_up(self) -> None:
         try:

@@ -31,8 +31,9 @@ def write_xlsx(rows: Iterator[TableRow], wide: tuple[int, int] = (0, 1)) -> Iter
             yield from iter(partial(file.read, _CHUNK_BYTES), b"")
     except (OSError, FileCreateError) as error:
         raise UnavailableError(
-            f"The workbook cannot be written to the temporary folder: {error}. "
-            "Make room there, or export CSV."
+            "The workbook cannot be written to the temporary folder: %(cause)s. "
+            "Make room there, or export CSV.",
+            cause=error,
         ) from error
 
 

@@ -76,7 +76,9 @@ class IndexUpdater:
         ended = subprocess.run(command, input=pickle.dumps(self._settings), capture_output=True)
         if ended.returncode:
             cause = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise UnavailableError(cause or "The indexing process was killed.")
+            raise UnavailableError(
+                "%(cause)s", cause=cause or UnavailableError("The indexing process was killed.")
+            )
 
     def update(self, progress: Progress = silent, *, wait: bool) -> None:
         """Catches up in this process, however large the backlog."""
@@ -110,7 +112,8 @@ class IndexUpdater:
                 raise
             raise UnavailableError(
                 "The search index has to be built or updated, but the corpus's folder cannot be "
-                f"written ({error.strerror}). Make it writable, or use a copy that is."
+                "written (%(cause)s). Make it writable, or use a copy that is.",
+                cause=error.strerror,
             ) from error
 
     def _log(self, limit: int, levels: Levels) -> list[tuple[int, str]] | None:

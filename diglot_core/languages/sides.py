@@ -11,7 +11,11 @@ def possible_sides(text: str, named: str, languages: Languages) -> list[int]:
         for side in SIDES:
             if named in (languages[side].tag, str(side)):
                 return [side]
-        raise QueryError(f"The side must be {languages[0].tag} or {languages[1].tag}.")
+        raise QueryError(
+            "The side must be %(first)s or %(second)s.",
+            first=languages[0].tag,
+            second=languages[1].tag,
+        )
     scripts = [language.script for language in languages]
     return [n for n, script in enumerate(scripts) if script and script.search(text)] or [*SIDES]
 

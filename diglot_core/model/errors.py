@@ -7,7 +7,10 @@ class DiglotError(Exception):
     """Printed without a traceback by the command line, and sent as a message by the portal."""
 
     def __init__(self, message: str, **values: object) -> None:
-        """`values` fill the message's %(name)s, and are kept so that it can be translated."""
+        """`message` is a literal, so that it can be translated. `values` fill its %(name)s.
+
+        A value that is an error is translated too.
+        """
         super().__init__(message % values if values else message)
         self.template, self.values = message, values
 
@@ -26,6 +29,10 @@ class QueryError(DiglotError):
 
 class NotFoundError(DiglotError):
     """The corpus holds no such document or pair."""
+
+
+class SignInError(DiglotError):
+    """The visitor is not signed in, or gave a wrong password."""
 
 
 class ForbiddenError(DiglotError):

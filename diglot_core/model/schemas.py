@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Span, Tier
+from diglot_core.model.validation import invalid_value
 
 MAX_QUERY = 200
 MAX_CONTEXT = 1000
@@ -33,9 +34,7 @@ class Parameters(Struct, frozen=True, omit_defaults=True):
         try:
             return msgspec.convert(given, cls, strict=False)
         except (msgspec.ValidationError, UnicodeError) as error:
-            problem, _, name = str(error).partition(" - at `$.")
-            problem = problem.replace("Expected `str` of length <=", "The most characters allowed:")
-            raise QueryError(f"Cannot use {name.rstrip('`') or 'the query'}. {problem}.") from None
+            raise QueryError("%(cause)s", cause=invalid_value(error)) from None
 
 
 class TypedQuery(Parameters, frozen=True):

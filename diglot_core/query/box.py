@@ -39,11 +39,15 @@ def parse_box(q: str) -> ParsedQuery:
                 raise QuerySyntaxError("Use one arrow, and | between translations.", q, at)
             linked = _linked(q, start, end, is_negated=operator[0] == "!")
         elif len(parts) == MAX_PARTS:
-            raise QuerySyntaxError(f"A query can join {MAX_PARTS} parts at most.", q, at)
+            raise QuerySyntaxError(
+                "A query can join %(most)s parts at most.", q, at, most=MAX_PARTS
+            )
         else:
             distance = int(operator[1:] or NEAR) if operator.startswith("~") else None
             if distance is not None and not 0 < distance <= MAX_GAP:
-                raise QuerySyntaxError(f"The distance must be from 1 to {MAX_GAP}.", q, at + 1)
+                raise QuerySyntaxError(
+                    "The distance must be from 1 to %(most)s.", q, at + 1, most=MAX_GAP
+                )
             parts.append(_part(q, start, end)._replace(distance=distance))
     return ParsedQuery(parts[0], tuple(parts[1:]), linked)
 
@@ -104,5 +108,5 @@ def _linked(q: str, start: int, end: int, *, is_negated: bool) -> LinkCondition:
 def _starred(text: str, q: str, at: int) -> Value:
     pieces = tuple(re.split(r"\*+", text))
     if len(pieces) > MAX_STARS + 1:
-        raise QuerySyntaxError(f"A word can have {MAX_STARS} stars at most.", q, at)
+        raise QuerySyntaxError("A word can have %(most)s stars at most.", q, at, most=MAX_STARS)
     return Value((pieces,))

@@ -30,8 +30,8 @@ _PARSER = Lark.open("cql.lark", rel_to=__file__, parser="lalr")
 _ALIASES = {"lc": "word", "form": "word", "lemma_lc": "lemma", "upos": "pos", "gram": "tag"}
 _QUANTIFIERS = {"?": (0, 1), "*": (0, MAX_GAP), "+": (1, MAX_GAP)}
 _EXPECTED = {
-    "RSQB": "]", "RPAR": ")", "EQUALS": "=", "LSQB": "[", "NAME": "word, lemma, pos or tag",
-    "STRING": 'a value in "quotes"',
+    "RSQB": "]", "RPAR": ")", "EQUALS": "=", "LSQB": "[", "NAME": "word, lemma, pos, tag",
+    "STRING": '"…"',
 }  # fmt: skip
 _MOST_NESTED = 20
 
@@ -39,25 +39,33 @@ _MOST_NESTED = 20
 def parse_cql(q: str) -> tree.ParsedQuery:
     for sign in "(!":
         if past_limit := [at for at, letter in enumerate(q) if letter == sign][_MOST_NESTED:]:
-            problem = f"A query can have {_MOST_NESTED} of the sign {sign} at most."
-            raise QuerySyntaxError(problem, q, past_limit[0])
+            raise QuerySyntaxError(
+                "A query can have %(most)s of the sign %(sign)s at most.",
+                q,
+                past_limit[0],
+                most=_MOST_NESTED,
+                sign=sign,
+            )
     try:
         asked: tree.ParsedQuery = _Builder(q).transform(_PARSER.parse(q))
     except UnexpectedCharacters as error:
         at: int = error.pos_in_stream or 0
-        problem = "This quote is not closed." if q[at] in "\"'" else _expected(error.allowed)
-        raise QuerySyntaxError(problem, q, at) from None
+        if q[at] in "\"'":
+            raise QuerySyntaxError("This quote is not closed.", q, at) from None
+        raise _unexpected(error.allowed, q, at) from None
     except UnexpectedToken as error:
         at = len(q) if error.token.type == "$END" else _at(error.token)
-        raise QuerySyntaxError(_expected(error.accepts or error.expected), q, at) from None
+        raise _unexpected(error.accepts or error.expected, q, at) from None
     except VisitError as error:
         raise error.orig_exc from None
     return asked
 
 
-def _expected(terminals: Iterable[str]) -> str:
+def _unexpected(terminals: Iterable[str], q: str, at: int) -> QuerySyntaxError:
     wanted = [shown for name, shown in _EXPECTED.items() if name in terminals]
-    return f"Expected {' or '.join(wanted)}." if wanted else "This is not expected here."
+    if not wanted:
+        return QuerySyntaxError("This is not expected here.", q, at)
+    return QuerySyntaxError("Expected here: %(wanted)s", q, at, wanted=", ".join(wanted))
 
 
 def _at(token: Token) -> int:
@@ -76,14 +84,17 @@ class _Builder(Transformer[Token, Any]):
     def start(self, *clauses: QueryPart | tree.LinkCondition) -> tree.ParsedQuery:
         head, *others = (clause for clause in clauses if isinstance(clause, QueryPart))
         if len(others) >= MAX_PARTS:
-            raise QuerySyntaxError(f"A query can join {MAX_PARTS} parts at most.", self._q, 0)
+            raise QuerySyntaxError(
+                "A query can join %(most)s parts at most.", self._q, 0, most=MAX_PARTS
+            )
         linked = clauses[-1] if isinstance(clauses[-1], tree.LinkCondition) else None
         return tree.ParsedQuery(head, tuple(others), linked)
 
     def side(self, node: Node) -> QueryPart:
         if not _tests_something(node):
-            problem = "This matches everywhere. Name a word, a lemma or a part of speech."
-            raise QuerySyntaxError(problem, self._q, 0)
+            raise QuerySyntaxError(
+                "This matches everywhere. Name a word, a lemma or a part of speech.", self._q, 0
+            )
         words, self._words = " ".join(self._words), []
         return QueryPart(node, words, skips_punctuation=False)
 
@@ -109,11 +120,19 @@ class _Builder(Transformer[Token, Any]):
             least, most = int(first or 0), int(last or MAX_GAP if comma else first)
         repeat = tree.Repeat(node, least, most)
         if not least <= most <= MAX_GAP or not most:
-            problem = f"Give the smaller number first, and a larger one from 1 to {MAX_GAP}."
-            raise QuerySyntaxError(problem, self._q, _at(quantifier))
+            raise QuerySyntaxError(
+                "Give the smaller number first, and a larger one from 1 to %(most)s.",
+                self._q,
+                _at(quantifier),
+                most=MAX_GAP,
+            )
         if _longest(repeat) > MAX_LENGTH:
-            problem = f"This is too costly: it could match more than {MAX_LENGTH} tokens."
-            raise QuerySyntaxError(problem, self._q, _at(quantifier))
+            raise QuerySyntaxError(
+                "This is too costly: it could match more than %(most)s tokens.",
+                self._q,
+                _at(quantifier),
+                most=MAX_LENGTH,
+            )
         return repeat
 
     def some(self, *tests: Test) -> Test:
@@ -131,11 +150,15 @@ class _Builder(Transformer[Token, Any]):
     def has(self, name: Token, equals: Token, string: Token) -> Test:
         attribute = _ALIASES.get(name.lower(), name.lower())
         if attribute not in ATTRIBUTES:
-            raise QuerySyntaxError(_expected(["NAME"]), self._q, _at(name))
+            raise _unexpected(["NAME"], self._q, _at(name))
         value = Value(((_unquoted(string),),)) if "==" in equals else self._value(string)
         if attribute == "pos" and value.literal and value.literal.upper() not in PARTS_OF_SPEECH:
-            problem = f"The parts of speech are {', '.join(PARTS_OF_SPEECH)}."
-            raise QuerySyntaxError(problem, self._q, _at(string) + 1)
+            raise QuerySyntaxError(
+                "The parts of speech are %(tags)s.",
+                self._q,
+                _at(string) + 1,
+                tags=", ".join(PARTS_OF_SPEECH),
+            )
         if attribute in ("word", "lemma"):
             self._words.append(string)
         test = tree.AttributeTest(attribute, value)

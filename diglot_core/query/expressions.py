@@ -29,9 +29,17 @@ def parse_expression(text: str, q: str, at: int) -> Value:
     try:
         regex.compile(text, cache_pattern=False)
     except regex.error as error:
-        problem, place = vars(error)["msg"], vars(error)["pos"] or 0
-        raise QuerySyntaxError(f"Bad pattern: {problem}.", q, at + place) from None
+        raise _bad_pattern(vars(error)["msg"], q, at + (vars(error)["pos"] or 0)) from None
     return _value(text)
+
+
+def _bad_pattern(cause: str, q: str, at: int) -> QuerySyntaxError:
+    """Rewords the library's commonest complaints, which are in English only."""
+    if cause in ("missing )", "unbalanced parenthesis", "unterminated character set"):
+        return QuerySyntaxError("A bracket in this pattern has no partner.", q, at)
+    if cause in ("nothing to repeat", "multiple repeat"):
+        return QuerySyntaxError("Nothing can be repeated here. For any letters, write .*", q, at)
+    return QuerySyntaxError("This is not a valid regular expression.", q, at)
 
 
 def _value(text: str) -> Value:

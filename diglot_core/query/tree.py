@@ -14,11 +14,14 @@ MAX_PARTS = 5
 
 
 class QuerySyntaxError(QueryError):
-    def __init__(self, problem: str, query: str, position: int) -> None:
+    def __init__(self, message: str, query: str, position: int, **values: object) -> None:
+        self.problem, self.query, self.position = QueryError(message, **values), query, position
         super().__init__(
-            f"{problem} See character {position + 1}: {query[:position]}▶{query[position:]}"
+            "%(problem)s See character %(number)s: %(query)s",
+            problem=self.problem,
+            number=position + 1,
+            query=f"{query[:position]}▶{query[position:]}",
         )
-        self.problem, self.query, self.position = problem, query, position
 
 
 class Value(NamedTuple):

@@ -13,7 +13,6 @@ _SECONDS_A_WORD = 0.05
 _SLOW_SECONDS = 0.001
 _MOST_SLOW_WORDS = 20
 """A pattern that stays just inside the limit on every word is stopped too."""
-_TOO_COSTLY = "This pattern is too costly, and was stopped. Simplify it."
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -27,8 +26,8 @@ def matcher(value: Value, fold: Callable[[str], str]) -> Callable[[str], bool]:
         source = "|".join(stars)
     try:
         compiled = regex.compile(source, regex.IGNORECASE | regex.DOTALL, cache_pattern=False)
-    except regex.error as error:
-        raise QueryError(f"Bad pattern, once its letters are folded: {error}.") from None
+    except regex.error:
+        raise QueryError("This is not a valid regular expression.") from None
     slow_words = 0
 
     def timed(key: str, clock: Callable[[], float]) -> tuple[bool, bool]:
@@ -37,7 +36,7 @@ def matcher(value: Value, fold: Callable[[str], str]) -> Callable[[str], bool]:
         try:
             found = compiled.fullmatch(key, timeout=_SECONDS_A_WORD, concurrent=False)
         except TimeoutError:
-            raise QueryError(_TOO_COSTLY) from None
+            raise _too_costly() from None
         return bool(found), clock() - start > _SLOW_SECONDS
 
     def matches(key: str) -> bool:
@@ -46,7 +45,11 @@ def matcher(value: Value, fold: Callable[[str], str]) -> Callable[[str], bool]:
         # The wall clock is cheap to read, but also counts the time that others took.
         slow_words += seems_slow and timed(key, time.thread_time)[1]
         if slow_words > _MOST_SLOW_WORDS:
-            raise QueryError(_TOO_COSTLY)
+            raise _too_costly()
         return found
 
     return matches
+
+
+def _too_costly() -> QueryError:
+    return QueryError("This pattern is too costly, and was stopped. Simplify it.")

@@ -40,8 +40,10 @@ class WordListCache:
         if original is None:
             raise NotFoundError(
                 "Only a corpus of one language has substitutions, and this one is "
-                f"{' and '.join(corpus.langs())}. Add originals and their simple versions to "
-                "another, with --langs such as ru,ru-x-simple."
+                "%(first)s and %(second)s. Add originals and their simple versions to "
+                "another, with --langs such as ru,ru-x-simple.",
+                first=corpus.langs()[0],
+                second=corpus.langs()[1],
             )
         self.corpus, self.original = corpus, original
         self._lists = ListStore(corpus.store.database, "word list", WordList)

@@ -87,8 +87,8 @@ class Database:
         try:
             yield
         except (DBAPIError, self.backend.engine.dialect.loaded_dbapi.Error) as error:
-            if message := self.backend.explain(getattr(error, "orig", error)):
-                raise UnavailableError(message) from error
+            if explained := self.backend.explain(getattr(error, "orig", error)):
+                raise explained from error
             raise
 
     def _migrate(self) -> None:
@@ -100,8 +100,10 @@ class Database:
                     pass
             except OSError as error:
                 raise UnavailableError(
-                    f"The corpus's store must be made or upgraded, and {self._folder} cannot be "
-                    f"written to: {error.strerror}."
+                    "The corpus's store must be made or upgraded, and %(folder)s cannot be "
+                    "written to: %(cause)s.",
+                    folder=self._folder,
+                    cause=error.strerror,
                 ) from error
         self._is_current = True
 

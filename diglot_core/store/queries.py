@@ -74,9 +74,15 @@ class Store:
         found = [d for d in known if d.id == name] or [d for d in known if d.metadata.title == name]
         if len(found) > 1:
             ids = ", ".join(document.id for document in found)
-            raise NotFoundError(f"Several documents are called “{name}”. Name one by id: {ids}.")
+            raise NotFoundError(
+                "Several documents are called “%(name)s”. Name one by id: %(ids)s.",
+                name=name,
+                ids=ids,
+            )
         if not found:
-            raise NotFoundError(f"No document is called “{name}”. `diglot list` shows them all.")
+            raise NotFoundError(
+                "No document is called “%(name)s”. `diglot list` shows them all.", name=name
+            )
         return found[0]
 
     def document_with(self, content_hash: str) -> Document | None:

@@ -22,19 +22,22 @@ class CircuitBreaker:
 
     def __init__(self, limit: float) -> None:
         self._limit = limit
-        self._until, self._message, self._last_quick = 0.0, "", 0.0
+        self._until = self._last_quick = 0.0
+        self._cause: UnavailableError | None = None
 
     @contextmanager
     def watching(self, already_waited: float = 0) -> Iterator[None]:
         start = time.monotonic()
         if start < self._until:
-            raise UnavailableError(self._message)
+            raise UnavailableError("%(cause)s", cause=self._cause)
         try:
             yield
         except UnavailableError as error:
             now = time.monotonic()
             if now - max(start - already_waited, self._last_quick) > self._limit / 2:
-                self._message, self._until = str(error), now + _OPEN_SECONDS
+                # A copy, since the error's traceback would keep its request's connections alive.
+                self._cause = UnavailableError(error.template, **error.values)
+                self._until = now + _OPEN_SECONDS
             raise
         if (now := time.monotonic()) - start < self._limit / 10:
             self._last_quick = now

@@ -48,11 +48,13 @@ def _private_files(folder: Path) -> list[Path]:
 
 
 def _not_readable(path: Path) -> UnavailableError:
-    owner = "another user"
+    owner = "?"
     with suppress(OSError, KeyError, NotImplementedError):
-        owner = f"the user {path.owner()}"
+        owner = path.owner()
     return UnavailableError(
-        f"{path} belongs to {owner}, and only its owner may read a corpus. Run every command and "
-        "the portal as one user: with `sudo -u USER diglot …`, after `chown -R USER` on the "
-        "corpus's files if they are another's."
+        "%(path)s belongs to the user %(owner)s, and only its owner may read a corpus. Run every "
+        "command and the portal as one user: with `sudo -u USER diglot …`, after `chown -R USER` "
+        "on the corpus's files if they are another's.",
+        path=path,
+        owner=owner,
     )

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, NamedTuple, TypeVar
 
-from flask import Blueprint, Flask, Response, abort, current_app, g, redirect, request, url_for
+from flask import Blueprint, Flask, Response, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
-from diglot_core.model.errors import ForbiddenError
+from diglot_core.model.errors import ForbiddenError, SignInError
 from diglot_core.model.roles import AccountRole
 from diglot_core.store.accounts import Account, Accounts
 from diglot_core.store.policy import read_policy
@@ -90,7 +90,9 @@ def visitor() -> Account | None:
 
 
 def signed_in() -> Account:
-    return visitor() or abort(401, "Sign in first.")
+    if account := visitor():
+        return account
+    raise SignInError("Sign in first.")
 
 
 def may(role: str) -> bool:

@@ -3,11 +3,11 @@
 import re
 from typing import Annotated
 
-from flask import Blueprint, abort, render_template, request, session, url_for
+from flask import Blueprint, render_template, request, session, url_for
 from flask_login import login_user
 from msgspec import Meta, Struct
 
-from diglot_core.model.errors import ForbiddenError, NotFoundError
+from diglot_core.model.errors import ForbiddenError, NotFoundError, SignInError
 from diglot_core.model.roles import AccountRole
 from diglot_core.model.saved import Saved
 from diglot_core.model.schemas import Short
@@ -88,7 +88,7 @@ def sign_in(body: Credentials) -> Member:
     """Sign in. The cookie and the CSRF token come from /sign-in."""
     account = current_accounts().authenticate(body.name, body.password)
     if account is None:
-        abort(401, "The name or the password is wrong.")
+        raise SignInError("The name or the password is wrong.")
     login_user(Login(account))
     return Member(account.name, account.role)
 

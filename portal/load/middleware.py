@@ -8,7 +8,7 @@ from werkzeug.wsgi import ClosingIterator
 
 from diglot_core.model.errors import DiglotError
 from diglot_core.system.pacing import pacer
-from portal.load.scheduler import BusyError, Job, VisitorLeftError
+from portal.load.scheduler import Job, VisitorLeftError
 
 _log = logging.getLogger(__name__)
 
@@ -50,6 +50,6 @@ def _in_turns(job: Job, chunks: Iterator[bytes]) -> Iterator[bytes]:
     except VisitorLeftError as error:
         raise ConnectionAbortedError from error
     except Exception as error:
-        is_expected = isinstance(error, DiglotError | BusyError)
+        is_expected = isinstance(error, DiglotError)
         _log.warning("A download was cut short: %s", error, exc_info=not is_expected)
         raise ConnectionAbortedError from error

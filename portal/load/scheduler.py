@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 
+from diglot_core.model.errors import DiglotError
 from portal.load.slots import Slots
 
 QUERIES, QUERIES_PER_VISITOR = 8, 4
@@ -23,7 +24,7 @@ _PAUSE_SECONDS = 0.04
 _CHECKPOINT_SECONDS = 0.0005
 
 
-class BusyError(Exception):
+class BusyError(DiglotError):
     """There is no room for a costly request."""
 
     def __init__(self, message: str, status: int = 503) -> None:
@@ -118,10 +119,15 @@ class Job:
         self._hold(self._admission, slots, check)
 
     def _refusal(self, slots: Slots) -> BusyError:
-        work = "downloads" if self.is_download else "costly queries"
         if slots.has_full_share(self.visitor):
-            return BusyError(f"Your address has too many {work} under way. Let one end first.", 429)
-        return BusyError(f"The portal is busy with other {work}. Try again in a moment.")
+            return BusyError(
+                "Your address has too many downloads or costly queries under way. "
+                "Let one end first.",
+                429,
+            )
+        return BusyError(
+            "The portal is busy with other downloads or costly queries. Try again in a moment."
+        )
 
     def _check_cancelled(self) -> None:
         if self._has_left():

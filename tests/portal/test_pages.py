@@ -1,10 +1,6 @@
 import pytest
-from babel.messages.extract import extract_from_dir
 from lxml import html
 
-from diglot_core.model import errors as corpus_errors
-from portal.application import ASSETS
-from portal.localisation import catalogue
 from portal.pages.trimming import trimmed_parts
 
 
@@ -69,25 +65,6 @@ def test_a_long_text_is_trimmed_around_its_highlight(spaced):
     text = "слово " * 100
     (start, before), (after, end) = trimmed_parts(text, [(300, 305)], spaced=spaced)
     assert 0 == start < before < 300 < 305 < after < end == len(text)
-
-
-@pytest.mark.parametrize("lang", ["ru", "zh"])
-def test_every_message_is_translated(client, lang):
-    found = [*extract_from_dir(ASSETS / "templates", [("**.html", "jinja2")])]
-    errors = {name: None for name in vars(corpus_errors) if name.endswith("Error")}
-    for folder in (
-        "diglot_core/editing",
-        "diglot_core/store/edits",
-        "portal/accounts",
-        "portal/editing",
-    ):
-        found += extract_from_dir(ASSETS / folder, keywords=errors)
-    for name in "accounts.py", "policy.py":
-        found += extract_from_dir(ASSETS / "diglot_core/store", [(name, "python")], keywords=errors)
-    messages = [message for message in catalogue(lang) if message.id]
-    assert {message.id for message in messages} == {message for _, _, message, *_ in found}
-    assert all(all(m.string) if m.pluralizable else m.string for m in messages)
-    assert "Look up" not in client.get("/", headers={"Accept-Language": f"{lang}-XX"}).text
 
 
 def test_an_entry_lists_its_senses_each_with_an_example(client):

@@ -122,8 +122,15 @@ class EngineReply:
 class NoIndexError(UnavailableError):
     """There is no index that can be searched, until one has been built."""
 
-    def __init__(self, message: str = "The search index is being built. Try again shortly."):
-        super().__init__(message)
+    def __init__(self, damage: object = None) -> None:
+        if damage is None:
+            super().__init__("The search index is being built. Try again shortly.")
+        else:
+            super().__init__(
+                "The search index is damaged (%(cause)s), and is being rebuilt. Try again shortly. "
+                "If this lasts, run `diglot reindex`.",
+                cause=damage,
+            )
 
 
 class Engine(ABC):

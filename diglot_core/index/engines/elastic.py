@@ -100,7 +100,11 @@ class ElasticEngine(Engine):
         write("PUT", f"/{name}", {"mappings": mappings, "settings": settings})
         written = self._load(name, (), documents, require_alias=False)
         if (held := write("GET", f"/{name}/_count")["count"]) != written:
-            raise UnavailableError(f"The new index holds {held} of {written} pairs; it is unused.")
+            raise UnavailableError(
+                "The new index holds %(held)s of %(all)s pairs; it is unused.",
+                held=held,
+                all=written,
+            )
         live = [index for index, is_live in self._indices().items() if is_live]
         moves = [{"remove": {"index": index, "alias": self._alias}} for index in live]
         moves.append({"add": {"index": name, "alias": self._alias}})
@@ -136,7 +140,9 @@ class ElasticEngine(Engine):
             ((action, item),) = result.items()
             if not succeeded and item.get("result") != "not_found":
                 cause = item.get("error", item["status"])
-                raise UnavailableError(f"The search server refused pair {item['_id']}: {cause}")
+                raise UnavailableError(
+                    "The search server refused pair %(id)s: %(cause)s", id=item["_id"], cause=cause
+                )
             written += action == "index"
         self._server.write("POST", f"/{index}/_refresh")
         return written

@@ -15,7 +15,6 @@ from urllib.parse import unquote, urlencode, urlsplit
 import elasticsearch
 from elasticsearch import helpers
 
-from diglot_core.index.engines.base import NoIndexError
 from diglot_core.index.engines.elastic_bodies import Json
 from diglot_core.model.errors import InputError, UnavailableError
 from diglot_core.model.settings import Settings
@@ -31,9 +30,16 @@ class RefusedError(UnavailableError):
     """The server answered, with an error."""
 
     def __init__(self, status: int, cause: str) -> None:
-        advice = "check the password or API key" if status in (401, 403) else cause
-        missing = str(NoIndexError())
-        super().__init__(missing if status == 404 else f"The search server said {status}: {advice}")
+        if status == 404:
+            super().__init__("The search index is being built. Try again shortly.")
+        elif status in (401, 403):
+            super().__init__(
+                "The search server said %(status)s: check the password or API key", status=status
+            )
+        else:
+            super().__init__(
+                "The search server said %(status)s: %(cause)s", status=status, cause=cause
+            )
         self.status = status
 
 
@@ -42,8 +48,9 @@ class NoResponseError(UnavailableError):
 
     def __init__(self, cause: Exception) -> None:
         super().__init__(
-            f"The search server does not answer ({type(cause).__name__}). Check that it "
-            "is running, and that DIGLOT_SEARCH_URL and DIGLOT_SEARCH_CA_FILE are right."
+            "The search server does not answer (%(cause)s). Check that it "
+            "is running, and that DIGLOT_SEARCH_URL and DIGLOT_SEARCH_CA_FILE are right.",
+            cause=type(cause).__name__,
         )
 
 

@@ -87,7 +87,9 @@ class EmbeddedEngine(Engine):
             written = self._write(name, (), documents, _SMALL_HEAP if low_memory else _LARGE_HEAP)
             if (held := self._open(self._folder / name).searcher().num_docs) != written:
                 raise UnavailableError(
-                    f"The new index holds {held} of {written} pairs; it is unused."
+                    "The new index holds %(held)s of %(all)s pairs; it is unused.",
+                    held=held,
+                    all=written,
                 )
             write_whole(self._pointer, f"{name}\n{checkpoint}".encode())
         finally:
@@ -264,8 +266,9 @@ class EmbeddedEngine(Engine):
                 writer.wait_merging_threads()
         except _TantivyError as error:
             raise UnavailableError(
-                f"The search index cannot be written: {error}. Check the free space and the "
-                "permissions of the corpus's folder."
+                "The search index cannot be written: %(cause)s. Check the free space and the "
+                "permissions of the corpus's folder.",
+                cause=error,
             ) from error
         files.after_writing()
         return written
@@ -332,7 +335,4 @@ def _count(searcher: tantivy.Searcher, query: tantivy.Query) -> int:
 
 
 def _damaged(error: Exception) -> NoIndexError:
-    return NoIndexError(
-        f"The search index is damaged ({error}), and is being rebuilt. Try again shortly. "
-        "If this lasts, run `diglot reindex`."
-    )
+    return NoIndexError(error)

@@ -151,8 +151,9 @@ class ScanFetcher:
                 mark_costly()
             if spent > MAX_SECONDS:
                 raise QueryError(
-                    f"The query was stopped after {MAX_SECONDS} seconds. "
-                    "Name a word in it, or shorten its gaps."
+                    "The query was stopped after %(seconds)s seconds. "
+                    "Name a word in it, or shorten its gaps.",
+                    seconds=MAX_SECONDS,
                 )
         return hits
 

@@ -6,6 +6,8 @@ from typing import Protocol
 
 from sqlalchemy import Connection, Engine, Table
 
+from diglot_core.model.errors import UnavailableError
+
 WAIT_SECONDS = 60
 """How long a writer waits for its turn."""
 
@@ -27,5 +29,5 @@ class Backend(Protocol):
     def after_loading(self, connection: Connection, tables: Sequence[Table]) -> None:
         """Called after a restore has filled these tables with rows that have explicit ids."""
 
-    def explain(self, error: BaseException) -> str | None:
-        """A message for users about the driver's error, or None if it is a bug in Diglot."""
+    def explain(self, error: BaseException) -> UnavailableError | None:
+        """The driver's error as users should read it, or None if it is a bug in Diglot."""

@@ -25,12 +25,6 @@ from diglot_core.system.circuit_breaker import CircuitBreaker
 T = TypeVar("T")
 
 _URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(?:((?:(?!\?\w+=).)*)@)?(.*)")
-_NO_RESPONSE = "The database does not answer. Check that it is running, and DIGLOT_DATABASE_URL."
-_UNVERIFIED = (
-    " A server on another machine must use TLS, with a certificate for its name. In "
-    "DIGLOT_DATABASE_URL, name a private authority with ?sslrootcert=FILE, or on a network that "
-    "you trust, add ?sslmode=prefer."
-)
 _WRITE_SECONDS = 900
 _SECONDS_BETWEEN_TRIES = 0.05
 # The locks of a machine that has vanished are freed within a minute.
@@ -57,7 +51,7 @@ class _Connection(psycopg.Connection[Any]):
                     last_heard = time.monotonic()
                 elif time.monotonic() - last_heard > self.seconds:
                     self.pgconn.finish()
-                    raise UnavailableError(_NO_RESPONSE)
+                    raise _no_response()
                 waiting = steps.send(ready)
         except StopIteration as stop:
             result: T = stop.value
@@ -86,7 +80,9 @@ class PostgreSQL:
         with self.connect() as connection:
             encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
         if encoding not in ("UTF8", "SQL_ASCII"):
-            raise UnavailableError(f"The database's encoding is {encoding}. Make one in UTF8.")
+            raise UnavailableError(
+                "The database's encoding is %(encoding)s. Make one in UTF8.", encoding=encoding
+            )
 
     def connect(self) -> Connection:
         with self._breaker.watching():
@@ -126,11 +122,13 @@ class PostgreSQL:
                 connection.execute(select(func.setval(sequence, highest)))
             connection.exec_driver_sql(f'ANALYZE "{table.name}"')
 
-    def explain(self, error: BaseException) -> str | None:
+    def explain(self, error: BaseException) -> UnavailableError | None:
         if isinstance(error, psycopg.IntegrityError) or not isinstance(error, psycopg.Error):
             return None
         said = error.diag.message_primary
-        return f"The database cannot be used: {said}." if said else _NO_RESPONSE
+        if not said:
+            return _no_response()
+        return UnavailableError("The database cannot be used: %(cause)s.", cause=said)
 
     def _open(self) -> _Connection:
         try:
@@ -141,10 +139,8 @@ class PostgreSQL:
         except psycopg.Error as error:
             said = re.search(r"FATAL: +(.*)|(no password supplied|SSL|certificate)", str(error))
             if not said:
-                raise UnavailableError(_NO_RESPONSE) from None
-            cause = said[1] or f"check the password and TLS settings ({said[2]})"
-            advice = _UNVERIFIED if self._tls and said[2] in ("SSL", "certificate") else ""
-            raise UnavailableError(f"The database refuses to connect: {cause}.{advice}") from None
+                raise _no_response() from None
+            raise _refusal(said[1], said[2], is_verifying=bool(self._tls)) from None
         connection.seconds = self._seconds
         connection.execute(_SESSION)
         return connection
@@ -171,3 +167,27 @@ def _parameters(url: str) -> dict[str, Any]:
                 "client_encoding": "UTF8",
             }
     raise InputError("DIGLOT_DATABASE_URL must look like postgresql://user:password@host/name.")
+
+
+def _no_response() -> UnavailableError:
+    return UnavailableError(
+        "The database does not answer. Check that it is running, and DIGLOT_DATABASE_URL."
+    )
+
+
+def _refusal(reason: str | None, hint: str, *, is_verifying: bool) -> UnavailableError:
+    """`reason` is the server's own. Without one, `hint` is a word from the driver's message."""
+    if reason:
+        return UnavailableError("The database refuses to connect: %(cause)s.", cause=reason)
+    refusal = UnavailableError(
+        "The database refuses to connect: check the password and TLS settings (%(cause)s).",
+        cause=hint,
+    )
+    if not is_verifying or hint not in ("SSL", "certificate"):
+        return refusal
+    return UnavailableError(
+        "%(cause)s A server on another machine must use TLS, with a certificate for its name. In "
+        "DIGLOT_DATABASE_URL, name a private authority with ?sslrootcert=FILE, or on a network "
+        "that you trust, add ?sslmode=prefer.",
+        cause=refusal,
+    )

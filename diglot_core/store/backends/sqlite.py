@@ -16,15 +16,6 @@ from diglot_core.store.backends.sqlite_read_only import allow_read_only_folder
 from diglot_core.system.files import make_private_file, make_private_folder
 from diglot_core.system.folder import STORE
 
-_UNREADABLE = (
-    "This user has no permission to read the corpus's store. "
-    "Run Diglot as the owner of the corpus's folder, or give the folder to this user with chown."
-)
-_UNWRITABLE = (
-    "Nothing can be changed, because the corpus's folder or its store cannot be written. "
-    "Run Diglot as the folder's owner, on a file system that is not read-only."
-)
-
 
 class SQLite:
     def __init__(self, folder: Path) -> None:
@@ -43,7 +34,7 @@ class SQLite:
         except (FileNotFoundError, NotADirectoryError):
             return False
         except PermissionError as error:
-            raise UnavailableError(_UNREADABLE) from error
+            raise _unreadable() from error
         return True
 
     def prepare(self) -> None:
@@ -62,15 +53,19 @@ class SQLite:
     def after_loading(self, connection: Connection, tables: Sequence[Table]) -> None:
         """SQLite has no sequences to advance."""
 
-    def explain(self, error: BaseException) -> str | None:
+    def explain(self, error: BaseException) -> UnavailableError | None:
         code = getattr(error, "sqlite_errorname", "")
         if code.startswith("SQLITE_READONLY"):
-            return _UNWRITABLE
+            return _unwritable()
         files = self._folder.glob(f"{self._path.name}*")
         if code.startswith("SQLITE_CANTOPEN") and not all(os.access(f, os.R_OK) for f in files):
-            return _UNREADABLE
+            return _unreadable()
         is_bug = isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError)
-        return None if is_bug else f"The corpus's store cannot be used: {error}."
+        return (
+            None
+            if is_bug
+            else UnavailableError("The corpus's store cannot be used: %(cause)s.", cause=error)
+        )
 
 
 def folder_lock(folder: Path, name: str, *, wait: bool) -> AbstractContextManager[object]:
@@ -83,3 +78,18 @@ def _set_up(connection: Any, _: object) -> None:
     connection.isolation_level = None  # transactions start with an explicit BEGIN
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA cache_size = -6000")  # kB: the inner pages of a million pairs
+
+
+def _unreadable() -> UnavailableError:
+    return UnavailableError(
+        "This user has no permission to read the corpus's store. "
+        "Run Diglot as the owner of the corpus's folder, or give the folder to this user "
+        "with chown."
+    )
+
+
+def _unwritable() -> UnavailableError:
+    return UnavailableError(
+        "Nothing can be changed, because the corpus's folder or its store cannot be written. "
+        "Run Diglot as the folder's owner, on a file system that is not read-only."
+    )

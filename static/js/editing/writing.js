@@ -40,8 +40,8 @@ async function post(url, body, mayRetry = true) {
     const signIn = await (await fetch(texts.signInUrl)).text();
     page.content = /name="writing" content="(.+?)"/.exec(signIn)[1];
     return await post(url, body, false);
-  } catch (error) {
-    return { status: 0, answer: { message: error.message } };
+  } catch {
+    return { status: 0, answer: { message: texts.noAnswer } };
   }
 }
 
