@@ -32,6 +32,15 @@ class Skipped:
     """Worded alike for every row with the same fault, so that a summary can count them."""
 
 
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """One subtitle, shown from `start` to `end`, in seconds. Its text may have several lines."""
+
+    start: float
+    end: float
+    text: str
+
+
 @dataclass(frozen=True)
 class _Described:
     metadata: Metadata

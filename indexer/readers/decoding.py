@@ -19,6 +19,14 @@ _ENCODINGS = [
 """With every code page allowed, a short text may fit a rare one better than its own."""
 _BOMS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
+_DECLARATION = re.compile(
+    rb"\A\s*<\?xml[^>]*encoding\s*=\s*.([\w-]+)|<meta[^<>]*charset\s*=\s*[\"']?([\w-]+)", re.I
+)
+_SUPERSETS = {
+    "gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "shift_jis": "cp932",
+    "euc_kr": "cp949", "iso8859-1": "cp1252", "ascii": "utf-8",
+}  # fmt: skip
+"""Programs often declare one of these encodings, and write the larger one."""
 _UNDECODED = "\udfff"
 _MARK_UNDECODED = "diglot.mark"
 codecs.register_error(_MARK_UNDECODED, lambda error: (_UNDECODED, error.end))
@@ -35,10 +43,7 @@ def lines(file: File) -> Iterator[str]:
         text = io.TextIOWrapper(stream, encoding, _MARK_UNDECODED, newline)
         for number, line in enumerate(iter(lambda: text.readline(limits.LINE_CHARACTERS), ""), 1):
             if _UNDECODED in line:
-                raise InputError(
-                    f"{file.line(number)}: the text is cut off, damaged or not in {encoding}. "
-                    "Save it again as UTF-8, or name its encoding with --encoding."
-                )
+                raise _undecodable(file, number, encoding)
             if len(line) == limits.LINE_CHARACTERS:
                 raise InputError(
                     f"{file.line(number)}: the line reaches the limit of {len(line)} characters. "
@@ -53,7 +58,42 @@ def whole_text(file: File) -> str:
     return re.sub(r"\r\n?", "\n", "".join(lines(file)))
 
 
-def _encoding(file: File, head: bytes) -> str:
+def markup_pieces(file: File) -> Iterator[str]:
+    """Streams XML or HTML, which may declare its encoding and may be all on one line."""
+    head = file.head(_SAMPLE_BYTES)
+    encoding, number = _encoding(file, head, _declared(head)), 1
+    with file.open() as stream:
+        text = io.TextIOWrapper(stream, encoding, _MARK_UNDECODED)
+        for piece in iter(lambda: text.read(1 << 16), ""):
+            good, undecoded, _ = piece.partition(_UNDECODED)
+            number += good.count("\n")
+            if undecoded:
+                raise _undecodable(file, number, encoding)
+            yield piece
+
+
+def _undecodable(file: File, number: int, encoding: str) -> InputError:
+    return InputError(
+        f"{file.line(number)}: the text is cut off, damaged or not in {encoding}. "
+        "Save it again as UTF-8, or name its encoding with --encoding."
+    )
+
+
+def _declared(head: bytes) -> str | None:
+    """The encoding that markup declares, unless its bytes show otherwise."""
+    if not (found := _DECLARATION.search(head, 0, 4096)) or head.startswith(_BOMS):
+        return None
+    try:
+        name = codecs.lookup((found[1] or found[2]).decode()).name
+        name = _SUPERSETS.get(name, name)
+        _whole_characters(head).decode(name)
+    except (LookupError, UnicodeError):
+        return None
+    # A declaration that can be read as ASCII is not in UTF-16, whatever .NET wrote in it.
+    return None if name.startswith(("utf-16", "utf-32")) else name
+
+
+def _encoding(file: File, head: bytes, declared: str | None = None) -> str:
     try:
         b"a".decode(file.encoding or "utf-8", "ignore")
     except (LookupError, UnicodeError):
@@ -68,6 +108,8 @@ def _encoding(file: File, head: bytes) -> str:
     valid = head.decode("utf-8", "ignore").encode()
     if sum(byte > 0x7F for byte in valid) > 10 * (len(head) - len(valid)):
         return "utf-8"
+    if declared:
+        return declared
     found = charset_normalizer.from_bytes(_whole_characters(head), cp_isolation=_ENCODINGS).best()
     return found.encoding if found else "utf-8"  # which then names the first bad line
 

@@ -26,7 +26,7 @@ class Kind(Enum):
 
 RAW_TEXTS = {Kind.PLAIN, Kind.DOCX, Kind.EPUB, Kind.FB2}
 
-_BY_MEMBER = {docx.BODY: Kind.DOCX, epub.CONTAINER: Kind.EPUB, "xl/workbook.xml": Kind.WORKBOOK}
+_BY_MEMBER = {epub.CONTAINER: Kind.EPUB, "xl/workbook.xml": Kind.WORKBOOK}
 _BY_SUFFIX = {
     **dict.fromkeys((".tsv", ".tab", ".csv"), Kind.TABLE),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), Kind.JSON),
@@ -49,7 +49,9 @@ def kind_of(file: File) -> Kind:
     if file.suffix in (".xls", ".ods") and head.startswith((b"\xd0\xcf\x11", b"PK")):
         return Kind.WORKBOOK
     if head.startswith((b"PK\3\4", b"PK\5\6")):
-        archive = Archive(file)
+        archive = Archive(file, own_encodings=True)
+        if docx.body_name(archive):
+            return Kind.DOCX
         return next((kind for name, kind in _BY_MEMBER.items() if name in archive), Kind.ARCHIVE)
     for description, signature in _UNSUPPORTED.items():
         if signature.match(head):

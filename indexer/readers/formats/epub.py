@@ -2,27 +2,18 @@
 
 from urllib.parse import unquote
 
-from lxml import etree
-
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Metadata
 from indexer.readers.archives import Archive
 from indexer.readers.decoding import whole_text
 from indexer.readers.files import File
-from indexer.readers.formats.markup import Element, flat_text, tree
-from indexer.readers.formats.prose import Book, is_note_marker, paragraphs
+from indexer.readers.formats.markup import flat_text, tree
+from indexer.readers.formats.prose import Book
+from indexer.readers.formats.xhtml import html_text, parse_html
 from indexer.readers.tags import normal_tag
 
 CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
-_BLOCKS = {
-    "p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "td", "th", "pre", "hr",
-    "blockquote", "section", "article", "figcaption", "caption",
-}  # fmt: skip
-_NOT_TEXT = {"head", "script", "style", "nav", "rt", "rp", "svg"}
-_NOTE_TYPES = {
-    "noteref", "footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes", "pagebreak",
-}  # fmt: skip
 
 
 def read_epub(file: File) -> Book:
@@ -52,20 +43,4 @@ def read_epub(file: File) -> Book:
 
 
 def _chapter(file: File) -> str:
-    if not file.head(1):
-        return ""
-    # Many books are not the well-formed XHTML that they claim to be.
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
-    )
-    root = etree.fromstring(whole_text(file).encode(), parser)
-    return "" if root is None else paragraphs(root, _BLOCKS, _replacement)
-
-
-def _replacement(element: Element) -> str | None:
-    if element.tag == "br":
-        return "\n"
-    kinds = f"{element.get('epub:type', '')} {element.get('role', '')}".replace("doc-", "")
-    is_link = element.tag == "a" and "#" in element.get("href", "")
-    is_marker = (is_link or element.tag == "sup") and is_note_marker(element, is_link=is_link)
-    return "" if is_marker or element.tag in _NOT_TEXT or _NOTE_TYPES & set(kinds.split()) else None
+    return html_text(parse_html(whole_text(file))) if file.head(1) else ""

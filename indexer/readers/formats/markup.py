@@ -2,19 +2,28 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from html.entities import html5
 
 from lxml import etree
 
 from diglot_core.model.errors import InputError
-from indexer.readers.decoding import lines
+from indexer.readers import limits
+from indexer.readers.decoding import markup_pieces
 from indexer.readers.files import File
 from indexer.readers.tags import language_named, normal_tag
 from indexer.readers.units import Label
 
 Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-# A declaration that can be read as ASCII is not in UTF-16, whatever .NET wrote in it.
-_FALSE_UTF16 = re.compile(rb"\A(.{0,3}<\?xml[^>]*encoding=.)utf-16", re.IGNORECASE)
+_PROLOG = re.compile(r"\A[\ufeff\s]*(?:<\?xml\s[^>]*>)?")
+_FAULT = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&(?!(?:lt|gt|amp|quot);)"
+    r"(?:(?P<name>[^\W\d][\w.:-]{0,60});|#(?P<number>[0-9]{1,9}|x[0-9A-Fa-f]{1,8});)?",
+    re.S,
+)
+_UNFINISHED = re.compile(r"(?:&[^;&<]*|<[!\[CDAT]*)\Z")
+_WORD_CONTROLS = {0: "", 0x1E: "-", 0x1F: ""}
+"""Word writes its non-breaking and optional hyphens as control characters."""
 
 
 def elements(file: File, *names: str) -> Iterator[Element]:
@@ -55,7 +64,7 @@ def _parser(file: File, names: Iterable[str]) -> etree.XMLPullParser:
     return etree.XMLPullParser(
         ["end"],
         tag=[f"{{*}}{name}" for name in names],
-        encoding="utf-8" if file.encoding else None,
+        encoding="utf-8",
         resolve_entities="internal",
         load_dtd=False,
         no_network=True,
@@ -69,7 +78,7 @@ def _feed(file: File, parser: etree.XMLPullParser) -> Iterator[Element | None]:
     """Feeds the parser, yielding None after each piece and the root at the end."""
     try:
         for piece in _pieces(file):
-            parser.feed(piece)
+            parser.feed(piece.encode())
             yield None
         root = parser.close()
         for error in parser.feed_error_log:
@@ -78,17 +87,36 @@ def _feed(file: File, parser: etree.XMLPullParser) -> Iterator[Element | None]:
         yield root
     except etree.XMLSyntaxError as error:
         cause = (error.msg or "").split(", line")[0].strip()
-        advice = "Name its encoding with --encoding" if "encoding" in cause else "Export it again"
         raise InputError(
             f"{file.line(error.lineno or 1)}: the XML is cut off or not well-formed ({cause}). "
-            f"{advice}, or mend that line."
+            "Export it again, or mend that line."
         ) from error
 
 
-def _pieces(file: File) -> Iterator[bytes]:
-    if file.encoding:
-        yield from map(str.encode, lines(file))
-        return
-    with file.open() as stream:
-        yield _FALSE_UTF16.sub(rb"\1UTF-8", stream.read(1 << 16).lstrip(), count=1)
-        yield from iter(lambda: stream.read(1 << 16), b"")
+def _pieces(file: File) -> Iterator[str]:
+    """Streams the text, mended where real programs write what XML forbids."""
+    rest, is_first = "", True
+    for piece in markup_pieces(file):
+        text = _PROLOG.sub("", piece) if is_first else rest + piece
+        # What may be cut in two waits for the next piece.
+        cdata, cut = text.rfind("<![CDATA["), len(text)
+        if cdata >= 0 and "]]>" not in text[cdata:] and cut - cdata < limits.LINE_CHARACTERS:
+            cut = cdata
+        elif unfinished := _UNFINISHED.search(text, max(cut - 64, 0)):
+            cut = unfinished.start()
+        yield _FAULT.sub(_mended, text[:cut])
+        rest, is_first = text[cut:], False
+    yield rest
+
+
+def _mended(found: re.Match[str]) -> str:
+    whole, name, number = found[0], found["name"], found["number"]
+    if whole.startswith("<"):
+        return whole
+    if name:  # HTML's entities, such as &nbsp;
+        return "".join(f"&#{ord(letter)};" for letter in html5.get(f"{name};", "")) or whole
+    if whole == "&":
+        return "&amp;"
+    code = int(number.lstrip("x"), 16 if "x" in number else 10) if number else ord(whole)
+    is_allowed = code in (9, 10, 13) or 32 <= code < 0xD800 or 0xE000 <= code < 0xFFFE
+    return whole if is_allowed or 0xFFFF < code < 0x110000 else _WORD_CONTROLS.get(code, " ")

@@ -1,7 +1,7 @@
 """Extracts paragraphs from the markup of DOCX, EPUB and FB2 books."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
@@ -9,6 +9,7 @@ from lxml import etree
 
 from diglot_core.model.pairs import Metadata
 from indexer.readers.formats.markup import Element, flat_text, local_name
+from indexer.sources import Cue
 
 _WRAP = re.compile(r"(?<![ \t])[ \t]*+[\r\n][ \t\r\n]*+")
 _UNSPACED = r"[\p{Han}\u3000-\u303f\uff00-\uffef]"
@@ -20,6 +21,10 @@ class Book(NamedTuple):
     text: str
     metadata: Metadata | None = None
     language: str | None = None
+    rows: Callable[[], Iterable[list[str]]] = tuple
+    """Reads the rows of its tables, which may hold a text beside its translation."""
+    cues: Sequence[Cue] = ()
+    """For subtitles: the same text, with its times."""
 
 
 def paragraphs(
@@ -31,7 +36,7 @@ def paragraphs(
     for event, element in walk:
         pieces.append("\n\n" if local_name(element) in blocks else "")
         if event == "end":
-            pieces.append(_flowed(element.tail))
+            pieces.append(_flowed(element.tail) if element is not root else "")
         elif (replaced := replacement(element)) is not None:
             pieces.append(replaced)
             walk.skip_subtree()
@@ -40,6 +45,15 @@ def paragraphs(
     lines = _WRAP_INSIDE_CHINESE.sub("", "".join(pieces)).split("\n")
     text = "\n".join(re.sub("[ \t\r]+", " ", line).strip() for line in lines)
     return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+
+def table_rows(
+    root: Element, row: str, cells: Sequence[str], text: Callable[[Element], str]
+) -> Iterator[list[str]]:
+    """Yields each row's texts, given the names of the elements. A row around a table is layout."""
+    for element in root.iter(f"{{*}}{row}"):
+        if element.find(f".//{{*}}{row}") is None:
+            yield list(map(text, element.iter(*(f"{{*}}{name}" for name in cells))))
 
 
 def is_note_marker(element: Element, *, is_link: bool) -> bool:

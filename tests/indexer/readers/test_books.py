@@ -49,6 +49,36 @@ def test_docx(tmp_path: Path) -> None:
     assert read_text(write_zip(tmp_path / "a.docx", {"word/document.xml": DOCUMENT})) == TEXT
 
 
+def test_docx_from_word_online(tmp_path: Path) -> None:
+    link = '<Relationship Type="http://x/officeDocument" Target="/word/document2.xml"/>'
+    runs = [
+        ("", "Пункт "),
+        ('<vertAlign val="baseline"/>', "(1)"),
+        ('<vanish val="off"/>', " наш."),
+    ]
+    body = "".join(f"<r><rPr>{style}</rPr><t>{text}</t></r>" for style, text in runs)
+    members = {
+        "_rels/.rels": f"<Relationships>{link}</Relationships>",
+        "word/document2.xml": f"<document><p>{body}</p></document>",
+    }
+    assert read_text(write_zip(tmp_path / "a.docx", members)) == "Пункт (1) наш."
+
+
+def test_epub_with_cdata_and_html5_blocks(tmp_path: Path) -> None:
+    chapter = (
+        '<html><head><script src="a.js"/></head><body><header>Море</header>Шторм'
+        "<p><![CDATA[Да & <нет>.]]></p><footer>Конец</footer><aside>Всё</aside></body></html>"
+    )
+    path = write_zip(tmp_path / "a.epub", {**EPUB, "b 1.xhtml": chapter, "OPS/a.xhtml": "<!---->"})
+    assert read_text(path).split("\n\n") == ["Море", "Шторм", "Да & <нет>.", "Конец", "Всё"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-8"])
+def test_fb2_with_html_entities(tmp_path: Path, encoding: str) -> None:
+    book = FB2.replace("<v>Да.", "<v>Да&nbsp;&mdash; А & Б<![CDATA[ & В]]>.")
+    assert read_text(write(tmp_path / "a.fb2", book, encoding)).endswith("Да\xa0— А & Б & В.")
+
+
 def test_epub(tmp_path: Path) -> None:
     assert read_text(write_zip(tmp_path / "a.epub", EPUB), "cp1251") == TEXT
 

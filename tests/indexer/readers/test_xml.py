@@ -53,6 +53,14 @@ def test_encodings(tmp_path: Path, declared: str, actual: str, option: str | Non
     assert pairs(write(tmp_path / "a.xml", content, actual), encoding=option) == PAIRS
 
 
+@pytest.mark.parametrize("copies", [0, 2000])
+def test_what_xml_forbids_is_mended(tmp_path: Path, copies: int) -> None:
+    faulty = unit(("ru", "Кто&#x1E;то при\x1fшёл&#11;в&nbsp;AT&T&#33;"), ("zh", "朱镕基來了。"))
+    content = tmx(UNITS + faulty * (copies + 1), '<?xml version="1.0" encoding="GB2312"?>')
+    mended = "Кто-то пришёл в\xa0AT&T!", "朱镕基來了。"
+    assert pairs(write(tmp_path / "a.tmx", content, "gbk")) == PAIRS + [mended] * (copies + 1)
+
+
 def test_a_cut_off_file_is_refused_before_any_row_is_given(tmp_path: Path) -> None:
     with pytest.raises(InputError, match=r"a\.tmx, line 4: the XML is cut off"):
         pair_source(write(tmp_path / "a.tmx", tmx(UNITS)[:-40]))
