@@ -17,10 +17,10 @@ demo: install
 		--title "The lighthouse (model-written)"
 	$(BIN)/diglot serve --corpus demo-corpus --port $(PORT)
 
-test: .venv/.indexer,$(SERVERS),statistical,stress,dev
+test: .venv/.indexer,$(SERVERS),statistical,dev
 	$(BIN)/pytest
 
-lint: .venv/.indexer,$(SERVERS),statistical,stress,dev
+lint: .venv/.indexer,$(SERVERS),statistical,dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -47,7 +47,7 @@ class Renaming:
             if (start := self._starts.get(token.lemma)) and len(start) < token.end - token.start:
                 text = text[: token.start] + start + text[token.start + len(start) :]
                 lemma = start + token.lemma[len(start) :]
-                tokens[number] = replace(token, lemma=lemma, alternatives=(), stress=0)
+                tokens[number] = replace(token, lemma=lemma, alternatives=())
         return Side(text, tuple(tokens))
 
 

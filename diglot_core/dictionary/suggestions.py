@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.glosses import Gloss, glosses
+from diglot_core.dictionary.pinyin_words import PinyinWords, Readings
 from diglot_core.dictionary.vocabulary import Vocabulary
 from diglot_core.languages import Language, Languages
 from diglot_core.languages.base import is_word
@@ -38,16 +39,18 @@ def _in_turn(*lists: Sequence[_Word]) -> list[_Word]:
 
 def _on_side(corpus: Corpus, languages: Languages, side: int, text: str) -> list[Gloss]:
     language, vocabulary = languages[side], Vocabulary(corpus, side)
-    readings: dict[str, str] = {}
+    readings: Readings = {}
     if has_pinyin(language) and (pinyin := parse_pinyin(text)):
-        whole = list(vocabulary.read_as(pinyin).items())[: MOST_SUGGESTIONS - 2]
-        readings = dict(whole) | vocabulary.read_as(pinyin, whole=False) | dict(whole)
+        words = PinyinWords(corpus, side)
+        whole = dict(list(words.read_as(pinyin).items())[: MOST_SUGGESTIONS - 2])
+        readings = whole | words.read_as(pinyin, whole=False) | whole
+        readings = readings or {phrase: [] for phrase in words.phrases(pinyin)}
     lemmas = list(readings)[:MOST_SUGGESTIONS] or _completions(vocabulary, language, text)
     if has_wylie(language):
         lemmas = _in_turn(_from_wylie(vocabulary, text), lemmas)
     # 长 is offered for chang with that reading, whichever is its commonest.
     return [
-        replace(gloss, pinyin=readings.get(gloss.text, gloss.pinyin))
+        replace(gloss, pinyin=read[0]) if len(read := readings.get(gloss.text, [])) == 1 else gloss
         for gloss in glosses(corpus, languages, side, lemmas)
     ]
 

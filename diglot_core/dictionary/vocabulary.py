@@ -1,18 +1,16 @@
-"""The words that one side of a corpus holds, found by how they begin, end or sound."""
+"""The words that one side of a corpus holds, found by how they begin or end."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from diglot_core.corpus import Corpus
 from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest, Facet
-from diglot_core.index.engines.query import Terms, Wildcard
+from diglot_core.index.engines.query import Phrase, Terms, Wildcard
 from diglot_core.index.fields import ARROW
+from diglot_core.languages import Language
 from diglot_core.languages.base import clip
-from diglot_core.languages.chinese.typed_pinyin import TypedPinyin
-
-_MOST_SOUNDS = 300
-"""Readings to fetch before those with the wrong tones are dropped."""
 
 
 class Vocabulary:
@@ -53,15 +51,14 @@ class Vocabulary:
         found = self._terms(fields.ENDINGS, fields.ending(end))
         return {fields.ending(term): pairs for term, pairs in found.items()}
 
-    def read_as(self, typed: TypedPinyin, *, whole: bool = True) -> dict[str, str]:
-        """The lemmas with this pinyin, or with one that begins so, each with its reading."""
-        start = fields.prefix(typed.key) if whole else clip(typed.key)
-        lemmas: dict[str, str] = {}
-        for term in self._terms(fields.SOUNDS, start, _MOST_SOUNDS):
-            _, lemma, reading = term.split(ARROW)
-            if typed.fits(reading.split()):
-                lemmas.setdefault(lemma, reading)
-        return lemmas
+    def attested(self, language: Language, phrases: Sequence[str]) -> list[str]:
+        """Those of the phrases that the corpus has, in any form, commonest first."""
+        field = fields.TEXT[self._side]
+        keys = (language.keys(language.analyse(phrase)) for phrase in phrases)
+        queries = [Phrase(field, tuple(map(fields.unit_term, chain(*each)))) for each in keys]
+        request = EngineRequest(Terms(fields.MARKS, ()), counts=queries)
+        counts = self._engine.search(request).counts if phrases else []
+        return [phrase for phrase, n in commonest_first(zip(phrases, counts, strict=True)) if n]
 
     def _terms(self, field: tuple[str, str], start: str, most: int | None = None) -> dict[str, int]:
         name = field[self._side]

@@ -20,9 +20,9 @@ from diglot_core.index.pair_view import (
     PairView,
     headwords_of,
 )
+from diglot_core.index.sounds import sound_terms
 from diglot_core.languages import Language, Languages
 from diglot_core.languages.base import LONGEST, clip
-from diglot_core.languages.chinese.typed_pinyin import pinyin_key
 from diglot_core.levels import Levels
 from diglot_core.model.pairs import SIDES, Pair, Token
 from diglot_core.store.packed_rows import PackedRow
@@ -57,7 +57,7 @@ class IndexDocumentBuilder:
     def __init__(self, languages: Languages, levels: Levels, cache_size: int) -> None:
         self._languages, self._levels = languages, levels
         self._word = [memoised(partial(_word, each), cache_size) for each in languages]
-        self._sound = memoised(_sound, cache_size)
+        self._sound = [memoised(partial(_sound, each), cache_size) for each in languages]
 
     def build(self, batch: Iterable[PackedRow]) -> list[IndexDocument]:
         """Skips hidden pairs, and sentences with no partner."""
@@ -113,13 +113,21 @@ class IndexDocumentBuilder:
     ) -> list[bytes]:
         """The pinyin terms that depend on context, so that 长 is found as cháng or zhǎng."""
         language, here, tokens = view.language, view.here, view.here.tokens
-        varying = [number for number, word in enumerate(known) if word.sound is None]
-        sounds = [self._sound((tokens[n].lemma, language.syllables(tokens, n))) for n in varying]
+        sound, partners = self._sound[view.side], partial(view.pair.partners, view.side)
+        said = {
+            number: language.syllables(tokens, number, partners(number))
+            for number, word in enumerate(known)
+            if word.sound is None
+        }
+        sounds = [sound((tokens[number].lemma, read)) for number, read in said.items()]
         for _, (start, end), number, _, _ in parts:
-            token, syllables = tokens[number], language.syllables(tokens, number)
+            token, syllables = (
+                tokens[number],
+                said.get(number) or language.syllables(tokens, number),
+            )
             places = zip(language.places(here, token), syllables, strict=False)
             read = tuple([syllable for (at, _), syllable in places if start <= at < end])
-            sounds.append(self._sound((language.lemma_of_part(here, token, (start, end)), read)))
+            sounds.append(sound((language.lemma_of_part(here, token, (start, end)), read)))
         return sounds
 
 
@@ -150,19 +158,17 @@ def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]
     headwords = tuple(map(clip, headwords_of(form, token, language)))
     described = fields.ARROW.join((clip(language.spelling(form)), clip(lemma), pos))
     forms = [fields.prefix(headword) + described for headword in headwords]
-    sound = None if language.sounds_vary(lemma) else _sound((lemma, language.syllables([token], 0)))
+    read = lemma, language.syllables([token], 0)
+    sound = None if language.sounds_vary(lemma) else _sound(language, read)
     compounds = _items(compound_terms(form, token, language))
     return _WordTerms(
         attributes, headwords, _items(headwords), _items(forms), _items(endings), sound, compounds
     )
 
 
-def _sound(read_as: tuple[str, Sequence[str]]) -> bytes:
-    lemma, syllables = read_as[0], [syllable for syllable in read_as[1] if syllable]
-    if not syllables:
-        return b""
-    parts = pinyin_key(syllables), lemma, " ".join(syllables)
-    return _encode(fields.ARROW.join(map(clip, parts)))
+def _sound(language: Language, read_as: tuple[str, Sequence[str]]) -> bytes:
+    lemma, syllables = read_as
+    return _items(sound_terms(lemma, language.fold(lemma), syllables))
 
 
 def _items(terms: Sequence[str]) -> bytes:

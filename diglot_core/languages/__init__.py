@@ -9,7 +9,7 @@ __all__ = ["ANALYSIS", "Language", "Languages", "language", "languages"]
 
 Languages = tuple[Language, Language]
 
-ANALYSIS = "words2"
+ANALYSIS = "words3"
 """Part of an aligner's signature. Change it when tokens, lemmas or link ends change, so that
 `diglot realign` analyses stored text again."""
 

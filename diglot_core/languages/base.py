@@ -1,13 +1,13 @@
 """The interface that every language has, with the behaviour that suits most of them."""
 
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
+from diglot_core.languages.folding import INVISIBLE, normalise
 from diglot_core.languages.sentence_ends import split_generic
 from diglot_core.model.pairs import Side, Span, Token
 from diglot_core.system.memo import memoised
@@ -15,8 +15,6 @@ from diglot_core.system.memo import memoised
 CACHED_WORDS = 1 << 17
 """How many words each language remembers the analysis of."""
 
-INVISIBLE = r"\p{Cf}\p{Variation_Selector}"
-_INVISIBLE = regex.compile(f"[{INVISIBLE}]")
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
 _TOKEN = regex.compile(
     rf"\d+(?:[.,]\d+)+|\p{{Han}}|(?:(?:(?!\p{{Han}}){_LETTERS})(?:\p{{Cf}}+(?=\p{{L}}))?)+"
@@ -65,6 +63,21 @@ class WordPart(NamedTuple):
     span: Span
     lemma: str
     rest: Rest
+
+
+class SpokenWord(NamedTuple):
+    span: Span
+    text: str
+    """Its syllables, joined as they are printed."""
+    syllables: list[tuple[Span, str]]
+
+
+Partners = Callable[[int], str]
+"""Gives the translation of a token, by its number."""
+
+
+def untranslated(_number: int) -> str:
+    return ""
 
 
 def is_word(form: str) -> bool:
@@ -133,8 +146,8 @@ class Language:
         return weights
 
     def plain(self, form: str) -> str:
-        """Normalises a form for the encoder, without invisible characters."""
-        return unicodedata.normalize("NFKC", _INVISIBLE.sub("", form))
+        """A form in standard letters and spelling, as the model, the analyser and search see it."""
+        return normalise(form)
 
     def words(self, side: Side) -> list[str]:
         """The encoder's input for a side: one string for each token."""
@@ -196,23 +209,27 @@ class Language:
     def lemma_of_part(self, side: Side, token: Token, part: Span) -> str:
         return self.plain(side.text[slice(*part)])
 
-    def syllables(self, tokens: Sequence[Token], number: int) -> tuple[str, ...]:
+    def syllables(
+        self, tokens: Sequence[Token], number: int, translation: str = ""
+    ) -> tuple[str, ...]:
         """The pronunciation of each unit of a token. Empty in most languages."""
         return ()
 
     def sounds_vary(self, lemma: str) -> bool:
-        """Whether a word's neighbours can change its syllables."""
+        """Whether a word's neighbours or its translation can change its syllables."""
         return False
 
-    def read_aloud(self, side: Side) -> list[tuple[Span, str]]:
+    def read_aloud(self, side: Side, partners: Partners = untranslated) -> list[SpokenWord]:
         """The pronunciation to print above the text."""
-        return [
-            (span, syllable)
-            for number, token in enumerate(side.tokens)
-            if (syllables := self.syllables(side.tokens, number))
-            for span, syllable in zip(self.places(side, token), syllables, strict=False)
-            if syllable
-        ]
+        return []
+
+    def stresses(self, side: Side, partners: Partners = untranslated) -> list[int]:
+        """The offsets at which stressed vowels end, in a language whose learners need them."""
+        return []
+
+    def stressed(self, word: str, translation: str = "") -> str:
+        """A headword or phrase with its stress marks. A homograph needs its translation."""
+        return word
 
     def _analyse_spans(self, text: str, spans: Sequence[Span]) -> Side:
         forms = [text[start:end] for start, end in spans]

@@ -44,7 +44,7 @@ class Token(Struct, array_like=True, frozen=True, gc=False):
     alternatives: tuple[str, ...] = ()
     """The other lemmas that this form can be."""
     stress: int = 0
-    """The offset in the token at which the stressed vowel ends, or 0 if unknown."""
+    """Unused. Pairs that earlier releases stored have a number in this place."""
 
     @property
     def is_word(self) -> bool:
@@ -131,6 +131,12 @@ class Pair(Struct, array_like=True, frozen=True, gc=False):
     @property
     def is_paired(self) -> bool:
         return all(side.text for side in self.sides)
+
+    def partners(self, side: int, number: int) -> str:
+        """The lemmas that a token has core links to, with spaces between them."""
+        others = self.sides[1 - side].tokens
+        linked = (link for link in self.links if link.end(side) == number and not link.role)
+        return " ".join(others[link.end(1 - side)].lemma for link in linked)
 
     def span_of(self, link: Link, side: int) -> Span:
         token = self.sides[side].tokens[link.end(side)]

@@ -79,6 +79,9 @@ class Search(Parameters, frozen=True):
         Literal["", "own", "compounds"],
         Meta(description="For a Chinese or Tibetan word: only its own uses, or only the others."),
     ] = ""
+    reading: Annotated[
+        Short, Meta(description="For a Chinese character: only the pairs with this pinyin.")
+    ] = ""
 
 
 class Translation(Struct, frozen=True):
@@ -94,6 +97,14 @@ class Translation(Struct, frozen=True):
     renderings: Annotated[
         tuple[str, ...], Meta(description="The full words that a trimmed translation stands for.")
     ] = ()
+    reading: Annotated[
+        str, Meta(description="Which of the headword's several readings it translates.")
+    ] = ""
+
+
+class Pronunciation(Struct, frozen=True):
+    text: str
+    count: Annotated[int, Meta(description="Pairs: the total that `reading=` gives.")]
 
 
 class Form(Struct, frozen=True):
@@ -109,6 +120,9 @@ class Passage(Struct, frozen=True):
     pinyin: list[tuple[Span, str]]
     stress: Annotated[list[int], Meta(description="Where each stressed vowel ends.")] = []
     also: Annotated[list[Span], Meta(description="The other words that the query names.")] = []
+    pinyin_words: Annotated[
+        list[tuple[Span, str]], Meta(description="The same pinyin, joined into words.")
+    ] = []
 
 
 class WordLink(Struct, frozen=True):
@@ -219,6 +233,12 @@ class Results(Struct, frozen=True):
         SetPhrase | None, Meta(description="The one that the word is part of in `context`.")
     ] = None
     places: Annotated[Places | None, Meta(description="For a Chinese or Tibetan word.")] = None
+    readings: Annotated[
+        list[Pronunciation], Meta(description="Of a character that has several, commonest first.")
+    ] = []
+    reading: Annotated[
+        str, Meta(description="The one that was asked for, that `context` has, or the only one.")
+    ] = ""
     grammar: WordGrammar = WordGrammar()
     sense_examples: Annotated[
         list[SenseExample], Meta(description="A short one for each main sense, unless limit is 0.")

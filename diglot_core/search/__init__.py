@@ -8,6 +8,7 @@ from diglot_core.model.schemas import Results, Search
 from diglot_core.search.parsing import parse
 from diglot_core.search.planning import make_plan
 from diglot_core.search.presenting import present
+from diglot_core.search.pronunciations import with_readings
 from diglot_core.search.ranking import rank
 from diglot_core.search.word_facts import with_word_facts
 from diglot_core.system.pacing import expect_pairs
@@ -21,4 +22,4 @@ def look_up(corpus: Corpus, search: Search) -> Results:
     plan = make_plan(corpus, readings)
     fetched = plan.fetcher.fetch()
     page = rank(search, fetched, plan.fetcher.every_hit)
-    return with_word_facts(plan, present(plan, fetched, page))
+    return with_readings(plan.scope, with_word_facts(plan, present(plan, fetched, page)))

@@ -92,15 +92,17 @@ class Conditions:
     link: LinkTest | None = None
     place: Query | None = None
     """The pairs in which the word stands on its own, or else the others."""
+    reading: Query | None = None
+    """The pairs in which a character has one of its several readings."""
 
     def __bool__(self) -> bool:
-        return bool(self.documents or self.extra_words or self.link or self.place)
+        return bool(self.documents or self.extra_words or self.link or self.place or self.reading)
 
     @property
     def queries(self) -> tuple[Query, ...]:
         """The conditions that the index can check, apart from those on links."""
         candidates = tuple(extra.pattern.candidates for extra in self.extra_words)
-        return (*filter(None, (self.documents, self.place)), *candidates)
+        return (*filter(None, (self.documents, self.place, self.reading)), *candidates)
 
     @cached_property
     def unchecked(self) -> list[ExtraWord]:

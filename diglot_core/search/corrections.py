@@ -1,5 +1,6 @@
-"""“Did you mean”: for a slip of the finger, the wrong keyboard layout, or a homophone."""
+"""“Did you mean”: for a slip, a missing space, spelling by ear, or the wrong keyboard layout."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -7,24 +8,31 @@ from msgspec import Struct
 from rapidfuzz.distance import OSA
 
 from diglot_core.corpus import Corpus
+from diglot_core.dictionary.pinyin_words import PinyinWords
 from diglot_core.dictionary.vocabulary import Vocabulary, commonest_first
 from diglot_core.index.fields import SHORTEST_CORRECTED
 from diglot_core.languages import Language, Languages
+from diglot_core.languages import language as language_of
 from diglot_core.languages.chinese.typed_pinyin import (
     TypedPinyin,
     has_pinyin,
     parse_pinyin,
     pinyin_of,
 )
+from diglot_core.languages.russian.by_ear import by_ear, starts_by_ear
 from diglot_core.languages.sides import possible_sides
 from diglot_core.languages.tibetan.wylie import from_wylie, has_wylie
 from diglot_core.model.errors import QueryError
+from diglot_core.model.pairs import primary
 from diglot_core.model.schemas import FILTERS, Results, Search, TypedQuery
 from diglot_core.search import look_up
 
 _MOST_CORRECTIONS = 5
 _MOST_WORDS = 3
 """A longer query is a sentence, and is not corrected."""
+_LONGEST_CORRECTED = 24
+_LETTER_KEYS = re.compile(r"(?=.*[a-z])(?=.*[][;',.`{}:<>])[][a-z;',.`{}:<>]+", re.IGNORECASE)
+"""Latin letters among the marks that are on the keys of Russian letters."""
 _QWERTY = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`{}:\"<>~"
 _JCUKEN = "йцукенгшщзхъфывапролджэячсмитьбюёхъжэбюё"
 _LAYOUTS = str.maketrans(_QWERTY, _JCUKEN), str.maketrans(_JCUKEN[::-1], _QWERTY[::-1])
@@ -41,8 +49,18 @@ class Corrections(Struct, frozen=True):
 
 def is_unknown(search: Search, results: Results) -> bool:
     """Whether nothing was found for lack of the word itself."""
+    if _has_wrong_layout(search.q.strip(), results):
+        return True
     is_filtered = any(getattr(search, name) for name in ("change", "place", *FILTERS))
+    is_filtered = is_filtered or bool(results.readings)
     return results.is_plain and not (results.total or results.translations or is_filtered)
+
+
+def _has_wrong_layout(text: str, results: Results) -> bool:
+    """Whether it is Russian typed on English keys, as b[ is их, and so finds only a stray b."""
+    is_foreign = language_of(results.side).script and not results.read_as
+    russian = text.lower().translate(_LAYOUTS[0])
+    return bool(is_foreign and _LETTER_KEYS.fullmatch(text) and is_known(russian))
 
 
 def did_you_mean(corpus: Corpus, typed: TypedQuery) -> list[Correction]:
@@ -69,8 +87,12 @@ def _guesses(corpus: Corpus, languages: Languages, side: int, text: str) -> list
     language, vocabulary = languages[side], Vocabulary(corpus, side)
     if has_pinyin(language):
         pinyin = parse_pinyin(text) or parse_pinyin(pinyin_of(text, language))
-        toneless = pinyin and TypedPinyin(pinyin.key, {}, frozenset())
-        return list(vocabulary.read_as(toneless)) if toneless else []
+        if not pinyin:
+            return []
+        known, toneless = PinyinWords(corpus, side), TypedPinyin(pinyin.key, {}, frozenset())
+        is_slip = SHORTEST_CORRECTED <= len(pinyin.key) <= _LONGEST_CORRECTED and parse_pinyin(text)
+        alike = [*known.read_as(toneless)] or known.phrases(toneless)
+        return alike or [*(known.near(toneless) if is_slip else ())]
     if has_wylie(language) and (spellings := from_wylie(text)):
         tibetan = _near_spellings(vocabulary, language, language.fold(spellings[-1]))
         return [*tibetan, *_near_spellings(vocabulary, language, language.fold(text))]
@@ -78,8 +100,32 @@ def _guesses(corpus: Corpus, languages: Languages, side: int, text: str) -> list
     return [
         " ".join([*words[:number], spelling, *words[number + 1 :]])
         for number, word in enumerate(words)
-        for spelling in _near_spellings(vocabulary, language, language.fold(word))
-    ]
+        for spelling in _respellings(vocabulary, language, language.fold(word))
+    ] + ["".join(words)] * (len(words) > 1)
+
+
+def _respellings(vocabulary: Vocabulary, language: Language, word: str) -> list[str]:
+    """What sounds the same comes first, then a missing space, then a slip of the finger."""
+    if not SHORTEST_CORRECTED <= len(word) <= _LONGEST_CORRECTED:
+        return []
+    ways = _same_sounds, _with_a_space, _near_spellings
+    return [spelling for way in ways for spelling in way(vocabulary, language, word)]
+
+
+def _same_sounds(vocabulary: Vocabulary, language: Language, word: str) -> list[str]:
+    """The known words that someone spelling Russian by ear may mean: хорошо for харашо."""
+    if primary(language.tag) != "ru":
+        return []
+    key = by_ear(word)
+    known = commonest_first(
+        item for start in starts_by_ear(word) for item in vocabulary.spellings_from(start).items()
+    )
+    return [spelling for spelling, _ in known if by_ear(language.fold(spelling)) == key]
+
+
+def _with_a_space(vocabulary: Vocabulary, language: Language, word: str) -> list[str]:
+    """The ways to divide a word into two that the corpus has side by side: до свидания."""
+    return vocabulary.attested(language, [f"{word[:n]} {word[n:]}" for n in range(1, len(word))])
 
 
 def _near_spellings(vocabulary: Vocabulary, language: Language, word: str) -> Iterator[str]:

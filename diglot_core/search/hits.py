@@ -1,34 +1,41 @@
 """A matched pair as a hit of the reply, with its highlights."""
 
 from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
 
 from diglot_core.dictionary.matches import MatchedPair, merge_spans
 from diglot_core.index.pair_view import PairView
-from diglot_core.model.pairs import Link, Side, Span
+from diglot_core.model.pairs import Link, Pair, Span
 from diglot_core.model.schemas import Hit, Passage, Source, WordLink
+from diglot_core.search.pronunciations import in_chosen_reading
 from diglot_core.search.scope import SearchScope
-
-_SHOWS_STRESS = frozenset("ёЁ\u0301")
 
 
 def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
-    also, search = scope.conditions.named_words(found.view, found.matches), scope.search
+    found = in_chosen_reading(scope, found)
+    also = scope.conditions.named_words(found.view, found.matches)
     stored, view, matches, tier = found
     here, there = found.spans
     tokens = [number for match in matches if not match.is_wrong for number in match.tokens]
     passages = (
-        Passage(
-            language.tag,
-            side.text,
-            core,
-            _without(merge_spans(attached), merge_spans([*core, *named])),
-            language.read_aloud(side) if search.pinyin else [],
-            _stresses(side) if search.stress else [],
-            _without(merge_spans(named), core),
+        _with_aids(
+            Passage(
+                scope.langs[side],
+                stored.pair.sides[side].text,
+                core,
+                _without(merge_spans(attached), merge_spans([*core, *also[side]])),
+                [],
+                also=_without(merge_spans(also[side]), core),
+            ),
+            scope,
+            stored.pair,
+            side,
         )
-        for language, side, core, attached, named in (
-            (view.language, view.here, here, view.attached_here(tokens), also[view.side]),
-            (view.other_language, view.there, there, view.linked_there(tokens), also[view.other]),
+        for side, core, attached in (
+            (view.side, here, view.attached_here(tokens)),
+            (view.other, there, view.linked_there(tokens)),
         )
     )
     about = stored.document.metadata
@@ -44,13 +51,16 @@ def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
     )
 
 
-def _stresses(side: Side) -> list[int]:
-    """Where the stressed vowels end, except in words that show their stress already."""
-    return [
-        token.start + token.stress
-        for token in side.tokens
-        if token.stress and _SHOWS_STRESS.isdisjoint(side.form(token))
-    ]
+def _with_aids(passage: Passage, scope: SearchScope, pair: Pair, side: int) -> Passage:
+    """Adds pinyin and stress, if they are asked for."""
+    language, text, partners = scope.languages[side], pair.sides[side], partial(pair.partners, side)
+    words = language.read_aloud(text, partners) if scope.search.pinyin else []
+    return replace(
+        passage,
+        pinyin=[syllable for word in words for syllable in word.syllables],
+        pinyin_words=[(word.span, word.text) for word in words],
+        stress=language.stresses(text, partners) if scope.search.stress else [],
+    )
 
 
 def _word_link(view: PairView, link: Link) -> WordLink:

@@ -5,7 +5,8 @@ import re
 from msgspec.structs import replace
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.vocabulary import Vocabulary
+from diglot_core.dictionary.pinyin_words import PinyinWords
+from diglot_core.languages.chinese.polyphones import readings_of
 from diglot_core.languages.chinese.typed_pinyin import has_pinyin, parse_pinyin
 from diglot_core.languages.sides import original_side, possible_sides
 from diglot_core.languages.tibetan.wylie import from_wylie, has_wylie
@@ -52,13 +53,19 @@ def _from_pinyin(corpus: Corpus, search: Search) -> _Transcribed:
     side = next((side for side in sides if has_pinyin(languages[side])), None)
     if typed is None or side is None:
         return search, []
-    words = list(Vocabulary(corpus, side).read_as(typed))[:_MOST_HOMOPHONES]
+    known = PinyinWords(corpus, side)
+    words = (list(known.read_as(typed)) or known.phrases(typed))[:_MOST_HOMOPHONES]
     # "men" may be a word of the other language, and "AI" a name in the text. Those come first.
     is_ambiguous = search.q.isupper() or (len(sides) > 1 and not languages[1 - side].script)
     if not words or (is_ambiguous and _fetch_as_typed(corpus, search.q, search.side).total):
         return search, []
     word = search.headword if search.headword in words else words[0]
-    return replace(search, q=word, side=languages[side].tag, headword=""), words
+    # háng asks for one reading of 行, while hao fits both of 好.
+    fitting = (
+        [each for each in readings_of(word) if typed.is_syllable(each)] if not word[1:] else []
+    )
+    reading = search.reading or (fitting[0] if len(fitting) == 1 else "")
+    return replace(search, q=word, side=languages[side].tag, headword="", reading=reading), words
 
 
 def _from_wylie(corpus: Corpus, search: Search) -> _Transcribed | None:

@@ -34,6 +34,7 @@ from diglot_core.search.fetching.word import WordFetcher
 from diglot_core.search.filters import document_filter
 from diglot_core.search.patterns.phrase import phrase_pattern
 from diglot_core.search.patterns.tokens import token_pattern
+from diglot_core.search.pronunciations import reading_query
 from diglot_core.search.scope import SearchScope
 
 
@@ -137,6 +138,7 @@ def _plan(corpus: Corpus, reading: ParsedSearch) -> Plan:
         document_filter(corpus, search),
         tuple(_extra_word(bare, part) for part in query.others),
         _link_test(query.linked, bare.target) if query.linked else None,
+        reading=reading_query(bare, search),
     )
     scope = replace(bare, search=search, conditions=conditions)
     fetcher = _fetcher(scope, query.head)

@@ -8,7 +8,6 @@ from diglot_core.languages import Languages
 from diglot_core.model.pairs import SIDES, Pair, primary
 from indexer.words.aligner import Aligner, WordAligner
 from indexer.words.languages.chinese import Guideline
-from indexer.words.languages.russian import with_stress
 from indexer.words.languages.tibetan import attach_particles
 from indexer.words.link_ends import resolve_link_ends
 from indexer.words.names import with_whole_names
@@ -16,9 +15,9 @@ from indexer.words.roles import assign_roles
 
 
 def refine(pairs: Sequence[Pair], aligner: Aligner, languages: Languages) -> list[Pair]:
-    """Refines the links, then joins names that the segmenter split, and marks stress."""
+    """Refines the links, then joins names that the segmenter split."""
     refined = refine_links(pairs, aligner, languages)
-    return [with_stress(with_whole_names(pair, languages), languages) for pair in refined]
+    return [with_whole_names(pair, languages) for pair in refined]
 
 
 def refine_links(pairs: Sequence[Pair], aligner: Aligner, languages: Languages) -> list[Pair]:

@@ -13,7 +13,7 @@ from portal import preferences
 blueprint = Blueprint("links", __name__)
 
 _NAMING_MATCHES = "q", "mode", "side", "headword"
-_NAMING_A_SEARCH = *_NAMING_MATCHES, "translation", "change", "place", *FILTERS
+_NAMING_A_SEARCH = *_NAMING_MATCHES, "translation", "change", "place", "reading", *FILTERS
 
 
 @blueprint.app_context_processor

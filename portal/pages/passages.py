@@ -73,11 +73,11 @@ def _column(
     )
     kinds = dict.fromkeys(trimmed, "trimmed")
     kinds.update(zip(_with_tshegs(text, list(marks)), marks.values(), strict=True))
-    pinyin = dict(passage.pinyin) if preferences.pinyin else {}
     words: dict[Span, str] = {}
     for number, span in enumerate(_with_tshegs(text, linked)):
         words[span] = f"{words[span]} {number}" if span in words else str(number)
     run_edges = _edges(text, kinds)
+    pinyin = _ruby(passage, run_edges) if preferences.pinyin else {}
     edges = _edges(text, [*kinds, *words, *pinyin])
     runs = [Run(kinds.get(span, ""), []) for span in pairwise(run_edges)]
     word_at = {start: (end, links) for (start, end), links in words.items()}
@@ -90,6 +90,17 @@ def _column(
         runs[bisect_right(run_edges, start) - 1].pieces.append(piece)
     middle = run_edges.index(centre[0]) if centre else None
     return Column(passage.lang, role, runs, bool(trimmed), middle)
+
+
+def _ruby(passage: Passage, run_edges: Sequence[int]) -> dict[Span, str]:
+    """Pinyin by whole words, or by syllables in a word that a highlight divides."""
+    ruby: dict[Span, str] = {}
+    for (start, end), word in passage.pinyin_words:
+        if run_edges[bisect_right(run_edges, start)] >= end:
+            ruby[start, end] = word
+        else:
+            ruby.update((span, each) for span, each in passage.pinyin if start <= span[0] < end)
+    return ruby
 
 
 def _trimmed(passage: Passage, focus: float, *, brief: bool) -> list[Span]:

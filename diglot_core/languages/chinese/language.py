@@ -7,10 +7,17 @@ import regex
 import rjieba
 from opencc import OpenCC
 
-from diglot_core.languages.base import INVISIBLE, Analysis, WordPart
+from diglot_core.languages.base import (
+    Analysis,
+    Partners,
+    SpokenWord,
+    WordPart,
+    untranslated,
+)
 from diglot_core.languages.chinese import pinyin
 from diglot_core.languages.chinese.compounds import cuts, halves
-from diglot_core.languages.chinese.segmenter import is_foreign_name, segment
+from diglot_core.languages.chinese.segmenter import is_foreign_name, part_of_speech, segment
+from diglot_core.languages.folding import INVISIBLE, normalise
 from diglot_core.languages.sentence_ends import split_chinese
 from diglot_core.languages.unspaced import Unspaced
 from diglot_core.model.pairs import Side, Span, Token
@@ -18,16 +25,11 @@ from diglot_core.model.pairs import Side, Span, Token
 _HAN = regex.compile(r"\p{Han}")
 # A line break or an invisible mark may fall inside a word.
 _HAN_RUN = regex.compile(rf"\p{{Han}}(?:(?:[{INVISIBLE}]|[ \t]*[\r\n]+[ \t]*)*\p{{Han}})*")
+_LOOK_ALIKE = regex.compile("[\u2e80-\u2fd5\u3038-\u303a\uf900-\ufad9\U0002f800-\U0002fa1d]")
 _SAME_WORD = str.maketrans("著妳牠祂", "着你它他")
 """Spellings that differ by region or by word, and so are one character for search."""
 _LONGEST_CUT, _LONGEST_COMPOUND = 5, 10
 
-_POS = {
-    "n": "NOUN", "nr": "PROPN", "nrt": "PROPN", "nrfg": "PROPN", "ns": "PROPN", "nt": "PROPN",
-    "s": "NOUN", "t": "NOUN", "j": "NOUN", "f": "ADP", "v": "VERB", "vn": "NOUN", "a": "ADJ",
-    "b": "ADJ", "z": "ADJ", "zg": "ADV", "d": "ADV", "m": "NUM", "q": "NOUN", "r": "PRON",
-    "p": "ADP", "c": "CCONJ", "u": "PART", "y": "PART", "k": "PART", "e": "INTJ", "o": "INTJ",
-}  # fmt: skip
 _PLACE_WORDS = frozenset("市州县省区镇村街路河湖山岛人语队")
 """After a name, these say what it names."""
 
@@ -38,16 +40,31 @@ def _converters() -> tuple[OpenCC, OpenCC]:
 
 
 @cache
+def _to_traditional() -> OpenCC:
+    return OpenCC("s2t")
+
+
+@cache
 def _fold_character(character: str) -> str:
     return str(_converters()[0].convert(character)).translate(_SAME_WORD)
+
+
+def _standard(text: str) -> str:
+    """Replaces radicals and compatibility forms by the characters that they look like."""
+    return _LOOK_ALIKE.sub(lambda found: normalise(found[0]), text)
 
 
 def _simplify(run: str, *, traditional: bool) -> str:
     """Converts to simplified script, keeping the length.
 
-    Taiwan's rules read 著 as 着, so they are used only for traditional text.
+    Taiwan's rules would spoil simplified text. There they only tell where 著 is 着, as in 看著.
     """
     simplified: str = _converters()[traditional].convert(run)
+    if "著" in simplified and not traditional:
+        both = zip(
+            simplified, _converters()[1].convert(_to_traditional().convert(run)), strict=False
+        )
+        simplified = "".join(taiwan if own == "著" else own for own, taiwan in both)
     return simplified if len(simplified) == len(run) else run
 
 
@@ -60,7 +77,8 @@ class Chinese(Unspaced):
         return split_chinese(paragraph)
 
     def analyse(self, text: str) -> Side:
-        traditional = _converters()[0].convert(text) != text
+        standard = _standard(text)
+        traditional = _converters()[0].convert(standard) != standard
         return self._analyse_runs(text, _HAN_RUN, partial(_han_tokens, traditional=traditional))
 
     def headwords(self, query: Side, token: Token) -> dict[str, float]:
@@ -132,8 +150,25 @@ class Chinese(Unspaced):
         characters = zip(token.lemma, _places(side, token), strict=False)
         return "".join(c for c, at in characters if part[0] <= at < part[1])
 
-    def syllables(self, tokens: Sequence[Token], number: int) -> tuple[str, ...]:
-        return pinyin.syllables(tokens, number)
+    def syllables(
+        self, tokens: Sequence[Token], number: int, translation: str = ""
+    ) -> tuple[str, ...]:
+        return pinyin.syllables(tokens, number, translation)
+
+    def read_aloud(self, side: Side, partners: Partners = untranslated) -> list[SpokenWord]:
+        tokens, varies = side.tokens, pinyin.varies
+        read = [
+            pinyin.syllables(tokens, number, partners(number) if varies(token.lemma) else "")
+            for number, token in enumerate(tokens)
+        ]
+        words = []
+        for token, own in zip(tokens, pinyin.spoken(tokens, read), strict=True):
+            if any(own):
+                places = zip(self.places(side, token), own, strict=False)
+                syllables = [(span, syllable) for span, syllable in places if syllable]
+                span = token.start, token.end
+                words.append(SpokenWord(span, pinyin.written(token, own), syllables))
+        return words
 
     def sounds_vary(self, lemma: str) -> bool:
         return pinyin.varies(lemma)
@@ -155,21 +190,18 @@ class Chinese(Unspaced):
             return (Analysis(word, "X"),)
         simplified = _simplify(word, traditional=False)
         tag = rjieba.tag(simplified)[-1][1]
-        return (Analysis(simplified, _pos(tag), tag),)
+        return (Analysis(simplified, part_of_speech(tag), tag),)
 
 
 def _han_tokens(run: regex.Match[str], *, traditional: bool) -> Iterator[Token]:
     characters = list(_HAN.finditer(run.string, *run.span()))
-    simplified = _simplify("".join(found[0] for found in characters), traditional=traditional)
+    written = "".join(found[0] for found in characters)
+    simplified = _simplify(_standard(written), traditional=traditional)
     at = 0
     for word, tag in segment(simplified):
         start, end = characters[at].start(), characters[at + len(word) - 1].end()
-        yield Token(start, end, word, _pos(tag), tag)
+        yield Token(start, end, word, part_of_speech(tag), tag)
         at += len(word)
-
-
-def _pos(tag: str) -> str:
-    return _POS.get(tag) or _POS.get(tag[0], "X")
 
 
 def _places(side: Side, token: Token) -> Sequence[int]:

@@ -1,103 +1,159 @@
-"""Pinyin for a word among its neighbours. pypinyin knows words, and these rules add the grammar."""
+"""Pinyin as textbooks print it. Start at `syllables`, which `spoken` and `written` build on."""
 
+import unicodedata
 from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import regex
+import rjieba
 
 from diglot_core.languages.base import CACHED_WORDS
+from diglot_core.languages.chinese import lexicon, polyphones
+from diglot_core.languages.chinese.polyphones import COUNTING, NUMERALS
+from diglot_core.languages.chinese.segmenter import is_foreign_name, part_of_speech
 from diglot_core.model.pairs import Token
 from diglot_core.system.memo import memoised
 
+Syllables = tuple[str, ...]
+"""One for each character, and blank for a character with no known reading. 儿 may be r."""
+
 _HAN = regex.compile(r"\p{Han}+")
-_EDGE = Token(0, 0, "。", "PUNCT")
-_DEGREE_ADVERBS = frozenset(
-    {"很", "太", "真", "最", "更", "挺", "非常", "多", "这么", "那么", "不", "又", "越来越", "较"}
+_LONGEST_CLAUSE = 12
+_SUFFIXES = {"儿": "r", "子": "zi", "头": "tou", "里": "li", "上": "shang"}
+_BEFORE_CHILD = frozenset("小大幼婴孤女男患胎")
+"""After these, 儿 is a syllable of its own."""
+_JOINED_TO_WORD_BEFORE = frozenset("儿子们着了过头者性化")
+_WORDS_OF_THEIR_OWN = frozenset(COUNTING + "不没很太最更我你您他她它的地得是在有也都就还又把被和")
+_FIRST_TONE = regex.compile(
+    rf"(?<=[第初之周期其{NUMERALS}])一(?![百千万亿])|一(?=[零〇一二三四五六七八九]{{2}}|[月号楼]|年级)"
+    rf"|(?<=月)一(?=日)|一(?=点[{NUMERALS}](?!点))|(?<=[{NUMERALS}]点)一"
 )
-_BEFORE_MUST = frozenset({"还", "就", "也", "都", "总", "可", "又", "才", "必须", "一定", "先"})
-_NUMERALS = "一二两三四五六七八九十几这那哪每"
-_AS_ADJECTIVES = {"长": "cháng", "重": "zhòng", "难": "nán", "干": "gān", "空": "kōng"}
-_VARYING = frozenset({*_AS_ADJECTIVES, *"地得过只还"})
-"""The last characters of the words whose reading can depend on their neighbours."""
-_ALONE = {"教": "jiāo", "干": "gàn", "弹": "tán", "为": "wèi", "倒": "dào", "谁": "shéi"}
-"""How these are read as words of their own, where pypinyin gives the reading of compounds."""
-_BEFORE_OBTAIN = frozenset("获取赢难心所不只博求夺自应一了")
-"""After these, 得 is dé. After any other first character it is de: 觉得, 变得."""
+"""Where 一 is an ordinal or a digit, and so keeps its tone."""
+_FALLING = lexicon.TONE_MARKS[3]
 
 
-def _blanks(unknown: str) -> Any:
-    """pypinyin takes a list here, though its annotations allow only a string."""
-    return [""] * len(unknown)
-
-
-def _read(word: str) -> tuple[str, ...]:
-    """One syllable for each character, blank where unknown. Empty for another script."""
-    from pypinyin import Style, lazy_pinyin  # its tables take 50 MB
-
-    if not _HAN.fullmatch(word):
-        return ()
-    read = lazy_pinyin(word, Style.TONE, errors=_blanks)
-    if word in _ALONE:
-        read = [_ALONE[word]]
-    elif len(word) > 1 and word[1] == "得" and word[0] not in _BEFORE_OBTAIN:
-        read[1] = "de"
-    elif len(word) > 2 and word[-1] == "地" and word[-2] == word[-3]:
-        read[-1] = "de"  # 慢慢地
-    elif word[1:] == "只" and word[0] in _NUMERALS:
-        read[-1] = "zhī"
-    elif word.startswith("第一"):
-        read[1] = "yī"  # an ordinal keeps its tone
+def syllables(tokens: Sequence[Token], number: int, translation: str = "") -> Syllables:
+    """A token's syllables, with the dictionary's tones for 一 and 不. Empty for another script."""
+    word = tokens[number].lemma
+    if not varies(word):
+        return _out_of_context(word)
+    pieces, read = _pieces(word), list(_out_of_context(word))
+    before = tokens[max(0, number - _LONGEST_CLAUSE) : number]
+    after = tokens[number + 1 : number + _LONGEST_CLAUSE]
+    for at, piece in enumerate(pieces):
+        if polyphones.varies(piece.lemma):
+            around = [*before, *pieces[:at]], piece.lemma, [*pieces[at + 1 :], *after]
+            is_last = 0 < at == len(pieces) - 1
+            read[piece.start] = polyphones.choose(*around, translation, is_last)
     return tuple(read)
 
 
-of_word = memoised(_read, CACHED_WORDS)
+def spoken(tokens: Sequence[Token], read: Sequence[Syllables]) -> list[Syllables]:
+    """Changes the tones of 一, 不 and 个 in a sentence, and joins 儿 to the word before it."""
+    words = [token.lemma if own else "#" for token, own in zip(tokens, read, strict=True)]
+    text, flat = "".join(words), [syllable for own in read for syllable in own or ("",)]
+    changed, start = [], 0
+    for word, own in zip(words, read, strict=True):
+        places = range(start, start + len(own))
+        changed.append(tuple([_in_speech(text, flat, at, word, start) for at in places]))
+        start += len(word)
+    return changed
 
 
-def varies(word: str) -> bool:
-    return word[-1:] in _VARYING
+def written(token: Token, read: Syllables) -> str:
+    """Joins a token's syllables into words: dōngxi, nǚ'ér, hěn cháng."""
+    breaks = () if is_foreign_name(token.lemma, token.grammar) else _word_starts(token.lemma)
+    text = ""
+    for at, syllable in enumerate(read):
+        if text and at in breaks:
+            text += " "
+        elif text and unicodedata.normalize("NFD", syllable).startswith(("a", "o", "e")):
+            text += "'"
+        text += syllable
+    return text.strip()
 
 
-def syllables(tokens: Sequence[Token], number: int) -> tuple[str, ...]:
-    word = tokens[number].lemma
-    if not varies(word):
-        return of_word(word)
-    before = tokens[number - 1] if number else _EDGE
-    after = tokens[number + 1] if number + 1 < len(tokens) else _EDGE
-    if len(word) == 1 and (syllable := _among(before, word, after)):
-        return (syllable,)
-    if word[-1] in _AS_ADJECTIVES and (word[:-1] or before.lemma) in _DEGREE_ADVERBS:
-        return (*of_word(word)[:-1], _AS_ADJECTIVES[word[-1]])
-    return of_word(word)
+def _varies(word: str) -> bool:
+    return bool(_HAN.fullmatch(word)) and any(map(polyphones.varies, lexicon.split_word(word)))
 
 
-def _among(before: Token, character: str, after: Token) -> str | None:
-    """The reading of a character that stands alone, where its neighbours decide it."""
-    match character:
-        case "地" if _ends_adverbial(before, after):
-            return "de"
-        case "得" if _means_must(before, after):
-            return "děi"
-        case "得" if before.is_word and after.lemma != "了" and before.lemma != "不":
-            return "de"
-        case "过" if before.pos == "VERB":
-            return "guo"
-        case "只" if before.lemma[-1] in _NUMERALS and after.pos != "VERB":
-            return "zhī"
-        case "还" if after.lemma in ("了", "书", "钱") or (before.is_word and not after.is_word):
-            return "huán"
-        case "长" if after.lemma == "的" or (not after.is_word and before.pos != "VERB"):
-            return "cháng"
-    return None
+varies = memoised(_varies, CACHED_WORDS)
 
 
-def _ends_adverbial(before: Token, after: Token) -> bool:
-    """Whether 地 ends an adverbial, as in 低声地说 but not 这块地 or 扫了地."""
-    if before.pos in ("PUNCT", "PART", "ADP", "PRON") or before.grammar in ("q", "mq"):
+def _read(word: str) -> Syllables:
+    if not _HAN.fullmatch(word):
+        return ()
+    read: list[str] = []
+    for piece in lexicon.split_word(word):
+        is_suffix = read and len(read) == len(word) - 1 and word[-2] not in _BEFORE_CHILD
+        suffix = is_suffix and _SUFFIXES.get(piece)
+        read += lexicon.of_word(piece) or [suffix or polyphones.usual(piece)]
+    if word == word[0] * 2 and not lexicon.of_word(word) and _pieces(word)[0].pos == "VERB":
+        read[1] = lexicon.toneless(read[1])  # 想想
+    return tuple(read)
+
+
+_out_of_context = memoised(_read, CACHED_WORDS)
+
+
+@lru_cache(CACHED_WORDS)
+def _pieces(word: str) -> list[Token]:
+    """A word's dictionary words and characters, as tokens with offsets into it."""
+    pieces, start = [], 0
+    for piece in lexicon.split_word(word):
+        tag = rjieba.tag(piece, False)[-1][1]
+        pieces.append(Token(start, start + len(piece), piece, part_of_speech(tag), tag))
+        start += len(piece)
+    return pieces
+
+
+@lru_cache(CACHED_WORDS)
+def _word_starts(word: str) -> frozenset[int]:
+    """Where a space goes, since jieba's words are often several to a textbook."""
+    if len(word) > 3 and word[0] != word[1] and lexicon.of_word(word):
+        parts = lexicon.split_word(word, len(word) - 1)
+        return frozenset(accumulate(map(len, parts)) if min(map(len, parts)) > 1 else ())
+    pairs = pairwise(_pieces(word))
+    return frozenset(b.start for a, b in pairs if not _is_one_word(a.lemma, b.lemma))
+
+
+def _is_one_word(first: str, second: str) -> bool:
+    if second in _JOINED_TO_WORD_BEFORE or not (first + second).strip(NUMERALS):
+        return True
+    return len(first + second) == 2 and _WORDS_OF_THEIR_OWN.isdisjoint(first + second)
+
+
+def _in_speech(text: str, read: Sequence[str], at: int, word: str, start: int) -> str:
+    """The syllable at a place in a sentence, in the word that begins at `start`."""
+    character, syllable = text[at], read[at]
+    if character not in "一不个儿":
+        return syllable
+    before, after = text[at - 1 : at] if at else "#", text[at + 1 : at + 2] or "#"
+    if character == "个":
+        return "ge" if before in COUNTING and (word == "个" or word.endswith("个")) else syllable
+    if character == "儿":
+        return "r" if word == "儿" and before != "#" and before not in _BEFORE_CHILD else syllable
+    if character == "不" and word == "不了" and before != "#":
+        return "bu"  # 算不了
+    if syllable in ("yi", "bu") or _is_between_repeats(text, at):
+        return "yi" if character == "一" else "bu"
+    is_falling = after == "个" or _FALLING in unicodedata.normalize(
+        "NFD", "".join(read[at + 1 :][:1])
+    )
+    if character == "不":
+        return "bú" if is_falling else "bù"
+    # 一 ends a word in 统一 and 唯一, and also in a longer one such as 统一战线.
+    ends_word = any(
+        start + piece.end == at + 1 > start + piece.start + 1 for piece in _pieces(word)
+    )
+    if after == "#" or ends_word or before in "统唯单专" or _FIRST_TONE.match(text, at):
+        return "yī"
+    return "yí" if is_falling else "yì"
+
+
+def _is_between_repeats(text: str, at: int) -> bool:
+    """As in 看一看 and 好不好, but not in 一步一步 or 不知不觉."""
+    if not 0 < at < len(text) - 1 or text[at - 1] != text[at + 1] or text[at - 1] in f"#{NUMERALS}":
         return False
-    return after.is_word and after.lemma not in ("上", "下", "里", "的", "了")
-
-
-def _means_must(before: Token, after: Token) -> bool:
-    has_subject = before.pos in ("PRON", "PUNCT") or before.grammar == "t"
-    is_followed = after.is_word and after.lemma != "了"
-    return is_followed and (has_subject or before.lemma in _BEFORE_MUST)
+    return text[at - 2 : at - 1] != text[at]

@@ -44,10 +44,20 @@ COMPLEMENT = regex.compile("[上下进出回过][来去]|起来|[到进出回开
 """What follows a verb to give its direction or result: 走到, 走过来."""
 _TAKES_NO_COMPLEMENT = frozenset("是有要会能让使该敢肯愿请叫像去来到没可得需算")
 _NAME_TAGS = "nr", "ns"
+_POS = {
+    "n": "NOUN", "nr": "PROPN", "nrt": "PROPN", "nrfg": "PROPN", "ns": "PROPN", "nt": "PROPN",
+    "s": "NOUN", "t": "NOUN", "j": "NOUN", "f": "ADP", "v": "VERB", "vn": "NOUN", "a": "ADJ",
+    "b": "ADJ", "z": "ADJ", "zg": "ADV", "d": "ADV", "m": "NUM", "q": "NOUN", "r": "PRON",
+    "p": "ADP", "c": "CCONJ", "u": "PART", "y": "PART", "k": "PART", "e": "INTJ", "o": "INTJ",
+}  # fmt: skip
 
 
 def segment(run: str) -> list[Word]:
     return _with_complements(_with_foreign_names(_known_words(run)))
+
+
+def part_of_speech(tag: str) -> str:
+    return _POS.get(tag) or _POS.get(tag[0], "X")
 
 
 def is_foreign_name(word: str, tag: str) -> bool:

@@ -8,8 +8,11 @@ import regex
 from pymorphy3 import MorphAnalyzer
 from pymorphy3.analyzer import Parse
 
-from diglot_core.languages.base import Analysis, Language
+from diglot_core.languages.base import Analysis, Language, Partners, untranslated
+from diglot_core.languages.folding import normalise
+from diglot_core.languages.russian import stress
 from diglot_core.languages.russian.names import nominatives
+from diglot_core.languages.russian.spelling import modern
 from diglot_core.languages.sentence_ends import split_russian
 from diglot_core.model.pairs import Side, Span, Token
 
@@ -48,7 +51,17 @@ class Russian(Language):
         return split_russian(paragraph)
 
     def plain(self, form: str) -> str:
-        return super().plain(_STRESS.sub("", unicodedata.normalize("NFD", form)))
+        form = normalise(form, prefer_cyrillic=True)
+        unstressed = _STRESS.sub("", unicodedata.normalize("NFD", form))
+        return modern(unicodedata.normalize("NFC", unstressed), is_known)
+
+    def stresses(self, side: Side, partners: Partners = untranslated) -> list[int]:
+        return stress.in_sentence(side, self.words(side), partners)
+
+    def stressed(self, word: str, translation: str = "") -> str:
+        if ends := stress.in_headword(word, translation):
+            return stress.marked(word, ends)
+        return stress.marked(word, self.stresses(self.analyse(word))) if " " in word else word
 
     def readings_at(self, forms: Sequence[str], number: int) -> Sequence[Analysis]:
         form = forms[number]

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import regex
 
-from diglot_core.languages.base import CACHED_WORDS, INVISIBLE
+from diglot_core.languages.base import CACHED_WORDS
+from diglot_core.languages.folding import INVISIBLE
 
 TSHEG = "་"
 """The dot after a syllable."""

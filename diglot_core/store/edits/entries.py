@@ -191,8 +191,8 @@ class EntryEditsCache:
             return False
         return not self._disputed or links_digest(pair) not in self._disputed
 
-    def pinyin_of(self, word: str, language: Language) -> str:
-        return self.of(language, word).note.pinyin or pinyin_of(word, language)
+    def pinyin_of(self, word: str, language: Language, translation: str = "") -> str:
+        return self.of(language, word).note.pinyin or pinyin_of(word, language, translation)
 
     def _apply(self, new_edits: list[Edit]) -> None:
         grouped = defaultdict(list)

@@ -1,0 +1,91 @@
+"""The words and phrases of a corpus that some typed pinyin may stand for."""
+
+import math
+from collections import Counter
+from itertools import product
+
+from diglot_core.corpus import Corpus
+from diglot_core.dictionary.vocabulary import Vocabulary
+from diglot_core.index import fields
+from diglot_core.index.engines.base import EngineRequest, Facet
+from diglot_core.index.engines.query import AllOf, Wildcard
+from diglot_core.languages.base import clip
+from diglot_core.languages.chinese.typed_pinyin import TypedPinyin, near_keys, syllable_edges
+
+_MOST_SOUNDS = 300
+"""Readings to fetch before those with the wrong tones are dropped."""
+_INSIDE_WEIGHT = 0.1
+"""A character's uses inside longer words count for this much of a use by itself."""
+_LONGEST_PHRASE = 30
+"""In letters."""
+_MOST_PHRASES = 30
+_LONGEST_WORD = 16
+
+Readings = dict[str, list[str]]
+"""Lemmas, commonest first, each with its syllables."""
+
+
+class PinyinWords:
+    def __init__(self, corpus: Corpus, side: int) -> None:
+        self._corpus, self._side, self._field = corpus, side, fields.SOUNDS[side]
+
+    def read_as(self, typed: TypedPinyin, *, whole: bool = True) -> Readings:
+        """The lemmas with this pinyin, or with one that begins so."""
+        found: Readings = {}
+        for spelling in typed.spellings():
+            start = fields.prefix(spelling.key) if whole else clip(spelling.key)
+            facet = Facet(self._field, (start,), _MOST_SOUNDS)
+            request = EngineRequest(Wildcard(self._field, (start, "")), facets=[facet])
+            terms = self._corpus.engine.search(request).facets[0]
+            for (lemma, syllables), _ in _fitting(terms, spelling).most_common():
+                found.setdefault(lemma, syllables.split())
+        return found
+
+    def near(self, typed: TypedPinyin) -> Readings:
+        """The words whose pinyin is one slip of the finger away, whatever the tones."""
+        weights = _fitting(self._terms(near_keys(typed.key)), None)
+        return {lemma: syllables.split() for (lemma, syllables), _ in weights.most_common()}
+
+    def phrases(self, typed: TypedPinyin) -> list[str]:
+        """Runs of words that sound so and that the corpus has, commonest first: 不知道."""
+        edges = syllable_edges(typed.key) if len(typed.key) <= _LONGEST_PHRASE else []
+        parts = {
+            (start, end): typed.part(start, end)
+            for start, end in product(edges, edges)
+            if 0 < end - start <= _LONGEST_WORD
+        }
+        terms = self._terms({part.key for part in parts.values()})
+        # The likeliest texts for the letters up to each edge, as (cost, text).
+        best: dict[int, list[tuple[float, str]]] = {0: [(0, "")]}
+        most = max(terms.values(), default=0) + 1
+        for (start, end), part in sorted(parts.items()):
+            own = {t: n for t, n in terms.items() if t.startswith(fields.prefix(part.key))}
+            words = _fitting(own, part).most_common(_MOST_PHRASES)
+            longer = [
+                (cost + math.log(most / weight), text + lemma)
+                for (cost, text), ((lemma, _), weight) in product(best.get(start, ()), words)
+            ]
+            best[end] = sorted([*best.get(end, ()), *longer])[:_MOST_PHRASES]
+        texts = dict.fromkeys(text for _, text in best.get(len(typed.key), ()) if text[1:])
+        language = self._corpus.languages()[self._side]
+        return Vocabulary(self._corpus, self._side).attested(language, list(texts))
+
+    def _terms(self, keys: set[str]) -> dict[str, int]:
+        if not keys:
+            return {}
+        starts = tuple(map(fields.prefix, sorted(keys)))
+        request = EngineRequest(AllOf(), facets=[Facet(self._field, starts)])
+        return self._corpus.engine.search(request).facets[0]
+
+
+def _fitting(terms: dict[str, int], typed: TypedPinyin | None) -> Counter[tuple[str, str]]:
+    """The weight of each lemma and reading that fits the typed tones."""
+    weights: Counter[tuple[str, str]] = Counter()
+    for term, pairs in sorted(terms.items()):
+        _, marked, syllables = term.split(fields.ARROW)
+        lemma = marked.removeprefix(fields.inside(""))
+        if typed is None or typed.fits(syllables.split()):
+            weights[lemma, syllables] += (
+                pairs if lemma == marked else math.ceil(pairs * _INSIDE_WEIGHT)
+            )
+    return weights
