@@ -145,6 +145,10 @@ class Language:
             weights.setdefault(headword, 0)
         return weights
 
+    def inflections(self, form: str, lemma: str) -> list[tuple[str, ...]]:
+        """What form of the lemma this can be, such as ("genitive", "singular")."""
+        return []
+
     def plain(self, form: str) -> str:
         """A form in standard letters and spelling, as the model, the analyser and search see it."""
         return normalise(form)

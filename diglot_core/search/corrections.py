@@ -20,6 +20,7 @@ from diglot_core.languages.chinese.typed_pinyin import (
     pinyin_of,
 )
 from diglot_core.languages.russian.by_ear import by_ear, starts_by_ear
+from diglot_core.languages.russian.language import is_known
 from diglot_core.languages.sides import possible_sides
 from diglot_core.languages.tibetan.wylie import from_wylie, has_wylie
 from diglot_core.model.errors import QueryError
@@ -49,11 +50,10 @@ class Corrections(Struct, frozen=True):
 
 def is_unknown(search: Search, results: Results) -> bool:
     """Whether nothing was found for lack of the word itself."""
-    if _has_wrong_layout(search.q.strip(), results):
-        return True
-    is_filtered = any(getattr(search, name) for name in ("change", "place", *FILTERS))
-    is_filtered = is_filtered or bool(results.readings)
-    return results.is_plain and not (results.total or results.translations or is_filtered)
+    is_filtered = any(getattr(search, name) for name in ("change", "place", "sense", *FILTERS))
+    is_found = results.total or results.translations or results.other_headwords or results.readings
+    is_missing = results.is_plain and not (is_found or is_filtered)
+    return is_missing or _has_wrong_layout(search.q.strip(), results)
 
 
 def _has_wrong_layout(text: str, results: Results) -> bool:
