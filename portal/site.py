@@ -45,7 +45,9 @@ class Site:
         corpus.index.backoff.reset()  # a restart retries failed indexing at once
         with suppress(DiglotError):  # the pages will say what is wrong
             for language in corpus.languages():
-                language.read_aloud(language.analyse(language.fold("word слово 词")))
+                sample = language.analyse(language.fold("word слово 词语"))
+                language.read_aloud(sample)
+                language.stresses(sample)
         corpus.store.database.close()
 
     def update_index(self) -> None:

@@ -62,4 +62,5 @@ def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: 
     curated = CuratedEntries.of_side(corpus, side)
     listed = translations_of(corpus, curated, side, language.headword(lemma))
     best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
-    return Gloss(lemma, language.tag, corpus.curations.pinyin_of(lemma, language), tuple(best))
+    pinyin = corpus.curations.pinyin_of(lemma, language, best[0].text if best else "")
+    return Gloss(lemma, language.tag, pinyin, tuple(best))

@@ -10,6 +10,7 @@ from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest, Facet
 from diglot_core.index.engines.query import AllOf, Wildcard
 from diglot_core.languages.base import clip
+from diglot_core.languages.chinese.pinyin import WORDS_OF_THEIR_OWN
 from diglot_core.languages.chinese.typed_pinyin import TypedPinyin, near_keys, syllable_edges
 
 _MOST_SOUNDS = 300
@@ -31,20 +32,17 @@ class PinyinWords:
 
     def read_as(self, typed: TypedPinyin, *, whole: bool = True) -> Readings:
         """The lemmas with this pinyin, or with one that begins so."""
-        found: Readings = {}
+        weights: Counter[tuple[str, str]] = Counter()
         for spelling in typed.spellings():
             start = fields.prefix(spelling.key) if whole else clip(spelling.key)
             facet = Facet(self._field, (start,), _MOST_SOUNDS)
             request = EngineRequest(Wildcard(self._field, (start, "")), facets=[facet])
-            terms = self._corpus.engine.search(request).facets[0]
-            for (lemma, syllables), _ in _fitting(terms, spelling).most_common():
-                found.setdefault(lemma, syllables.split())
-        return found
+            weights += _fitting(self._corpus.engine.search(request).facets[0], spelling)
+        return _ranked(weights)
 
     def near(self, typed: TypedPinyin) -> Readings:
         """The words whose pinyin is one slip of the finger away, whatever the tones."""
-        weights = _fitting(self._terms(near_keys(typed.key)), None)
-        return {lemma: syllables.split() for (lemma, syllables), _ in weights.most_common()}
+        return _ranked(_fitting(self._terms(near_keys(typed.key)), None))
 
     def phrases(self, typed: TypedPinyin) -> list[str]:
         """Runs of words that sound so and that the corpus has, commonest first: 不知道."""
@@ -66,7 +64,7 @@ class PinyinWords:
                 for (cost, text), ((lemma, _), weight) in product(best.get(start, ()), words)
             ]
             best[end] = sorted([*best.get(end, ()), *longer])[:_MOST_PHRASES]
-        texts = dict.fromkeys(text for _, text in best.get(len(typed.key), ()) if text[1:])
+        texts = dict.fromkeys(text for _, text in best.get(len(typed.key), ()) if _is_phrase(text))
         language = self._corpus.languages()[self._side]
         return Vocabulary(self._corpus, self._side).attested(language, list(texts))
 
@@ -76,6 +74,18 @@ class PinyinWords:
         starts = tuple(map(fields.prefix, sorted(keys)))
         request = EngineRequest(AllOf(), facets=[Facet(self._field, starts)])
         return self._corpus.engine.search(request).facets[0]
+
+
+def _ranked(weights: Counter[tuple[str, str]]) -> Readings:
+    found: Readings = {}
+    for (lemma, syllables), _ in weights.most_common():
+        found.setdefault(lemma, syllables.split())
+    return found
+
+
+def _is_phrase(text: str) -> bool:
+    """Any two characters may meet by chance, so one must be a word such as 不 or 很."""
+    return len(text) > 2 or (len(text) == 2 and not WORDS_OF_THEIR_OWN.isdisjoint(text))
 
 
 def _fitting(terms: dict[str, int], typed: TypedPinyin | None) -> Counter[tuple[str, str]]:

@@ -109,6 +109,7 @@ class Translation(Struct, frozen=True):
 class Pronunciation(Struct, frozen=True):
     text: str
     count: Annotated[int, Meta(description="Pairs: the total that `reading=` gives.")]
+    is_chosen: Annotated[bool, Meta(description="The hits are narrowed to it.")] = False
 
 
 class Form(Struct, frozen=True):

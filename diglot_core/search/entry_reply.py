@@ -61,7 +61,7 @@ def entry_reply(corpus: Corpus, search: Search) -> EntryReply | UnknownReply:
             other,
         )
     found = look_up(corpus, Search(search.q, side=other, limit=0)) if other else None
-    there = found if found and found.total else None
+    there = found if found and found.total and not is_unknown(search, found) else None
     corrections = [] if there else did_you_mean(corpus, TypedQuery(search.q, search.side))
     words = split_pasted(corpus, PastedText(text.q, search.side))
     return UnknownReply(results.side, there, corrections, words)

@@ -43,6 +43,8 @@ class ParsedSearch(NamedTuple):
     query: ParsedQuery
     homophones: list[str]
     """The words that it can mean, if it was typed in pinyin or Wylie."""
+    typed: str = ""
+    """The query before it was turned into its script."""
 
 
 class Plan(NamedTuple):
@@ -50,6 +52,7 @@ class Plan(NamedTuple):
     fetcher: Fetcher
     is_plain: bool
     homophones: list[str]
+    typed: str = ""
 
     @property
     def counts_changes(self) -> bool:
@@ -125,7 +128,7 @@ def text_fetcher(scope: SearchScope, text: str) -> Fetcher:
 
 
 def _plan(corpus: Corpus, reading: ParsedSearch) -> Plan:
-    (search, query, homophones), languages = reading, corpus.languages()
+    (search, query, homophones, typed), languages = reading, corpus.languages()
     sides = possible_sides(query.head.words, search.side, languages)
     if len(sides) > 1:  # a Latin name is on the side of the words that it must be near
         near = " ".join(part.words for part in query.others if part.distance)
@@ -145,7 +148,7 @@ def _plan(corpus: Corpus, reading: ParsedSearch) -> Plan:
         whole = structs.replace(search, sense=0, translation="", limit=0, cursor="")
         senses = _head_fetcher(replace(scope, search=whole), query.head).fetch().senses
         scope = replace(scope, of_sense=frozenset(k for k in senses if senses[k] == search.sense))
-    return Plan(scope, _head_fetcher(scope, query.head), query.is_plain, homophones)
+    return Plan(scope, _head_fetcher(scope, query.head), query.is_plain, homophones, typed)
 
 
 def _head_fetcher(scope: SearchScope, head: QueryPart) -> Fetcher:

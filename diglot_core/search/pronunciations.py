@@ -42,6 +42,13 @@ def chosen_reading(language: Language, search: Search) -> str:
     return in_context if in_context and in_context != usual(character) else ""
 
 
+def reading_typed(pinyin: str, word: str) -> str:
+    """The one reading of a character that was typed: háng is one of 行, but hao fits both of 好."""
+    typed, readings = parse_pinyin(pinyin), readings_of(word) if len(word) == 1 else ()
+    fitting = [each for each in readings if typed and typed.is_syllable(each)]
+    return fitting[0] if len(fitting) == 1 else ""
+
+
 def reading_query(scope: SearchScope, search: Search) -> Query | None:
     reading = chosen_reading(scope.language, search)
     return _read_as(scope.side, _polyphone(scope.language, search)[0], reading) if reading else None
@@ -90,7 +97,7 @@ def with_readings(scope: SearchScope, results: Results) -> Results:
     return replace(
         results,
         reading=chosen or _in_context(language, search),
-        readings=[Pronunciation(*each) for each in found],
+        readings=[Pronunciation(text, count, text == chosen) for text, count in found],
         translations=[t for t in translations if not chosen or t.reading in (chosen, "")],
     )
 
@@ -111,7 +118,7 @@ def _in_context(language: Language, search: Search) -> str:
     if not (readings and search.context.strip()):
         return ""
     uses = list(_uses(language, language.analyse(search.context), character))
-    return uses[0][1] if uses else ""
+    return next((reading for at, reading in uses if at >= search.at), uses[0][1] if uses else "")
 
 
 def _uses(

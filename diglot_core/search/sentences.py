@@ -11,6 +11,7 @@ from diglot_core.index.engines.query import Terms
 from diglot_core.languages import Languages
 from diglot_core.languages.base import clip
 from diglot_core.languages.sides import possible_sides
+from diglot_core.languages.tibetan.wylie import has_wylie, in_script
 from diglot_core.model.pairs import SIDES, Span
 from diglot_core.model.schemas import MAX_CONTEXT, Parameters, SideTag
 
@@ -40,6 +41,8 @@ class Sentences(Struct, frozen=True):
 
 def split_pasted(corpus: Corpus, pasted: PastedText) -> Sentences:
     languages, text = corpus.languages(), pasted.q
+    if any(has_wylie(languages[side]) for side in possible_sides(text, pasted.side, languages)):
+        text = in_script(text)
     sides = possible_sides(text, pasted.side, languages)
     if len(sides) > 1:
         sides.sort(key=lambda side: -_known_words(corpus, languages, side, text))

@@ -13,6 +13,7 @@ from diglot_core.languages.base import clip
 from diglot_core.model.schemas import OtherHeadword, Places, Results, Search, TypedForm
 from diglot_core.search.phrases import phrase_in_context, phrases_with
 from diglot_core.search.planning import Plan, headwords_typed, place_query, text_fetcher
+from diglot_core.search.pronunciations import reading_query, reading_typed
 from diglot_core.search.scope import SearchScope
 from diglot_core.search.word_grammar import grammar_of
 
@@ -57,7 +58,9 @@ def _others(plan: Plan, results: Results) -> list[OtherHeadword]:
     for lemma in others:
         search = Search(lemma if plan.homophones else scope.search.q, headword=lemma)
         its = SearchScope(scope.corpus, scope.languages, scope.side, search)
-        queries.append(AllOf((text_fetcher(its, search.q).pattern().candidates, *filters)))
+        read = reading_query(its, replace(search, reading=reading_typed(plan.typed, lemma)))
+        candidates = text_fetcher(its, search.q).pattern().candidates
+        queries.append(AllOf((candidates, *filters, *filter(None, [read]))))
     counts = scope.corpus.engine.search(
         EngineRequest(Terms(fields.MARKS, ()), counts=queries)
     ).counts

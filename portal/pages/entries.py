@@ -10,6 +10,7 @@ from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Search, Translation
 from diglot_core.search.entry_reply import EntryReply, senses_shown
 from portal.pages.passages import ExampleLayout, example
+from portal.pages.pronunciation import by_reading, heading_pinyin, stressed_heading
 from portal.preferences import current_preferences
 
 _POSSIBLE_IN_VIEW = 6
@@ -39,6 +40,8 @@ class SenseView(NamedTuple):
     percent: int
     back: list[str]
     example: ExampleLayout | None
+    reading: str
+    """Which of the headword's pronunciations it belongs to, if there are several."""
 
 
 class EntryView(NamedTuple):
@@ -54,6 +57,8 @@ class EntryView(NamedTuple):
     """Those in view that do not stand beside a sense's sure words."""
     rare: list[TranslationView]
     unlisted: int
+    stressed: str
+    """The headword with its stress mark."""
 
     @property
     def translations(self) -> list[TranslationView]:
@@ -78,7 +83,7 @@ def lay_out_entry(
 
     def view(translation: Translation, *, with_pinyin: bool = True) -> TranslationView:
         text, count = translation.text, translation.count
-        pinyin = corpus.curations.pinyin_of(text, target) if with_pinyin else ""
+        pinyin = corpus.curations.pinyin_of(text, target, results.entry) if with_pinyin else ""
         is_chosen, is_checked = target.fold(text) == chosen, translation.checked
         renderings, level = translation.renderings[:_RENDERINGS_IN_VIEW], translation.level
         return TranslationView(
@@ -95,9 +100,10 @@ def lay_out_entry(
             percent_of(sum(translation.count for translation in words)),
             reply.back_translations.get(lead.text, []),
             example(hit, current_preferences(), brief=True) if hit else None,
+            lead.reading,
         )
 
-    sure = senses_shown(results, offered)
+    sure = by_reading(senses_shown(results, offered))
     possible = [t for t in offered if t.tier != Tier.SURE]
     # One example is too few to stand in view, unless there is little else.
     least = 2 if is_translated and sure and len(possible) > 3 else 1
@@ -114,7 +120,7 @@ def lay_out_entry(
     return EntryView(
         headword,
         is_merged,
-        corpus.curations.pinyin_of(headword, language) if results.is_plain else "",
+        heading_pinyin(corpus, results, headword, language, sure) if results.is_plain else "",
         target.tag,
         any(map(has_pinyin, languages)),
         [sense_view(words) for words in sure],
@@ -125,4 +131,5 @@ def lay_out_entry(
         ],
         [view(translation, with_pinyin=False) for translation in listed],
         len(rare) - len(listed),
+        stressed_heading(results, headword, sure),
     )

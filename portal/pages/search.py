@@ -34,8 +34,7 @@ def page() -> ResponseReturnValue:
         return _word_by_word(text)
     corpus, preferences = current_corpus(), current_preferences()
     as_lines = request.args.get("view") == "lines"
-    # Stresses are always fetched, to tell whether there are any to offer.
-    fixed = {"q": text, "pinyin": preferences.pinyin, "stress": True}
+    fixed = {"q": text, "pinyin": preferences.pinyin, "stress": preferences.stress}
     has_levels = any(map(levels_of(corpus.store.database).covers, corpus.langs()))
     usual = {
         "limit": _LINES if as_lines else None,

@@ -156,18 +156,20 @@ class Chinese(Unspaced):
         return pinyin.syllables(tokens, number, translation)
 
     def read_aloud(self, side: Side, partners: Partners = untranslated) -> list[SpokenWord]:
-        tokens, varies = side.tokens, pinyin.varies
-        read = [
-            pinyin.syllables(tokens, number, partners(number) if varies(token.lemma) else "")
+        tokens, words = side.tokens, []
+        linked = [
+            partners(number) if token.pos == "PROPN" or pinyin.varies(token.lemma) else ""
             for number, token in enumerate(tokens)
         ]
-        words = []
-        for token, own in zip(tokens, pinyin.spoken(tokens, read), strict=True):
+        read = [pinyin.syllables(tokens, *each) for each in enumerate(linked)]
+        for token, own, translation in zip(
+            tokens, pinyin.spoken(tokens, read), linked, strict=True
+        ):
             if any(own):
                 places = zip(self.places(side, token), own, strict=False)
                 syllables = [(span, syllable) for span, syllable in places if syllable]
                 span = token.start, token.end
-                words.append(SpokenWord(span, pinyin.written(token, own), syllables))
+                words.append(SpokenWord(span, pinyin.written(token, own, translation), syllables))
         return words
 
     def sounds_vary(self, lemma: str) -> bool:

@@ -24,7 +24,7 @@ _SUFFIXES = {"儿": "r", "子": "zi", "头": "tou", "里": "li", "上": "shang"}
 _BEFORE_CHILD = frozenset("小大幼婴孤女男患胎")
 """After these, 儿 is a syllable of its own."""
 _JOINED_TO_WORD_BEFORE = frozenset("儿子们着了过头者性化")
-_WORDS_OF_THEIR_OWN = frozenset(COUNTING + "不没很太最更我你您他她它的地得是在有也都就还又把被和")
+WORDS_OF_THEIR_OWN = frozenset(COUNTING + "不没很太最更我你您他她它的地得是在有也都就还又把被和")
 _FIRST_TONE = regex.compile(
     rf"(?<=[第初之周期其{NUMERALS}])一(?![百千万亿])|一(?=[零〇一二三四五六七八九]{{2}}|[月号楼]|年级)"
     rf"|(?<=月)一(?=日)|一(?=点[{NUMERALS}](?!点))|(?<=[{NUMERALS}]点)一"
@@ -61,8 +61,8 @@ def spoken(tokens: Sequence[Token], read: Sequence[Syllables]) -> list[Syllables
     return changed
 
 
-def written(token: Token, read: Syllables) -> str:
-    """Joins a token's syllables into words: dōngxi, nǚ'ér, hěn cháng."""
+def written(token: Token, read: Syllables, translation: str) -> str:
+    """Joins a token's syllables into words: dōngxi, nǚ'ér, hěn cháng, Běijīng."""
     breaks = () if is_foreign_name(token.lemma, token.grammar) else _word_starts(token.lemma)
     text = ""
     for at, syllable in enumerate(read):
@@ -71,7 +71,9 @@ def written(token: Token, read: Syllables) -> str:
         elif text and unicodedata.normalize("NFD", syllable).startswith(("a", "o", "e")):
             text += "'"
         text += syllable
-    return text.strip()
+    # jieba takes many common nouns for names, so the translation must have a capital too.
+    is_name = token.pos == "PROPN" and translation[:1].isupper()
+    return text.strip().capitalize() if is_name else text.strip()
 
 
 def _varies(word: str) -> bool:
@@ -121,7 +123,7 @@ def _word_starts(word: str) -> frozenset[int]:
 def _is_one_word(first: str, second: str) -> bool:
     if second in _JOINED_TO_WORD_BEFORE or not (first + second).strip(NUMERALS):
         return True
-    return len(first + second) == 2 and _WORDS_OF_THEIR_OWN.isdisjoint(first + second)
+    return len(first + second) == 2 and WORDS_OF_THEIR_OWN.isdisjoint(first + second)
 
 
 def _in_speech(text: str, read: Sequence[str], at: int, word: str, start: int) -> str:

@@ -3,12 +3,12 @@
 import re
 from itertools import product
 
-_ALIKE = "оа", "еияэ", "бп", "вф", "гк", "дт", "зс", "жш"
+_ALIKE = "оа", "еияэ", "бп", "вфг", "гк", "дт", "зс", "жш"
 """Unstressed vowels merge, and a consonant takes its voice from the next one."""
 _VOWELS = str.maketrans("оеяэыю", "аииииу", "ьъ")
 _DEVOICED = str.maketrans("бвгдзж", "пфктсш")
 _CLUSTERS = {"тс": "ц", "сч": "щ", "шч": "щ", "стн": "сн", "стл": "сл", "лнц": "нц", "ртц": "рц"}
-_CLUSTERS |= {"фств": "ств", "чт": "шт", "чн": "шн"}
+_CLUSTERS |= {"фств": "ств", "чт": "шт", "чн": "шн", "уйс": "ус"}
 _CLUSTER = re.compile("|".join(_CLUSTERS))
 _BEFORE_CONSONANT = re.compile("[бвгдзж](?![аиулмнр])")
 

@@ -25,6 +25,15 @@ def from_wylie(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_converter().toUnicode(each) for each in (typed, typed.lower())))
 
 
+def in_script(text: str) -> str:
+    """A text in Tibetan script if it is well-formed Wylie, give or take a name. Else as it is."""
+    typed, faults = _tidy(text).rstrip("?!"), list[str]()
+    if not _WYLIE.fullmatch(typed):
+        return text
+    tibetan = str(_converter().toUnicode(typed[0].lower() + typed[1:], faults))
+    return tibetan if 4 * len(faults) <= len(typed.split()) else text
+
+
 def beginning(text: str) -> str:
     """The Tibetan prefix shared by all words whose Wylie starts with this text. May be empty."""
     # Without a vowel, sr would be read as two letters and not as a stack.
