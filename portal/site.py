@@ -45,7 +45,9 @@ class Site:
         corpus.index.backoff.reset()  # a restart retries failed indexing at once
         with suppress(DiglotError):  # the pages will say what is wrong
             for language in corpus.languages():
-                language.read_aloud(language.analyse(language.fold("word слово 词")))
+                sample = language.analyse(language.fold("word слово 词语"))
+                language.read_aloud(sample)
+                language.stresses(sample)
         corpus.store.database.close()
 
     def update_index(self) -> None:
@@ -66,7 +68,9 @@ class Site:
     def with_cause(self, error: NoIndexError) -> UnavailableError:
         """Adds the cause to the error if the index is missing because indexing failed."""
         failure = self.corpus.index.backoff.last()
-        return UnavailableError(f"Indexing has failed. {failure.cause}") if failure else error
+        if not failure:
+            return error
+        return UnavailableError("Indexing has failed. %(cause)s", cause=failure.cause)
 
     def _catch_up(self) -> None:
         try:

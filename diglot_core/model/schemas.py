@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Span, Tier
+from diglot_core.model.validation import invalid_value
 
 MAX_QUERY = 200
 MAX_CONTEXT = 1000
@@ -33,9 +34,7 @@ class Parameters(Struct, frozen=True, omit_defaults=True):
         try:
             return msgspec.convert(given, cls, strict=False)
         except (msgspec.ValidationError, UnicodeError) as error:
-            problem, _, name = str(error).partition(" - at `$.")
-            problem = problem.replace("Expected `str` of length <=", "The most characters allowed:")
-            raise QueryError(f"Cannot use {name.rstrip('`') or 'the query'}. {problem}.") from None
+            raise QueryError("%(cause)s", cause=invalid_value(error)) from None
 
 
 class TypedQuery(Parameters, frozen=True):
@@ -84,6 +83,9 @@ class Search(Parameters, frozen=True):
         Literal["", "own", "compounds"],
         Meta(description="For a Chinese or Tibetan word: only its own uses, or only the others."),
     ] = ""
+    reading: Annotated[
+        Short, Meta(description="For a Chinese character: only the pairs with this pinyin.")
+    ] = ""
 
 
 class Translation(Struct, frozen=True):
@@ -99,6 +101,15 @@ class Translation(Struct, frozen=True):
     renderings: Annotated[
         tuple[str, ...], Meta(description="The full words that a trimmed translation stands for.")
     ] = ()
+    reading: Annotated[
+        str, Meta(description="Which of the headword's several readings it translates.")
+    ] = ""
+
+
+class Pronunciation(Struct, frozen=True):
+    text: str
+    count: Annotated[int, Meta(description="Pairs: the total that `reading=` gives.")]
+    is_chosen: Annotated[bool, Meta(description="The hits are narrowed to it.")] = False
 
 
 class Form(Struct, frozen=True):
@@ -114,6 +125,9 @@ class Passage(Struct, frozen=True):
     pinyin: list[tuple[Span, str]]
     stress: Annotated[list[int], Meta(description="Where each stressed vowel ends.")] = []
     also: Annotated[list[Span], Meta(description="The other words that the query names.")] = []
+    pinyin_words: Annotated[
+        list[tuple[Span, str]], Meta(description="The same pinyin, joined into words.")
+    ] = []
 
 
 class WordLink(Struct, frozen=True):
@@ -240,6 +254,12 @@ class Results(Struct, frozen=True):
         SetPhrase | None, Meta(description="The one that the word is part of in `context`.")
     ] = None
     places: Annotated[Places | None, Meta(description="For a Chinese or Tibetan word.")] = None
+    readings: Annotated[
+        list[Pronunciation], Meta(description="Of a character that has several, commonest first.")
+    ] = []
+    reading: Annotated[
+        str, Meta(description="The one that was asked for, that `context` has, or the only one.")
+    ] = ""
     grammar: WordGrammar = WordGrammar()
     typed: Annotated[TypedForm | None, Meta(description="If it is not the dictionary form.")] = None
     other_headwords: list[OtherHeadword] = []

@@ -34,6 +34,7 @@ from diglot_core.search.fetching.word import WordFetcher
 from diglot_core.search.filters import document_filter
 from diglot_core.search.patterns.phrase import phrase_pattern
 from diglot_core.search.patterns.tokens import token_pattern
+from diglot_core.search.pronunciations import reading_query
 from diglot_core.search.scope import SearchScope
 
 
@@ -42,6 +43,8 @@ class ParsedSearch(NamedTuple):
     query: ParsedQuery
     homophones: list[str]
     """The words that it can mean, if it was typed in pinyin or Wylie."""
+    typed: str = ""
+    """The query before it was turned into its script."""
 
 
 class Plan(NamedTuple):
@@ -49,6 +52,7 @@ class Plan(NamedTuple):
     fetcher: Fetcher
     is_plain: bool
     homophones: list[str]
+    typed: str = ""
 
     @property
     def counts_changes(self) -> bool:
@@ -124,7 +128,7 @@ def text_fetcher(scope: SearchScope, text: str) -> Fetcher:
 
 
 def _plan(corpus: Corpus, reading: ParsedSearch) -> Plan:
-    (search, query, homophones), languages = reading, corpus.languages()
+    (search, query, homophones, typed), languages = reading, corpus.languages()
     sides = possible_sides(query.head.words, search.side, languages)
     if len(sides) > 1:  # a Latin name is on the side of the words that it must be near
         near = " ".join(part.words for part in query.others if part.distance)
@@ -137,13 +141,14 @@ def _plan(corpus: Corpus, reading: ParsedSearch) -> Plan:
         document_filter(corpus, search),
         tuple(_extra_word(bare, part) for part in query.others),
         _link_test(query.linked, bare.target) if query.linked else None,
+        reading=reading_query(bare, search),
     )
     scope = replace(bare, search=search, conditions=conditions, is_plain=query.is_plain)
     if search.sense:
         whole = structs.replace(search, sense=0, translation="", limit=0, cursor="")
         senses = _head_fetcher(replace(scope, search=whole), query.head).fetch().senses
         scope = replace(scope, of_sense=frozenset(k for k in senses if senses[k] == search.sense))
-    return Plan(scope, _head_fetcher(scope, query.head), query.is_plain, homophones)
+    return Plan(scope, _head_fetcher(scope, query.head), query.is_plain, homophones, typed)
 
 
 def _head_fetcher(scope: SearchScope, head: QueryPart) -> Fetcher:
