@@ -14,7 +14,7 @@ from diglot_core.index.engines.base import EngineRequest, Facet
 from diglot_core.index.engines.query import Terms
 from diglot_core.search.scope import SearchScope
 
-_SMOOTHING = 3
+_SMOOTHING = 2
 """Pairs. A form that has fewer is judged mostly by the word's other inflected forms."""
 _TELLING = 3
 """How much likelier than the commonest sense another must be, for the order to change."""

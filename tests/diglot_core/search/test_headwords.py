@@ -136,7 +136,7 @@ def test_a_write_must_name_one_headword(embedded):
         ("может быть", "может быть"),
         ("высшего образования", "высшее образование"),
         ("Соединённых Штатов", "Соединённые Штаты"),
-        ("этой зимой", "эта зима"),
+        ("этой книгой", "эта книга"),
     ],
 )
 def test_a_phrase_is_headed_by_its_dictionary_form(phrase, cited):
