@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from diglot_core.dictionary.commonness import RARE, USUAL, commonness
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index.pair_view import Clue
 from diglot_core.languages import Language, Languages
+from diglot_core.languages.frequencies import RARE, USUAL
 
 Rows = NDArray[np.float64]
 
@@ -46,7 +46,7 @@ def evidence(
     linked, total = np.maximum(linked, count), count.sum()
     common = np.array([each.commonness for each in translations])
     headword = _headword_of(translations)
-    own = commonness(headword, languages[side]) if headword else USUAL
+    own = languages[side].commonness(headword) if headword else USUAL
     of_entry = (
         (own - USUAL) / 2,
         log(total) / 4,

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from diglot_core.dictionary.commonness import USUAL, commonness
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import VOUCHED, Clue
 from diglot_core.languages import Language
+from diglot_core.languages.frequencies import USUAL
 from diglot_core.model.pairs import Tier
 
 _VOUCHED = round(100 * VOUCHED)
@@ -79,7 +79,7 @@ def group_terms(
             translation.tier = Tier.SURE if term.is_strong else translation.tier
         translation.similarity = max(translation.similarity, similarity)
     for translation in listed.values():
-        translation.commonness = commonness(translation.text, target)
+        translation.commonness = target.commonness(translation.text)
     return listed
 
 

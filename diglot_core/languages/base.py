@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 
 from diglot_core.languages.folding import INVISIBLE, normalise
+from diglot_core.languages.frequencies import USUAL, zipf
 from diglot_core.languages.sentence_ends import split_generic
 from diglot_core.model.pairs import Side, Span, Token
 from diglot_core.system.memo import memoised
@@ -94,6 +95,7 @@ class Language:
     """The encoder's bias towards finding this language's words similar to unrelated ones."""
     guesses_parts_of_speech = False
     """Whether its tagger is wrong too often to be believed by itself."""
+    has_frequencies = False
 
     def __init__(self, tag: str) -> None:
         self.tag = tag
@@ -144,6 +146,10 @@ class Language:
         for headword in map(self.headword, (token.lemma, form)):
             weights.setdefault(headword, 0)
         return weights
+
+    def commonness(self, lemma: str) -> float:
+        """On the Zipf scale. A name, or a word of a language with no table, counts as usual."""
+        return zipf(self.fold(lemma)) if self.has_frequencies and not lemma[:1].isupper() else USUAL
 
     def inflections(self, form: str, lemma: str) -> list[tuple[str, ...]]:
         """What form of the lemma this can be, such as ("genitive", "singular")."""

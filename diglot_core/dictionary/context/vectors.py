@@ -34,8 +34,6 @@ class GeneralVectors:
     centre: Vectors
     axes: Vectors
     """The mean and the principal axes that project the encoder's vectors into this space."""
-    frequencies: list[float]
-    """By row, on the Zipf scale: 3 is once in a million words, and 6 once in a thousand."""
     fingerprint: str
     """Identifies the encoder that made the vectors."""
 
@@ -59,7 +57,6 @@ def general() -> GeneralVectors:
             file["vectors"],
             file["centre"].astype(np.float32),
             file["axes"].astype(np.float32),
-            file["frequencies"].tolist(),
             str(file["fingerprint"]),
         )
 

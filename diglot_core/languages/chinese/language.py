@@ -72,6 +72,7 @@ class Chinese(Unspaced):
     script = _HAN
     between_sentences = ""
     guesses_parts_of_speech = True
+    has_frequencies = True
 
     def split(self, paragraph: str) -> list[Span]:
         return split_chinese(paragraph)

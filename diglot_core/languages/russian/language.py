@@ -10,9 +10,10 @@ from rapidfuzz.distance import Prefix
 
 from diglot_core.languages.base import Analysis, Language, Partners, untranslated
 from diglot_core.languages.folding import normalise
+from diglot_core.languages.frequencies import zipf
 from diglot_core.languages.russian import stress
 from diglot_core.languages.russian.agreement import agrees, verb_fit
-from diglot_core.languages.russian.analyser import analyser
+from diglot_core.languages.russian.analyser import analyser, has_statistics
 from diglot_core.languages.russian.inflection import inflections
 from diglot_core.languages.russian.names import nominatives
 from diglot_core.languages.russian.phrases import dictionary_form
@@ -46,6 +47,7 @@ def is_known(word: str) -> bool:
 
 
 class Russian(Language):
+    has_frequencies = True
     script = _CYRILLIC
 
     def split(self, paragraph: str) -> list[Span]:
@@ -171,12 +173,24 @@ class Russian(Language):
             yield start, end
             number += 1
 
+    def _weighed(self, word: str) -> list[Analysis]:
+        """Where the analyser cannot tell, the commoner lemma is likelier: попасть, not попалить."""
+        parses = analyser().parse(word)
+        readings = [_reading(parse, word) for parse in parses]
+        if has_statistics(parses) or not parses[0].is_known:
+            return readings
+        odds = [10 ** zipf(self.fold(reading.lemma)) for reading in readings]
+        odds = [max(each, _UNLIKELY * max(odds)) for each in odds]
+        return [
+            reading._replace(weight=reading.weight * len(odds) * each / sum(odds))
+            for reading, each in zip(readings, odds, strict=True)
+        ]
+
     def _word_readings(self, word: str) -> tuple[Analysis, ...]:
         if not _CYRILLIC.search(word):
             return (Analysis(word, "X"),)
         readings: dict[tuple[str, str], Analysis] = {}
-        for parse in analyser().parse(word.lower()):
-            reading = _reading(parse, word.lower())
+        for reading in self._weighed(word.lower()):
             same = readings.setdefault((reading.lemma, reading.pos), reading._replace(weight=0))
             readings[reading.lemma, reading.pos] = same._replace(
                 weight=same.weight + reading.weight
