@@ -10,6 +10,7 @@ from typing import TypeVar
 import torch
 
 from diglot_core.model.errors import InputError
+from indexer.encoder.products import beat_floats
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -29,7 +30,7 @@ class Hardware:
             if wanted not in _PRECISIONS:
                 raise InputError(f"DIGLOT_PRECISION must be one of {', '.join(_PRECISIONS)}.")
             return cls(torch.device("cpu") if wanted == "int8" else device, _PRECISIONS[wanted])
-        if device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_vnni"):
+        if device.type == "cpu" and beat_floats():
             return cls(device, torch.int8)
         return cls(device, torch.bfloat16 if has_bfloat16(device) else torch.float32)
 

@@ -11,6 +11,7 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from indexer.encoder import kernels
 from indexer.encoder.kernels import Bytes, Floats, Sums
+from indexer.encoder.products import largest_weight, multiplier
 
 
 def suits(model: Any) -> bool:
@@ -25,13 +26,13 @@ class _Product:
         self.smoothing = _smoothing(after, weight.shape[1])
         # In place, since allocating costs more than the arithmetic.
         weight /= torch.from_numpy(self.smoothing)
-        scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-12) / 127
-        self.weight = weight.div_(scales[:, None]).round_().to(torch.int8).T
+        scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-12) / largest_weight()
+        self.multiply = multiplier(weight.div_(scales[:, None]).round_().to(torch.int8))
         self.scales = scales.numpy()
         self.bias = torch.cat([part.bias for part in parts]).numpy()
 
     def of_bytes(self, values: Bytes, steps: Floats) -> tuple[Sums, Floats, Floats, Floats]:
-        sums = torch._int_mm(torch.from_numpy(values), self.weight).numpy()
+        sums = self.multiply(torch.from_numpy(values)).numpy()
         return sums, steps, self.scales, self.bias
 
     def of(self, values: Floats) -> tuple[Sums, Floats, Floats, Floats]:

@@ -12,7 +12,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Sums = NDArray[np.int32]
+Sums = NDArray[np.int32] | Floats
 Bytes = NDArray[np.int8]
 
 _Function = TypeVar("_Function", bound=Callable[..., object])

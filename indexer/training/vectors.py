@@ -7,10 +7,12 @@ import regex
 
 from diglot_core.dictionary.context import vectors
 from diglot_core.languages import language
+from diglot_core.languages.frequencies import zipf
 from diglot_core.languages.russian.language import is_known
 from indexer.words.aligner import WordAligner
 
 _WIDTH = 128
+_LEAST_ZIPF, _OTHER_LANGUAGES, _OTHER_FORMS = 2.8, ("en", "de", "fr"), 5000
 _RUSSIAN = regex.compile("[а-яё]+")
 _CHINESE = regex.compile(r"\p{Han}+")
 
@@ -30,6 +32,19 @@ def common_lemmas() -> list[str]:
     readings = (reading for form in forms for reading in ru.readings(form))
     lemmas = {ru.fold(r.lemma) for r in readings if r.weight > 0.1 and r.pos != "PROPN"}
     return sorted(lemmas.union(map(zh.fold, common_forms("zh"))))
+
+
+def indexed_lemmas() -> list[str]:
+    """The lemmas whose embeddings the indexer ships, names among them, without ё."""
+    from wordfreq import top_n_list
+
+    lemmas = {r.lemma for form in common_forms("ru") for r in language("ru").readings(form)}
+    words = {lemma for lemma in lemmas if zipf(language("ru").fold(lemma)) >= _LEAST_ZIPF}
+    words.update(map(language("zh").fold, common_forms("zh")))
+    for tag in _OTHER_LANGUAGES:
+        forms = top_n_list(tag, _OTHER_FORMS)
+        words.update(reading.lemma for form in forms for reading in language(tag).readings(form))
+    return sorted({word.replace("ё", "е") for word in words})
 
 
 def write(words: list[str], aligner: WordAligner, path: Path) -> None:

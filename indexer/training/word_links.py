@@ -172,7 +172,7 @@ def _fit(
     state: dict[str, Any] = torch.load(saved, "cpu", weights_only=True) if saved.exists() else {}
     resumed = state.get("job") == job
     if resumed:
-        start = Weights(start.shape, state["classifier"], state["adapter"])
+        start = replace(start, classifier=state["classifier"], adapter=state["adapter"])
     first_stage, first_step = state["place"] if resumed else (0, 0)
     trainer, last_saved = Trainer(start, name), time.monotonic()
     for number, stage in list(enumerate(stages))[first_stage:]:

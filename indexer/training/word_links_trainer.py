@@ -15,12 +15,15 @@ from indexer.encoder.encoder import Encoder
 from indexer.encoder.encoding import Encoding
 from indexer.encoder.hardware import Hardware, has_bfloat16
 from indexer.encoder.pretrained import load_pretrained
+from indexer.encoder.pruning import prune
 from indexer.words.gold import TokenPair
 from indexer.words.grid import Grid
 from indexer.words.weights import Weights
 
 _BATCH = 8
 _RANK = 8
+
+Sides = tuple[list[Encoding], list[Encoding]]
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ class Trainer:
         self._hardware = Hardware(device, torch.bfloat16 if has_bfloat16(device) else torch.float32)
         self._shape = start.shape
         pretrained = load_pretrained(encoder_name, max(start.shape.layers))
+        self._pruning = start.pruning
+        prune(pretrained.model, start.pruning)
         self._encoder = Encoder(pretrained, start.shape.layers, self._hardware)
         model = pretrained.model
         self._adapter = attach(model, start.adapter or new_adapter(model, _RANK))
@@ -64,7 +69,9 @@ class Trainer:
         self._network = network.to(device).train()
 
     def weights(self) -> Weights:
-        return Weights(self._shape, dict(self._network.state_dict()), dict(self._adapter))
+        return Weights(
+            self._shape, dict(self._network.state_dict()), dict(self._adapter), self._pruning
+        )
 
     def fit(
         self, stage: Stage, start: int = 0, optimiser_state: dict[str, Any] | None = None
@@ -80,9 +87,9 @@ class Trainer:
             done = (step + 0.5) / stage.steps
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * min(done / 0.1, (1 - done) / 0.9)
-            grid = Grid.of(encode([p.left for p in batch]), encode([p.right for p in batch]))
+            sides = encode([p.left for p in batch]), encode([p.right for p in batch])
             optimiser.zero_grad()
-            torch.autograd.backward(self._loss(grid, batch, stage, flip=step % 2 == 1))
+            torch.autograd.backward(self._loss(sides, batch, stage, step % 2 == 1))
             torch.nn.utils.clip_grad_norm_([*parameters[0], *parameters[1]], 1.0)
             optimiser.step()
             yield optimiser
@@ -92,7 +99,13 @@ class Trainer:
         known = dict(zip(sentences, self._encoder.encode(sentences), strict=True))
         return lambda batch: [known[tuple(words)] for words in batch]
 
-    def _loss(self, grid: Grid, batch: Sequence[TokenPair], stage: Stage, *, flip: bool) -> Tensor:
+    def _logits(self, grid: Grid, flip: bool) -> Tensor:
+        with torch.autocast(self._hardware.device.type, torch.bfloat16, self._hardware.halves):
+            logits: Tensor = self._network(grid.transposed()).mT if flip else self._network(grid)
+        return logits
+
+    def _loss(self, sides: Sides, batch: Sequence[TokenPair], stage: Stage, flip: bool) -> Tensor:
+        grid = Grid.of(*sides)
         weight = grid.is_cell[:, 0].float().cpu()
         target = torch.zeros_like(weight)
         targets, weights = target.numpy(), weight.numpy()
@@ -102,9 +115,7 @@ class Trainer:
             for row, column in pair.links.possible:
                 targets[number, row, column], weights[number, row, column] = stage.possible
         device = self._hardware.device
-        with torch.autocast(device.type, torch.bfloat16, enabled=self._hardware.halves):
-            logits = self._network(grid.transposed()).mT if flip else self._network(grid)
         losses = binary_cross_entropy_with_logits(
-            logits, target.to(device), weight.to(device), reduction="sum"
+            self._logits(grid, flip), target.to(device), weight.to(device), reduction="sum"
         )
         return losses / (25 * _BATCH)  # about the mean loss of a word

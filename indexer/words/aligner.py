@@ -14,6 +14,7 @@ from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.encoding import Encoding
 from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.encoder.pretrained import Pretrained, load_pretrained
+from indexer.encoder.pruning import prune
 from indexer.words.embeddings import EmbeddingCache
 from indexer.words.grid import Grid
 from indexer.words.statistical import MODELS, StatisticalAligner
@@ -48,9 +49,10 @@ def find_model(model: str | None) -> tuple[Weights, Pretrained]:
 
 class WordAligner:
     def __init__(self, weights: Weights, pretrained: Pretrained, hardware: Hardware) -> None:
+        prune(pretrained.model, weights.pruning)
         merge(pretrained.model, weights.adapter)
         self.encoder = Encoder(pretrained, weights.shape.layers, hardware)
-        self.embeddings = EmbeddingCache(self.encoder)
+        self.embeddings = EmbeddingCache(self.encoder, with_shipped=bool(weights.pruning))
         self.tokens_at_once = 400_000 if hardware.is_gpu else 8000
         self.encoder_name, self.fingerprint = pretrained.name, weights.shape.fingerprint
         self.is_trained = bool(weights.classifier)
@@ -75,17 +77,18 @@ class WordAligner:
         batches = batch_by_shape(shapes, _GPU_CELLS if hardware.is_gpu else _CPU_CELLS)
         return hardware.map_batches(self._link_batch, pairs, batches)
 
-    def _link_batch(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[list[Candidate]]:
-        grid = Grid.of(*zip(*pairs, strict=True))
+    def probabilities(self, grid: Grid) -> torch.Tensor:
         if self._network is None:
             # Rescaled so that the threshold means the usual rule: both softmaxes above 0.1.
-            probabilities = grid.agreement ** math.log(_LEAST_PROBABILITY, 0.1)
-        else:
-            hardware = self.encoder.hardware
-            # On a processor this small a network is faster in float32.
-            in_halves = hardware.is_gpu and hardware.halves
-            with torch.autocast("cuda", torch.bfloat16, enabled=in_halves):
-                probabilities = self._network.both_ways(grid).sigmoid()
+            return grid.agreement ** math.log(_LEAST_PROBABILITY, 0.1)
+        hardware = self.encoder.hardware
+        # On a processor this small a network is faster in float32.
+        with torch.autocast("cuda", torch.bfloat16, enabled=hardware.is_gpu and hardware.halves):
+            return self._network.both_ways(grid).sigmoid()
+
+    def _link_batch(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[list[Candidate]]:
+        grid = Grid.of(*zip(*pairs, strict=True))
+        probabilities = self.probabilities(grid)
         is_link = (probabilities >= _LEAST_PROBABILITY) & grid.is_cell[:, 0]
         links: list[list[Candidate]] = [[] for _ in pairs]
         scores = torch.stack([probabilities[is_link], grid.likeness[is_link]], dim=1).tolist()

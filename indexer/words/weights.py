@@ -1,6 +1,6 @@
-"""The file of a trained link model: a classifier, and an adapter for its encoder."""
+"""The file of a trained link model: a classifier, and the changes to its encoder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from indexer.words.network import LinkNetwork
 
 SHIPPED = Path(__file__).with_name("labse-links.safetensors")
 _FORMAT = "diglot-links-1"
+_GROUPS = "classifier", "adapter", "pruning"
 
 
 class Shape(msgspec.Struct, frozen=True):
@@ -34,6 +35,8 @@ class Weights:
     shape: Shape
     classifier: dict[str, Tensor]
     adapter: dict[str, Tensor]
+    pruning: dict[str, Tensor] = field(default_factory=dict)
+    """Applies before the adapter. Without it, the encoder is whole."""
 
     @classmethod
     def read(cls, path: Path) -> "Weights":
@@ -43,7 +46,7 @@ class Weights:
                 tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         except (OSError, KeyError, SafetensorError, msgspec.DecodeError) as error:
             raise ModelError(f"{path} is not a model that `diglot train` wrote.") from error
-        return cls(shape, _under("classifier.", tensors), _under("adapter.", tensors))
+        return cls(shape, *(_under(f"{group}.", tensors) for group in _GROUPS))
 
     def write(self, path: Path) -> None:
         write_whole(path, self._packed())
@@ -59,11 +62,15 @@ class Weights:
 
     def _packed(self) -> bytes:
         tensors = {
-            f"{group}.{name}": tensor.detach().half().cpu().contiguous()
-            for group, named in (("classifier", self.classifier), ("adapter", self.adapter))
-            for name, tensor in named.items()
+            f"{group}.{name}": _stored(tensor)
+            for group in _GROUPS
+            for name, tensor in getattr(self, group).items()
         }
         return save(tensors, {_FORMAT: msgspec.json.encode(self.shape).decode()})
+
+
+def _stored(tensor: Tensor) -> Tensor:
+    return (tensor.half() if tensor.is_floating_point() else tensor).detach().cpu().contiguous()
 
 
 def _under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
