@@ -32,7 +32,12 @@ def write_tmx(langs: Langs, pairs: Iterable[tuple[Document, Pair]]) -> Iterator[
 
 
 def xml_text(text: str) -> str:
-    return escape(_FORBIDDEN.sub(" ", text))
+    return escape(without_controls(text))
+
+
+def without_controls(text: str) -> str:
+    """Puts spaces for the characters that XML forbids."""
+    return _FORBIDDEN.sub(" ", text)
 
 
 def _segment(text: str) -> str:

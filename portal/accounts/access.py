@@ -69,6 +69,12 @@ def needs(role: AccountRole | None) -> Callable[[View], View]:
     return mark
 
 
+def only_reads(view: View) -> View:
+    """Marks a POST that changes nothing, and so is open to whoever may read."""
+    vars(view)["only_reads"] = True
+    return view
+
+
 def api_post(
     blueprint: Blueprint, path: str, role: AccountRole = AccountRole.EDITOR
 ) -> Callable[[Callable[..., object]], Any]:
@@ -109,8 +115,8 @@ def _guard() -> ResponseReturnValue | None:
     if request.endpoint in (None, "static"):
         return None
     policy = g.get("policy") or read_policy(current_corpus().store.database)
-    is_write = request.method not in _READS
     view = current_app.view_functions[str(request.endpoint)]
+    is_write = request.method not in _READS and "only_reads" not in vars(view)
     role = role_for(view, AccountRole.ADMIN if is_write else None)
     if not policy.secret and (role or is_write):
         raise ForbiddenError("This corpus has no editors. `diglot user add` makes the first.")

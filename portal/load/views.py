@@ -6,7 +6,7 @@ from functools import wraps
 from ipaddress import IPv6Address, IPv6Network
 from typing import ParamSpec
 
-from flask import Flask, Response, request
+from flask import Flask, Response, current_app, request
 
 from diglot_core.system import pacing
 from diglot_core.system.circuit_breaker import waited
@@ -53,7 +53,9 @@ def visitor_at(address: str) -> str:
 
 
 def _identify_visitor() -> None:
-    if (job := current_job()) and request.method in ("GET", "HEAD"):
+    view = current_app.view_functions.get(request.endpoint or "")
+    is_read = request.method in ("GET", "HEAD") or hasattr(view, "only_reads")
+    if (job := current_job()) and is_read:
         job.visitor = visitor_at(request.remote_addr or "unknown")
 
 

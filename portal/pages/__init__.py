@@ -1,7 +1,9 @@
 """The readers' pages. A view fetches a reply and a template lays it out. Start at search.py."""
 
 from portal.pages import (
+    cards,
     concordance,
+    handout,
     home,
     links,
     pronunciation,
@@ -12,5 +14,17 @@ from portal.pages import (
     wordlist,
 )
 
-_MODULES = links, pronunciation, sides, home, search, sentence, reader, concordance, wordlist
+_MODULES = (
+    links,
+    pronunciation,
+    sides,
+    home,
+    search,
+    sentence,
+    reader,
+    concordance,
+    wordlist,
+    cards,
+    handout,
+)
 BLUEPRINTS = [module.blueprint for module in _MODULES]

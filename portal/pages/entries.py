@@ -31,6 +31,7 @@ class TranslationView(NamedTuple):
     is_chosen: bool
     is_checked: bool
     level: str
+    reading: str
 
 
 class SenseView(NamedTuple):
@@ -87,7 +88,15 @@ def lay_out_entry(
         is_chosen, is_checked = target.fold(text) == chosen, translation.checked
         renderings, level = translation.renderings[:_RENDERINGS_IN_VIEW], translation.level
         return TranslationView(
-            text, count, percent_of(count), pinyin, renderings, is_chosen, is_checked, level
+            text,
+            count,
+            percent_of(count),
+            pinyin,
+            renderings,
+            is_chosen,
+            is_checked,
+            level,
+            translation.reading,
         )
 
     def sense_view(words: list[Translation]) -> SenseView:

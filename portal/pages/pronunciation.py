@@ -1,6 +1,7 @@
 """How an entry shows pinyin and stress, and the order of its senses by reading."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from flask import Blueprint
 
@@ -18,6 +19,7 @@ Senses = Sequence[list[Translation]]
 
 
 @blueprint.app_template_filter()
+@lru_cache(1 << 15)
 def stressed(word: str, lang: str, translation: str = "") -> str:
     """Marks the stress of a dictionary form, in a language that needs it."""
     return language(lang).stressed(word, translation)

@@ -1,6 +1,7 @@
 // Scripts only add to pages that work without them.
 
 import { offerCopy } from "./copying.js";
+import { editHandout, offerTicks } from "./handout.js";
 import { lightPartners } from "./partners.js";
 import { listStarred, offerStar } from "./starred.js";
 import { offerSuggestions } from "./suggestions.js";
@@ -11,6 +12,8 @@ document.querySelectorAll(".pair").forEach(lightPartners);
 document.querySelectorAll(".copy").forEach(offerCopy);
 document.querySelectorAll(".star").forEach(offerStar);
 document.querySelectorAll("#starred").forEach(listStarred);
+document.querySelectorAll("#ticked").forEach(offerTicks);
+document.querySelectorAll("#handout").forEach(editHandout);
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.target.closest("input, textarea, [contenteditable]")) {

@@ -1,88 +1,63 @@
-// The starred words, kept in the browser's storage.
+// The starred words, kept in the browser's storage as the cards that entries' pages give.
 
-import { ankiFile } from "./anki.js";
-import { fill, plainText } from "./text.js";
+import { keepShowing, storedList } from "./storage.js";
+import { fill } from "./text.js";
 
-const KEY = "diglot.starred";
-
-function load() {
-  try {
-    return JSON.parse(localStorage.getItem(KEY)).filter((card) => card?.word);
-  } catch {
-    return []; // nothing saved, or storage is switched off
-  }
-}
-
-const save = (cards) => localStorage.setItem(KEY, JSON.stringify(cards));
-const isSame = (one, other) => one.word === other.word && one.lang === other.lang;
-const without = (card) => load().filter((other) => !isSame(card, other));
-
-/** Makes a card from the entry on the page, or from its chosen translation. */
-function cardOnPage() {
-  const text = (selector, within = document) => {
-    const element = within.querySelector(selector);
-    return element ? plainText(element) : "";
-  };
-  const senses = [".sense[aria-current]", ".sure .term:not(.possible) .sense", ".senses .sense"]
-    .map((selector) => [...document.querySelectorAll(selector)])
-    .find((found) => found.length) ?? [];
-  const gloss = (sense) => `${text("b", sense)} ${text(".pinyin", sense)}`.trim();
-  return {
-    word: text("#headword"),
-    lang: document.querySelector("#headword").lang,
-    target: document.querySelector(".translation")?.lang ?? "",
-    pinyin: text(".head .pinyin"),
-    gloss: senses.slice(0, 5).map(gloss).join("; "),
-    example: text(".pair .match"),
-    rendered: text(".pair .translation"),
-  };
-}
+const stars = storedList("diglot.starred");
+const load = () => stars.load().filter((card) => card?.word);
+const identity = ({ word, lang, sense = "" }) => JSON.stringify([word, lang, sense]);
+const without = (card) => load().filter((other) => identity(other) !== identity(card));
 
 export function offerStar(button) {
-  const card = cardOnPage();
-  const isStarred = () => load().some((other) => isSame(card, other));
+  const card = JSON.parse(button.dataset.card);
+  const isStarred = () => without(card).length < load().length;
   const show = () => button.setAttribute("aria-pressed", isStarred());
   button.addEventListener("click", () => {
-    save(isStarred() ? without(card) : [card, ...load()]);
+    stars.save(isStarred() ? without(card) : [card, ...load()]);
     show();
   });
-  window.addEventListener("pageshow", show); // Back may restore a cached page
-  show();
+  keepShowing(show);
   button.hidden = false;
 }
 
-export function listStarred(page) {
-  const list = page.querySelector(".cards");
+/** Takes a text, or its pieces, of which every second is marked. */
+function fillMarked(element, text = "", lang = "") {
+  const marked = (piece, number) => (number % 2 ? fill(document.createElement("b"), piece) : piece);
+  fill(element, "", lang).append(...[text].flat().map(marked));
+}
 
-  function row(card) {
-    const item = page.querySelector("template").content.cloneNode(true);
-    const put = (name, lang) => fill(item.querySelector(`.${name}`), card[name], lang);
-    const query = new URLSearchParams({ q: card.word, side: card.lang });
-    put("word", card.lang).href = `${page.dataset.search}?${query}`;
-    put("pinyin");
-    put("gloss");
-    put("example", card.lang);
-    put("rendered", card.target);
-    item.querySelector("button").addEventListener("click", () => {
-      save(without(card));
-      show();
-      list.querySelector("button")?.focus();
-    });
+export function listStarred(page) {
+  const form = page.querySelector(".export");
+
+  function row(card, place) {
+    const item = page.querySelector("template").content.firstElementChild.cloneNode(true);
+    const part = (name) => item.querySelector(`.${name}`);
+    const query = card.url ?? new URLSearchParams({ q: card.word, side: card.lang });
+    fill(part("word"), card.stressed ?? card.word, card.lang).href = `${page.dataset.search}?${query}`;
+    fill(part("pinyin"), card.pinyin ?? "");
+    fill(part("gloss"), card.gloss ?? "", card.target);
+    fillMarked(part("example"), card.example, card.lang);
+    fillMarked(part("rendered"), card.rendered, card.target);
+    // A removed row keeps its place, so that a second tap cannot land on the next one's button.
+    const change = (cards, next) => {
+      stars.save(cards);
+      item.classList.toggle("removed", next === "undo");
+      part(next).focus();
+      showCount();
+    };
+    part("remove").addEventListener("click", () => change(without(card), "undo"));
+    part("undo").addEventListener("click", () => change(without(card).toSpliced(place, 0, card), "remove"));
     return item;
   }
 
-  function show() {
-    const cards = load();
-    list.replaceChildren(...cards.map(row));
-    page.querySelector(".none").hidden = cards.length > 0;
-    page.querySelector(".export").hidden = cards.length === 0;
+  function showCount() {
+    form.hidden = load().length === 0;
+    page.querySelector(".none").hidden = !form.hidden;
   }
 
-  page.querySelector(".export button").addEventListener("click", () => {
-    const href = URL.createObjectURL(ankiFile(load()));
-    Object.assign(document.createElement("a"), { href, download: "diglot-anki.txt" }).click();
+  form.addEventListener("submit", () => (form.elements.cards.value = JSON.stringify(load())));
+  keepShowing(() => {
+    page.querySelector(".cards").replaceChildren(...load().map(row));
+    showCount();
   });
-  window.addEventListener("storage", show);
-  window.addEventListener("pageshow", show);
-  show();
 }

@@ -25,6 +25,7 @@ def routes(client, *, writes):
         re.sub("<.+?>", "x", rule.rule)
         for rule in client.application.url_map.iter_rules()
         if bool(rule.methods - {"GET", "HEAD", "OPTIONS"}) == writes
+        and rule.rule != "/starred/anki"  # a POST that only reads
     }
 
 
@@ -69,6 +70,7 @@ def test_a_private_corpus_closes_pages_the_api_and_exports(client_of, staffed):
     statuses = {path: client.get(path).status_code for path in routes(client, writes=False)}
     answered = {path for path, status in statuses.items() if status not in (302, 401)}
     assert answered == {"/healthz", "/sign-in", "/static/x"}
+    assert client.post("/starred/anki").status_code == 302
     assert with_token(client).post("/api/v1/pairs/x/reports", json={}).status_code == 401
     sign_in(client, FIRST.name)
     assert client.get("/api/v1/search?q=дом").json["total"] == 5

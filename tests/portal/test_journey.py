@@ -1,14 +1,15 @@
 """A student, in Chromium, against a real server."""
 
-import csv
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.portal.accessibility import assert_accessible
+from tests.portal.anki_import import imported
 
 
-def test_from_typing_to_anki(open_page):
+def test_from_typing_to_anki(open_page, tmp_path):
     page = open_page()
     page.goto("/")
     box = page.get_by_role("combobox")
@@ -34,10 +35,9 @@ def test_from_typing_to_anki(open_page):
     page.wait_for_selector(".cards li")
     with page.expect_download() as download:
         page.get_by_role("button", name="Export to Anki").click()
-    lines = download.value.path().read_text("utf-8").splitlines(keepends=True)
-    assert "#html:false\n" in lines
-    ((front, back),) = csv.reader(lines[3:], delimiter="\t")
-    assert (front, back.split("\n")[0]) == ("ключ", "扳手 bān shǒu")
+    with imported(download.value.path(), tmp_path) as collection:
+        (note,) = map(collection.get_note, collection.find_notes(""))
+        assert re.sub("<.*?>", "", note["Translation"]) == "扳手 bānshǒu"
 
 
 def test_a_pasted_sentence_needs_no_script(open_page):

@@ -66,18 +66,17 @@ def test_a_syntax_error_is_pointed_at(client):
     assert client.get("/pair/gone").status_code == 404
 
 
-def test_stress_is_offered_only_where_it_is_known(client_of, tmp_path):
-    corpus, pair = Corpus(Settings(tmp_path)), pair_of("Большая рука.", "大手。")
+def test_stress_is_shown_on_request_whatever_an_older_release_stored(client_of, tmp_path):
+    corpus, pair = Corpus(Settings(tmp_path)), pair_of("Старая рука.", "老手。")
     russian = pair.sides[0]
-    tokens = (replace(t, stress=at) for t, at in zip(russian.tokens, (6, 4, 0), strict=True))
+    tokens = (replace(t, stress=at) for t, at in zip(russian.tokens, (5, 2, 0), strict=True))
     stressed = replace(pair, sides=(replace(russian, tokens=tuple(tokens)), pair.sides[1]))
-    publish(corpus, [stressed, pair_of("Дом.", "家。")])
+    publish(corpus, [stressed])
     corpus.index.catch_up()
     client = client_of(corpus)
-    assert "stress" not in client.get("/search?q=дом").text
     assert "Show stress" in client.get("/search?q=рука").text
     assert html.fromstring(client.get("/search?q=рука&stress=1").text).xpath("//mark/text()") == [
         "рука\u0301"
     ]
     match = client.get("/api/v1/search?q=рука&stress=true").json["hits"][0]["match"]
-    assert (match["text"], match["spans"], match["stress"]) == ("Большая рука.", [[8, 12]], [6, 12])
+    assert (match["text"], match["spans"], match["stress"]) == ("Старая рука.", [[7, 11]], [3, 11])

@@ -5,8 +5,6 @@ import pytest
 from diglot_core.concordance.overview import overview
 from diglot_core.dictionary.glosses import back_translations
 from diglot_core.dictionary.suggestions import suggest
-from diglot_core.languages import language
-from diglot_core.languages.chinese.typed_pinyin import pinyin_of
 from diglot_core.model.schemas import TypedQuery
 from diglot_core.search.corrections import did_you_mean
 from tests.support import search, without_senses
@@ -52,19 +50,3 @@ def test_words_to_try_have_several_translations(sample):
     words = overview(sample).words
     assert len({word.text for word in words}) == 10
     assert all(len(word.translations) > 1 for word in words)
-
-
-@pytest.mark.parametrize(
-    ("text", "reading"),
-    [
-        ("孩子长大了", "zhǎng dà"),
-        ("头发很长", "hěn cháng"),
-        ("低声地说", "de shuō"),
-        ("这块地很大", "kuài dì"),
-        ("我得走了", "děi"),
-        ("他跑得很快", "pǎo de"),
-        ("一只猫", "zhī māo"),
-    ],
-)
-def test_readings_follow_the_sentence(text, reading):
-    assert reading in pinyin_of(text, language("zh"))

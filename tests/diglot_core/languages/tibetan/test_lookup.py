@@ -6,6 +6,7 @@ from diglot_core.languages import language
 from diglot_core.languages.generic import Generic
 from diglot_core.model.schemas import TypedQuery
 from diglot_core.search.corrections import did_you_mean
+from diglot_core.search.sentences import PastedText, split_pasted
 from indexer.readers.tags import language_named
 from portal import create_app
 from portal.pages.trimming import trimmed_parts
@@ -130,3 +131,24 @@ def test_a_particle_is_found_whatever_the_segmenter_made_of_it(corpus_of):
 def test_stars_and_exact_forms(tibetan):
     assert found(tibetan, "=ཨ་རིར་") == ["ཨ་རིར"]
     assert found(tibetan, "*འཛིན") == ["སྲིད་འཛིན"]
+
+
+@pytest.mark.parametrize(
+    ("wylie", "script"),
+    [
+        ("=srid =gzhung", "=སྲིད་གཞུང"),
+        ("srid*", "སྲིད*"),
+        ('[lemma="slob grwa"]', '[lemma="སློབ་གྲྭ"]'),
+        ('"srid.*|slob.*"  []{0,1}', '"སྲིད.*|སློབ.*" []{0,1}'),
+    ],
+)
+def test_wylie_works_in_the_forms_syntax_and_in_cql(tibetan, wylie, script):
+    assert search(tibetan, wylie).hits == search(tibetan, script).hits != []
+
+
+def test_wylie_works_as_a_translation_and_as_a_sentence(tibetan):
+    assert search(tibetan, "政府", translation="srid gzhung").total == 3
+    (sentence,) = split_pasted(tibetan, PastedText("Srid gzhung gis slob grwa btsugs/")).sentences
+    assert [sentence.text[slice(*word)] for word in sentence.words][:2] == ["སྲིད་གཞུང", "གིས"]
+    english = split_pasted(tibetan, PastedText("The cat sat")).sentences
+    assert english[0].text == "The cat sat"
