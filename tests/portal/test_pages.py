@@ -24,7 +24,7 @@ def test_the_counts_of_compounds_open_their_pairs(client_of, corpus_of):
     client = client_of(corpus_of(("Не бей его!", "别打他！"), ("Открой окно.", "打开窗户。")))
     page = get(client, q="打", context="请打开门。")
     assert texts(page, "//*[@class='context-phrase']/*")[1:] == ["打开", "открыть"]
-    assert texts(page, "//*[@class='phrases']//li/*") == ["打开", "открыть", "1"]
+    assert texts(page, "//*[@class='phrases']//li/*") == ["打开", "откры\u0301ть", "1"]
     opened = {
         link.text: texts(
             html.fromstring(client.get("/search" + href).text), "//*[@class='pair']/p[1]"

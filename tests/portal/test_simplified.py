@@ -46,7 +46,7 @@ def test_the_chosen_side_stays_chosen(open_page):
     box.fill("глядели")
     box.press("Enter")
     expect(page.locator(".changes .count")).to_have_text(["1", "2", "1"])
-    expect(page.locator(".sense")).to_have_text(["смотреть"])
+    expect(page.locator(".sense")).to_have_text(["смотре\u0301ть"])
     page.get_by_role("link", name="Dropped").click()
     expect(page.locator(".match")).to_have_text(["Старик молчал и глядел."])
 
