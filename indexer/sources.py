@@ -1,9 +1,10 @@
 """What the readers hand to the pipeline: one source for each document."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 from diglot_core.model.pairs import Langs, Metadata
+from indexer.structure import Structure
 
 _NO_DETAILS = Metadata("")
 
@@ -66,6 +67,9 @@ class TextSource(_Described):
 
     texts: tuple[str, str]
     """Plain text with \\n for line ends. It may be hard-wrapped."""
+    structures: tuple[Structure | None, Structure | None] = field(
+        default=(None, None), kw_only=True
+    )
 
 
 Entries = Sequence[tuple[str, str]]

@@ -4,12 +4,17 @@ from typing import NamedTuple
 
 from flask import Flask, Response, g, request
 
+from diglot_core.languages.chinese.scripts import SCRIPTS, in_script
+from diglot_core.model.pairs import primary
+
 INTERFACES = {"en": "English", "ru": "Русский", "zh": "中文"}
 _SWITCHES = "pinyin", "stress", "easy", "swap"
 _CHOICES: dict[str, tuple[str, ...]] = {
     "lang": tuple(INTERFACES),
     **dict.fromkeys(_SWITCHES, ("0", "1")),
     "theme": ("auto", "light", "dark"),
+    "script": ("written", *SCRIPTS),
+    "hide": ("none", "first", "second"),
 }
 NAMES = frozenset(_CHOICES)
 _YEAR = 365 * 24 * 3600
@@ -24,20 +29,38 @@ class Preferences(NamedTuple):
     swap: bool
     """Whether the translation stands in the first column."""
     theme: str
+    script: str
+    """The characters in which Chinese is shown: as written, simplified or traditional."""
+    hide: str
+    """The side of the corpus that the reader covers, if any."""
 
 
 def install(app: Flask) -> None:
     app.context_processor(lambda: {"preferences": current_preferences(), "interfaces": INTERFACES})
+    app.jinja_env.globals["remembered_preferences"] = _as_cookies
+    app.add_template_filter(scripted)
     app.after_request(_remember)
 
 
 def current_preferences() -> Preferences:
     if "preferences" not in g:
-        lang, theme = _chosen("lang") or _browser_language(), _chosen("theme") or "auto"
+        lang = _chosen("lang") or _browser_language()
+        theme, script, hide = (_chosen(n) or _CHOICES[n][0] for n in ("theme", "script", "hide"))
         switches = {name: _chosen(name) == "1" for name in _SWITCHES}
-        g.preferences = Preferences(lang=lang, theme=theme, **switches)
+        g.preferences = Preferences(lang=lang, theme=theme, script=script, hide=hide, **switches)
     preferences: Preferences = g.preferences
     return preferences
+
+
+def scripted(text: str, lang: str) -> str:
+    """Puts a Chinese text into the script that the reader chose. Its length stays the same."""
+    script = current_preferences().script
+    return in_script(text, script) if script in SCRIPTS and primary(lang) == "zh" else text
+
+
+def _as_cookies() -> dict[str, str | None]:
+    """What each cookie holds once this reply has arrived. preferences.js compares them later."""
+    return {name: _chosen(name) for name in _CHOICES}
 
 
 def _chosen(name: str) -> str | None:
@@ -55,5 +78,5 @@ def _remember(response: Response) -> Response:
         response.headers["Vary"] = "Accept-Language, Cookie"
         for name, choices in _CHOICES.items():
             if (value := request.args.get(name, "")) in choices:
-                response.set_cookie(name, value, _YEAR, httponly=True, samesite="Lax")
+                response.set_cookie(name, value, _YEAR, samesite="Lax")
     return response

@@ -70,7 +70,7 @@ def _summarise(report: "Report | Skipped") -> None:
     )
     if document.unpaired:
         click.echo(
-            f"  {counted(document.unpaired, 'sentence')} with no partner: kept, but not searched."
+            f"  {counted(document.unpaired, 'sentence')} with no partner: kept for the reader."
         )
     places = defaultdict(list)
     for skipped in report.skipped:

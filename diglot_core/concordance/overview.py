@@ -30,6 +30,7 @@ _SAMPLE = 3000
 _COMMON_WORDS = 100
 _SENSES = 4
 _CONTENT_WORDS = "NOUN", "VERB", "ADJ", "X"
+_FUNCTION_SHARE, _LEAST_FUNCTION_USES = 0.65, 3
 _WORDS_A_SIDE = 5
 _EXAMPLE_TRANSLATIONS = 3
 
@@ -65,7 +66,14 @@ def _words_and_examples(
     else:
         words = [w for side in (original, 1 - original) for w in _replaced(corpus, likeliest, side)]
     searches = [
-        Search(word.text, side=word.lang, translation=translation.text, limit=1, pinyin=True)
+        Search(
+            word.text,
+            side=word.lang,
+            translation=translation.text,
+            limit=1,
+            pinyin=True,
+            stress=True,
+        )
         for word in words[:1]
         for translation in word.translations[:_EXAMPLE_TRANSLATIONS]
     ]
@@ -92,25 +100,42 @@ def _words_to_try(corpus: Corpus, _version: str, side: int) -> list[str]:
     languages = corpus.languages()
     target, best = languages[1 - side], EngineRequest(fields.ORIGINALS, limit=_SAMPLE)
     terms: Counter[TranslationTerm] = Counter()
+    untagged: list[Counter[str]] = [Counter(), Counter()]
     for packed_pair in corpus.store.packed_pairs(
         [pair_id for _, pair_id in corpus.engine.search(best).hits]
     ):
         view = PairView(packed_pair.opened().pair, side, languages)
+        for counts, sentence in zip(untagged, (view.here, view.there), strict=True):
+            counts.update(token.lemma.lower() for token in sentence.tokens if token.pos == "X")
         tokens = ((view.here.tokens[number], found) for number, found in view.translations())
         content = [(token.lemma, found) for token, found in tokens if token.pos in _CONTENT_WORDS]
         terms.update(translation_terms(content, target))
     by_lemma: dict[str, Counter[TranslationTerm]] = defaultdict(Counter)
+    here, there = map(_function_words, untagged)
     for term, pairs in terms.items():
-        by_lemma[term.headword][term] = pairs
+        if term.headword.lower() not in here:
+            by_lemma[term.headword][term] = pairs
     variety, judge = {}, Judge.of(corpus, side)
     for lemma in sorted(by_lemma, key=lambda lemma: -by_lemma[lemma].total())[:_COMMON_WORDS]:
         listed = in_order(judge.list_translations(by_lemma[lemma]))
         senses = [each for each in listed[:_SENSES] if each.tier == Tier.SURE] or listed[:1]
         # The tagger calls 到 a verb and 阿 a noun. Their translations show a preposition and names.
         is_name = target.script and any(each.text.istitle() for each in listed[:_SENSES])
-        if not is_name and target.readings(senses[0].text)[0].pos in _CONTENT_WORDS:
+        is_content = target.readings(senses[0].text)[0].pos in _CONTENT_WORDS
+        if is_content and not is_name and there.isdisjoint(each.text.lower() for each in senses):
             variety[lemma] = _variety(senses, 3 if target.spaced else 1)
     return sorted(variety, key=lambda lemma: -variety[lemma])[:_WORDS_A_SIDE]
+
+
+def _function_words(counts: Counter[str]) -> set[str]:
+    """With no tagger, they are taken to be the commonest words, which make up most of any text."""
+    words, left = set(), _FUNCTION_SHARE * counts.total()
+    for word, count in counts.most_common():
+        if left <= 0 or count < _LEAST_FUNCTION_USES:
+            break
+        words.add(word)
+        left -= count
+    return words
 
 
 def _variety(senses: Sequence[TranslationStats], piece: int) -> float:

@@ -1,5 +1,6 @@
 """A stretch of a document, for reading side by side."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -38,18 +39,11 @@ class Reading(Struct, frozen=True):
 
 def read(corpus: Corpus, request: ReadingRequest, marking: Search | None = None) -> Reading:
     """Gives a page of a document, without hidden pairs. `marking` highlights the opened pair."""
-    document, start = _place(corpus, request)
+    document, position = place_of(corpus, request)
+    start = max(0, position - _LEAD_IN) if request.pair else position
     stretch = list(corpus.store.pairs_of(document, start, start + PAGE + 1))
     visible = [stored for stored in stretch[:PAGE] if not stored.pair.is_hidden]
-    plan = plan_search(corpus, marking) if marking else None
-    aids = Search("", pinyin=request.pinyin, stress=request.stress)
-    scope = SearchScope(corpus, corpus.languages(), plan.scope.side if plan else 0, aids)
-
-    def shown(stored: StoredPair) -> Hit:
-        view = scope.view(stored.pair)
-        matches = [*plan.fetcher.pattern().find(view)] if plan and stored.id == request.pair else []
-        return make_hit(scope, MatchedPair(stored, view, matches, Tier.UNLINKED))
-
+    shown = hit_maker(corpus, request, marking)
     return Reading(
         document,
         max(0, start - PAGE) if start else None,
@@ -59,10 +53,26 @@ def read(corpus: Corpus, request: ReadingRequest, marking: Search | None = None)
     )
 
 
-def _place(corpus: Corpus, request: ReadingRequest) -> tuple[Document, int]:
+def hit_maker(
+    corpus: Corpus, request: ReadingRequest, marking: Search | None
+) -> Callable[[StoredPair], Hit]:
+    """Makes hits with the aids that were asked for, and marks the search in the opened pair."""
+    plan = plan_search(corpus, marking) if marking else None
+    aids = Search("", pinyin=request.pinyin, stress=request.stress)
+    scope = SearchScope(corpus, corpus.languages(), plan.scope.side if plan else 0, aids)
+
+    def shown(stored: StoredPair) -> Hit:
+        view = scope.view(stored.pair)
+        matches = [*plan.fetcher.pattern().find(view)] if plan and stored.id == request.pair else []
+        return make_hit(scope, MatchedPair(stored, view, matches, Tier.UNLINKED))
+
+    return shown
+
+
+def place_of(corpus: Corpus, request: ReadingRequest) -> tuple[Document, int]:
     if request.pair:
         if stored := pair_or_successor(corpus.store, request.pair):
-            return stored.document, max(0, stored.position - _LEAD_IN)
+            return stored.document, stored.position
         raise NotFoundError("The corpus holds no such pair. Its document may have been removed.")
     if not request.document:
         raise QueryError("Name a pair or a document to read.")

@@ -1,18 +1,45 @@
 """Example queries made from the corpus's own words, so that each of them finds something."""
 
+from functools import lru_cache
+from itertools import compress
+
 from diglot_core.concordance.overview import overview
 from diglot_core.corpus import Corpus
+from diglot_core.index import fields
+from diglot_core.index.attributes import term
+from diglot_core.index.engines.base import EngineRequest
+from diglot_core.index.engines.query import Terms
 from diglot_core.languages.sides import possible_sides
-from diglot_core.model.pairs import Side, Token
+from diglot_core.model.pairs import Side, Token, primary
+from diglot_core.query.cql import PARTS_OF_SPEECH
 from diglot_core.search import Search, look_up
+
+_UNTAGGED = frozenset(("X", "NUM", "PUNCT", "PROPN"))
+"""What any language gets, from a token's characters or its translation."""
 
 
 def samples(corpus: Corpus) -> dict[str, str]:
-    """Example queries by kind. Empty if the corpus has no linked word."""
+    """Example queries by kind, and the `side` that they search. Empty if no word is linked."""
     for gloss in overview(corpus).words:
         if found := _samples(corpus, gloss.text, gloss.lang, gloss.translations[0].text):
             return found
     return {}
+
+
+def parts_of_speech(corpus: Corpus) -> dict[str, list[str]]:
+    """By language tag, those that the corpus has. A language with no tagger is left out."""
+    return _parts_of_speech(corpus, corpus.engine.checkpoint())
+
+
+@lru_cache(4)
+def _parts_of_speech(corpus: Corpus, _version: str | None) -> dict[str, list[str]]:
+    found = {}
+    for field, language in zip(fields.TOKENS, corpus.languages(), strict=True):
+        queries = [Terms(field, (term("pos", pos.lower()),)) for pos in PARTS_OF_SPEECH]
+        counts = corpus.engine.search(EngineRequest(Terms(field, ()), counts=queries)).counts
+        if not _UNTAGGED.issuperset(tags := list(compress(PARTS_OF_SPEECH, counts))):
+            found[language.tag] = tags
+    return found
 
 
 def _samples(corpus: Corpus, word: str, tag: str, translation: str) -> dict[str, str]:
@@ -31,6 +58,7 @@ def _samples(corpus: Corpus, word: str, tag: str, translation: str) -> dict[str,
             continue
         neighbour, opposite = _longest(here, neighbours), _longest(there, list(there.tokens))
         queries = {
+            "side": tag,
             "word": word,
             "exact": f"={form}",
             "lemma": f"lemma:{word}",
@@ -40,11 +68,14 @@ def _samples(corpus: Corpus, word: str, tag: str, translation: str) -> dict[str,
             "as": f"{word} -> {translation}",
             "not_as": f"{word} !-> {translation}",
             "unlinked": f"{word} -> ?",
-            "cql": f'[lemma="{word}"] []{{0,2}} [pos="{neighbour.pos}"]',
             "within": f'[word="{form[:4]}.*"] within [lemma="{opposite.lemma}"]',
             "cql_link": f'[lemma="{word}"] -> "{translation}"',
         }
-        if "ru" in corpus.langs():
+        if neighbour.pos in parts_of_speech(corpus).get(tag, ()):
+            queries["cql"] = f'[lemma="{word}"] []{{0,2}} [pos="{neighbour.pos}"]'
+        else:
+            queries["gap"] = f'[lemma="{word}"] []{{0,2}} [lemma="{neighbour.lemma}"]'
+        if primary(tag) == "ru":
             queries["tag"] = '[pos="ADJ" & tag="gent"] [pos="NOUN" & tag="gent"]'
         return queries
     return {}

@@ -4,8 +4,8 @@ import math
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.judge import OWN, stored_judges
+from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest
-from diglot_core.index.engines.query import AllOf
 
 _LARGE = 10_000
 
@@ -18,7 +18,7 @@ def version_of_entries(corpus: Corpus) -> str:
 
 def coarse_version_of(corpus: Corpus) -> str:
     """For caches that are costly to fill. A large corpus must grow by a fifth to change it."""
-    pairs = corpus.engine.search(EngineRequest(AllOf())).total
+    pairs = corpus.engine.search(EngineRequest(fields.PAIRS)).total
     return (
         f"{corpus.langs()} {round(4 * math.log2(pairs))}"
         if pairs >= _LARGE

@@ -3,10 +3,12 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import accumulate
 
 from msgspec.structs import replace
 
+from diglot_core.editing.layouts import with_layout
 from diglot_core.editing.links import one_for_each_cell, place
 from diglot_core.editing.merging import differences, split_words
 from diglot_core.languages import Language, Languages
@@ -36,16 +38,20 @@ def reword(
         pair = Pair(
             both,
             links,
-            starts_paragraph=target < len(old) and old[target].pair.starts_paragraph,
             links_edit=max((source.pair.links_edit for source in sources), default=0),
             is_hidden=_is_hidden(target, texts, old),
         )
+        pair = with_layout(pair, [piece.pair for piece in old], partial(_locate, moves, target))
         if is_correction:
             settled = [moves[s].kept_words(old[0].pair.new_words[s], languages[s]) for s in SIDES]
         else:
             settled = [{link.end(s) for link in links if not _is_weak(link)} for s in SIDES]
         new.append(NamedPair(ids[target], replace(pair, new_words=_other_words(pair, settled))))
     return new
+
+
+def _locate(moves: Sequence["_Move"], target: int, side: int, source: int, span: Span) -> Span:
+    return moves[side].span(source, span, target)
 
 
 def _other_words(pair: Pair, settled: Sequence[set[int]]) -> tuple[tuple[int, ...], ...]:

@@ -60,12 +60,21 @@ class IndexDocumentBuilder:
         self._sound = memoised(_sound, cache_size)
 
     def build(self, batch: Iterable[PackedRow]) -> list[IndexDocument]:
-        """Skips hidden pairs, and sentences with no partner."""
+        """Skips hidden pairs."""
         return [
-            self._document(packed, pair)
+            self._document(packed, pair) if pair.is_paired else self._unpaired(packed, pair)
             for packed in batch
-            if (pair := unpack(packed.pair)).is_paired and not pair.is_hidden
+            if not (pair := unpack(packed.pair)).is_hidden
         ]
+
+    def _unpaired(self, packed: PackedRow, pair: Pair) -> IndexDocument:
+        terms: Terms = {fields.DOCUMENT: (packed.document_id,), fields.MARKS: (fields.UNPAIRED,)}
+        for name, side, language in zip(
+            fields.UNPAIRED_TEXT, pair.sides, self._languages, strict=True
+        ):
+            terms[name] = fields.units_text([*chain.from_iterable(language.keys(side))])
+        grades = dict.fromkeys(fields.SCHEMA.ranks, 0)
+        return IndexDocument.of(packed.id, crc32(packed.pair), grades, terms)
 
     def _document(self, packed: PackedRow, pair: Pair) -> IndexDocument:
         pair_id, document_id, content, is_repeat = packed

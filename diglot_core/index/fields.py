@@ -28,6 +28,8 @@ TEXT = "text0", "text1"
 """Lemmas, Chinese characters or Tibetan syllables in order, for phrase queries."""
 LINKED_TEXT = "linked_text0", "linked_text1"
 """TEXT with a GAP for each unlinked unit. Only for scripts without spaces."""
+UNPAIRED_TEXT = "unpaired_text0", "unpaired_text1"
+"""TEXT of a sentence with no partner. It has no other terms, so the dictionary never finds it."""
 TOKENS = "tokens0", "tokens1"
 """attribute→value, for every token's form, lemma, part of speech and grammar tags."""
 SIZES = "sizes0", "sizes1"
@@ -44,12 +46,13 @@ SCHEMA = IndexSchema(
         *(DOCUMENT, MARKS),
     ),
     unordered=TOKENS,
-    ordered=(*TEXT, *LINKED_TEXT),
+    ordered=(*TEXT, *LINKED_TEXT, *UNPAIRED_TEXT),
     ranks=(RANK, *EASE),
 )
 
-REPEAT = "repeat"
-ORIGINALS = AllOf(exceptions=(Terms(MARKS, (REPEAT,)),))
+REPEAT, UNPAIRED = "repeat", "unpaired"
+PAIRS = AllOf(exceptions=(Terms(MARKS, (UNPAIRED,)),))
+ORIGINALS = AllOf(exceptions=(Terms(MARKS, (REPEAT, UNPAIRED)),))
 GAP = "_"
 TRANSLATED = ">"
 ARROW = "→"

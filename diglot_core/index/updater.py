@@ -12,7 +12,7 @@ from itertools import chain
 
 from diglot_core.index import fields
 from diglot_core.index.backoff import Backoff
-from diglot_core.index.engines.base import Engine, IndexDocument
+from diglot_core.index.engines.base import Engine, EngineRequest, IndexDocument
 from diglot_core.index.parallel import PARALLEL_FROM, Build, builder
 from diglot_core.levels import Levels, levels_of
 from diglot_core.model.errors import UnavailableError
@@ -96,10 +96,11 @@ class IndexUpdater:
             self.backoff.reset()
 
     def rebuild(self, progress: Progress = silent) -> int:
+        """Returns the number of pairs indexed, apart from sentences with no partner."""
         with self._lock("index", wait=True):
-            written = self._rebuild(progress, wait=True)
+            self._rebuild(progress, wait=True)
         self.catch_up(progress)
-        return written
+        return self._engine.search(EngineRequest(fields.PAIRS)).total
 
     @contextmanager
     def _lock(self, name: str, *, wait: bool) -> Iterator[None]:
@@ -159,7 +160,7 @@ class IndexUpdater:
         levels = levels_of(self._database)
         checkpoint = _checkpoint(self._store.last_change(), levels)
         documents = self._store.documents()
-        total = sum(document.pairs for document in documents)
+        total = sum(document.pairs + document.unpaired for document in documents)
         by_document = (packed_document(self._database, each.id, _READ_SIZE) for each in documents)
         with (
             self._builder(total, levels, wait=wait) as build,

@@ -8,6 +8,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from diglot_core.model.layout import Layout
+
 Span: TypeAlias = tuple[int, int]
 """Start and end, in code points of the text as it was given."""
 
@@ -122,6 +124,7 @@ class Pair(Struct, array_like=True, frozen=True, gc=False):
     """Whether an editor has hidden it from readers."""
     new_words: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
     """On each side, the numbers of the tokens that an editor added and that await links."""
+    layout: Layout | None = None
 
     @property
     def has_curated_links(self) -> bool:

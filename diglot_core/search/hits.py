@@ -23,7 +23,7 @@ def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
             core,
             _without(merge_spans(attached), merge_spans([*core, *named])),
             language.read_aloud(side) if search.pinyin else [],
-            _stresses(side) if search.stress else [],
+            stresses(side) if search.stress else [],
             _without(merge_spans(named), core),
         )
         for language, side, core, attached, named in (
@@ -44,7 +44,7 @@ def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
     )
 
 
-def _stresses(side: Side) -> list[int]:
+def stresses(side: Side) -> list[int]:
     """Where the stressed vowels end, except in words that show their stress already."""
     return [
         token.start + token.stress

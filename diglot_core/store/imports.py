@@ -49,7 +49,8 @@ class ImportDraft:
                 connection.execute(insert(imports).values(**key, **counts, is_open=True))
             row = connection.execute(query).one()
             hashes = select(pairs.c.text_hash).where(pairs.c.import_id == row.id)
-            self._seen = Counter(connection.scalars(hashes))
+            self.seen = Counter(connection.scalars(hashes))
+            """How often each text, by its hash, is among the staged pairs."""
             same = select(imports.c.id).select_from(published_imports)
             self._relinked: int | None = connection.scalar(
                 same.where(documents.c.id == document_id, imports.c.content_hash == content_hash)
@@ -66,9 +67,9 @@ class ImportDraft:
         for position, pair in enumerate(batch, start=self._position):
             text_hash = digest(*(side.text for side in pair.sides))
             pair_id = kept_ids.get(position) or digest(
-                self.document_id, text_hash, self._seen[text_hash]
+                self.document_id, text_hash, self.seen[text_hash]
             )
-            self._seen[text_hash] += 1
+            self.seen[text_hash] += 1
             names = {"id": pair_id, "text_hash": text_hash}
             rows.append(
                 {"import_id": self._id, "position": position, "packed": pack(pair), **names}

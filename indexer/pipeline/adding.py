@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from diglot_core.model.errors import InputError
+from diglot_core.model.layout import without_spaces
 from diglot_core.model.pairs import Document, Metadata
 from diglot_core.store.imports import describe
 from indexer.pipeline.pipeline import Outcome, Pipeline, Report
@@ -107,7 +108,7 @@ class _Run:
             step = (document.pairs + document.unpaired) // _SAMPLED_PAIRS + 1
             pairs = (each.pair for each in islice(self._store.pairs_of(document), 0, None, step))
             texts = (side.text for pair in pairs for side in pair.sides if side.text)
-            self._samples[document.id] = list(map(_without_spaces, texts))
+            self._samples[document.id] = list(map(without_spaces, texts))
         return self._samples[document.id]
 
     def _add(self, source: Source, checked: CheckedSource, old: Document | None) -> Report:
@@ -123,13 +124,9 @@ def _shares(source: Source, samples: Sequence[Sequence[str]]) -> list[float]:
     wanted = {text for sample in samples for text in sample}
     if isinstance(source, PairSource):
         rows = (row for row in source.rows() if isinstance(row, InputRow))
-        held = wanted.intersection(_without_spaces(text) for row in rows for text in row.texts)
+        held = wanted.intersection(without_spaces(text) for row in rows for text in row.texts)
     else:
         sides = map("".join, source.files) if isinstance(source, ComparableSource) else source.texts
-        whole = _without_spaces("".join(sides))
+        whole = without_spaces("".join(sides))
         held = {text for text in wanted if text in whole}
     return [sum(text in held for text in sample) / max(len(sample), 1) for sample in samples]
-
-
-def _without_spaces(text: str) -> str:
-    return "".join(text.split())

@@ -12,7 +12,9 @@ from indexer.words.linker import UnlinkedPair
 def analyse(item: InputRow | Pair | Bead, languages: Languages) -> UnlinkedPair:
     """Analyses a file's row or a stored pair, keeping any gold links. A bead comes analysed."""
     if isinstance(item, Bead):
-        pair = Pair(item.sides, (), round(item.confidence, 3), item.starts_paragraph)
+        pair = Pair(
+            item.sides, (), round(item.confidence, 3), item.starts_paragraph, layout=item.layout
+        )
         return UnlinkedPair(pair, item.encodings)
     if isinstance(item, InputRow):
         gold = None if item.gold is None else gold_links(item.gold)

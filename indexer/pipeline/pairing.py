@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from diglot_core.languages import Languages
@@ -12,6 +13,7 @@ from indexer.comparable import NOTHING_FOUND, CachedEncoders, ComparableAligner
 from indexer.encoder.encoder import Encoder
 from indexer.pipeline.reading import CheckedSource, Position, SplitTexts
 from indexer.sentences import Bead, pair_sentences
+from indexer.sentences.sentence_layout import pair_layout
 from indexer.sources import InputRow
 from indexer.words.aligner import Aligner, encoder_of
 
@@ -39,7 +41,12 @@ def _parallel(
     texts: SplitTexts, languages: Languages, encoder: Encoder, start: Position
 ) -> Iterator[tuple[Bead, Position]]:
     for bead in pair_sentences(*texts, languages, encoder, start=start):
-        yield bead, (bead.left.stop, bead.right.stop)
+        sides = [
+            [(text[n].text, text[n].layout) for n in numbers]
+            for text, numbers in zip(texts, (bead.left, bead.right), strict=True)
+        ]
+        layout = pair_layout(sides, languages, starts_paragraph=bead.starts_paragraph)
+        yield replace(bead, layout=layout), (bead.left.stop, bead.right.stop)
 
 
 def _after(beads: Iterator[Bead], start: Position) -> Iterator[tuple[Bead, Position]]:

@@ -16,6 +16,7 @@ from diglot_core.store.edits.pending import pending_pairs, save_links
 from diglot_core.store.imports import ImportDraft, drafting
 from indexer.batches import ahead, by_tokens
 from indexer.pipeline.analysis import analyse, reanalyse
+from indexer.pipeline.inherited_layout import InheritedLayout
 from indexer.pipeline.pairing import pair
 from indexer.pipeline.reading import CheckedSource, Position
 from indexer.pipeline.writing import write, write_vectors
@@ -33,7 +34,7 @@ class Outcome(Enum):
     REPLACED = auto()
     ALREADY_THERE = auto()
     PAIRED_OTHERWISE = auto()
-    """The text is already there, but was added with another dictionary or other gold links."""
+    """The text is already there, but was added with another dictionary, gold links or markup."""
     DESCRIBED = auto()
     """The text was already there, and its metadata was updated."""
     DESCRIBED_OTHERWISE = auto()
@@ -74,7 +75,9 @@ class Pipeline:
                 checkpoint = self._checkpoint(checked)
                 resumed = any(draft.done) or checkpoint.exists()
                 try:
-                    self._run(checked, draft, title)
+                    is_ready_made = callable(checked.content)
+                    inherited = InheritedLayout(store, old) if old and is_ready_made else None
+                    self._run(checked, draft, title, inherited)
                 except InputError:
                     checkpoint.unlink(missing_ok=True)  # refused input cannot be resumed
                     raise
@@ -123,7 +126,13 @@ class Pipeline:
             count += len(pending)
         return count
 
-    def _run(self, source: CheckedSource, draft: ImportDraft, title: str) -> None:
+    def _run(
+        self,
+        source: CheckedSource,
+        draft: ImportDraft,
+        title: str,
+        inherited: InheritedLayout | None = None,
+    ) -> None:
         """Runs the stages after `reading.read`, resuming where the draft ends."""
         aligner, languages, units = self.aligner, source.languages, source.units_before
         paired = pair(source, draft.done, aligner, self._checkpoint(source), self._progress)
@@ -133,6 +142,8 @@ class Pipeline:
                 start, end = draft.done, batch[-1][1]
                 linked = link([item for item, _ in batch], aligner, languages)
                 refined = refine(linked, aligner, languages)
+                if inherited:
+                    refined = list(inherited.applied(refined, draft.seen))
                 write(self.corpus.store, draft, refined, end, aligner, languages)
                 advance(units(end) - units(start))
 

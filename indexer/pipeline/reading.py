@@ -32,7 +32,7 @@ class CheckedSource:
     digest: str = ""
     """Of the text alone, whatever its file's name, format or encoding."""
     options_digest: str = ""
-    """Of anything else that affects the pairs: a dictionary, or gold links."""
+    """Of anything else that affects the pairs: a dictionary, gold links, or a book's markup."""
     skipped: Sequence[Skipped] = ()
 
     @property
@@ -67,8 +67,11 @@ def read(source: Source) -> CheckedSource:
         aligner, digest = ComparableAligner(source), _text_digest(map("".join, source.files))
         options = blake2b(encode(sorted(source.entries))).hexdigest()
         return CheckedSource(both, aligner, aligner.size, digest, options)
-    left, right = map(split_text, source.texts, both)
-    return CheckedSource(both, (left, right), (len(left), len(right)), _text_digest(source.texts))
+    left, right = map(split_text, source.texts, both, source.structures)
+    declared = [each for each in source.structures if each and (each.blocks or each.notes)]
+    options = blake2b(encode(declared)).hexdigest() if declared else ""
+    size = len(left), len(right)
+    return CheckedSource(both, (left, right), size, _text_digest(source.texts), options)
 
 
 def _text_digest(texts: Iterable[str]) -> str:

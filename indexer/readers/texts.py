@@ -47,7 +47,9 @@ def source_of_books(
     metadata = Metadata(names.title(files[first], sides.langs))
     for book in books[second], books[first]:
         metadata = overlay(metadata, book.metadata)
-    return TextSource(metadata, sides.langs, (books[first].text, books[second].text)), bool(first)
+    texts = books[first].text, books[second].text
+    structures = books[first].structure, books[second].structure
+    return TextSource(metadata, sides.langs, texts, structures=structures), bool(first)
 
 
 def line_bitext(files: tuple[File, File]) -> Bitext:

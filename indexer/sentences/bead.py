@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from diglot_core.languages import Language
+from diglot_core.model.layout import Layout
 from diglot_core.model.pairs import Side, Token
 from indexer.encoder.encoding import Encoding
 
@@ -24,6 +25,8 @@ class Bead:
     sides: tuple[Side, Side]
     encodings: tuple[Encoding, Encoding] | None
     """One word for each token of the sides. None for a one-sided bead."""
+    layout: Layout | None = None
+    """Set by the pipeline, once the sides are in the corpus's order."""
 
     def __str__(self) -> str:
         return f"{list(self.left)}:{list(self.right)}"

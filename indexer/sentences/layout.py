@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 import regex
 
 from diglot_core.languages import Language
+from diglot_core.model.layout import ANCHOR_LENGTH, without_spaces
+from indexer.sentences.line_roles import with_roles
 from indexer.sentences.lines import Line, PageLayout, read_lines
+from indexer.structure import Structure
 
 _NUMERAL = r"(?:\d{1,4}|[IVXLC]{1,7}|[〇零一二三四五六七八九十百]{1,5})"
 _DIVISION = "глава|часть|книга|том|chapter|part|book|kapitel|teil|chapitre|partie|livre"
@@ -36,11 +40,22 @@ class TextKind(IntEnum):
     """A footnote, a page number, or specks that a scanner read as a line. Never paired."""
 
 
-def paragraphs(text: str, language: Language) -> Iterator[tuple[str, TextKind]]:
-    """Yields the paragraphs. A note that interrupts one is moved after it."""
+class Paragraph(NamedTuple):
+    text: str
+    kind: TextKind
+    lines: Sequence[Line] = ()
+    anchor: str = ""
+    """For a note whose mark is not in the text: what stood before the mark."""
+
+
+def paragraphs(
+    text: str, language: Language, structure: Structure | None = None
+) -> Iterator[Paragraph]:
+    """Yields the paragraphs. A note that interrupts one, or is marked in it, comes after it."""
     lines = read_lines(text)
     if not lines:
         return
+    lines = with_roles(lines, structure)
     page = PageLayout(lines, language)
     groups = list(_groups(lines, page))
     # Where most paragraphs start with a mark, it is their numbering.
@@ -51,12 +66,21 @@ def paragraphs(text: str, language: Language) -> Iterator[tuple[str, TextKind]]:
     for group, kind in groups:
         paragraph = page.join(group)
         if kind == TextKind.HEADING:
-            yield " ".join(line.text for line in group), kind
-            continue
-        if rest := _INLINE_NOTE.sub("", paragraph).strip():
-            yield rest, kind
-        for note in _INLINE_NOTE.findall(paragraph):
-            yield note, TextKind.NOTE
+            yield Paragraph(" ".join(line.text for line in group), kind, group)
+        else:
+            yield from _without_inline_notes(paragraph, kind, group)
+        for anchor, note in (each for line in group for each in line.notes):
+            yield Paragraph(note, TextKind.NOTE, anchor=anchor)
+
+
+def _without_inline_notes(text: str, kind: TextKind, lines: Sequence[Line]) -> Iterator[Paragraph]:
+    pieces = _INLINE_NOTE.split(text)
+    if rest := "".join(pieces[::2]).strip():
+        yield Paragraph(rest, kind, lines)
+    anchor = ""
+    for before, note in zip(pieces[::2], pieces[1::2], strict=False):
+        anchor = without_spaces(anchor + before)[-ANCHOR_LENGTH:]
+        yield Paragraph(note, TextKind.NOTE, anchor=anchor)
 
 
 def _groups(lines: Sequence[Line], page: PageLayout) -> Iterator[tuple[list[Line], TextKind]]:
@@ -69,12 +93,7 @@ def _groups(lines: Sequence[Line], page: PageLayout) -> Iterator[tuple[list[Line
             notes += found
             n += sum(map(len, found))
             continue
-        if (
-            not body
-            or _is_numbered(body[-1])
-            or _is_numbered(line)
-            or not page.continues(body[-1], line)
-        ):
+        if not body or _is_title(body[-1]) or _is_title(line) or not page.continues(body[-1], line):
             yield from _finished(body, notes)
             body, notes = [], []
         body.append(line)
@@ -86,16 +105,14 @@ def _finished(body: list[Line], notes: list[list[Line]]) -> Iterator[tuple[list[
     if body:
         line = body[0]
         is_bare = not line.is_ended and not _UNFINISHED.search(line.text)
-        is_heading = _is_numbered(line) or (
-            is_bare and line.width - line.indent <= _HEADING_COLUMNS
-        )
+        is_heading = _is_title(line) or (is_bare and line.width - line.indent <= _HEADING_COLUMNS)
         yield body, TextKind.HEADING if len(body) == 1 and is_heading else TextKind.BODY
     for note in notes:
         yield note, TextKind.NOTE
 
 
-def _is_numbered(line: Line) -> bool:
-    return _HEADING.match(line.text) is not None
+def _is_title(line: Line) -> bool:
+    return line.level > 0 or _HEADING.match(line.text) is not None
 
 
 def _notes_at(
@@ -103,6 +120,8 @@ def _notes_at(
 ) -> list[list[Line]]:
     """Returns the notes that start at line `n`. `is_open`: the text before ends mid-sentence."""
     line = lines[n]
+    if line.level:
+        return []
     if _PAGE_NUMBER.match(line.text) or (line.after_blank and _SPECKS.match(line.text)):
         interrupts = page.is_wrapped or (n + 1 < len(lines) and lines[n + 1].goes_on)
         return [[line]] if is_open and interrupts else []

@@ -9,6 +9,7 @@ from itertools import pairwise
 import regex
 
 from diglot_core.languages import Language
+from diglot_core.model.layout import without_spaces
 
 _WIDE = r"\p{Han}\u3000-\u30ff\uff01-\uff60“”‘’…—①-⑳"
 _WIDE_CHARACTER = regex.compile(f"[{_WIDE}]")
@@ -34,6 +35,14 @@ class Line:
     width: int
     """In columns, of which a Chinese character takes two."""
     after_blank: bool
+    start: int = 0
+    """How many characters of the text stand before it, apart from whitespace."""
+    level: int = 0
+    """Of a heading that the book's markup declares."""
+    is_verse: bool = False
+    starts_stanza: bool = False
+    notes: tuple[tuple[str, str], ...] = ()
+    """Each note whose mark stood in it: the text before the mark, and the note."""
 
     @property
     def is_ended(self) -> bool:
@@ -47,7 +56,7 @@ class Line:
 
 def read_lines(text: str) -> list[Line]:
     lines = []
-    after_blank = False
+    after_blank, start = False, 0
     for raw in text.splitlines():
         words = _SPACES.sub(" ", raw).strip()
         if words:
@@ -55,7 +64,8 @@ def read_lines(text: str) -> list[Line]:
             wide = len(_WIDE_CHARACTER.findall(words))
             is_wide = 2 * wide > len(words)
             width = len(words.replace(" ", "")) + wide if is_wide else len(raw.strip())
-            lines.append(Line(words, indent, indent + width, after_blank))
+            lines.append(Line(words, indent, indent + width, after_blank, start))
+        start += len(without_spaces(raw))
         after_blank = not words
     return lines
 

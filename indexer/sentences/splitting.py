@@ -9,6 +9,8 @@ from diglot_core.languages import Language
 from diglot_core.model.pairs import MAX_TOKENS
 from indexer.sentences.bead import MAX_SENTENCES
 from indexer.sentences.layout import TextKind, paragraphs
+from indexer.sentences.sentence_layout import PROSE, SentenceLayout, sentence_layouts
+from indexer.structure import Structure
 
 _MOST_TOKENS = MAX_TOKENS // MAX_SENTENCES
 _CUTS = ("。.!?！？…།༎༔", ";；", ":：", ",，、")
@@ -21,14 +23,19 @@ class InputSentence:
     text: str
     starts_paragraph: bool = False
     kind: TextKind = TextKind.BODY
+    layout: SentenceLayout = PROSE
 
 
-def split_text(text: str, language: Language) -> list[InputSentence]:
+def split_text(
+    text: str, language: Language, structure: Structure | None = None
+) -> list[InputSentence]:
     sentences = []
-    for paragraph, kind in paragraphs(text, language):
-        spans = language.split(paragraph) if kind != TextKind.HEADING else [(0, len(paragraph))]
-        pieces = (piece for start, end in spans for piece in _cut(paragraph[start:end], language))
-        sentences += [InputSentence(piece, not n, kind) for n, piece in enumerate(pieces)]
+    for paragraph in paragraphs(text, language, structure):
+        whole, kind = paragraph.text, paragraph.kind
+        spans = language.split(whole) if kind != TextKind.HEADING else [(0, len(whole))]
+        pieces = [piece for start, end in spans for piece in _cut(whole[start:end], language)]
+        layouts = enumerate(zip(pieces, sentence_layouts(paragraph, pieces), strict=True))
+        sentences += [InputSentence(piece, not n, kind, layout) for n, (piece, layout) in layouts]
     return sentences
 
 

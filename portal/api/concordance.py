@@ -2,6 +2,8 @@
 
 from flask import Blueprint
 
+from diglot_core.concordance.books.pages import BookPage, BookRequest, open_book
+from diglot_core.concordance.books.unpaired import UnpairedHits, UnpairedRequest, search_unpaired
 from diglot_core.concordance.collocations import Collocations, CollocationsRequest, collocations
 from diglot_core.concordance.comparison import Comparison, ComparisonRequest, compare
 from diglot_core.concordance.frequencies import Frequencies, frequencies
@@ -44,6 +46,20 @@ def compared(query: ComparisonRequest) -> Comparison:
 def reading(query: ReadingRequest) -> Reading:
     """A stretch of a document, in reading order."""
     return read(current_corpus(), query)
+
+
+@blueprint.get("/book")
+@typed
+def book(query: BookRequest) -> BookPage:
+    """A page of a document as the reader shows it, with its contents and footnotes."""
+    return open_book(current_corpus(), query)
+
+
+@blueprint.get("/notes")
+@typed
+def notes(query: UnpairedRequest) -> UnpairedHits:
+    """The notes and untranslated sentences that hold a word or phrase."""
+    return search_unpaired(current_corpus(), query)
 
 
 @blueprint.get("/export")

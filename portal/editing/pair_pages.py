@@ -10,7 +10,7 @@ from diglot_core.model.errors import NotFoundError
 from diglot_core.model.pairs import Pair, Side
 from diglot_core.model.roles import AccountRole
 from diglot_core.model.schemas import Hit
-from diglot_core.model.tags import LinkTag, WordTag
+from diglot_core.model.tags import LinkTag, WordTag, tags_for
 from diglot_core.store.edits.log import EditLog
 from diglot_core.store.edits.rows import NamedPair
 from portal.accounts.access import needs
@@ -48,8 +48,8 @@ def grid(pair_id: str) -> str:
         alignment=alignment,
         agreement=agreement,
         linker=linker,
-        link_tags=list(LinkTag),
-        word_tags=list(WordTag),
+        link_tags=tags_for(LinkTag, corpus.langs()),
+        word_tags=tags_for(WordTag, corpus.langs()),
     )
 
 

@@ -10,12 +10,11 @@ from diglot_core.concordance.collocations import MAX_WINDOW, CollocationsRequest
 from diglot_core.concordance.comparison import ComparisonRequest, compare
 from diglot_core.concordance.form import QueryForm
 from diglot_core.concordance.frequencies import frequencies
-from diglot_core.concordance.samples import samples
+from diglot_core.concordance.samples import parts_of_speech, samples
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.caching import version_of_entries
 from diglot_core.model.pairs import primary
 from diglot_core.model.schemas import FILTERS, Search
-from diglot_core.query.cql import PARTS_OF_SPEECH
 from diglot_core.query.tree import MAX_GAP
 from diglot_core.search.fetching import MAX_CANDIDATES
 from diglot_core.search.fetching.scan import MAX_SECONDS
@@ -70,7 +69,7 @@ def help_page() -> str:
         "help.html",
         samples=samples(current_corpus()),
         languages=list(map(primary, current_corpus().store.langs() or ())),
-        parts_of_speech=PARTS_OF_SPEECH,
+        parts_of_speech=parts_of_speech(current_corpus()),
         limits={"pairs": MAX_CANDIDATES, "seconds": MAX_SECONDS, "gap": MAX_GAP},
     )
 

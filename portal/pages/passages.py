@@ -13,7 +13,7 @@ from diglot_core.languages.tibetan.wylie import has_wylie
 from diglot_core.model.pairs import Span
 from diglot_core.model.schemas import Hit, Passage
 from portal.pages.trimming import trimmed_parts
-from portal.preferences import Preferences
+from portal.preferences import Preferences, scripted
 
 Piece = tuple[str, str, str]
 """A piece of a run: its text, the numbers of its word's links, and its pinyin."""
@@ -33,6 +33,8 @@ class Column(NamedTuple):
     is_trimmed: bool
     centre: int | None
     """The index of the run on which a concordance line is centred."""
+    edges: list[int]
+    """The offsets at which the pieces start, and then the text's length."""
 
 
 class ExampleLayout(NamedTuple):
@@ -42,17 +44,28 @@ class ExampleLayout(NamedTuple):
 
 
 def example(
-    hit: Hit, preferences: Preferences, *, trim: bool = True, brief: bool = False
+    hit: Hit,
+    preferences: Preferences,
+    *,
+    trim: bool = True,
+    brief: bool = False,
+    cuts: Sequence[Sequence[Span]] = ((), ()),
 ) -> ExampleLayout:
+    """`cuts` are more spans, of the match and of its translation, to keep in separate pieces."""
     # A side with no highlight is trimmed around the same relative position as the match.
     focus = hit.match.spans[0][0] / len(hit.match.text) if hit.match.spans else 0.0
     here, there = [link.match for link in hit.links], [link.translation for link in hit.links]
     column = partial(_column, focus=focus if trim else None, brief=brief, preferences=preferences)
     first, its_translation = centres(hit)
-    match = column(hit.match, "match", here, first)
-    translation = column(hit.translation, "translation", there, its_translation)
+    match = column(hit.match, "match", here, first, cuts[0])
+    translation = column(hit.translation, "translation", there, its_translation, cuts[1])
     columns = (translation, match) if preferences.swap else (match, translation)
     return ExampleLayout(hit, columns, match.is_trimmed or translation.is_trimmed)
+
+
+def plain_runs(passage: Passage, preferences: Preferences) -> list[Run]:
+    """Lays out a text that has no links, and is not to be trimmed."""
+    return _column(passage, "", (), None, (), focus=None, brief=False, preferences=preferences).runs
 
 
 def _column(
@@ -60,6 +73,7 @@ def _column(
     role: str,
     linked: Sequence[Span],
     centre: Span | None,
+    cuts: Sequence[Span],
     *,
     focus: float | None,
     brief: bool,
@@ -78,18 +92,22 @@ def _column(
     for number, span in enumerate(_with_tshegs(text, linked)):
         words[span] = f"{words[span]} {number}" if span in words else str(number)
     run_edges = _edges(text, kinds)
-    edges = _edges(text, [*kinds, *words, *pinyin])
+    edges = _edges(text, [*kinds, *words, *pinyin, *cuts])
     runs = [Run(kinds.get(span, ""), []) for span in pairwise(run_edges)]
     word_at = {start: (end, links) for (start, end), links in words.items()}
     word_end, links = 0, ""
-    letters = _stressed(passage) if preferences.stress else text
+    letters = (
+        _stressed(passage)
+        if preferences.stress and passage.stress
+        else scripted(text, passage.lang)
+    )
     for start, end in pairwise(edges):
         word_end, links = word_at.get(start, (word_end, links))
         shown = "".join(letters[start:end])
         piece = shown, links if start < word_end else "", pinyin.get((start, end), "")
         runs[bisect_right(run_edges, start) - 1].pieces.append(piece)
     middle = run_edges.index(centre[0]) if centre else None
-    return Column(passage.lang, role, runs, bool(trimmed), middle)
+    return Column(passage.lang, role, runs, bool(trimmed), middle, edges)
 
 
 def _trimmed(passage: Passage, focus: float, *, brief: bool) -> list[Span]:

@@ -1,10 +1,17 @@
-"""The reader: a document beside its translation. /pair/ID is a pair's permanent URL."""
+"""The reader: a book beside its translation. /pair/ID is a pair's permanent URL."""
 
-from flask import Blueprint, render_template, request
+from functools import partial
 
-from diglot_core.concordance.reading import ReadingRequest, read
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from diglot_core.concordance.books.pages import BookRequest, open_book
+from diglot_core.concordance.books.unpaired import UnpairedRequest, any_unpaired, search_unpaired
+from diglot_core.concordance.books.words import WordPlace, search_for_word
 from diglot_core.languages.chinese.typed_pinyin import has_pinyin
 from diglot_core.model.schemas import Search
+from portal.pages.book_layout import lay_out
+from portal.pages.concordance import filter_choices
 from portal.pages.passages import example
 from portal.preferences import current_preferences
 from portal.site import current_corpus
@@ -15,16 +22,46 @@ blueprint = Blueprint("reader", __name__)
 @blueprint.get("/read/<document_id>")
 @blueprint.get("/pair/<pair_id>", endpoint="at_pair")
 def page(document_id: str = "", pair_id: str = "") -> str:
-    start = request.args.get("start") if document_id else None
-    place = {"document": document_id, "start": start, "pair": pair_id}
+    place = {name: request.args.get(name) for name in ("start", "page") if document_id}
     corpus, preferences = current_corpus(), current_preferences()
-    opening = ReadingRequest.parse({**place, "pinyin": preferences.pinyin, "stress": True})
+    aids = {"pinyin": preferences.pinyin, "stress": True}
+    opening = BookRequest.parse({"document": document_id, "pair": pair_id, **place, **aids})
     marking = Search.parse(request.args) if request.args.get("q") else None
-    reading = read(corpus, opening, marking)
+    book, langs = open_book(corpus, opening, marking), corpus.langs()
+    row = partial(lay_out, footnotes=book.footnotes, langs=langs, preferences=preferences)
     return render_template(
         "reader.html",
         opening=opening,
-        reading=reading,
-        examples=[example(hit, preferences, trim=False) for hit in reading.pairs],
+        book=book,
+        langs=langs,
+        rows=list(map(row, book.pairs)),
+        footnotes=[(each, list(map(row, each.sentences))) for each in book.footnotes],
+        hidden_side={"first": 0, "second": 1}.get(preferences.hide),
         has_pinyin=any(map(has_pinyin, corpus.languages())),
     )
+
+
+@blueprint.get("/pair/<pair_id>/word")
+def word(pair_id: str) -> ResponseReturnValue:
+    """Leads to the entry of the word at an offset in one side of a pair."""
+    place = WordPlace.parse({**request.args, "pair": pair_id})
+    found = search_for_word(current_corpus(), place)
+    return redirect(url_for("search.page", **found))  # type: ignore[arg-type]
+
+
+@blueprint.get("/notes")
+def notes() -> str:
+    corpus, preferences = current_corpus(), current_preferences()
+    aids = {"pinyin": preferences.pinyin, "stress": preferences.stress}
+    search = UnpairedRequest.parse({**request.args, **aids})
+    found = search_unpaired(corpus, search)
+    examples = [example(hit, preferences) for hit in found.hits]
+    return render_template(
+        "notes.html", search=search, found=found, examples=examples, choices=filter_choices()
+    )
+
+
+@blueprint.app_template_global()
+def has_unpaired() -> bool:
+    """Whether the corpus has any notes or untranslated sentences to search."""
+    return any_unpaired(current_corpus())

@@ -2,9 +2,11 @@
 
 import { offerCopy } from "./copying.js";
 import { lightPartners } from "./partners.js";
+import { keepPreferences } from "./preferences.js";
 import { listStarred, offerStar } from "./starred.js";
 import { offerSuggestions } from "./suggestions.js";
 
+keepPreferences();
 const box = document.querySelector("#q");
 offerSuggestions(box, document.querySelector("#suggestions"));
 document.querySelectorAll(".pair").forEach(lightPartners);

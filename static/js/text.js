@@ -6,9 +6,9 @@ export function fill(element, text, lang = "") {
   return element;
 }
 
-/** Returns an element's full text, without its pinyin. */
+/** Returns an element's full text, without its pinyin and added footnote marks. */
 export function plainText(element) {
   const copy = element.cloneNode(true);
-  copy.querySelectorAll("rt, .ellipsis").forEach((extra) => extra.remove());
+  copy.querySelectorAll("rt, .ellipsis, .added").forEach((extra) => extra.remove());
   return copy.textContent;
 }

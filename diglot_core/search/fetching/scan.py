@@ -42,7 +42,7 @@ class _Hit(Struct, gc=False):
 class ScanFetcher:
     def __init__(self, scope: SearchScope, pattern: Pattern, headword: str) -> None:
         self._scope, self._pattern, self._headword = scope, pattern, headword
-        query = AllOf((pattern.candidates, *scope.conditions.queries))
+        query = AllOf((pattern.candidates, *scope.conditions.queries, fields.PAIRS))
         self._request = EngineRequest(
             query, None, [fields.ORIGINALS], scope.rank_field, limit=MAX_CANDIDATES
         )

@@ -14,8 +14,8 @@ from diglot_core.search.scope import SearchScope
 _MOST_SPELLINGS = 32
 
 
-def phrase_pattern(scope: SearchScope, query: Side) -> Pattern:
-    language, field = scope.language, fields.TEXT[scope.side]
+def phrase_pattern(scope: SearchScope, query: Side, text: tuple[str, str] = fields.TEXT) -> Pattern:
+    language, field = scope.language, text[scope.side]
     pattern = [set(map(clip, keys)) for keys in language.unit_choices(query)]
     choices = [tuple(sorted(map(fields.unit_term, keys))) for keys in pattern]
     candidates: Query = AllOf(tuple(Terms(field, terms) for terms in choices))

@@ -183,6 +183,7 @@ def _with_fresh_links(named: NamedPair, rows: Sequence[PairRow]) -> NamedPair:
             kept,
             confidence=max(own.confidence, named.pair.confidence),
             starts_paragraph=own.starts_paragraph,
+            layout=own.layout,
             is_hidden=named.pair.is_hidden,
         )
         return NamedPair(named.id, pair)

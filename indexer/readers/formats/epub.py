@@ -1,5 +1,8 @@
 """Reads an EPUB book's chapters in reading order."""
 
+import posixpath
+from collections.abc import Iterable
+from functools import cache
 from urllib.parse import unquote
 
 from diglot_core.model.errors import InputError
@@ -7,9 +10,9 @@ from diglot_core.model.pairs import Metadata
 from indexer.readers.archives import Archive
 from indexer.readers.decoding import whole_text
 from indexer.readers.files import File
-from indexer.readers.formats.markup import flat_text, tree
+from indexer.readers.formats.markup import Element, flat_text, tree
 from indexer.readers.formats.prose import Book
-from indexer.readers.formats.xhtml import html_text, parse_html
+from indexer.readers.formats.xhtml import HtmlStructure, html_text, parse_html
 from indexer.readers.tags import normal_tag
 
 CONTAINER = "META-INF/container.xml"
@@ -30,17 +33,45 @@ def read_epub(file: File) -> Book:
         for item in package.iterfind(".//{*}item")
         if "html" in item.get("media-type", "html")
     }
-    chapters = (
-        _chapter(package_file.beside(paths[entry.get("idref")]))
+    chapters = _Chapters(package_file, paths.values())
+    text = "\n\n".join(
+        found
         for entry in package.iterfind(".//{*}itemref")
         if entry.get("linear") != "no" and entry.get("idref") in paths
+        if (found := chapters.text(paths[entry.get("idref")]))
     )
     title, author, language = (
         flat_text(package.find(f".//{{*}}{name}")) for name in ("title", "creator", "language")
     )
     metadata = Metadata(title, author) if title else None
-    return Book("\n\n".join(filter(None, chapters)), metadata, normal_tag(language))
+    return Book(text, metadata, normal_tag(language), structure=chapters.reader.structure)
 
 
-def _chapter(file: File) -> str:
-    return html_text(parse_html(whole_text(file))) if file.head(1) else ""
+class _Chapters:
+    """Keeps each file that it parses, since a note may be in another file than its mark."""
+
+    def __init__(self, package_file: File, paths: Iterable[str]) -> None:
+        self._package_file, self._listed = package_file, set(map(posixpath.normpath, paths))
+        self._root, self._by_id = cache(self._parse), cache(self._targets)
+        self._path = ""
+        self.reader = HtmlStructure(self._follow)
+
+    def text(self, path: str) -> str:
+        self._path = posixpath.normpath(path)
+        return html_text(self._root(self._path), self.reader)
+
+    def _parse(self, path: str) -> Element:
+        file = self._package_file.beside(path)
+        return parse_html(whole_text(file) if file.head(1) else "")
+
+    def _targets(self, path: str) -> dict[str | None, Element]:
+        try:
+            return {each.get("id") or each.get("name"): each for each in self._root(path).iter()}
+        except InputError:
+            return {}  # the text can be read without a missing file of notes
+
+    def _follow(self, address: str) -> Element | None:
+        name, _, fragment = unquote(address).partition("#")
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(self._path), name))
+        path = beside if name else self._path
+        return self._by_id(path).get(fragment) if path in self._listed else None

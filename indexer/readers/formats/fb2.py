@@ -1,9 +1,11 @@
 """Reads FictionBook 2 (FB2) books."""
 
+from diglot_core.model.layout import PairKind
 from diglot_core.model.pairs import Metadata
 from indexer.readers.files import File
 from indexer.readers.formats.markup import Element, flat_text, local_name, tree
 from indexer.readers.formats.prose import Book, is_note_marker, paragraphs
+from indexer.readers.formats.structure import BlockKind, StructureReader
 from indexer.readers.tags import normal_tag, short_tag
 
 _BLOCKS = {"p", "v", "subtitle", "text-author", "td", "th"}
@@ -14,7 +16,8 @@ _NAME_PARTS = "first-name", "middle-name", "last-name"
 def read_fb2(file: File) -> Book:
     root = tree(file)
     bodies = (body for body in root.iterfind("{*}body") if body.get("name") not in _NOTE_BODIES)
-    text = "\n\n".join(paragraphs(body, _BLOCKS, _replacement) for body in bodies)
+    reader = _Fb2Structure(root)
+    text = "\n\n".join(paragraphs(body, _BLOCKS, _replacement, reader) for body in bodies)
 
     def field(name: str) -> str:
         return flat_text(root.find(f"{{*}}description/{{*}}title-info/{{*}}{name}"))
@@ -28,7 +31,33 @@ def read_fb2(file: File) -> Book:
         person("translator"),
         original=short_tag(normal_tag(field("src-lang")) or ""),
     )
-    return Book(text, metadata if metadata.title else None, normal_tag(field("lang")))
+    language = normal_tag(field("lang"))
+    return Book(text, metadata if metadata.title else None, language, structure=reader.structure)
+
+
+class _Fb2Structure(StructureReader):
+    def __init__(self, root: Element) -> None:
+        super().__init__()
+        self._notes = {
+            f"#{section.get('id')}": section
+            for body in root.iterfind("{*}body")
+            if body.get("name") in _NOTE_BODIES
+            for section in body.iterfind(".//{*}section[@id]")
+        }
+
+    def kind_of(self, element: Element) -> BlockKind | None:
+        name = local_name(element)
+        if name == "title" and not list(element.iterancestors("{*}poem")):
+            return PairKind.HEADING, len(list(element.iterancestors("{*}section"))) + 1
+        return (PairKind.VERSE, 0) if name == "stanza" else None
+
+    def note_of(self, element: Element) -> str:
+        targets = element.values() if local_name(element) == "a" else ()
+        # A note's title is only its number.
+        parts = (part for target in targets for part in self._notes.get(target, ()))
+        return " ".join(
+            paragraphs(part, _BLOCKS, _replacement) for part in parts if local_name(part) != "title"
+        )
 
 
 def _replacement(element: Element) -> str | None:

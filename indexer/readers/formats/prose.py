@@ -9,7 +9,9 @@ from lxml import etree
 
 from diglot_core.model.pairs import Metadata
 from indexer.readers.formats.markup import Element, flat_text, local_name
+from indexer.readers.formats.structure import StructureReader
 from indexer.sources import Cue
+from indexer.structure import Structure
 
 _WRAP = re.compile(r"(?<![ \t])[ \t]*+[\r\n][ \t\r\n]*+")
 _UNSPACED = r"[\p{Han}\u3000-\u303f\uff00-\uffef]"
@@ -25,10 +27,14 @@ class Book(NamedTuple):
     """Reads the rows of its tables, which may hold a text beside its translation."""
     cues: Sequence[Cue] = ()
     """For subtitles: the same text, with its times."""
+    structure: Structure | None = None
 
 
 def paragraphs(
-    root: Element, blocks: Container[str], replacement: Callable[[Element], str | None]
+    root: Element,
+    blocks: Container[str],
+    replacement: Callable[[Element], str | None],
+    reader: StructureReader | None = None,
 ) -> str:
     """Joins paragraphs with blank lines. `replacement` gives the text for a special element."""
     pieces = []
@@ -42,6 +48,9 @@ def paragraphs(
             walk.skip_subtree()
         else:
             pieces.append(_flowed(element.text))
+        if reader:
+            (reader.leave if event == "end" else reader.enter)(element)
+            reader.advance(pieces[-1])
     lines = _WRAP_INSIDE_CHINESE.sub("", "".join(pieces)).split("\n")
     text = "\n".join(re.sub("[ \t\r]+", " ", line).strip() for line in lines)
     return re.sub(r"\n{3,}", "\n\n", text).strip()

@@ -2,11 +2,14 @@
 
 import html
 import re
+from collections.abc import Callable
 
 from lxml import html as lxml_html
 
-from indexer.readers.formats.markup import Element
+from diglot_core.model.layout import PairKind
+from indexer.readers.formats.markup import Element, flat_text
 from indexer.readers.formats.prose import is_note_marker, paragraphs
+from indexer.readers.formats.structure import MAX_NOTE, BlockKind, StructureReader
 
 _BLOCKS = {
     "p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "td", "th", "pre", "hr",
@@ -18,6 +21,8 @@ _NOT_TEXT = {"head", "script", "style", "template", "nav", "rt", "rp", "svg"}
 _NOTE_TYPES = {
     "noteref", "footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes", "pagebreak",
 }  # fmt: skip
+_HEADINGS = "h1", "h2", "h3", "h4", "h5", "h6"
+_VERSE = re.compile(r"\b(?:poem|poetry|stanza|verse)", re.I)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
 
 
@@ -32,8 +37,46 @@ def parse_html(markup: str) -> Element:
     return lxml_html.Element("html") if root is None else root
 
 
-def html_text(root: Element) -> str:
-    return paragraphs(root, _BLOCKS, _replacement)
+def html_text(root: Element, reader: StructureReader | None = None) -> str:
+    return paragraphs(root, _BLOCKS, _replacement, reader)
+
+
+class HtmlStructure(StructureReader):
+    def __init__(self, follow: Callable[[str], Element | None]) -> None:
+        """`follow` finds the element that a link's address names."""
+        super().__init__()
+        self._follow = follow
+        self._notes: set[Element] = set()
+
+    def kind_of(self, element: Element) -> BlockKind | None:
+        if element in self._notes:
+            return PairKind.NOTE, 0
+        if element.tag in _HEADINGS:
+            return PairKind.HEADING, _HEADINGS.index(element.tag) + 1
+        names = f"{element.get('class', '')} {element.get('epub:type', '')}"
+        return (PairKind.VERSE, 0) if element.tag in _BLOCKS and _VERSE.search(names) else None
+
+    def note_of(self, element: Element) -> str:
+        if element.tag not in ("a", "sup") or not is_left_out(element):
+            return ""
+        link = next(element.iter("a"), element)
+        target, label = self._follow(link.get("href", "")), flat_text(element)
+        # A mark that starts its paragraph leads back from a note, or is an item of the contents.
+        if target is None or flat_text(_block_of(element)).startswith(label or "\0"):
+            return ""
+        note = _block_of(target)
+        text, number = flat_text(note), label.strip("[]()")
+        is_note = any(map(is_left_out, (note, *note.iterancestors())))
+        is_numbered = text.lstrip("[(").startswith(number) and note.tag not in _HEADINGS
+        if len(text) > MAX_NOTE or not (is_note or is_numbered):
+            return ""
+        self._notes.add(note)
+        text = paragraphs(note, _BLOCKS, lambda e: None if e is note else _replacement(e))
+        return re.sub(rf"\A[\[(]?{re.escape(number)}\b[\])]?\.?|\A\.|↩\ufe0e?", "", text)
+
+
+def _block_of(element: Element) -> Element:
+    return next((e for e in (element, *element.iterancestors()) if e.tag in _BLOCKS), element)
 
 
 def is_left_out(element: Element) -> bool:

@@ -1,0 +1,1 @@
+"""A document as a book, with contents, pages and footnotes. Start at `pages.py`."""

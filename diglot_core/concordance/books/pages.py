@@ -1,0 +1,90 @@
+"""A page of a book: its pairs with their layout, its footnotes, and the book's contents."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from diglot_core.concordance.books.headings import Chapter
+from diglot_core.concordance.books.notes import Note
+from diglot_core.concordance.books.outline import outline_of
+from diglot_core.concordance.reading import ReadingRequest, hit_maker, place_of
+from diglot_core.corpus import Corpus
+from diglot_core.model.layout import PLAIN, PairKind
+from diglot_core.model.pairs import SIDES, Document, Span, StoredPair
+from diglot_core.model.schemas import Hit, Search
+
+
+class BookRequest(ReadingRequest, frozen=True):
+    page: Annotated[int, Meta(ge=0, description="Or the page of `document`, from 1.")] = 0
+
+
+class BookPair(Struct, frozen=True):
+    hit: Hit
+    kind: PairKind
+    level: Annotated[int, Meta(description="Of a heading, from 1.")]
+    lines: Annotated[
+        list[list[int]], Meta(description="On each side, where paragraphs or verse lines start.")
+    ]
+    starts_stanza: bool
+    words: Annotated[list[list[Span]], Meta(description="On each side.")]
+
+
+class Footnote(Struct, frozen=True):
+    note: Note
+    sentences: list[BookPair]
+
+
+class BookPage(Struct, frozen=True):
+    document: Document
+    page: int
+    pages: int
+    start: Annotated[int, Meta(description="The first place on this page.")]
+    previous: Annotated[int | None, Meta(description="The `start` of the page before.")]
+    next: int | None
+    contents: list[Chapter]
+    pairs: list[BookPair]
+    footnotes: Annotated[list[Footnote], Meta(description="Those whose marks are on this page.")]
+
+
+def open_book(corpus: Corpus, request: BookRequest, marking: Search | None = None) -> BookPage:
+    """Gives the page that holds a pair or a place. `marking` highlights the opened pair."""
+    store, (document, position) = corpus.store, place_of(corpus, request)
+    outline, make_hit = outline_of(store, document), hit_maker(corpus, request, marking)
+    starts = outline.page_starts
+    number = min(request.page, len(starts)) or outline.page_of(
+        outline.positions.get(request.pair, position)
+    )
+    start, stop = starts[number - 1], starts[number] if number < len(starts) else None
+
+    def shown(stored: StoredPair) -> BookPair:
+        pair, layout = stored.pair, stored.pair.layout or PLAIN
+        return BookPair(
+            make_hit(stored),
+            outline.kinds.get(stored.id, layout.kind),
+            outline.levels.get(stored.id, 0),
+            [[0] * pair.starts_paragraph + [*layout.lines[side]] for side in SIDES],
+            layout.starts_stanza,
+            [[(t.start, t.end) for t in side.tokens if t.is_word] for side in pair.sides],
+        )
+
+    stretch = {
+        stored.id: stored
+        for stored in store.pairs_of(document, start, stop or document.pairs + document.unpaired)
+        if not stored.pair.is_hidden and stored.id not in outline.positions
+    }
+    footnotes = []
+    for note in outline.notes:
+        if note.pair in stretch:
+            sentences = (each for each in store.pairs(note.sentences) if not each.pair.is_hidden)
+            footnotes.append(Footnote(note, list(map(shown, sentences))))
+    return BookPage(
+        document,
+        number,
+        len(starts),
+        start,
+        starts[number - 2] if number > 1 else None,
+        stop,
+        list(outline.contents),
+        list(map(shown, stretch.values())),
+        footnotes,
+    )

@@ -1,0 +1,20 @@
+"""Gives the reader's aids to a text that is no hit, such as a neighbouring sentence."""
+
+from flask import Blueprint
+
+from diglot_core.languages import language
+from diglot_core.model.schemas import Passage
+from diglot_core.search.hits import stresses
+from portal.pages.passages import Run, plain_runs
+from portal.preferences import current_preferences
+
+blueprint = Blueprint("aids", __name__)
+
+
+@blueprint.app_template_filter()
+def with_aids(text: str, lang: str) -> list[Run]:
+    """Adds pinyin and stress marks, and converts the script, as the reader's preferences ask."""
+    preferences, its_language = current_preferences(), language(lang)
+    side = its_language.analyse(text if preferences.pinyin or preferences.stress else "")
+    passage = Passage(lang, text, [], [], its_language.read_aloud(side), stresses(side))
+    return plain_runs(passage, preferences)
