@@ -101,12 +101,18 @@ def _words_to_try(corpus: Corpus, _version: str, side: int) -> list[str]:
     target, best = languages[1 - side], EngineRequest(fields.ORIGINALS, limit=_SAMPLE)
     terms: Counter[TranslationTerm] = Counter()
     untagged: list[Counter[str]] = [Counter(), Counter()]
+    inflected: set[str] = set()
     for packed_pair in corpus.store.packed_pairs(
         [pair_id for _, pair_id in corpus.engine.search(best).hits]
     ):
         view = PairView(packed_pair.opened().pair, side, languages)
         for counts, sentence in zip(untagged, (view.here, view.there), strict=True):
             counts.update(token.lemma.lower() for token in sentence.tokens if token.pos == "X")
+        inflected.update(
+            token.lemma
+            for token in view.here.tokens
+            if token.pos != "X" or token.lemma.lower() != view.here.form(token).lower()
+        )
         tokens = ((view.here.tokens[number], found) for number, found in view.translations())
         content = [(token.lemma, found) for token, found in tokens if token.pos in _CONTENT_WORDS]
         terms.update(translation_terms(content, target))
@@ -124,7 +130,9 @@ def _words_to_try(corpus: Corpus, _version: str, side: int) -> list[str]:
         is_content = target.readings(senses[0].text)[0].pos in _CONTENT_WORDS
         if is_content and not is_name and there.isdisjoint(each.text.lower() for each in senses):
             variety[lemma] = _variety(senses, 3 if target.spaced else 1)
-    return sorted(variety, key=lambda lemma: -variety[lemma])[:_WORDS_A_SIDE]
+    # With no tagger, a word that never changes may well be a preposition or an abbreviation.
+    best_first = sorted(variety, key=lambda lemma: (lemma not in inflected, -variety[lemma]))
+    return best_first[:_WORDS_A_SIDE]
 
 
 def _function_words(counts: Counter[str]) -> set[str]:

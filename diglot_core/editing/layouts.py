@@ -33,8 +33,8 @@ def with_layout(new: Pair, old: Sequence[Pair], locate: Locate) -> Pair:
                 opening = layout
             is_first = False
     if not kinds and len(old) == 1:  # all of its text was typed anew
-        layout = old[0].layout and replace(old[0].layout, lines=((), ()))
-        return replace(new, starts_paragraph=old[0].starts_paragraph, layout=layout)
+        kept = old[0].layout and replace(old[0].layout, lines=((), ()))
+        return replace(new, starts_paragraph=old[0].starts_paragraph, layout=kept)
     starts_paragraph = all(0 in lines[side] for side in SIDES if new.sides[side].text)
     left, right = (
         tuple(at for at in sorted(own) if starts_paragraph <= at < len(side.text))

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import select
@@ -28,7 +28,8 @@ _WANTED = {
 }
 # Made from Pair's own fields, since a packed pair is read by position.
 _FIELDS = [(name, _WANTED.get(name, msgspec.Raw), None) for name in Pair.__struct_fields__]
-_decode = msgspec.msgpack.Decoder(msgspec.defstruct("_Skimmed", _FIELDS, array_like=True)).decode
+_SKIMMED: type[Any] = msgspec.defstruct("_Skimmed", _FIELDS, array_like=True)
+_decode = msgspec.msgpack.Decoder(_SKIMMED).decode
 
 
 class PairText(NamedTuple):

@@ -98,7 +98,7 @@ def _inferred(pairs: Sequence[PairText]) -> Iterator[tuple[int, int]]:
             continue
         elif pair.lone_side is not None and titles[0].isdecimal():
             # Most likely a page number, unless it counts on from the last chapter.
-            is_next = int(titles[0]) in (number + 1, number or 2)
+            is_next = pair.starts_paragraph and int(titles[0]) in (number + 1, number or 2)
             if not is_next or (n - last < _SHORTEST_CHAPTER and level != 1):
                 continue
             last, level, number = n, 2, int(titles[0])

@@ -19,6 +19,8 @@ _MARK = regex.compile(
     rf"{_BRACKETED}|(?<=[\p{{Ll}}!?»”\"]|\p{{L}}[.,;]+)\d{{1,2}}(?!\w)"
     r"|(?<=[^\s*] ?)\*{1,3}(?![*\w])"
 )
+_STRAYED_MARK = regex.compile(r"\d{1,2}(?= \p{Lu}|$)")
+"""A mark after a full stop, which sentence splitting gave to the next sentence."""
 _INLINE = regex.compile(
     r"\[(?P<number>\d{1,4}) [-–] |[(（](?:[译譯编編原]者?)?[注註][:：]"
     r"|[(（].*(?:[译譯编編]者?[注註]|[Пп]рим\. \p{L}+\.)[)）]$"
@@ -84,7 +86,8 @@ def _notes_of(pairs: Sequence[PairText], side: int) -> list[tuple[_Mark | None, 
             notes.append((None, [pair]))
         else:
             body.append(n)
-            for found in _MARK.finditer(text):
+            strayed = None if pair.starts_paragraph else _STRAYED_MARK.match(text)
+            for found in filter(None, (strayed, *_MARK.finditer(text))):
                 marks[_key(found[0])].append(_Mark(n, found.span()))
         is_open = body[-1:] != [n]
     return notes

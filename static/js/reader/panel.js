@@ -88,7 +88,7 @@ function holding(element, change) {
 function entryIn(markup, url) {
   const page = new DOMParser().parseFromString(markup, "text/html");
   const entry = page.querySelector(".entry, .message") ?? page.querySelector("main");
-  entry.querySelectorAll("button, form, .pasted").forEach((control) => control.remove());
+  entry.querySelectorAll("button, form, .note:has(+ .pasted), .pasted").forEach((control) => control.remove());
   for (const link of entry.querySelectorAll("a[href]")) link.href = new URL(link.getAttribute("href"), url);
   entry.querySelector("h1")?.setAttribute("aria-level", "2");
   return entry;

@@ -158,7 +158,7 @@ def test_an_old_corpus_gets_its_chapters_and_notes_from_its_text(tmp_path):
         "¶ЧАСТЬ ПЕРВАЯ|", "¶I|一", "¶Маяк|灯塔", "¶Ваня и Петя спали.|瓦尼亚①和别佳〔２〕睡了。",
         "¶|①伊万的爱称。", "|很常见。", "¶|61", "¶Он сказал merci1 и ушёл.|他道了谢。",
         "¶1 Спасибо (франц.)|", "¶Том толстый.|汤姆很胖。", "¶[7 - Имя.]|",
-        "¶2 года прошло.|", *filling,
+        "¶2 года прошло.|", "¶Adieu.|再见。", "2|", "¶2 Прощай.|", *filling,
         "¶Глава 2. Шторм|", "¶|第二章 风暴", *filling * 4, "¶|〔２〕彼得的爱称。",
     ]  # fmt: skip
     corpus = stored_book(tmp_path, rows)
@@ -173,6 +173,7 @@ def test_an_old_corpus_gets_its_chapters_and_notes_from_its_text(tmp_path):
         ("瓦尼亚①和别佳〔２〕", "〔２〕彼得的爱称。"),
         ("Он сказал merci1", "1 Спасибо (франц.)"),
         ("Том толстый.", "[7 - Имя.]"),
+        ("2", "2 Прощай."),
     ]
     pages = [page_of(corpus, page=number) for number in range(1, page.pages + 1)]
     assert [each.start for each in pages] == [0, rows.index("¶Глава 2. Шторм|")]
