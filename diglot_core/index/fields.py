@@ -8,7 +8,7 @@ from diglot_core.index.engines.base import RANK, IndexSchema
 from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.languages.base import LONGEST, clip
 
-VERSION = 5
+VERSION = 6
 """Raise it when index documents change. An index of another version is rebuilt."""
 
 WORDS = "words0", "words1"
@@ -19,7 +19,7 @@ FORMS = "forms0", "forms1"
 ENDINGS = "endings0", "endings1"
 """Forms and headwords spelled backwards, to find a word whose beginning was mistyped."""
 SOUNDS = "sounds0", "sounds1"
-"""toneless pinyin→lemma→pinyin"""
+"""toneless pinyin→lemma→pinyin. See sounds.py."""
 PHRASES = "phrases0", "phrases1"
 """A PhraseTerm or, in a script without spaces, character→a word that holds it."""
 GOVERNMENT = "government0", "government1"

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +20,9 @@ VOUCHED = 1.01
 """The similarity given to words that an editor linked as sure. No cosine reaches it."""
 _FRAGMENT_MARGIN = 0.1
 FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "PART", "SCONJ"})
+_NOMINAL = frozenset({"NOUN", "PROPN", "ADJ", "X"})
+_BEYOND_DOUBT = 0.85
+"""A translation that is this similar to its word does not depend on the neighbours."""
 
 
 class Clue:
@@ -45,8 +49,19 @@ class Clue:
     """The translation is a name, and the headword is not."""
     OF_NAME = 256
     """The headword is a name."""
-    MARKED = 512
+    FUNCTION = 512
+    """The translation is a function word."""
+    OF_FUNCTION = 1024
+    """The headword is a function word."""
+    MARKED = 2048
     """A person made or checked the link."""
+
+
+NEIGHBOUR_MASKS = 0o7 << 12, 0o7 << 15
+"""The bits above the flags hash the nouns or adjectives before and after the headword, if any.
+
+Three bits are enough to notice a neighbour that is always there, and add few terms to the index.
+"""
 
 
 class PairTranslation(Struct, frozen=True, gc=False):
@@ -70,21 +85,6 @@ class Occurrence(NamedTuple):
     is_whole: bool
     """False for a linked part of a longer word."""
     translation: PairTranslation | None
-
-
-def as_written(form_key: str) -> str:
-    """The headword for a form that is itself a lemma but was read as another: три as тереть."""
-    return f"={form_key}"
-
-
-def headwords_of(form: str, token: Token, language: Language) -> list[str]:
-    """The headwords that a token is indexed under."""
-    headword = language.headword(token.lemma)
-    if token.alternatives:
-        key = language.fold(form)
-        if key != language.fold(headword) and key in map(language.fold, token.alternatives):
-            return [headword, as_written(key)]
-    return [headword]
 
 
 class PairView:
@@ -138,15 +138,11 @@ class PairView:
 
     def occurrences(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """The occurrences of the wanted headwords, or of all, in order."""
-        language, text = self.language, self.here.text
-        key = language.headword
+        key = self.language.headword
         found = [
-            Occurrence(headword, (token.start, token.end), number, True, self.translation(number))
+            Occurrence(key(token.lemma), _span(token), number, True, self.translation(number))
             for number, token in enumerate(self.here.tokens)
-            if (wanted is None or token.alternatives or key(token.lemma) in wanted)
-            and token.is_word
-            for headword in headwords_of(text[token.start : token.end], token, language)
-            if wanted is None or headword in wanted
+            if (wanted is None or key(token.lemma) in wanted) and token.is_word
         ]
         return sorted(found + self.parts(wanted), key=lambda occurrence: occurrence.token)
 
@@ -231,6 +227,13 @@ class PairView:
                     claims.setdefault(link.left if self.side else link.right, []).append(link)
         return claims
 
+    @lazy_property
+    def _neighbours(self) -> list[int]:
+        """A hash from 1 to 7 for each noun or adjective, and 0 for the rest and for each end."""
+        tokens = self.here.tokens
+        hashes = (1 + crc32(t.lemma.encode()) % 7 if t.pos in _NOMINAL else 0 for t in tokens)
+        return [0, *hashes, 0]
+
     def _clues(self, link: Link, together: Sequence[Link] = ()) -> int:
         """Takes the links that make one translation with this one, which are not its rivals."""
         here, there = (link.right, link.left) if self.side else (link.left, link.right)
@@ -253,8 +256,12 @@ class PairView:
             clues |= Clue.OF_PART
         if own != other and own != "X" != other:
             clues |= Clue.OTHER_POS | Clue.NAME * (other == "PROPN")
+        clues |= Clue.FUNCTION * (other in FUNCTION_WORDS)
+        clues |= Clue.OF_FUNCTION * (own in FUNCTION_WORDS)
         if link.mark:
             clues |= Clue.MARKED
+        elif link.similarity < _BEYOND_DOUBT and own != "PROPN" and not clues & Clue.OF_FUNCTION:
+            clues |= self._neighbours[here] << 12 | self._neighbours[here + 2] << 15
         return clues | Clue.OF_NAME if own == "PROPN" else clues
 
     def _is_vouched(self, link: Link) -> bool:

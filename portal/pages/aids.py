@@ -3,8 +3,8 @@
 from flask import Blueprint
 
 from diglot_core.languages import language
-from diglot_core.model.schemas import Passage
-from diglot_core.search.hits import stresses
+from diglot_core.model.schemas import Passage, Search
+from diglot_core.search.hits import with_reading_aids
 from portal.pages.passages import Run, plain_runs
 from portal.preferences import current_preferences
 
@@ -16,5 +16,6 @@ def with_aids(text: str, lang: str) -> list[Run]:
     """Adds pinyin and stress marks, and converts the script, as the reader's preferences ask."""
     preferences, its_language = current_preferences(), language(lang)
     side = its_language.analyse(text if preferences.pinyin or preferences.stress else "")
-    passage = Passage(lang, text, [], [], its_language.read_aloud(side), stresses(side))
+    aids = Search("", pinyin=preferences.pinyin, stress=preferences.stress)
+    passage = with_reading_aids(Passage(lang, text, [], [], []), its_language, side, aids)
     return plain_runs(passage, preferences)

@@ -24,7 +24,7 @@ blueprint = Blueprint("reader", __name__)
 def page(document_id: str = "", pair_id: str = "") -> str:
     place = {name: request.args.get(name) for name in ("start", "page") if document_id}
     corpus, preferences = current_corpus(), current_preferences()
-    aids = {"pinyin": preferences.pinyin, "stress": True}
+    aids = {"pinyin": preferences.pinyin, "stress": preferences.stress}
     opening = BookRequest.parse({"document": document_id, "pair": pair_id, **place, **aids})
     marking = Search.parse(request.args) if request.args.get("q") else None
     book, langs = open_book(corpus, opening, marking), corpus.langs()

@@ -79,6 +79,7 @@ def test_preferences_reach_a_hits_neighbours(client_of, corpus_of):
         return [each.text_content() for each in page.xpath("//*[@class='hits']//p[@lang='zh']")]
 
     assert chinese("script=traditional") == chinese("") == ["我們學習。", "頭髮很長。"]
+    assert ">頭髮</b>" in client.get("/search?q=волосы").text
     assert chinese("script=simplified") == ["我们学习。", "头发很长。"]
     assert chinese("script=written") == ["我们学习。", "頭髮很長。"]
     assert "xué" in chinese("pinyin=1")[0]
