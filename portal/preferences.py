@@ -58,9 +58,9 @@ def scripted(text: str, lang: str) -> str:
     return in_script(text, script) if script in SCRIPTS and primary(lang) == "zh" else text
 
 
-def _as_cookies() -> dict[str, str | None]:
+def _as_cookies() -> dict[str, str]:
     """What each cookie holds once this reply has arrived. preferences.js compares them later."""
-    return {name: _chosen(name) for name in _CHOICES}
+    return {name: value for name in _CHOICES if (value := _chosen(name))}
 
 
 def _chosen(name: str) -> str | None:

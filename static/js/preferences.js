@@ -3,9 +3,9 @@
 import { firstInView, load, store } from "./place.js";
 
 const PLACE = "diglot.place";
-/** Each preference's value when this page was made, or null if it was never chosen. */
+/** The preferences that had been chosen when this page was made. */
 const shown = JSON.parse(document.documentElement.dataset.preferences);
-const names = Object.keys(shown);
+const NAMES = ["lang", "theme", "script", "hide", "pinyin", "stress", "easy", "swap"]; // as in preferences.py
 
 function chosen(name) {
   return new URLSearchParams(document.cookie.replaceAll("; ", "&")).get(name);
@@ -14,7 +14,7 @@ function chosen(name) {
 /** Takes saved preferences out of the address, where going Back would choose them again. */
 function cleanAddress() {
   const url = new URL(location);
-  const saved = names.filter((name) => url.searchParams.has(name) && url.searchParams.get(name) === chosen(name));
+  const saved = NAMES.filter((name) => url.searchParams.has(name) && url.searchParams.get(name) === chosen(name));
   saved.forEach((name) => url.searchParams.delete(name));
   if (saved.length) history.replaceState(null, "", url);
 }
@@ -22,7 +22,7 @@ function cleanAddress() {
 /** Going Back shows a page from the browser's cache, which may be older than the last choice. */
 function refreshIfStale({ persisted }) {
   const isRevisited = persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-  if (isRevisited && names.some((name) => chosen(name) && chosen(name) !== shown[name])) location.reload();
+  if (isRevisited && NAMES.some((name) => chosen(name) && chosen(name) !== shown[name])) location.reload();
 }
 
 const hits = () => [...document.querySelectorAll(".hit, .line")];
@@ -30,7 +30,7 @@ const hits = () => [...document.querySelectorAll(".hit, .line")];
 function rememberPlace({ target }) {
   const link = target.closest("a[href^='?']");
   const hit = link && !link.hash && firstInView();
-  if (!hit || !names.some((name) => new URL(link).searchParams.has(name))) return;
+  if (!hit || !NAMES.some((name) => new URL(link).searchParams.has(name))) return;
   const { top } = hit.getBoundingClientRect();
   store("sessionStorage", PLACE, { path: location.pathname, number: hits().indexOf(hit), top, scrolled: scrollY });
 }

@@ -28,9 +28,10 @@ def test_from_the_form_to_the_reader_and_a_download(open_page):
     page.get_by_role("link", name="By the words before").click()
     expect(page.locator(".choices [aria-current]")).to_have_text("By the words before")
     page.wait_for_load_state()
-    boxes = [centre.bounding_box() for centre in page.locator(".centre").all()]
-    middles = [box["x"] + box["width"] / 2 for box in boxes]
-    assert max(middles) - min(middles) < 2
+    for side in ".match", ".translation":
+        boxes = [centre.bounding_box() for centre in page.locator(f"{side} .centre").all()]
+        middles = [box["x"] + box["width"] / 2 for box in boxes]
+        assert max(middles) - min(middles) < 2
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     assert download.value.suggested_filename == "diglot-ключ-钥匙.csv"
