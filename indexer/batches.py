@@ -8,14 +8,17 @@ Item = TypeVar("Item")
 
 
 def by_tokens(
-    items: Iterable[Item], tokens: Callable[[Item], int], budget: int
+    items: Iterable[Item],
+    tokens: Callable[[Item], int],
+    budget: int,
+    may_end: Callable[[Item], bool] = lambda _: True,
 ) -> Iterator[list[Item]]:
     batch: list[Item] = []
     size = 0
     for item in items:
         batch.append(item)
         size += 1 + tokens(item)
-        if size >= budget:
+        if size >= budget and may_end(item):
             yield batch
             batch, size = [], 0
     if batch:

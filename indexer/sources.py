@@ -30,6 +30,8 @@ class Skipped:
     place: str
     reason: str
     """Worded alike for every row with the same fault, so that a summary can count them."""
+    half: tuple[str, str] | None = None
+    """A row's texts if it has one side, which after a slip may belong to a neighbour."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,10 @@ class _Described:
     """A hash of the file's path, by which `--replace` finds the document."""
     details: Metadata = _NO_DETAILS
     """Metadata given by the user or a manifest, as opposed to that guessed from the file."""
+    format: str = ""
+    """How the file was understood, for --dry-run."""
+    columns: tuple[str, str] = ("", "")
+    """The column, key or file that each side is read from."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,10 @@ class PairSource(_Described):
 
     rows: Callable[[], Iterator[InputRow | Skipped]]
     """Reads from the start on each call, so that a large file is never held whole."""
+    split_from: int | None = None
+    """A row with this many sentences on each side is paired sentence by sentence."""
+    uneven: str = ""
+    """If two files differ in length: the error to raise unless a slip explains it."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +76,9 @@ class TextSource(_Described):
 
     texts: tuple[str, str]
     """Plain text with \\n for line ends. It may be hard-wrapped."""
+    skipped: Sequence[Skipped] = ()
+    cues: tuple[Sequence[Cue], Sequence[Cue]] = ((), ())
+    """For a side that is subtitles: the same text, with its times."""
 
 
 Entries = Sequence[tuple[str, str]]

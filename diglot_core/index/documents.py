@@ -14,7 +14,6 @@ from diglot_core.index.combinations import compound_terms, government_terms, phr
 from diglot_core.index.engines.base import GRADE_SHIFT, RANK, IndexDocument
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import (
-    DOUBTFUL_PAIR,
     Occurrence,
     PairTranslation,
     PairView,
@@ -24,7 +23,7 @@ from diglot_core.languages import Language, Languages
 from diglot_core.languages.base import LONGEST, clip
 from diglot_core.languages.chinese.typed_pinyin import pinyin_key
 from diglot_core.levels import Levels
-from diglot_core.model.pairs import SIDES, Pair, Token
+from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES, Pair, Token
 from diglot_core.store.packed_rows import PackedRow
 from diglot_core.store.packing import unpack
 from diglot_core.system.memo import memoised

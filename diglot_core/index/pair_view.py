@@ -1,6 +1,5 @@
 """Reads the translations of a pair's words and phrases off its links."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,8 +12,6 @@ from diglot_core.system.memo import lazy_property
 
 STRONG_PROBABILITY = 0.6
 """Below this a link is weak, and its hit is only possible, whatever its translation's tier."""
-DOUBTFUL_PAIR = 0.5
-"""Below this confidence in the pair, all its links are weak."""
 VOUCHED = 1.01
 """The similarity given to words that an editor linked as sure. No cosine reaches it."""
 _FRAGMENT_MARGIN = 0.1
@@ -94,14 +91,14 @@ class PairView:
         self.pair, self.side, self.other = pair, side, 1 - side
         self.language, self.other_language = languages[side], languages[1 - side]
         self.here, self.there = pair.sides[side], pair.sides[1 - side]
-        self._strong_from = STRONG_PROBABILITY if pair.confidence >= DOUBTFUL_PAIR else math.inf
+        self.links = pair.trusted_links
 
     @lazy_property
     def cores(self) -> dict[int, list[Link]]:
         """By token number: its core links to words on the other side."""
         cores: dict[int, list[Link]] = {}
         others, side = self.there.tokens, self.side
-        for link in self.pair.links:
+        for link in self.links:
             here, there = (link.right, link.left) if side else (link.left, link.right)
             if not link.role and others[there].pos != "PUNCT":
                 cores.setdefault(here, []).append(link)
@@ -125,7 +122,7 @@ class PairView:
     def parts(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """The linked parts of longer words: 茶 in 喝茶."""
         language, here, side, found = self.language, self.here, self.side, []
-        for link in self.pair.links:
+        for link in self.links:
             if part := link.parts[side]:
                 token = here.tokens[number := link.end(side)]
                 headword = language.fold(language.lemma_of_part(here, token, part))
@@ -167,19 +164,19 @@ class PairView:
         partners = {link.end(self.other) for n in tokens for link in self.cores.get(n, ())}
         return [
             _span(self.here.tokens[link.end(self.side)])
-            for link in self.pair.links
+            for link in self.links
             if link.is_attached(self.side) and link.end(self.other) in partners
         ]
 
     def linked_there(self, tokens: Sequence[int]) -> list[Span]:
         """The spans that these tokens are linked to, without parts linked to other tokens."""
         spans = []
-        for link in self.pair.links:
+        for link in self.links:
             if link.end(self.side) in tokens:
                 partner, part = link.end(self.other), link.parts[self.other]
                 shared = part and any(
                     rival.end(self.other) == partner and rival is not link and not rival.role
-                    for rival in self.pair.links
+                    for rival in self.links
                 )
                 spans.append(part if part and shared else _span(self.there.tokens[partner]))
         return spans
@@ -197,7 +194,7 @@ class PairView:
         text = self.other_language.lemma_of_part(self.there, token, part) if part else token.lemma
         # The phrase Белый дом is 白宫, but дом by itself is not.
         is_fragment = (link.phrases[self.side] or 0) > similarity + _FRAGMENT_MARGIN
-        is_strong = link.mark == Tier.SURE if link.mark else link.probability >= self._strong_from
+        is_strong = link.mark == Tier.SURE if link.mark else link.probability >= STRONG_PROBABILITY
         if link.mark and self._is_vouched(link):
             similarity = VOUCHED
         spans = (part or (token.start, token.end),)
@@ -263,7 +260,7 @@ class PairView:
     def _is_strong(self, links: Sequence[Link]) -> bool:
         if marks := [link.mark for link in links if link.mark]:
             return all(mark == Tier.SURE for mark in marks)
-        return sum([link.probability for link in links]) / len(links) >= self._strong_from
+        return sum([link.probability for link in links]) / len(links) >= STRONG_PROBABILITY
 
     def _runs(self, numbers: Sequence[int]) -> list[Sequence[Token]]:
         """Groups tokens into runs. A single function word does not end a run: 他的书."""

@@ -17,6 +17,8 @@ Langs: TypeAlias = tuple[str, str]
 SIDES = (0, 1)
 MAX_TOKENS = 2000
 """On one side of a pair."""
+DOUBTFUL_PAIR = 0.5
+"""Below this confidence a pair is listed for editors, and the model's links in it are not used."""
 
 
 def primary(tag: str) -> str:
@@ -127,6 +129,13 @@ class Pair(Struct, array_like=True, frozen=True, gc=False):
     def has_curated_links(self) -> bool:
         """Whether people set its links, here or in its file. The model may then only add some."""
         return bool(self.links_edit) or any(link.mark for link in self.links)
+
+    @property
+    def trusted_links(self) -> tuple[Link, ...]:
+        """The links that may feed the dictionary. In a doubtful pair, only people's do."""
+        if self.confidence >= DOUBTFUL_PAIR:
+            return self.links
+        return tuple(link for link in self.links if link.mark)
 
     @property
     def is_paired(self) -> bool:

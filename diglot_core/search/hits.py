@@ -39,7 +39,7 @@ def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
         stored.position,
         next(passages),
         next(passages),
-        [_word_link(view, link) for link in stored.pair.links],
+        [_word_link(view, link) for link in view.links],
         checked=scope.curated.curations.is_checked(stored.pair),
     )
 

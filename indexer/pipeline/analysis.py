@@ -9,8 +9,10 @@ from indexer.sources import GoldLinks, InputRow
 from indexer.words.linker import UnlinkedPair
 
 
-def analyse(item: InputRow | Pair | Bead, languages: Languages) -> UnlinkedPair:
+def analyse(item: InputRow | Pair | Bead | UnlinkedPair, languages: Languages) -> UnlinkedPair:
     """Analyses a file's row or a stored pair, keeping any gold links. A bead comes analysed."""
+    if isinstance(item, UnlinkedPair):
+        return item
     if isinstance(item, Bead):
         pair = Pair(item.sides, (), round(item.confidence, 3), item.starts_paragraph)
         return UnlinkedPair(pair, item.encodings)

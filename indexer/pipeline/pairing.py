@@ -1,4 +1,4 @@
-"""The second stage: pairs a source's sentences, unless they came paired."""
+"""The second stage: pairs a source's sentences, or checks the pairs that it came with."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -8,18 +8,26 @@ from diglot_core.languages import Languages
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Pair
 from diglot_core.model.progress import Progress
+from indexer.checking import Findings
 from indexer.comparable import NOTHING_FOUND, CachedEncoders, ComparableAligner
 from indexer.encoder.encoder import Encoder
-from indexer.pipeline.reading import CheckedSource, Position, SplitTexts
+from indexer.pipeline.reading import CheckedSource, Position, ReadyRows, SplitTexts
+from indexer.pipeline.ready_pairs import checked_pairs
 from indexer.sentences import Bead, pair_sentences
 from indexer.sources import InputRow
 from indexer.words.aligner import Aligner, encoder_of
+from indexer.words.linker import UnlinkedPair
 
 
 def pair(
-    source: CheckedSource, start: Position, aligner: Aligner, checkpoint: Path, progress: Progress
-) -> Iterator[tuple[InputRow | Pair | Bead, Position]]:
-    """Streams the pairs from `start` on, each with the position at which it ends.
+    source: CheckedSource,
+    start: Position,
+    aligner: Aligner,
+    checkpoint: Path,
+    progress: Progress,
+    findings: Findings,
+) -> Iterator[tuple[InputRow | Pair | Bead | UnlinkedPair, Position | None]]:
+    """Streams the pairs from `start` on, each with the position after it, if a run can resume there.
 
     Comparable texts must be searched whole first, and that work is saved in `checkpoint`.
     """
@@ -30,6 +38,8 @@ def pair(
         if not found:
             raise InputError(NOTHING_FOUND)
         return _after(content.beads(found), start)
+    if isinstance(content, ReadyRows):
+        return checked_pairs(source, content, start, aligner, findings)
     if isinstance(content, tuple):
         return _parallel(content, source.languages, encoder_of(aligner), start)
     return ((each, (n, n)) for n, each in enumerate(content(start[0]), start[0] + 1))

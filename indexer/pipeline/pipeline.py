@@ -1,7 +1,7 @@
 """Runs documents through the stages and into the store. `Pipeline._run` is the line of stages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from diglot_core.model.progress import Progress, silent
 from diglot_core.store.edits.pending import pending_pairs, save_links
 from diglot_core.store.imports import ImportDraft, drafting
 from indexer.batches import ahead, by_tokens
+from indexer.checking import Findings
 from indexer.pipeline.analysis import analyse, reanalyse
 from indexer.pipeline.pairing import pair
 from indexer.pipeline.reading import CheckedSource, Position
@@ -46,6 +47,7 @@ class Report:
     document: Document
     skipped: Sequence[Skipped] = ()
     resumed: bool = False
+    findings: Findings = field(default_factory=Findings)
 
 
 class Pipeline:
@@ -74,16 +76,17 @@ class Pipeline:
                 checkpoint = self._checkpoint(checked)
                 resumed = any(draft.done) or checkpoint.exists()
                 try:
-                    self._run(checked, draft, title)
+                    findings = self._run(checked, draft, title)
                 except InputError:
                     checkpoint.unlink(missing_ok=True)  # refused input cannot be resumed
                     raise
                 draft.publish(metadata, source.langs, source.origin)
                 checkpoint.unlink(missing_ok=True)
                 document = store.document(draft.document_id)
-        return Report(
-            Outcome.REPLACED if old else Outcome.ADDED, document, checked.skipped, resumed
-        )
+        mended = set(findings.moved)
+        skipped = [row for row in checked.skipped if not (row.half and row.place in mended)]
+        outcome = Outcome.REPLACED if old else Outcome.ADDED
+        return Report(outcome, document, skipped, resumed, findings)
 
     def realign(self) -> Iterator[Document]:
         """Relinks each document that another model linked, and yields it when it is done."""
@@ -123,18 +126,20 @@ class Pipeline:
             count += len(pending)
         return count
 
-    def _run(self, source: CheckedSource, draft: ImportDraft, title: str) -> None:
+    def _run(self, source: CheckedSource, draft: ImportDraft, title: str) -> Findings:
         """Runs the stages after `reading.read`, resuming where the draft ends."""
         aligner, languages, units = self.aligner, source.languages, source.units_before
-        paired = pair(source, draft.done, aligner, self._checkpoint(source), self._progress)
+        findings, checkpoint = Findings(), self._checkpoint(source)
+        paired = pair(source, draft.done, aligner, checkpoint, self._progress, findings)
         analysed = ((analyse(item, languages), end) for item, end in paired)
         with self._progress(title, units(source.size) - units(draft.done), source.unit) as advance:
-            for batch in ahead(by_tokens(analysed, _tokens, aligner.tokens_at_once)):
-                start, end = draft.done, batch[-1][1]
+            for batch in ahead(by_tokens(analysed, _tokens, aligner.tokens_at_once, _has_position)):
+                start, end = draft.done, batch[-1][1] or source.size
                 linked = link([item for item, _ in batch], aligner, languages)
                 refined = refine(linked, aligner, languages)
                 write(self.corpus.store, draft, refined, end, aligner, languages)
                 advance(units(end) - units(start))
+        return findings
 
     def _checkpoint(self, source: CheckedSource) -> Path:
         return self.corpus.settings.folder / f"pairing-{source.content_hash}.sqlite"
@@ -146,5 +151,9 @@ class Pipeline:
             yield from [stored.pair for stored in rows]
 
 
-def _tokens(item: tuple[UnlinkedPair, Position]) -> int:
-    return sum(len(side.tokens) for side in item[0].pair.sides)
+def _tokens(item: tuple[UnlinkedPair, Position | None]) -> int:
+    return item[0].tokens
+
+
+def _has_position(item: tuple[UnlinkedPair, Position | None]) -> bool:
+    return item[1] is not None

@@ -19,15 +19,25 @@ _TEXT_DIGITS = 24
 
 Position = tuple[int, int]
 """A count of sentences, or of ready pairs, on each side."""
-ReadyPairs = Callable[[int], Iterable[InputRow | Pair]]
-"""Streams pairs from the given one on."""
+StoredPairs = Callable[[int], Iterable[Pair]]
+"""Streams a document's pairs from the given one on."""
 SplitTexts = tuple[list[InputSentence], list[InputSentence]]
+
+
+@dataclass(frozen=True)
+class ReadyRows:
+    read_from: Callable[[int], Iterable[InputRow]]
+    """Streams the rows from the given one on, including those that have one side."""
+    may_move: bool
+    """False if the file has word links, which tie its cells to their rows."""
+    split_from: int | None
+    uneven: str
 
 
 @dataclass(frozen=True)
 class CheckedSource:
     languages: Languages
-    content: ReadyPairs | SplitTexts | ComparableAligner
+    content: ReadyRows | StoredPairs | SplitTexts | ComparableAligner
     size: Position
     digest: str = ""
     """Of the text alone, whatever its file's name, format or encoding."""
@@ -52,10 +62,10 @@ class CheckedSource:
 
     @property
     def unit(self) -> str:
-        return "pairs" if callable(self.content) else "sentences"
+        return "sentences" if isinstance(self.content, tuple | ComparableAligner) else "pairs"
 
     def units_before(self, position: Position) -> int:
-        return position[0] if callable(self.content) else sum(position)
+        return position[0] if self.unit == "pairs" else sum(position)
 
 
 def read(source: Source) -> CheckedSource:
@@ -68,7 +78,8 @@ def read(source: Source) -> CheckedSource:
         options = blake2b(encode(sorted(source.entries))).hexdigest()
         return CheckedSource(both, aligner, aligner.size, digest, options)
     left, right = map(split_text, source.texts, both)
-    return CheckedSource(both, (left, right), (len(left), len(right)), _text_digest(source.texts))
+    size, digest = (len(left), len(right)), _text_digest(source.texts)
+    return CheckedSource(both, (left, right), size, digest, skipped=source.skipped)
 
 
 def _text_digest(texts: Iterable[str]) -> str:
@@ -92,10 +103,19 @@ def _read_rows(source: PairSource, both: Languages) -> CheckedSource:
         raise InputError(f"“{source.metadata.title}” holds no pair that can be added.{cause}")
 
     def rows_from(start: int) -> Iterator[InputRow]:
-        rows = (row for row in _checked_rows(source, both) if isinstance(row, InputRow))
-        return islice(rows, start, None)
+        return islice(filter(None, map(_as_row, _checked_rows(source, both))), start, None)
 
-    return CheckedSource(both, rows_from, (count, count), texts.hexdigest(), options, skipped)
+    rows = ReadyRows(rows_from, not options, source.split_from, source.uneven)
+    count += sum(map(bool, map(_as_row, skipped)))
+    return CheckedSource(both, rows, (count, count), texts.hexdigest(), options, skipped)
+
+
+def _as_row(row: InputRow | Skipped) -> InputRow | None:
+    if isinstance(row, InputRow):
+        return row
+    return (
+        InputRow(row.half, row.place) if row.half and len("".join(row.half)) <= MAX_TOKENS else None
+    )
 
 
 def _checked_rows(source: PairSource, both: Languages) -> Iterator[InputRow | Skipped]:

@@ -26,6 +26,7 @@ def read(
     encoding: str | None = None,
     paired: bool = False,
     links: Path | None = None,
+    columns: Sequence[str] = (),
     comparable: bool = False,
     dictionary: Path | None = None,
 ) -> Iterator[Source | Skipped]:
@@ -47,7 +48,7 @@ def read(
         return
     if dictionary:
         raise InputError(DICTIONARY_ALONE)
-    finder = DocumentFinder(Options(expected, paired, on_disk(links) if links else None))
+    finder = DocumentFinder(Options(expected, paired, on_disk(links) if links else None, columns))
     files = [file for path in paths for file in files_at(path, encoding)]
     if any(path.is_dir() for path in paths):
         yield from finder.collection(" and ".join(map(str, paths)), files)

@@ -73,6 +73,9 @@ def files_at(path: Path, encoding: str | None) -> Iterator[File]:
         return
     with readable(path):
         children = sorted(child for child in path.iterdir() if not _hidden(child.name))
+    # A browser saves a page's pictures and scripts in a folder beside it.
+    assets = {f"{child.stem}_files" for child in children if child.suffix in (".html", ".htm")}
+    children = [child for child in children if child.name not in assets]
     for child in children:
         yield from [on_disk(child, encoding)] if child.is_symlink() else files_at(child, encoding)
 

@@ -14,7 +14,7 @@ from indexer.readers.grouping import is_about_corpus
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
 from indexer.readers.sides import ExpectedLangs
 from indexer.readers.texts import read_book, source_of_books, unwrapped
-from indexer.sources import ComparableSource, Entries, InputRow, Skipped
+from indexer.sources import ComparableSource, Entries, InputRow, PairSource, Skipped
 
 DICTIONARY_ALONE = "--dictionary helps only with comparable texts. Add --comparable."
 
@@ -60,7 +60,7 @@ def _books(path: Path, encoding: str | None, skipped: list[Skipped]) -> list[Boo
             if is_about_corpus(file):
                 raise NotDocumentError(str(file), "it describes the corpus, and is not part of it")
             if kind_of(unwrapped(file)) not in RAW_TEXTS:
-                raise NotDocumentError(str(file), "it is not a raw text (TXT, DOCX, EPUB or FB2)")
+                raise NotDocumentError(str(file), "it is not a raw text, such as TXT, DOCX or PDF")
             books.append(read_book(file))
         except NotDocumentError as error:
             skipped.append(Skipped(error.name, error.reason.removesuffix(".")))
@@ -68,7 +68,7 @@ def _books(path: Path, encoding: str | None, skipped: list[Skipped]) -> list[Boo
             size += len(books[-1].text.encode(errors="replace"))
             check_size(path, size, limits.WHOLE_BYTES)
     if not books:
-        raise InputError(f"{path}: it holds no raw text (TXT, DOCX, EPUB or FB2). Check the path.")
+        raise InputError(f"{path}: it holds no raw text, such as TXT, DOCX or PDF. Check the path.")
     return books
 
 
@@ -86,7 +86,8 @@ def _entries(file: File, expected: ExpectedLangs, skipped: list[Skipped]) -> Ent
             "Put tabs between them, or save it as CSV or XLSX."
         )
     entries = []
-    for row in from_one_file(file, kind, tables, Options(expected)).rows():
+    sources = from_one_file(file, kind, tables, Options(expected, paired=True))
+    for row in (row for each in sources if isinstance(each, PairSource) for row in each.rows()):
         if isinstance(row, InputRow):
             entries.append(row.texts)
         else:

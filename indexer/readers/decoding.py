@@ -53,8 +53,8 @@ def lines(file: File) -> Iterator[str]:
             yield line.removeprefix("\ufeff").replace("\0", "")
 
 
-def whole_text(file: File) -> str:
-    file.whole()  # refuses what is too large to hold
+def whole_text(file: File, limit: int | None = None) -> str:
+    file.whole(limit)  # refuses what is too large to hold
     return re.sub(r"\r\n?", "\n", "".join(lines(file)))
 
 

@@ -1,28 +1,42 @@
-"""Makes a source from one file of pairs, or from two texts."""
+"""Makes sources from one file, or from two texts."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
 from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import Metadata
 from indexer.readers import names
+from indexer.readers.bilingual import halves
 from indexer.readers.files import File, NotDocumentError
 from indexer.readers.formats.delimited import read_table
 from indexer.readers.formats.json_lines import json_units
 from indexer.readers.formats.line_pairs import pharaoh_units
+from indexer.readers.formats.prose import Book
 from indexer.readers.formats.rnc import rnc_metadata, rnc_units
-from indexer.readers.formats.tables import Table
+from indexer.readers.formats.tables import Table, main_table
 from indexer.readers.formats.tmx import tmx_units
 from indexer.readers.formats.workbooks import read_sheets
 from indexer.readers.formats.xliff import xliff_units
 from indexer.readers.gold import with_links
-from indexer.readers.kinds import Kind
-from indexer.readers.pairs import pair_source
+from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
+from indexer.readers.long_cells import by_sentence
+from indexer.readers.pairs import pair_source, within_limit
 from indexer.readers.sides import ExpectedLangs
-from indexer.readers.texts import line_bitext, read_book, source_of_books
+from indexer.readers.texts import (
+    described,
+    line_bitext,
+    read_book,
+    source_of_books,
+    uneven_lines,
+    unwrapped,
+    without_second_language,
+)
+from indexer.readers.translators import columns_of
 from indexer.readers.units import Bitext, Unit
-from indexer.sources import PairSource, Skipped, Source
+from indexer.sources import InputRow, PairSource, Skipped, Source
 
 _UNITS: dict[Kind, Callable[[File], Iterator[Unit]]] = {
     Kind.JSON: json_units,
@@ -38,6 +52,7 @@ class Options:
     expected: ExpectedLangs
     paired: bool = False
     links: File | None = None
+    columns: Sequence[str] = ()
 
     def after(self, source: Source) -> "Options":
         """Expects a source's languages, in its order, in whatever is read next."""
@@ -51,28 +66,90 @@ def tables_of(file: File, kind: Kind) -> list[Table]:
     return [table] if table else []
 
 
-def from_two_texts(files: tuple[File, File], options: Options) -> Source:
+def from_two_texts(files: tuple[File, File], options: Options) -> Source | None:
+    """Returns None if each file holds both languages, and so is a document by itself."""
+    kinds = " and ".join(dict.fromkeys(kind_of(unwrapped(file)).value for file in files))
     if options.paired or options.links or all(map(names.is_from_opus, files)):
-        return _source(line_bitext(files), options)
-    return source_of_books(files, (read_book(files[0]), read_book(files[1])), options.expected)[0]
+        uneven = uneven_lines(files, may_slip=not options.links)
+        lines = _limited(_source(line_bitext(files), options))
+        return replace(lines, uneven=uneven, format=f"{kinds}, line for line")
+    books = without_second_language((read_book(files[0]), read_book(files[1])), options.expected)
+    return books and replace(source_of_books(files, books, options.expected)[0], format=kinds)
 
 
-def from_one_file(file: File, kind: Kind, tables: Sequence[Table], options: Options) -> PairSource:
-    hints = names.language_pair(file) or (None, None)
+def from_one_file(
+    file: File, kind: Kind, tables: Sequence[Table], options: Options
+) -> list[Source]:
+    """Returns a file's document, or one for each translator's column."""
     if kind in _UNITS:
         metadata = rnc_metadata(file) if kind is Kind.RNC else None
-        bitexts = [Bitext(str(file), file, partial(_UNITS[kind], file), metadata, hints)]
-    else:
-        bitexts = [Bitext(table.name, file, table.units, hints=hints) for table in tables]
-    if not bitexts:
-        raise NotDocumentError(
-            str(file),
-            "it has one column. Give a column for each language, with tabs between them."
-            if kind is Kind.TABLE
-            else "it is one text, with no translation. Give the two together, "
-            "or name them alike in a folder: book.ru.txt and book.zh.txt.",
+        bitext = Bitext(str(file), file, partial(_UNITS[kind], file), metadata, _hints(file))
+        return [replace(_limited(_source(bitext, options)), format=kind.value)]
+    if tables:
+        name = Kind.TABLE.value if kind is Kind.PLAIN else kind.value
+        return [replace(source, format=name) for source in _from_tables(tables, options)]
+    book = read_book(file, kind if kind in RAW_TEXTS else Kind.PLAIN)
+    if found := _from_book(file, book, options):
+        return [replace(each, format=f"{kind.value}, {each.format}") for each in found]
+    raise NotDocumentError(
+        str(file),
+        "it has one column. Give a column for each language, with tabs between them."
+        if kind is Kind.TABLE
+        else "it is one text, with no translation. Give the two together, "
+        "or name them alike in a folder: book.ru.txt and book.zh.txt.",
+    )
+
+
+def _from_book(file: File, book: Book, options: Options) -> list[Source]:
+    """Reads a text beside its translation in a table, or alternating with it."""
+    table, share = main_table(file, book)
+    both = None if options.columns else halves(book, options.expected.pair)
+    if table and (share > 0.5 or not both):
+        # A table may also be a page's layout, or a part of a text in one language.
+        with suppress(*([] if options.columns or table.header else [InputError])):
+            sources = _from_tables([table], options, book.metadata)
+            return [replace(source, format="a table") for source in sources]
+    if both := both or (options.expected.pair and halves(book, None)):
+        source, _ = source_of_books((file, file), both, options.expected)
+        return [replace(source, format="both languages in turn")]
+    return []
+
+
+def _from_tables(
+    tables: Sequence[Table], options: Options, about: Metadata | None = None
+) -> list[Source]:
+    """Joins a workbook's sheets, and reports those that hold no pairs."""
+    by_translator: dict[str, list[PairSource]] = {}
+    errors: dict[str, InputError] = {}
+    for table in tables:
+        try:
+            for labels, translator in columns_of(table, options.expected, options.columns):
+                units = partial(table.units, labels)
+                source = _source(
+                    Bitext(table.name, table.file, units, about, _hints(table.file)), options
+                )
+                by_translator.setdefault(translator, []).append(source)
+                options = options.after(source)
+        except InputError as error:
+            errors[table.name] = error
+    if not by_translator:
+        raise min(errors.values(), key=lambda error: isinstance(error, NotDocumentError))
+    skipped = [Skipped(name, str(e).removeprefix(f"{name}: ")) for name, e in errors.items()]
+    sources = []
+    for translator, sheets in by_translator.items():
+        joined = replace(sheets[0], rows=partial(_rows_of, skipped, sheets))
+        found = joined if options.paired or options.links else by_sentence(joined)
+        found = _limited(found) if isinstance(found, PairSource) else found
+        sources.append(
+            described(replace(found, origin=translator), Metadata("", translator=translator))
         )
-    return _source(bitexts[0], options) if len(bitexts) == 1 else _joined(bitexts, options)
+    return sources
+
+
+def _rows_of(
+    skipped: Sequence[Skipped], sheets: Sequence[PairSource]
+) -> Iterator[InputRow | Skipped]:
+    return chain(skipped, *(sheet.rows() for sheet in sheets))
 
 
 def _source(bitext: Bitext, options: Options) -> PairSource:
@@ -82,18 +159,9 @@ def _source(bitext: Bitext, options: Options) -> PairSource:
     return pair_source(bitext, options.expected)
 
 
-def _joined(sheets: Sequence[Bitext], options: Options) -> PairSource:
-    """Joins a workbook's sheets into one source, and reports those that hold no pairs."""
-    sources: list[PairSource] = []
-    errors: dict[str, InputError] = {}
-    for sheet in sheets:
-        try:
-            sources.append(_source(sheet, options))
-        except InputError as error:
-            errors[sheet.name] = error
-        else:
-            options = options.after(sources[0])
-    if not sources:
-        raise min(errors.values(), key=lambda error: isinstance(error, NotDocumentError))
-    skipped = [Skipped(name, str(e).removeprefix(f"{name}: ")) for name, e in errors.items()]
-    return replace(sources[0], rows=lambda: chain(skipped, *(each.rows() for each in sources)))
+def _limited(source: PairSource) -> PairSource:
+    return replace(source, rows=lambda: within_limit(source.rows()))
+
+
+def _hints(file: File) -> tuple[str | None, str | None]:
+    return names.language_pair(file) or (None, None)

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -75,9 +75,13 @@ class File:
         with self.open() as stream:
             return stream.read(size)
 
-    def whole(self) -> bytes:
-        with self.open(limits.WHOLE_BYTES) as stream:
+    def whole(self, limit: int | None = None) -> bytes:
+        with self.open(limit or limits.WHOLE_BYTES) as stream:
             return stream.read()
+
+    def holding(self, content: bytes) -> "File":
+        """Returns a file of the same name, for content that was unpacked from this one."""
+        return replace(self, open_packed=lambda: io.BytesIO(content))
 
 
 def on_disk(path: Path, encoding: str | None = None) -> File:
@@ -89,6 +93,14 @@ def on_disk(path: Path, encoding: str | None = None) -> File:
         return path.open("rb")
 
     return File(path, open_packed, lambda name: on_disk(path.parent / name, encoding), encoding)
+
+
+def have_same_content(first: File, second: File) -> bool:
+    with first.open() as ours, second.open() as theirs:
+        while (piece := ours.read(1 << 16)) == theirs.read(1 << 16):
+            if not piece:
+                return True
+    return False
 
 
 def check_size(name: object, size: int, limit: int) -> None:

@@ -8,7 +8,7 @@ from diglot_core.model.errors import InputError
 from indexer.readers import limits, manifests
 from indexer.readers.archives import Archive
 from indexer.readers.documents import Options, from_one_file, from_two_texts, tables_of
-from indexer.readers.files import File, NotDocumentError
+from indexer.readers.files import File, NotDocumentError, have_same_content
 from indexer.readers.formats.tables import Table
 from indexer.readers.grouping import is_about_corpus, pair_by_name
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
@@ -33,11 +33,14 @@ class DocumentFinder:
                 "Unpack them, and check that no manifest lists itself."
             )
         current = options or self._options
+        if len(files) == 2 and have_same_content(*files):
+            files = files[:1]
         if len(files) == 2 and (current.paired or any(map(_is_raw_text, files))):
-            yield self._recorded(from_two_texts((files[0], files[1]), current), files)
-        else:
-            for file in files:
-                yield from self._file(file, depth, options or self._options)
+            if source := from_two_texts((files[0], files[1]), current):
+                yield self._recorded(source, files)
+                return
+        for file in files:
+            yield from self._file(file, depth, options or self._options)
 
     def collection(self, name: str, files: Sequence[File], depth: int = 0) -> Found:
         """Yields the documents in a folder or an archive."""
@@ -63,7 +66,8 @@ class DocumentFinder:
             for table in listings:
                 yield from self._manifest(table, depth + 1)
         else:
-            yield self._recorded(from_one_file(file, kind, tables, options), [file])
+            for source in from_one_file(file, kind, tables, options):
+                yield self._recorded(source, [file])
 
     def _manifest(self, table: Table, depth: int) -> Found:
         entries = list(manifests.entries(table))

@@ -12,9 +12,10 @@ from indexer.readers.tags import language_named
 _SEPARATORS = " ._-()"
 _SEPARATOR = re.compile(f"[{re.escape(_SEPARATORS)}]")
 SUFFIXES = frozenset({
-    ".csv", ".docx", ".epub", ".fb2", ".json", ".jsonl", ".md", ".mxliff", ".ndjson", ".ods",
-    ".pharaoh", ".sdlxliff", ".tab", ".tmx", ".tsv", ".txt", ".xlf", ".xliff", ".xls", ".xlsm",
-    ".xlsx", ".xml", ".zip",
+    ".ass", ".csv", ".docx", ".epub", ".fb2", ".htm", ".html", ".json", ".jsonl", ".markdown",
+    ".md", ".mht", ".mhtml", ".mqxliff", ".mxliff", ".ndjson", ".ods", ".odt", ".pdf", ".pharaoh",
+    ".sdlxliff", ".srt", ".ssa", ".tab", ".tmx", ".tsv", ".txt", ".vtt", ".xhtml", ".xlf", ".xliff",
+    ".xls", ".xlsm", ".xlsx", ".xml", ".zip",
 })  # fmt: skip
 
 

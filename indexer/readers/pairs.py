@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from diglot_core.model.errors import InputError
-from diglot_core.model.pairs import Langs, Metadata
-from indexer.readers import limits, names, scripts
+from diglot_core.model.pairs import SIDES, Langs, Metadata
+from indexer.readers import limits, names
+from indexer.readers.cells import Fit, fit_of, is_error_value, unescaped
 from indexer.readers.gold import parse_links
 from indexer.readers.sides import ExpectedLangs, Sides, choose_sides
 from indexer.readers.units import Bitext, Label, Unit
@@ -17,7 +18,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 def pair_source(bitext: Bitext, expected: ExpectedLangs) -> PairSource:
     """Reads the file through once, so that a damaged one is refused before any work is done."""
-    samples = _samples(bitext.units())
+    samples = sample_labels(bitext.units())
     for unit in () if samples else bitext.units():
         if isinstance(unit, Unit) and unit.problem:
             raise _no_pairs(Skipped(unit.place, unit.problem))
@@ -33,14 +34,11 @@ def pair_source(bitext: Bitext, expected: ExpectedLangs) -> PairSource:
         *_, last = (row for row in rows() if isinstance(row, Skipped))
         raise _no_pairs(last)
     metadata = bitext.metadata or Metadata(names.title(bitext.file, sides.langs))
-    return PairSource(metadata, sides.langs, rows)
+    left, right = (", ".join(label.name for label in side) for side in sides.labels)
+    return PairSource(metadata, sides.langs, rows, columns=(left, right))
 
 
-def _no_pairs(example: Skipped) -> InputError:
-    return InputError(f"{example.place}: {example.reason}, and no other row makes a pair either.")
-
-
-def _samples(units: Iterable[Unit | Skipped]) -> dict[Label, str]:
+def sample_labels(units: Iterable[Unit | Skipped]) -> dict[Label, str]:
     """Samples each label's text from all through the file."""
     texts: dict[Label, list[str]] = {}
     counts: Counter[Label] = Counter()
@@ -50,8 +48,21 @@ def _samples(units: Iterable[Unit | Skipped]) -> dict[Label, str]:
             if text and not text.isspace():
                 counts[label] += 1
                 if counts[label] >= len(kept) ** 3 // 1000:
-                    kept.append(text[:200])
+                    is_noise = is_error_value(text.strip()) and text.strip()[0] not in "?\ufffd"
+                    kept.append("" if is_noise else unescaped(text[:200]))
     return {label: "\n".join(kept) for label, kept in texts.items() if kept}
+
+
+def within_limit(rows: Iterable[InputRow | Skipped]) -> Iterator[InputRow | Skipped]:
+    for row in rows:
+        if isinstance(row, InputRow) and max(map(len, row.texts)) > limits.SIDE_CHARACTERS:
+            yield Skipped(row.place, f"a side is longer than {limits.SIDE_CHARACTERS} characters")
+        else:
+            yield row
+
+
+def _no_pairs(example: Skipped) -> InputError:
+    return InputError(f"{example.place}: {example.reason}, and no other row makes a pair either.")
 
 
 def _rows(unit: Unit, sides: Sides, swapped: bool) -> Iterator[InputRow | Skipped]:
@@ -63,34 +74,31 @@ def _rows(unit: Unit, sides: Sides, swapped: bool) -> Iterator[InputRow | Skippe
         for texts in [(left[0], text) for text in right] + [(text, right[0]) for text in left[1:]]:
             yield _row(unit, texts, sides.langs, swapped)
     elif left or right:
-        yield Skipped(unit.place, f"it has no {sides.langs[bool(left)]} text")
+        half = "".join(left[:1]), "".join(right[:1])
+        yield Skipped(unit.place, f"it has no {sides.langs[bool(left)]} text", half)
     elif any(text.strip() for _, text in unit.texts):
         yield Skipped(unit.place, "it has no text in either language")
 
 
 def _texts(unit: Unit, labels: Iterable[Label]) -> list[str]:
-    cleaned = (_UNSTORABLE.sub("", text).strip() for label, text in unit.texts if label in labels)
-    return list(dict.fromkeys(filter(None, cleaned)))
+    own = (text for label, text in unit.texts if label in labels)
+    resolved = (unescaped(text, keep_tokens=bool(unit.links.strip())) for text in own)
+    return list(dict.fromkeys(filter(None, (_UNSTORABLE.sub("", t).strip() for t in resolved))))
 
 
 def _row(unit: Unit, texts: tuple[str, str], langs: Langs, swapped: bool) -> InputRow | Skipped:
-    if max(map(len, texts)) > limits.SIDE_CHARACTERS:
-        return Skipped(unit.place, f"a side is longer than {limits.SIDE_CHARACTERS} characters")
-    misplaced = [_is_in_other(texts[side], langs[side], langs[1 - side]) for side in (0, 1)]
-    if all(misplaced):
-        texts, swapped = (texts[1], texts[0]), not swapped
-    elif any(misplaced):
-        side = misplaced.index(True)
-        # Names and numbers in Latin letters stand untranslated in any language.
-        if not scripts.fits(langs[1 - side], "a"):
-            return Skipped(unit.place, f"its {langs[side]} side is in {langs[1 - side]}")
+    fits = [fit_of(texts, side, langs) for side in SIDES]
+    if fits == [Fit.OPPOSITE, Fit.OPPOSITE]:
+        texts, swapped, fits = (texts[1], texts[0]), not swapped, [Fit.OWN, Fit.OWN]
+    for side in SIDES:
+        half = ("", texts[1]) if side == 0 else (texts[0], "")
+        if is_error_value(texts[side]):
+            return Skipped(unit.place, f"its {langs[side]} side is an error value, not text", half)
+        if fits[side] is not Fit.OWN:
+            found = langs[1 - side] if fits[side] is Fit.OPPOSITE else "another language"
+            return Skipped(unit.place, f"its {langs[side]} side is in {found}", half)
     try:
         gold = parse_links(unit.links, texts, swapped=swapped) if unit.links.strip() else None
     except ValueError as error:
         return Skipped(unit.place, str(error))
     return InputRow(texts, unit.place, gold)
-
-
-def _is_in_other(text: str, tag: str, other_tag: str) -> bool:
-    own, other = scripts.own_letters(tag), scripts.own_letters(other_tag)
-    return bool(own and other and not own.search(text) and other.search(text))

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Langs, primary
 from indexer.readers import scripts
+from indexer.readers.cells import is_lost
 from indexer.readers.files import NotDocumentError
 from indexer.readers.formats.headers import is_original
+from indexer.readers.identification import identify, order_by_words, other_language
 from indexer.readers.tags import ALSO_HEADINGS, short_tag, side_tags
 from indexer.readers.units import Label
-from indexer.readers.vocabulary import order_by_words
 
 Hints = tuple[str | None, str | None]
 
@@ -42,11 +43,31 @@ def choose_sides(
     name: str, samples: Mapping[Label, str], hints: Hints, expected: ExpectedLangs
 ) -> Sides:
     """Chooses the sides from `samples`, which has some text of each label in the file's order."""
+    lost = [label for label, sample in samples.items() if is_lost(sample)]
+    kept = {label: sample for label, sample in samples.items() if label not in lost}
+    try:
+        return _sides(name, kept, hints, expected)
+    except InputError:
+        if not lost:
+            raise
+    raise InputError(
+        f"{name}: the text of {lost[0].name} is all question marks, as it was saved in an encoding "
+        "that lacks its letters. Save the original again as UTF-8: in Excel, as XLSX or “CSV UTF-8”."
+    )
+
+
+def _sides(name: str, samples: Mapping[Label, str], hints: Hints, expected: ExpectedLangs) -> Sides:
     labels, claims = _by_tag(name, samples, expected) or _by_elimination(name, samples, expected)
     first, second = ("\n".join(samples[label] for label in side) for side in labels)
     if not any(claims):
         claims = _by_role(labels, expected) or _plausible_hints(hints, (first, second), expected)
     langs = _resolve_langs(name, claims, (first, second), expected)
+    for tag, sample in zip(langs, (first, second), strict=True):
+        if found := other_language(tag, sample):
+            raise InputError(
+                f"{name}: {scripts.describe(sample)} is in {found}, and not in {tag}. Check its "
+                f"language labels, --langs and --corpus. For a dialect, give a tag such as {tag}-x-old."
+            )
     if (expected.corpus_langs or expected.langs or langs) == langs:
         return Sides(langs, labels)
     return Sides((langs[1], langs[0]), (labels[1], labels[0]))
@@ -108,7 +129,7 @@ def _by_elimination(name: str, samples: Mapping[Label, str], expected: ExpectedL
     if len(worded) > 2:
         raise InputError(
             f"{name}: it is not clear which two columns hold the texts. "
-            "Head them with their languages, such as ru and zh."
+            "Head them with their languages, such as ru and zh, or choose them with --columns."
         )
     found = f"only {worded[0].name} has text" if worded else "it has no rows of text"
     raise NotDocumentError(name, f"{found}, so nothing is translated. Pairs need both sides.")
@@ -173,7 +194,10 @@ def _resolve_langs(
 
 
 def _claimed_or_guessed(name: str, claims: Hints, samples: tuple[str, str]) -> Langs | None:
-    first, second = (c or scripts.guess(sample) for c, sample in zip(claims, samples, strict=True))
+    first, second = (
+        c or identify(sample) or scripts.guess(sample)
+        for c, sample in zip(claims, samples, strict=True)
+    )
     if first and first == second:
         raise InputError(
             f"{name}: both sides are in {first}. If that is meant, tell them apart: "

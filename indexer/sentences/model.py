@@ -14,6 +14,7 @@ from indexer.sentences.cues import heading_scores, nearby_gap_scores, paragraph_
 from indexer.sentences.features import WindowFeatures, window_features
 from indexer.sentences.lattice import OPENS, BeadScores, probabilities
 from indexer.sentences.matches import Matches, find_matches, word_features
+from indexer.sentences.subtitles import time_scores
 from indexer.sentences.text import EncodedSentence
 from indexer.sentences.window_side import WindowSide
 
@@ -106,6 +107,7 @@ class BeadModel(nn.Module):
         pairs = pairs + heading_scores(*sentences, candidates)
         first_probs = probabilities(candidates, BeadScores(pairs, *alone))
         pairs += paragraph_scores(*sentences, candidates, first_probs.pairs)
+        pairs += time_scores(*sentences, candidates, first_probs.pairs)
         pairs += nearby_gap_scores(first_probs, candidates)
         return candidates, probabilities(candidates, BeadScores(pairs, *alone))
 

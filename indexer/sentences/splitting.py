@@ -21,13 +21,17 @@ class InputSentence:
     text: str
     starts_paragraph: bool = False
     kind: TextKind = TextKind.BODY
+    time: tuple[float, float] | None = None
+    """In subtitles: when it starts and ends, in seconds."""
 
 
 def split_text(text: str, language: Language) -> list[InputSentence]:
     sentences = []
     for paragraph, kind in paragraphs(text, language):
         spans = language.split(paragraph) if kind != TextKind.HEADING else [(0, len(paragraph))]
-        pieces = (piece for start, end in spans for piece in _cut(paragraph[start:end], language))
+        pieces = (
+            piece for start, end in spans for piece in cut_to_length(paragraph[start:end], language)
+        )
         sentences += [InputSentence(piece, not n, kind) for n, piece in enumerate(pieces)]
     return sentences
 
@@ -40,7 +44,7 @@ def presplit(text: str) -> list[InputSentence]:
     return [InputSentence(line, not n or not lines[n - 1]) for n, line in enumerate(lines)]
 
 
-def _cut(sentence: str, language: Language) -> Iterator[str]:
+def cut_to_length(sentence: str, language: Language) -> Iterator[str]:
     tokens = language.analyse(sentence).tokens if len(sentence) > _MOST_TOKENS else ()
     first = start = 0
     while len(tokens) - first > _MOST_TOKENS:

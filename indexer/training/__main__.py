@@ -13,9 +13,10 @@ from diglot_core.languages.tibetan.segmenter import WEIGHTS as TIBETAN
 from diglot_core.model.errors import DiglotError
 from diglot_core.model.progress import silent
 from diglot_core.model.settings import Settings
+from indexer.checking.scores import SHIPPED as ROWS
 from indexer.comparable.classifier import SHIPPED as COMPARABLE
 from indexer.sentences.model import SHIPPED as BEADS
-from indexer.training import beads, comparable, judge, tibetan, vectors, word_links
+from indexer.training import beads, comparable, judge, rows, tibetan, vectors, word_links
 from indexer.words.aligner import WordAligner
 from indexer.words.gold import read_gold
 from indexer.words.weights import SHIPPED as LINKS
@@ -68,6 +69,13 @@ def _beads(folder: Path, output: Path) -> None:
 def _comparable(data: Path, cache: Path | None, output: Path) -> None:
     """The pair classifier for comparable texts, from the corpora in DATA."""
     comparable.train(data, WordAligner.load(), cache, output)
+
+
+@_model("rows", ROWS)
+@click.argument("data", type=_FOLDER)
+def _rows(data: Path, output: Path) -> None:
+    """The scorer that checks ready pairs, from the corpora in DATA."""
+    rows.train(data, WordAligner.load().encoder, output)
 
 
 @_model("judge", JUDGE)

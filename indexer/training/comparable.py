@@ -34,24 +34,30 @@ def fit(samples: Sequence[MixedExample], kinds: Sequence[str] = KINDS) -> PairCl
     torch.manual_seed(0)
     is_right = torch.from_numpy(np.concatenate([sample.is_right for sample in samples])).float()
     found = [sample.evidence for sample in samples]
-    alone = _fit_scorer(torch.cat([features_alone(each, kinds) for each in found]), is_right)
+    alone = fit_scorer(torch.cat([features_alone(each, kinds) for each in found]), is_right)
     rounds = [alone]
     for _ in range(2):
         features = torch.cat([features_among(each, kinds, *rounds) for each in found])
-        rounds.append(_fit_scorer(features, is_right))
+        rounds.append(fit_scorer(features, is_right))
     return PairClassifier(alone, rounds[1], rounds[2], kinds)
 
 
-def _fit_scorer(features: Tensor, is_right: Tensor) -> Scorer:
-    scorer = Scorer.untrained(features, _HIDDEN)
+def fit_scorer(
+    features: Tensor,
+    is_right: Tensor,
+    hidden: int = _HIDDEN,
+    decay: float = _DECAY,
+    steps: int = _STEPS,
+) -> Scorer:
+    scorer = Scorer.untrained(features, hidden)
     optimiser = torch.optim.LBFGS(
-        scorer.parameters(), max_iter=_STEPS, history_size=20, line_search_fn="strong_wolfe"
+        scorer.parameters(), max_iter=steps, history_size=20, line_search_fn="strong_wolfe"
     )
 
     def loss() -> Tensor:
         optimiser.zero_grad()
         size = sum(weight.square().sum() for weight in scorer.parameters() if weight.dim() > 1)
-        total = binary_cross_entropy_with_logits(scorer(features)[:, 0], is_right) + _DECAY * size
+        total = binary_cross_entropy_with_logits(scorer(features)[:, 0], is_right) + decay * size
         torch.autograd.backward(total)
         return total
 

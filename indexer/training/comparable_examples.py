@@ -64,6 +64,10 @@ class ParallelCorpus:
     articles: Sequence[Sequence[GoldRow]]
     entries: Entries = ()
 
+    def pairs(self) -> list[tuple[str, str]]:
+        rows = (row for article in self.articles for row in article)
+        return [(" ".join(left), " ".join(right)) for left, right in rows if left and right]
+
 
 @dataclass(frozen=True)
 class MixedExample:
@@ -139,19 +143,19 @@ def mix(
 
 def read_parallels(folder: Path) -> Iterator[ParallelCorpus]:
     terms = [(row[0], row[1]) for row in _table(folder / "tibetan/mahavyutpatti.tsv")[1:]]
-    tibetan = _from_table(folder / "tibetan/ntrex.tsv", slice(_NTREX_TEST_ROWS, None), terms)
+    tibetan = table_corpus(folder / "tibetan/ntrex.tsv", slice(_NTREX_TEST_ROWS, None), terms)
     yield tibetan
     yield _garbled(tibetan)
     glosses = [
         (row[0], ";".join(row[1:])) for row in _table(folder / "dictionary/ru-zh.glosses.tsv")
     ]
-    yield _from_table(
+    yield table_corpus(
         folder / "corpora/ntrex.tsv", slice(_NTREX_TEST_ROWS, _NTREX_TEST_ROWS + _ROWS), glosses
     )
     for name in "tico19", "ted", "master-margarita", "tatoeba":
-        yield _from_table(folder / f"corpora/{name}.tsv", slice(_ROWS), glosses)
+        yield table_corpus(folder / f"corpora/{name}.tsv", slice(_ROWS), glosses)
     for langs in ("zh", "en"), ("de", "fr"):
-        yield _from_beads(folder / "sentences/train" / "-".join(langs), langs)
+        yield bead_corpus(folder / "sentences/train" / "-".join(langs), langs)
 
 
 class _EncodingCache(CachedEncoders):
@@ -208,19 +212,19 @@ def _cut(rows: Sequence[GoldRow]) -> list[Sequence[GoldRow]]:
     ]
 
 
-def _from_table(path: Path, part: slice, entries: Entries) -> ParallelCorpus:
-    (_, first, second), *rows = _table(path)
+def table_corpus(path: Path, part: slice, entries: Entries = ()) -> ParallelCorpus:
+    (*_, first, second), *rows = _table(path)
     articles = [
         article
         for _, group in groupby(rows[part], lambda row: row[0])
-        for article in _cut([([left.strip()], [right.strip()]) for _, left, right in group])
+        for article in _cut([([left.strip()], [right.strip()]) for *_, left, right in group])
     ]
     return ParallelCorpus(
         f"{first}-{second} {path.stem}", languages((first, second)), articles, entries
     )
 
 
-def _from_beads(folder: Path, langs: Langs) -> ParallelCorpus:
+def bead_corpus(folder: Path, langs: Langs, most: int = _ROWS * 2 // 3) -> ParallelCorpus:
     rows: list[GoldRow] = []
     for gold in sorted(folder.glob("gold/*.align")):
         left, right = (
@@ -229,4 +233,4 @@ def _from_beads(folder: Path, langs: Langs) -> ParallelCorpus:
         for bead in gold.read_text("utf-8").splitlines():
             ours, theirs = map(literal_eval, bead.split(":")[:2])
             rows.append(([left[n].strip() for n in ours], [right[n].strip() for n in theirs]))
-    return ParallelCorpus(f"{folder.name} beads", languages(langs), _cut(rows[: _ROWS * 2 // 3]))
+    return ParallelCorpus(f"{folder.name} beads", languages(langs), _cut(rows[:most]))

@@ -22,6 +22,10 @@ class UnlinkedPair:
     gold: Sequence[Link] | None = None
     """Links that people made, which are used instead of the model's."""
 
+    @property
+    def tokens(self) -> int:
+        return sum(len(side.tokens) for side in self.pair.sides)
+
 
 def link(batch: Sequence[UnlinkedPair], aligner: Aligner, languages: Languages) -> list[Pair]:
     """Returns the pairs with the model's raw links. A pair with an empty side is unchanged."""

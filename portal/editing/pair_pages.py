@@ -5,9 +5,8 @@ from flask import Blueprint, render_template
 
 from diglot_core.concordance.reading import PAGE
 from diglot_core.editing import reviews
-from diglot_core.index.pair_view import DOUBTFUL_PAIR
 from diglot_core.model.errors import NotFoundError
-from diglot_core.model.pairs import Pair, Side
+from diglot_core.model.pairs import DOUBTFUL_PAIR, Pair, Side
 from diglot_core.model.roles import AccountRole
 from diglot_core.model.schemas import Hit
 from diglot_core.model.tags import LinkTag, WordTag

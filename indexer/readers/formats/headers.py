@@ -18,6 +18,11 @@ _TRANSLATION = (
 )  # fmt: skip
 _SIDE_WORDS = *_ORIGINAL, *_TRANSLATION, "text", "sentence", "текст", "предложение", "文本"
 _FILLERS = re.compile("|".join([*sorted(_SIDE_WORDS, key=len, reverse=True), "язык", "language"]))
+_BY = re.compile(
+    r"(?:'s)? ?\b(?:transl(?:ation|ated|ator)|tr\.|target|перевод(?:чик)?|пер\.)(?: by| of)?(?![^\W\d])"
+    r"|[译譯][文本者]|翻[译譯]|[译譯]$",
+    re.IGNORECASE,
+)
 _FIELDS = {
     "links": ("links", "alignment", "alignments", "pharaoh"),
     "file": ("file", "files", "path", "filename", "file name", "файл", "文件"),
@@ -44,19 +49,29 @@ def field_of(heading: str) -> str | None:
 
 def is_original(label: Label) -> bool | None:
     """Whether a heading means "source" or "target". None if it means neither."""
-    is_source = any(word in label.name for word in _ORIGINAL)
-    is_target = any(word in label.name for word in _TRANSLATION)
-    return is_source if label.is_side and is_source != is_target else None
+    return role_of(label.name) if label.is_side else None
+
+
+def role_of(name: str) -> bool | None:
+    """The same for a heading that may say more, as "Перевод Иванова" does."""
+    is_source = any(word in name for word in _ORIGINAL)
+    is_target = any(word in name for word in _TRANSLATION) or _BY.search(name) is not None
+    return is_source if is_source != is_target else None
+
+
+def without_role(heading: str) -> str:
+    """Leaves the translator's name, if the heading has one."""
+    return _BY.sub("", heading).strip(" -.")
 
 
 def label_of(heading: str, position: int = 0, *, in_any_language: bool = False) -> Label:
     """Parses a heading such as ru, Russian, 中文, text_ru or "Chinese (Simplified)"."""
     name = heading.strip().casefold()
-    rest = _FILLERS.sub("", name).strip(" _-.:()12")
+    rest = _FILLERS.sub("", name).strip(" _-.:()№#0123456789")
     is_side = not rest and _FILLERS.search(name) is not None
     if is_side or len(name) > 40:
         return Label(name, None, is_side, position)
-    forms = name, rest, re.split("[(（]", name)[0]
+    forms = name, rest, re.split("[(（:：]| [-–—] ", name)[0]
     tags = (language_named(form, in_any_language=in_any_language) for form in forms)
     return Label(name, next(filter(None, tags), None), False, position)
 
@@ -86,7 +101,9 @@ def _is_header(labels: list[Label]) -> bool:
     if len(sides) == 2 and len(tags) == 1 and not _same_script(sides):
         return False
     named_file = "file" in fields and sum(map(bool, fields)) + len(sides) > 1
-    return len(sides) > 1 or named_file
+    roles = {role_of(label.name) for label in labels if len(label.name) <= 40}
+    names_translator = any(map(is_original, labels)) and False in roles
+    return len(sides) > 1 or named_file or names_translator
 
 
 def _same_script(labels: list[Label]) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from diglot_core.exports.pharaoh import ESCAPED_SEPARATOR, SEPARATOR
-from diglot_core.model.errors import InputError
 from indexer.readers.decoding import lines
 from indexer.readers.files import File
 from indexer.readers.units import Label, Unit
@@ -16,12 +15,6 @@ _FIRST, _SECOND = Label("the first side"), Label("the second side")
 
 def parallel_units(files: tuple[File, File], texts: Iterable[Iterable[str]]) -> Iterator[Unit]:
     for number, (first, second) in enumerate(zip_longest(*texts), 1):
-        if None in (first, second) and (first or second or "").strip():
-            shorter, longer = files if first is None else files[::-1]
-            raise InputError(
-                f"{longer.line(number)}: {shorter} has no such line, so the files do not match "
-                "line for line. Mend them, or let the sentences be paired: leave out --paired."
-            )
         place = f"{files[0]} and {files[1].path.name}, line {number}"
         yield Unit(place, [(_FIRST, first or ""), (_SECOND, second or "")])
 

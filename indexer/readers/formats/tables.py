@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, zip_longest
@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from indexer.readers import scripts
 from indexer.readers.files import File
-from indexer.readers.formats.headers import Header, field_of, find_header
+from indexer.readers.formats.headers import Header, field_of, find_header, is_original, label_of
+from indexer.readers.formats.prose import Book
 from indexer.readers.gold import are_links
+from indexer.readers.tags import ALSO_HEADINGS
 from indexer.readers.units import Label, Unit
 from indexer.sources import Skipped
 
@@ -30,7 +32,8 @@ class Table:
     file: File
     records: Callable[[], Iterator[Record]]
 
-    def units(self) -> Iterator[Unit | Skipped]:
+    def units(self, only: Collection[Label] | None = None) -> Iterator[Unit | Skipped]:
+        """Yields the rows, with all their cells or `only` those of some columns."""
         labels, links = self.labels, self._links_column
         headings = self._sample[self.header.row] if self.header else []
         records = self._filled()
@@ -45,11 +48,17 @@ class Table:
                 yield Unit(place, (), problem="it has more cells than the table has columns")
             else:
                 texts = list(zip(labels, cells, strict=False))
-                yield Unit(place, texts, texts.pop(links)[1] if links < len(texts) else "")
+                gold = texts.pop(links)[1] if links < len(texts) else ""
+                yield Unit(
+                    place, [each for each in texts if each[0] in only] if only else texts, gold
+                )
+
+    def heading(self, label: Label) -> str:
+        return self._sample[self.header.row][label.position] if self.header else label.name
 
     @cached_property
     def header(self) -> Header | None:
-        return find_header(self._sample) or self._unusual_header()
+        return find_header(self._sample) or self._unusual_header() or self._names_header()
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -92,3 +101,37 @@ class Table:
         if other_scripts > 1 and all(map(str.isascii, filled)) and len(set(filled)) > 1:
             return Header(0, [Label(cell.casefold(), position=n) for n, cell in enumerate(first)])
         return None
+
+    def _names_header(self) -> Header | None:
+        """Finds a header that names the original's column, and the others by their translators."""
+        wide = (n for n, row in enumerate(self._sample[:-1]) if sum(map(bool, row)) > 2)
+        if (number := next(wide, None)) is None:
+            return None
+        labels = [label_of(cell, n) for n, cell in enumerate(self._sample[number])]
+        is_named = any(
+            is_original(la) or (la.tag and la.name not in ALSO_HEADINGS) for la in labels
+        )
+        is_short = all(
+            len(la.name) <= 30 and not la.name.endswith(tuple("!?。！？")) for la in labels
+        )
+        return Header(number, labels) if is_named and is_short and number <= 2 else None
+
+
+def main_table(file: File, book: Book) -> tuple[Table | None, float]:
+    """Returns a document's tables as one, if it has any, and their share of its text."""
+    rows = [[cell.replace("\n\n", "\n") for cell in row] for row in book.rows()]
+    sizes: Counter[int] = Counter()
+    for row in rows:
+        if sum(map(bool, row)) > 1:
+            sizes[len(row)] += sum(map(len, row))
+    if not sizes:
+        return None, 0
+    ((width, size),) = sizes.most_common(1)
+
+    def records() -> Iterator[Record]:
+        for number, row in enumerate(rows, 1):
+            # Rows of other widths belong to other tables. One cell across is a title.
+            if len(row) in (1, width):
+                yield Record(f"{file}, row {number}", row)
+
+    return Table(str(file), file, records), size / len(book.text)

@@ -3,15 +3,22 @@
 from collections.abc import Iterator
 
 from indexer.readers.files import File
-from indexer.readers.formats.inline import segment_text
-from indexer.readers.formats.markup import XML_LANG, elements, language_label
+from indexer.readers.formats.inline import segment_text, without_phrase_codes
+from indexer.readers.formats.markup import XML_LANG, elements, language_label, local_name
 from indexer.readers.units import Unit
 
 
 def tmx_units(file: File) -> Iterator[Unit]:
-    for unit in elements(file, "tu"):
+    is_phrase = False
+    for unit in elements(file, "header", "tu"):
+        if local_name(unit) == "header":
+            is_phrase = unit.get("creationtool", "").lower().startswith(("phrase", "memsource"))
+            continue
         texts = [
-            (language_label(variant.get(XML_LANG) or variant.get("lang")), segment_text(segment))
+            (
+                language_label(variant.get(XML_LANG) or variant.get("lang")),
+                without_phrase_codes(segment_text(segment), is_certain=is_phrase),
+            )
             for variant in unit.iterchildren("{*}tuv")
             for segment in variant.iterchildren("{*}seg")
         ]

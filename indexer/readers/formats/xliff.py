@@ -1,11 +1,11 @@
-"""Reads XLIFF 1.2, Trados's SDLXLIFF, and XLIFF 2."""
+"""Reads XLIFF 1.2, XLIFF 2, and the dialects of Trados, memoQ and Phrase."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from indexer.readers.files import File
-from indexer.readers.formats.inline import segment_text
-from indexer.readers.formats.markup import XML_LANG, Element, elements, language_label
+from indexer.readers.formats.inline import is_break, segment_text, without_phrase_codes
+from indexer.readers.formats.markup import XML_LANG, Element, elements, language_label, local_name
 from indexer.readers.units import Label, Unit
 
 _LANGUAGE_ATTRIBUTES = ("source-language", "srcLang"), ("target-language", "trgLang")
@@ -15,17 +15,47 @@ _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def xliff_units(file: File) -> Iterator[Unit]:
-    for unit in elements(file, "trans-unit", "segment"):
-        source, target = unit.find("{*}source"), unit.find("{*}target")
+    breaks: set[str | None] = set()
+    for unit, source, target in _parts(file, breaks):
         labels = _label(unit, source, 0), _label(unit, target, 1)
         for start, sources, targets in _segments(unit, source, target):
-            texts = [" ".join(map(_text, parts)) for parts in (sources, targets)]
+            texts = [
+                " ".join(_text(part, breaks) for part in parts) for parts in (sources, targets)
+            ]
             is_copy = texts[0].strip() and texts[0] == texts[1] and _is_untranslated(unit, target)
             yield Unit(
                 file.line(start.sourceline),
                 list(zip(labels, texts, strict=True)),
                 problem="it is not translated" if is_copy else "",
             )
+
+
+def _parts(
+    file: File, breaks: set[str | None]
+) -> Iterator[tuple[Element, Element | None, Element | None]]:
+    """Yields each unit or segment, its source and its target. Fills `breaks` from Trados's tags."""
+    for element in elements(file, "trans-unit", "unit", "tag-defs"):
+        if local_name(element) == "tag-defs":
+            breaks.clear()
+            breaks.update(tag.get("id") for tag in element if any(map(is_break, tag)))
+        elif local_name(element) == "trans-unit":
+            yield element, element.find("{*}source"), element.find("{*}target")
+        else:
+            yield from _in_order(element)
+
+
+def _in_order(unit: Element) -> Iterator[tuple[Element, Element | None, Element | None]]:
+    """Gives each segment of XLIFF 2 the target that `order` puts in its place."""
+    parts = list(unit.iterchildren("{*}segment", "{*}ignorable"))
+    segments = {n: part for n, part in enumerate(parts, 1) if local_name(part) == "segment"}
+    targets = {n: part.find("{*}target") for n, part in segments.items()}
+
+    def place(number: int) -> int:
+        order = "" if (target := targets[number]) is None else target.get("order", "")
+        return int(order) if re.fullmatch("[0-9]{1,9}", order) else number
+
+    for part, number in zip(segments.values(), sorted(targets, key=place), strict=True):
+        yield part, part.find("{*}source"), targets[number]
 
 
 def _segments(
@@ -47,8 +77,8 @@ def _marked(parent: Element | None) -> dict[str | None, list[Element]]:
     return marks
 
 
-def _text(element: Element) -> str:
-    text = segment_text(element)
+def _text(element: Element, breaks: Container[str | None]) -> str:
+    text = without_phrase_codes(segment_text(element, breaks), is_certain=True)
     return text if _inherited(element, _XML_SPACE) == "preserve" else _INDENT.sub(" ", text)
 
 

@@ -1,0 +1,62 @@
+"""The second stage for pairs that came ready-made: checks them, and splits long cells."""
+
+from collections.abc import Iterable, Iterator
+
+from diglot_core.dictionary.context import vectors
+from diglot_core.languages import Languages
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES
+from indexer.checking import AnalysedRow, Findings, check_rows
+from indexer.pipeline.analysis import analyse
+from indexer.pipeline.reading import CheckedSource, Position, ReadyRows
+from indexer.sentences import Bead, pair_sentences, split_text
+from indexer.sources import InputRow
+from indexer.words.aligner import Aligner, WordAligner
+from indexer.words.linker import UnlinkedPair
+
+_HOPELESS_SHARE, _FEWEST_ROWS = 0.9, 20
+
+
+def checked_pairs(
+    source: CheckedSource, rows: ReadyRows, start: Position, aligner: Aligner, findings: Findings
+) -> Iterator[tuple[InputRow | UnlinkedPair | Bead, Position | None]]:
+    """Streams the pairs. Those that end a window have the position at which a run can resume."""
+    # The scorer is calibrated for the shipped encoder, and would misjudge another's vectors.
+    if not isinstance(aligner, WordAligner) or aligner.fingerprint != vectors.general().fingerprint:
+        if rows.uneven:
+            raise InputError(rows.uneven)
+        numbered = enumerate(rows.read_from(start[0]), start[0] + 1)
+        yield from ((row, (n, n)) for n, row in numbered if all(row.texts))
+        return
+    both, is_whole = source.languages, start == (0, 0)
+    analysed = (AnalysedRow(analyse(row, both), row.place) for row in rows.read_from(min(start)))
+    for items, end in check_rows(analysed, start, both, aligner, findings, may_move=rows.may_move):
+        pairs = [each for item in items for each in _split(item, rows.split_from, both, aligner)]
+        yield from ((each, end if each is pairs[-1] else None) for each in pairs)
+    if is_whole and rows.uneven and not findings.slips:
+        raise InputError(rows.uneven)
+    if is_whole and len(findings.mismatched) > max(
+        _HOPELESS_SHARE * findings.checked, _FEWEST_ROWS
+    ):
+        raise InputError(
+            f"{findings.mismatched[0]}: from here on, {len(findings.mismatched):,} of "
+            f"{findings.checked:,} rows do not look like translations of each other. Check that "
+            "both sides are of the same work, and in the same order. To have the sentences "
+            "paired, give each side as a file of its own, without --paired."
+        )
+
+
+def _split(
+    item: UnlinkedPair, least: int | None, both: Languages, aligner: WordAligner
+) -> Iterable[UnlinkedPair | Bead]:
+    """Pairs a row sentence by sentence, if each side has at least `least` of them."""
+    pair = item.pair
+    if least is None or item.gold is not None or pair.confidence < DOUBTFUL_PAIR:
+        return [item]
+    if any(len(both[side].split(pair.sides[side].text)) < least for side in SIDES):
+        return [item]
+    left, right = (split_text(pair.sides[side].text, both[side]) for side in SIDES)
+    try:
+        return pair_sentences(left, right, both, aligner.encoder)
+    except InputError:  # they match as wholes only
+        return [item]

@@ -1,0 +1,115 @@
+"""Rebuilds paragraphs from printed lines, without running heads, page numbers and footnotes."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from statistics import median
+from typing import NamedTuple
+
+import regex
+
+from indexer.readers import scripts
+
+_PAGE_MARK = re.compile(
+    r"[-–—·•\[( ]*(?:(?i:стр\.?|страница|page|p\.|seite|第) ?)?\d{1,4}(?: ?(?:/|of|из) ?\d{1,4})?[-–—·•\])页頁 ]*"
+    r"|(?:https?|file)://\S+(?: \d+/\d+)?|[\d/.]{6,10},? \d\d?:\d\d.*"
+)
+"""A page number, or the address and the time that a browser prints."""
+_NOTE_START = re.compile(r"[\d*†①-⑳\[〔]")
+_ENDED = regex.compile(r"(?r)[\p{Sentence_Terminal}…:：།][\p{Pe}\p{Pf}\"'“]*$")
+_EDGE_LINES = 2
+_COLUMN_REACH = 40
+"""In points. Lines that start this near each other are in one column."""
+_SMALL_TYPE, _WIDE_GAP = 0.9, 1.25
+
+
+class PrintedLine(NamedTuple):
+    text: str
+    page: int
+    left: float
+    right: float
+    level: float
+    """The height of its middle above the foot of the page."""
+    height: float
+    size: float
+
+
+def running_text(pages: Sequence[Sequence[PrintedLine]]) -> str:
+    everything = list(chain.from_iterable(pages))
+    steps = sorted(
+        a.level - b.level for a, b in pairwise(everything) if a.level - b.level > a.height / 2
+    )
+    pitch = steps[len(steps) // 5] if steps else everything[0].height
+    margins, size = _margin_lines(pages, pitch), median(line.size for line in everything)
+    bodies = ([line for line in page if line not in margins] for page in pages)
+    lines = [line for body in bodies for line in _without_notes(body, size)]
+    edges = _column_edges(lines)
+    ends = (_ending(line, after, pitch, edges) for line, after in pairwise(lines))
+    return "".join(line.text + end for line, end in zip(lines, chain(ends, [""]), strict=False))
+
+
+def _margin_lines(pages: Sequence[Sequence[PrintedLine]], pitch: float) -> set[PrintedLine]:
+    """Finds the lines at heights where most pages repeat themselves, apart from their numbers."""
+    bands: dict[int, list[PrintedLine]] = defaultdict(list)
+    outer: set[PrintedLine] = set()
+    found = set()
+    for page in pages:
+        ordered = sorted(page, key=lambda line: line.level)
+        outer.update(ordered[:_EDGE_LINES], ordered[-_EDGE_LINES:])
+        for line in page:
+            bands[round(line.level / 4)].append(line)
+        for edge, inner in (ordered[:2], ordered[:-3:-1]) if len(page) > 1 else ():
+            if abs(edge.level - inner.level) > 1.5 * pitch and _PAGE_MARK.fullmatch(edge.text):
+                found.add(edge)
+    for band in bands.values():
+        keys = Counter(re.sub(r"[\d\s]", "", line.text) for line in band if line in outer)
+        repeats = sum(count for count in keys.values() if count > 1)
+        if repeats > max(len(band) / 2, len(pages) / 4):
+            found.update(band)
+    return found
+
+
+def _without_notes(page: Sequence[PrintedLine], size: float) -> Sequence[PrintedLine]:
+    """Cuts off the small type at the foot of a page, from its first note's mark on."""
+    end = len(page)
+    for number in reversed(range(1, len(page))):
+        if page[number].size > _SMALL_TYPE * size:
+            break
+        end = number if _NOTE_START.match(page[number].text) else end
+    return page[:end]
+
+
+def _column_edges(lines: Sequence[PrintedLine]) -> dict[int, tuple[float, float]]:
+    """For each place at which lines start: the left and right edges of their column."""
+    rights = defaultdict(list)
+    for line in lines:
+        rights[round(line.left)].append(line.right)
+    edges = {}
+    for start in rights:
+        near = [at for at in range(start - _COLUMN_REACH, start + _COLUMN_REACH) if at in rights]
+        ends = sorted(chain.from_iterable(rights[at] for at in near))
+        left = min(at for at in near if at == start or len(rights[at]) > len(ends) / 10)
+        edges[start] = left, ends[len(ends) * 9 // 10]
+    return edges
+
+
+def _ending(
+    line: PrintedLine, after: PrintedLine, pitch: float, edges: dict[int, tuple[float, float]]
+) -> str:
+    """Returns what stands between two lines: a paragraph break, or what joins them."""
+    left, right = edges[round(line.left)]
+    is_ended = _ENDED.match(line.text) is not None
+    gap = line.level - after.level if line.page == after.page else 0
+    if gap > (_WIDE_GAP if is_ended else 1.5) * pitch:
+        return "\n\n"
+    if re.search(r"\w[-\u00ad]$", line.text):
+        return "\n"  # the sentence splitter knows which words keep their hyphen
+    next_word = min(len(after.text.split()[0]), 20 if " " in after.text else 2) + 2
+    has_room = right - line.right > next_word * (after.right - after.left) / len(after.text)
+    is_indented = after.left - edges[round(after.left)][0] > after.height / 2
+    if is_ended and (has_room or is_indented):
+        return "\n\n"
+    is_short = has_room and line.right - line.left < (right - left) / 2
+    is_centred = abs(gap) > 1 and line.left - after.left > 2 * _COLUMN_REACH
+    return "\n" if is_short or is_centred else scripts.space_between(line.text, after.text)

@@ -1,0 +1,89 @@
+"""Reads saved web pages and Markdown, without their menus."""
+
+import email
+import email.policy
+import re
+from copy import deepcopy
+
+from lxml import etree
+
+from diglot_core.model.pairs import Metadata
+from indexer.readers import limits
+from indexer.readers.decoding import markup_pieces, whole_text
+from indexer.readers.files import File, NotDocumentError
+from indexer.readers.formats.markup import Element, flat_text
+from indexer.readers.formats.prose import Book, paragraphs, table_rows
+from indexer.readers.formats.xhtml import html_text, is_left_out, parse_html
+
+WEB_ARCHIVE = re.compile(r"(?:[\w-]+: .*\s+){1,10}?(?i:content-type: multipart/related)")
+_EXTRACTED_BLOCKS = {"p", "head", "item", "quote", "cell", "code", "div"}
+_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ -].*\n)*?)+---\n")
+_FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*|\[\^[^\]\s]{1,40}\]", re.MULTILINE)
+_LINK_SHARE = 0.8
+
+
+def read_web_page(file: File) -> Book:
+    from trafilatura import bare_extraction
+
+    root = _cleaned(parse_html(_markup(file)))
+    found = bare_extraction(deepcopy(root), favor_recall=True, include_comments=False)
+    body = getattr(found, "body", None)
+    text = (
+        ""
+        if body is None
+        else paragraphs(body, _EXTRACTED_BLOCKS, lambda e: "\n" if e.tag == "lb" else None)
+    )
+    return _book(root, text or html_text(root))
+
+
+def read_markdown(file: File) -> Book:
+    from markdown_it import MarkdownIt
+
+    source = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", whole_text(file, limits.MARKUP_BYTES)))
+    # In prose, an indent starts a paragraph more often than it marks code.
+    parser = MarkdownIt().enable(["table", "strikethrough"]).disable("code")
+    root = parse_html(parser.render(source))
+    etree.strip_elements(root, "pre", "s", with_tail=False)
+    return _book(root, html_text(_cleaned(root)))
+
+
+def _book(root: Element, text: str) -> Book:
+    title = flat_text(root.find(".//h1")) if len(root.findall(".//h1")) == 1 else ""
+    return Book(
+        text,
+        Metadata(title) if title else None,
+        rows=lambda: table_rows(root, "tr", ["td", "th"], html_text),
+    )
+
+
+def _markup(file: File) -> str:
+    data = file.whole(limits.MARKUP_BYTES)
+    if not WEB_ARCHIVE.match(data[:4096].decode("latin-1")):
+        return "".join(markup_pieces(file))
+    # A browser's "single file" is a MIME message.
+    parts = email.message_from_bytes(data, policy=email.policy.default).walk()
+    page = next((part for part in parts if part.get_content_type() == "text/html"), None)
+    if page is None or not isinstance(content := page.get_payload(decode=True), bytes):
+        raise NotDocumentError(str(file), "it holds no web page. Save the page again as HTML.")
+    return "".join(markup_pieces(file.holding(content)))
+
+
+def _cleaned(root: Element) -> Element:
+    """Empties notes, pinyin, and blocks that are only links. Keeps the lines of <pre> apart."""
+    for element in list(root.iter()):
+        if is_left_out(element) or (element.tag in ("p", "li") and _is_menu(element)):
+            element.clear(keep_tail=True)
+            element.tag = "left-out"
+    etree.strip_tags(root, "left-out", "ruby", "rb")
+    for block in list(root.iter("pre")):
+        first, *rest = "".join(block.itertext()).split("\n")
+        block.clear(keep_tail=True)
+        block.tag, block.text = "p", first
+        for line in rest:
+            etree.SubElement(block, "br").tail = line
+    return root
+
+
+def _is_menu(block: Element) -> bool:
+    linked = sum(len(flat_text(link)) for link in block.iterfind(".//a[@href]"))
+    return linked > 0 and linked > _LINK_SHARE * sum(map(str.isalnum, flat_text(block)))

@@ -1,0 +1,50 @@
+"""Decides how a table's cells of many sentences are to be paired, from how common they are."""
+
+from dataclasses import replace
+from itertools import islice
+
+from diglot_core.languages import languages
+from indexer.readers import limits
+from indexer.readers.files import check_size
+from indexer.sources import InputRow, PairSource, Skipped, TextSource
+
+_SAMPLE_ROWS = 500
+_SEVERAL, _MANY = 3, 8
+"""Sentences on each side. Tables that are paired by sentence have rows of several here and there."""
+_FEWEST_PARAGRAPHS, _PARAGRAPH_SHARE, _SEVERAL_SHARE = 10, 0.25, 0.15
+
+
+def by_sentence(source: PairSource) -> PairSource | TextSource:
+    """Reads a table of paragraphs as two texts. In one of sentences, only long cells are split."""
+    both = languages(source.langs)
+    rows = list(islice((row for row in source.rows() if isinstance(row, InputRow)), _SAMPLE_ROWS))
+    if any(row.gold for row in rows):
+        return source
+    counts = [
+        max(
+            min(len(language.split(text)) for language, text in zip(both, row.texts, strict=True)),
+            1,
+        )
+        for row in rows
+    ]
+    paragraphs = sum(count > 1 for count in counts)
+    in_several = sum(count for count in counts if count >= _SEVERAL) / sum(counts)
+    if in_several > 0.5 or paragraphs >= max(_FEWEST_PARAGRAPHS, _PARAGRAPH_SHARE * len(rows)):
+        return _as_texts(source)
+    return replace(source, split_from=_SEVERAL if in_several > _SEVERAL_SHARE else _MANY)
+
+
+def _as_texts(source: PairSource) -> TextSource:
+    """Each cell becomes a paragraph, which the sentence aligner then takes as a cue."""
+    cells: list[tuple[str, str]] = []
+    skipped, size = [], 0
+    for row in source.rows():
+        if isinstance(row, Skipped):
+            skipped.append(row)
+        # The partner of a lone cell may be in the next row.
+        if texts := row.half if isinstance(row, Skipped) else row.texts:
+            cells.append(texts)
+            size += sum(len(text.encode()) for text in texts)
+            check_size(row.place, size, limits.WHOLE_BYTES)
+    left, right = ("\n\n".join(filter(None, side)) for side in zip(*cells, strict=True))
+    return TextSource(source.metadata, source.langs, (left, right), skipped, columns=source.columns)
