@@ -2,10 +2,10 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from diglot_core.model.errors import UnavailableError
 from diglot_core.model.pairs import Document, Langs, Metadata
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from diglot_core.store.backups.backups import Backups
     from diglot_core.store.backups.differences import Restored
     from indexer.pipeline import Pipeline, Report
+    from indexer.pipeline.preview import Preview
     from indexer.sources import Skipped
 
 _log = logging.getLogger(__name__)
@@ -91,6 +92,7 @@ class Diglot:
         paired: bool = False,
         encoding: str | None = None,
         links: Path | None = None,
+        columns: Sequence[str] = (),
         comparable: bool = False,
         dictionary: Path | None = None,
         metadata: Metadata | None = None,
@@ -108,6 +110,7 @@ class Diglot:
             encoding=encoding,
             paired=paired,
             links=links,
+            columns=columns,
             comparable=comparable,
             dictionary=dictionary,
         )
@@ -120,6 +123,17 @@ class Diglot:
         if not is_indexed:
             self._index()
         return reports
+
+    def preview(
+        self, *paths: Path | str, metadata: Metadata | None = None, **options: Any
+    ) -> "Iterator[Preview | Skipped]":
+        """Show how `add` would read files, given its options for reading. Nothing is stored."""
+        from indexer.pipeline.preview import previews
+        from indexer.readers import read
+
+        corpus_langs = self.corpus.store.langs()
+        sources = read([Path(path) for path in paths], corpus_langs=corpus_langs, **options)
+        return previews(sources, metadata or Metadata(""), lambda: self.pipeline.aligner)
 
     def search(self, q: str, **parameters: object) -> "Results":
         """Look up a query, with the parameters of /api/v1/search."""

@@ -1,9 +1,10 @@
 """What the readers hand to the pipeline: one source for each document."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 from diglot_core.model.pairs import Langs, Metadata
+from indexer.structure import Structure
 
 _NO_DETAILS = Metadata("")
 
@@ -79,6 +80,9 @@ class TextSource(_Described):
     skipped: Sequence[Skipped] = ()
     cues: tuple[Sequence[Cue], Sequence[Cue]] = ((), ())
     """For a side that is subtitles: the same text, with its times."""
+    structures: tuple[Structure | None, Structure | None] = field(
+        default=(None, None), kw_only=True
+    )
 
 
 Entries = Sequence[tuple[str, str]]

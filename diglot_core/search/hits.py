@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from diglot_core.dictionary.matches import MatchedPair, merge_spans
 from diglot_core.index.pair_view import PairView
+from diglot_core.model.layout import PLAIN
 from diglot_core.model.pairs import Link, Side, Span
 from diglot_core.model.schemas import Hit, Passage, Source, WordLink
 from diglot_core.search.scope import SearchScope
@@ -23,7 +24,7 @@ def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
             core,
             _without(merge_spans(attached), merge_spans([*core, *named])),
             language.read_aloud(side) if search.pinyin else [],
-            _stresses(side) if search.stress else [],
+            stresses(side) if search.stress else [],
             _without(merge_spans(named), core),
         )
         for language, side, core, attached, named in (
@@ -41,10 +42,11 @@ def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
         next(passages),
         [_word_link(view, link) for link in view.links],
         checked=scope.curated.curations.is_checked(stored.pair),
+        time=(stored.pair.layout or PLAIN).time(view.side),
     )
 
 
-def _stresses(side: Side) -> list[int]:
+def stresses(side: Side) -> list[int]:
     """Where the stressed vowels end, except in words that show their stress already."""
     return [
         token.start + token.stress

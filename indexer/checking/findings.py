@@ -13,5 +13,3 @@ class Findings:
     """From each of these places on, side 1 stands this many rows below its partner."""
     moved: list[str] = field(default_factory=list)
     """Rows with a cell that was paired with another row's."""
-    unpaired: list[str] = field(default_factory=list)
-    """Rows with a cell that a slip left with no partner."""

@@ -123,14 +123,14 @@ def _pairs(
     waiting = sorted(lone)
     for i, row in enumerate(left):
         if i not in chosen:
-            yield from _alone(row, 0, findings)
+            yield from _alone(row, 0)
             continue
         j, confidence = chosen[i]
         while waiting and waiting[0] < j:
-            yield from _alone(right[waiting.pop(0)], 1, findings)
+            yield from _alone(right[waiting.pop(0)], 1)
         yield _joined(row, right[j], confidence, findings)
     for j in waiting:
-        yield from _alone(right[j], 1, findings)
+        yield from _alone(right[j], 1)
 
 
 def _joined(
@@ -150,9 +150,8 @@ def _joined(
     )
 
 
-def _alone(row: _EncodedRow, side: int, findings: Findings) -> Iterator[UnlinkedPair]:
+def _alone(row: _EncodedRow, side: int) -> Iterator[UnlinkedPair]:
     """A row that came with one side is left out, and the reader has reported it."""
     if row.item.pair.is_paired:
-        findings.unpaired.append(row.place)
         own = row.item.pair.sides[side]
         yield UnlinkedPair(Pair((_NOTHING, own) if side else (own, _NOTHING)))

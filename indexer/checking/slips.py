@@ -15,7 +15,7 @@ _WORST, _BEST, _SLIP_COST = -2.0, 3.0, 9.0
 _USUAL_STRAYS, _PRIOR_ROWS = 0.04, 10
 """The least share of strays to expect, and its weight in rows."""
 _CAUTION = 0.5
-"""Taken off the log odds, since a stray that is let in does more harm than a pair that is listed."""
+"""Taken off the log odds, since letting in a stray does more harm than listing a good pair."""
 _NEAR, _CERTAIN = 4, 5.0
 """A stray cell is paired with another within this many rows, given these log odds."""
 

@@ -14,7 +14,9 @@ def analyse(item: InputRow | Pair | Bead | UnlinkedPair, languages: Languages) -
     if isinstance(item, UnlinkedPair):
         return item
     if isinstance(item, Bead):
-        pair = Pair(item.sides, (), round(item.confidence, 3), item.starts_paragraph)
+        pair = Pair(
+            item.sides, (), round(item.confidence, 3), item.starts_paragraph, layout=item.layout
+        )
         return UnlinkedPair(pair, item.encodings)
     if isinstance(item, InputRow):
         gold = None if item.gold is None else gold_links(item.gold)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from diglot_core.languages import Languages
@@ -14,6 +15,7 @@ from indexer.encoder.encoder import Encoder
 from indexer.pipeline.reading import CheckedSource, Position, ReadyRows, SplitTexts
 from indexer.pipeline.ready_pairs import checked_pairs
 from indexer.sentences import Bead, pair_sentences
+from indexer.sentences.sentence_layout import pair_layout
 from indexer.sources import InputRow
 from indexer.words.aligner import Aligner, encoder_of
 from indexer.words.linker import UnlinkedPair
@@ -27,7 +29,7 @@ def pair(
     progress: Progress,
     findings: Findings,
 ) -> Iterator[tuple[InputRow | Pair | Bead | UnlinkedPair, Position | None]]:
-    """Streams the pairs from `start` on, each with the position after it, if a run can resume there.
+    """Streams the pairs from `start` on, each with its end if a run can resume there.
 
     Comparable texts must be searched whole first, and that work is saved in `checkpoint`.
     """
@@ -49,7 +51,12 @@ def _parallel(
     texts: SplitTexts, languages: Languages, encoder: Encoder, start: Position
 ) -> Iterator[tuple[Bead, Position]]:
     for bead in pair_sentences(*texts, languages, encoder, start=start):
-        yield bead, (bead.left.stop, bead.right.stop)
+        sides = [
+            [(text[n].text, text[n].layout) for n in numbers]
+            for text, numbers in zip(texts, (bead.left, bead.right), strict=True)
+        ]
+        layout = pair_layout(sides, languages, starts_paragraph=bead.starts_paragraph)
+        yield replace(bead, layout=layout), (bead.left.stop, bead.right.stop)
 
 
 def _after(beads: Iterator[Bead], start: Position) -> Iterator[tuple[Bead, Position]]:

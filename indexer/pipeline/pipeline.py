@@ -17,8 +17,9 @@ from diglot_core.store.imports import ImportDraft, drafting
 from indexer.batches import ahead, by_tokens
 from indexer.checking import Findings
 from indexer.pipeline.analysis import analyse, reanalyse
+from indexer.pipeline.inherited_layout import InheritedLayout
 from indexer.pipeline.pairing import pair
-from indexer.pipeline.reading import CheckedSource, Position
+from indexer.pipeline.reading import CheckedSource, Position, ReadyRows
 from indexer.pipeline.writing import write, write_vectors
 from indexer.readers.texts import overlay
 from indexer.sources import Skipped, Source
@@ -34,7 +35,7 @@ class Outcome(Enum):
     REPLACED = auto()
     ALREADY_THERE = auto()
     PAIRED_OTHERWISE = auto()
-    """The text is already there, but was added with another dictionary or other gold links."""
+    """The text is already there, but was added with another dictionary, gold links or markup."""
     DESCRIBED = auto()
     """The text was already there, and its metadata was updated."""
     DESCRIBED_OTHERWISE = auto()
@@ -76,7 +77,9 @@ class Pipeline:
                 checkpoint = self._checkpoint(checked)
                 resumed = any(draft.done) or checkpoint.exists()
                 try:
-                    findings = self._run(checked, draft, title)
+                    is_ready_made = isinstance(checked.content, ReadyRows)
+                    inherited = InheritedLayout(store, old) if old and is_ready_made else None
+                    findings = self._run(checked, draft, title, inherited)
                 except InputError:
                     checkpoint.unlink(missing_ok=True)  # refused input cannot be resumed
                     raise
@@ -126,7 +129,13 @@ class Pipeline:
             count += len(pending)
         return count
 
-    def _run(self, source: CheckedSource, draft: ImportDraft, title: str) -> Findings:
+    def _run(
+        self,
+        source: CheckedSource,
+        draft: ImportDraft,
+        title: str,
+        inherited: InheritedLayout | None = None,
+    ) -> Findings:
         """Runs the stages after `reading.read`, resuming where the draft ends."""
         aligner, languages, units = self.aligner, source.languages, source.units_before
         findings, checkpoint = Findings(), self._checkpoint(source)
@@ -137,6 +146,8 @@ class Pipeline:
                 start, end = draft.done, batch[-1][1] or source.size
                 linked = link([item for item, _ in batch], aligner, languages)
                 refined = refine(linked, aligner, languages)
+                if inherited:
+                    refined = list(inherited.applied(refined, draft.seen))
                 write(self.corpus.store, draft, refined, end, aligner, languages)
                 advance(units(end) - units(start))
         return findings

@@ -12,8 +12,8 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import MAX_TOKENS, Pair
 from indexer.comparable import ComparableAligner
 from indexer.pipeline.analysis import analyse_row, gold_links
-from indexer.sentences import InputSentence, split_text
-from indexer.sources import ComparableSource, InputRow, PairSource, Skipped, Source
+from indexer.sentences import InputSentence, split_cues, split_text
+from indexer.sources import ComparableSource, InputRow, PairSource, Skipped, Source, TextSource
 
 _TEXT_DIGITS = 24
 
@@ -42,7 +42,7 @@ class CheckedSource:
     digest: str = ""
     """Of the text alone, whatever its file's name, format or encoding."""
     options_digest: str = ""
-    """Of anything else that affects the pairs: a dictionary, or gold links."""
+    """Of anything else that affects the pairs: a dictionary, gold links, markup or times."""
     skipped: Sequence[Skipped] = ()
 
     @property
@@ -77,9 +77,21 @@ def read(source: Source) -> CheckedSource:
         aligner, digest = ComparableAligner(source), _text_digest(map("".join, source.files))
         options = blake2b(encode(sorted(source.entries))).hexdigest()
         return CheckedSource(both, aligner, aligner.size, digest, options)
-    left, right = map(split_text, source.texts, both)
+    left, right = sentences_of(source, both)
+    marked = [each for each in source.structures if each and (each.blocks or each.notes)]
+    declared = [*marked, *filter(None, source.cues)]
+    options = blake2b(encode(declared)).hexdigest() if declared else ""
     size, digest = (len(left), len(right)), _text_digest(source.texts)
-    return CheckedSource(both, (left, right), size, digest, skipped=source.skipped)
+    return CheckedSource(both, (left, right), size, digest, options, source.skipped)
+
+
+def sentences_of(source: TextSource, both: Languages) -> SplitTexts:
+    sides = zip(source.texts, both, source.structures, source.cues, strict=True)
+    left, right = (
+        split_cues(cues, language) if cues else split_text(text, language, structure)
+        for text, language, structure, cues in sides
+    )
+    return left, right
 
 
 def _text_digest(texts: Iterable[str]) -> str:

@@ -58,9 +58,9 @@ def fit_of(texts: tuple[str, str], side: int, langs: Langs) -> Fit:
         if _is_name(text, texts[1 - side], other):
             return Fit.OWN
         return Fit.OPPOSITE if other and other.search(text) else Fit.THIRD
-    if primary(tag) != primary(opposite) and scripts.are_shared(langs):
-        if found := other_language(tag, text, _FEWEST_JUDGED_WORDS):
-            return Fit.OPPOSITE if found == primary(opposite) else Fit.THIRD
+    needs_words = primary(tag) != primary(opposite) and scripts.are_shared(langs)
+    if needs_words and (found := other_language(tag, text, _FEWEST_JUDGED_WORDS)):
+        return Fit.OPPOSITE if found == primary(opposite) else Fit.THIRD
     return Fit.OWN
 
 

@@ -43,7 +43,11 @@ def read_comparable(
             entries = [entry[::-1] for entry in entries]
     files = [book.text for book in first], [book.text for book in second]
     source = ComparableSource(
-        whole.metadata, whole.langs, files[::-1] if swapped else files, entries
+        whole.metadata,
+        whole.langs,
+        files[::-1] if swapped else files,
+        entries,
+        format="comparable texts",
     )
     return Comparable(source, swapped, skipped)
 

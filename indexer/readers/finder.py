@@ -35,10 +35,10 @@ class DocumentFinder:
         current = options or self._options
         if len(files) == 2 and have_same_content(*files):
             files = files[:1]
-        if len(files) == 2 and (current.paired or any(map(_is_raw_text, files))):
-            if source := from_two_texts((files[0], files[1]), current):
-                yield self._recorded(source, files)
-                return
+        are_texts = len(files) == 2 and (current.paired or any(map(_is_raw_text, files)))
+        if are_texts and (source := from_two_texts((files[0], files[1]), current)):
+            yield self._recorded(source, files)
+            return
         for file in files:
             yield from self._file(file, depth, options or self._options)
 

@@ -10,7 +10,7 @@ from indexer.sources import InputRow, PairSource, Skipped, TextSource
 
 _SAMPLE_ROWS = 500
 _SEVERAL, _MANY = 3, 8
-"""Sentences on each side. Tables that are paired by sentence have rows of several here and there."""
+"""Sentences on each side. Even a table of sentences has a row of several here and there."""
 _FEWEST_PARAGRAPHS, _PARAGRAPH_SHARE, _SEVERAL_SHARE = 10, 0.25, 0.15
 
 

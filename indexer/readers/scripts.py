@@ -96,7 +96,7 @@ def size(text: str) -> int:
 
 
 def weight(tag: str, text: str) -> float:
-    """How much of a text is in a language's script. Latin counts less, as any text may have some."""
+    """How much of a text is in a language's script. Latin counts less, as any text may have it."""
     own = "".join(pattern.findall(text)) if (pattern := own_letters(tag)) else ""
     return size(own) / (3 if own[:1].isascii() else 1)
 

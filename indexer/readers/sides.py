@@ -52,7 +52,7 @@ def choose_sides(
             raise
     raise InputError(
         f"{name}: the text of {lost[0].name} is all question marks, as it was saved in an encoding "
-        "that lacks its letters. Save the original again as UTF-8: in Excel, as XLSX or “CSV UTF-8”."
+        "that lacks its letters. Save the original as UTF-8: in Excel, as XLSX or “CSV UTF-8”."
     )
 
 
@@ -66,7 +66,8 @@ def _sides(name: str, samples: Mapping[Label, str], hints: Hints, expected: Expe
         if found := other_language(tag, sample):
             raise InputError(
                 f"{name}: {scripts.describe(sample)} is in {found}, and not in {tag}. Check its "
-                f"language labels, --langs and --corpus. For a dialect, give a tag such as {tag}-x-old."
+                f"language labels, --langs and --corpus. For a dialect, give a tag such as "
+                f"{tag}-x-old."
             )
     if (expected.corpus_langs or expected.langs or langs) == langs:
         return Sides(langs, labels)

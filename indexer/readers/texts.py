@@ -69,7 +69,11 @@ def source_of_books(
     left, right = books[first], books[second]
     columns = ("", "") if is_one_file else (files[first].path.name, files[second].path.name)
     texts, cues = (left.text, right.text), (left.cues, right.cues)
-    return TextSource(metadata, sides.langs, texts, cues=cues, columns=columns), bool(first)
+    structures = left.structure, right.structure
+    source = TextSource(
+        metadata, sides.langs, texts, (), cues, structures=structures, columns=columns
+    )
+    return source, bool(first)
 
 
 def without_second_language(
@@ -113,7 +117,7 @@ def line_bitext(files: tuple[File, File]) -> Bitext:
 
 
 def uneven_lines(files: tuple[File, File], *, may_slip: bool) -> str:
-    """Words the error for files of different lengths, and raises it unless a slip may explain it."""
+    """Returns the error for files of different lengths, or raises it if it is not from a slip."""
     numbers = ((n for n, line in enumerate(_sentences(file), 1) if line.strip()) for file in files)
     filled = [max(own, default=0) for own in numbers]
     shorter = filled.index(min(filled))
@@ -121,8 +125,8 @@ def uneven_lines(files: tuple[File, File], *, may_slip: bool) -> str:
     if (surplus := filled[1 - shorter] - length) <= 0:
         return ""
     message = (
-        f"{files[1 - shorter].line(length + 1)}: {files[shorter]} has no such line, so the files do "
-        "not match line for line. Mend them, or let the sentences be paired: leave out --paired."
+        f"{files[1 - shorter].line(length + 1)}: {files[shorter]} has no such line, so the files "
+        "do not match line for line. Mend them, or let the sentences be paired: leave out --paired."
     )
     if not may_slip or surplus > min(_MOST_SURPLUS[0], _MOST_SURPLUS[1] * length):
         raise InputError(message)

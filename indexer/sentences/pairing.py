@@ -137,10 +137,7 @@ class _TextAligner:
             range(start[1], start[1] + len(right)),
             confidence,
             all(run[0].sentence.starts_paragraph for run in (left, right) if run),
-            (
-                join_sides([s.side for s in left], self._left.language),
-                join_sides([s.side for s in right], self._right.language),
-            ),
+            (_joined(left, self._left), _joined(right, self._right)),
             encodings,
         )
 
@@ -149,6 +146,11 @@ class _TextAligner:
             yield _alone(self._left, i, start[1])
         for j in range(start[1], stop[1]):
             yield _alone(self._right, j, stop[0]).mirrored()
+
+
+def _joined(run: Sequence[EncodedSentence], text: PairableText) -> Side:
+    are_cues = any(s.sentence.layout.time for s in run)
+    return join_sides([s.side for s in run], text.language, are_cues=are_cues)
 
 
 def _is_translation(window: _ScoredWindow) -> bool:

@@ -10,6 +10,7 @@ import regex
 from diglot_core.languages import Language
 from indexer.readers.scripts import space_between
 from indexer.sentences.arrays import Floats, Ints
+from indexer.sentences.sentence_layout import SentenceLayout
 from indexer.sentences.splitting import InputSentence, cut_to_length
 from indexer.sources import Cue
 
@@ -33,13 +34,15 @@ def split_cues(cues: Sequence[Cue], language: Language) -> list[InputSentence]:
         bool(_FULL_STOP.search(cue.text)) for cue in cues
     ) > _PUNCTUATED_SHARE * len(cues)
     runs: list[list[Cue]] = []
-    for cue in (piece for cue in cues for piece in _by_speaker(cue, is_punctuated)):
+    for cue in (piece for whole in cues for piece in _by_speaker(whole, is_punctuated)):
         if not runs or not _continues(runs[-1][-1], cue, is_punctuated):
             runs.append([])
         runs[-1].append(cue)
     sentences, last = [], -_SILENCE
     for text, (start, end) in (found for run in runs for found in _sentences(run, language)):
-        sentences.append(InputSentence(text, start - last > _PAUSE, time=(start, end)))
+        sentences.append(
+            InputSentence(text, start - last > _PAUSE, layout=SentenceLayout(time=(start, end)))
+        )
         last = end
     return sentences
 
@@ -101,10 +104,10 @@ def time_scores(
     since one version of a film may have scenes or breaks that the other lacks.
     """
     is_anchor = probs > 0.8
-    if not (left[0].time and right[0].time) or is_anchor.sum() < _FEWEST_ANCHORS:
+    if not (left[0].layout.time and right[0].layout.time) or is_anchor.sum() < _FEWEST_ANCHORS:
         return 0.0
     ours, theirs = (
-        np.array([s.time for s in side])[
+        np.array([s.layout.time for s in side])[
             np.column_stack([candidates[:, n], candidates[:, n + 2] - 1]), [0, 1]
         ]
         for n, side in enumerate((left, right))

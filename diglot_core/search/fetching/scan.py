@@ -42,7 +42,7 @@ class _Hit(Struct, gc=False):
 class ScanFetcher:
     def __init__(self, scope: SearchScope, pattern: Pattern, headword: str) -> None:
         self._scope, self._pattern, self._headword = scope, pattern, headword
-        query = AllOf((pattern.candidates, *scope.conditions.queries))
+        query = AllOf((pattern.candidates, *scope.conditions.queries, fields.PAIRS))
         self._request = EngineRequest(
             query, None, [fields.ORIGINALS], scope.rank_field, limit=MAX_CANDIDATES
         )
@@ -151,8 +151,9 @@ class ScanFetcher:
                 mark_costly()
             if spent > MAX_SECONDS:
                 raise QueryError(
-                    f"The query was stopped after {MAX_SECONDS} seconds. "
-                    "Name a word in it, or shorten its gaps."
+                    "The query was stopped after %(seconds)s seconds. "
+                    "Name a word in it, or shorten its gaps.",
+                    seconds=MAX_SECONDS,
                 )
         return hits
 

@@ -19,7 +19,8 @@ _TRANSLATION = (
 _SIDE_WORDS = *_ORIGINAL, *_TRANSLATION, "text", "sentence", "текст", "предложение", "文本"
 _FILLERS = re.compile("|".join([*sorted(_SIDE_WORDS, key=len, reverse=True), "язык", "language"]))
 _BY = re.compile(
-    r"(?:'s)? ?\b(?:transl(?:ation|ated|ator)|tr\.|target|перевод(?:чик)?|пер\.)(?: by| of)?(?![^\W\d])"
+    r"(?:'s)? ?\b(?:transl(?:ation|ated|ator)|tr\.|target|перевод(?:чик)?|пер\.)"
+    r"(?: by| of)?(?![^\W\d])"
     r"|[译譯][文本者]|翻[译譯]|[译譯]$",
     re.IGNORECASE,
 )

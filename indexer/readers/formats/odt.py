@@ -5,6 +5,7 @@ from indexer.readers.archives import Archive
 from indexer.readers.files import File
 from indexer.readers.formats.markup import Element, flat_text, local_name, tree
 from indexer.readers.formats.prose import Book, paragraphs, table_rows
+from indexer.readers.formats.structure import Headings
 
 _NOT_TEXT = {"note", "annotation", "tracked-changes", "ruby-text", "table-of-content", "frame"}
 _CHARACTERS = {"line-break": "\n", "tab": " ", "s": " "}
@@ -18,15 +19,17 @@ def read_odt(file: File) -> Book:
         if "meta.xml" in archive
         else ""
     )
+    headings = Headings("h", "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}outline-level")
     return Book(
-        _text(root),
+        _text(root, headings),
         Metadata(title) if title else None,
         rows=lambda: table_rows(root, "table-row", ["table-cell", "covered-table-cell"], _text),
+        structure=headings.structure,
     )
 
 
-def _text(element: Element) -> str:
-    return paragraphs(element, {"p", "h"}, _replacement)
+def _text(element: Element, headings: Headings | None = None) -> str:
+    return paragraphs(element, {"p", "h"}, _replacement, headings)
 
 
 def _replacement(element: Element) -> str | None:

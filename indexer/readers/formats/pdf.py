@@ -1,11 +1,11 @@
 """Reads the text layer of a PDF, as lines with their places on the page."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+from diglot_core.languages.folding import normalise
 from diglot_core.model.errors import InputError
 from indexer.readers import limits
 from indexer.readers.files import File, NotDocumentError
@@ -20,11 +20,6 @@ _LINE = re.compile(
 )
 _GLYPH_FORMS = re.compile("[\u2e80-\u2fdf\uf900-\ufb06]")
 """Ligatures, and the radicals that fonts draw with the same glyph as an ordinary character."""
-_RADICALS = dict(zip(
-    "⺠⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻫⻬⻭⻮⻯⻰⻱⻲⻳⻁⺎⺟",
-    "民西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙龜亀龟虎兀母",
-    strict=True,
-))  # fmt: skip
 
 
 def read_pdf(file: File) -> Book:
@@ -50,7 +45,8 @@ def read_pdf(file: File) -> Book:
     if scanned > len(pages) / 2 or not any(pages):
         raise NotDocumentError(
             str(file),
-            "it is a scan, with no text layer. Recognise its text with an OCR program, such as OCRmyPDF, and add the result.",
+            "it is a scan, with no text layer. Recognise its text with an OCR program, "
+            "such as OCRmyPDF, and add the result.",
         )
     return Book(running_text(pages))
 
@@ -66,10 +62,8 @@ def _lines(text_page: Any, number: int) -> Iterator[PrintedLine]:
         right = text_page.get_charbox(found.end() - 1, loose=True)[2]
         size = raw.FPDFText_GetFontSize(text_page.raw, (found.start() + found.end()) // 2)
         text = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        text = re.sub(f"[{_HYPHEN_AT_END}]", "-", _GLYPH_FORMS.sub(_ordinary, text))
+        text = re.sub(
+            f"[{_HYPHEN_AT_END}]", "-", _GLYPH_FORMS.sub(lambda glyph: normalise(glyph[0]), text)
+        )
         if text:
             yield PrintedLine(text, number, left, right, (top + bottom) / 2, top - bottom, size)
-
-
-def _ordinary(found: re.Match[str]) -> str:
-    return _RADICALS.get(found[0]) or unicodedata.normalize("NFKC", found[0])

@@ -12,7 +12,8 @@ import regex
 from indexer.readers import scripts
 
 _PAGE_MARK = re.compile(
-    r"[-–—·•\[( ]*(?:(?i:стр\.?|страница|page|p\.|seite|第) ?)?\d{1,4}(?: ?(?:/|of|из) ?\d{1,4})?[-–—·•\])页頁 ]*"
+    r"[-–—·•\[( ]*(?:(?i:стр\.?|страница|page|p\.|seite|第) ?)?\d{1,4}"
+    r"(?: ?(?:/|of|из) ?\d{1,4})?[-–—·•\])页頁 ]*"
     r"|(?:https?|file)://\S+(?: \d+/\d+)?|[\d/.]{6,10},? \d\d?:\d\d.*"
 )
 """A page number, or the address and the time that a browser prints."""

@@ -13,7 +13,8 @@ from indexer.readers.decoding import markup_pieces, whole_text
 from indexer.readers.files import File, NotDocumentError
 from indexer.readers.formats.markup import Element, flat_text
 from indexer.readers.formats.prose import Book, paragraphs, table_rows
-from indexer.readers.formats.xhtml import html_text, is_left_out, parse_html
+from indexer.readers.formats.structure import Headings, StructureReader
+from indexer.readers.formats.xhtml import HtmlStructure, html_text, is_left_out, parse_html
 
 WEB_ARCHIVE = re.compile(r"(?:[\w-]+: .*\s+){1,10}?(?i:content-type: multipart/related)")
 _EXTRACTED_BLOCKS = {"p", "head", "item", "quote", "cell", "code", "div"}
@@ -27,13 +28,11 @@ def read_web_page(file: File) -> Book:
 
     root = _cleaned(parse_html(_markup(file)))
     found = bare_extraction(deepcopy(root), favor_recall=True, include_comments=False)
-    body = getattr(found, "body", None)
-    text = (
-        ""
-        if body is None
-        else paragraphs(body, _EXTRACTED_BLOCKS, lambda e: "\n" if e.tag == "lb" else None)
-    )
-    return _book(root, text or html_text(root))
+    if (body := getattr(found, "body", None)) is None or not flat_text(body):
+        return _whole(root)
+    headings = Headings("head", "rend")
+    text = paragraphs(body, _EXTRACTED_BLOCKS, lambda e: "\n" if e.tag == "lb" else None, headings)
+    return _book(root, text, headings)
 
 
 def read_markdown(file: File) -> Book:
@@ -44,15 +43,21 @@ def read_markdown(file: File) -> Book:
     parser = MarkdownIt().enable(["table", "strikethrough"]).disable("code")
     root = parse_html(parser.render(source))
     etree.strip_elements(root, "pre", "s", with_tail=False)
-    return _book(root, html_text(_cleaned(root)))
+    return _whole(_cleaned(root))
 
 
-def _book(root: Element, text: str) -> Book:
+def _whole(root: Element) -> Book:
+    reader = HtmlStructure(lambda _: None)
+    return _book(root, html_text(root, reader), reader)
+
+
+def _book(root: Element, text: str, reader: StructureReader) -> Book:
     title = flat_text(root.find(".//h1")) if len(root.findall(".//h1")) == 1 else ""
     return Book(
         text,
         Metadata(title) if title else None,
         rows=lambda: table_rows(root, "tr", ["td", "th"], html_text),
+        structure=reader.structure,
     )
 
 
