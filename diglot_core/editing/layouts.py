@@ -15,6 +15,7 @@ def with_layout(new: Pair, old: Sequence[Pair], locate: Locate) -> Pair:
     """Gives a new pair the layout of the old text that it holds."""
     lines: tuple[set[int], set[int]] = set(), set()
     kinds, opening = set[PairKind](), PLAIN
+    times: list[int | None] = [None, None]
     for side in SIDES:
         length, is_first = len(new.sides[side].text), True
         for source, pair in enumerate(old):
@@ -31,6 +32,7 @@ def with_layout(new: Pair, old: Sequence[Pair], locate: Locate) -> Pair:
                 lines[side].add(start)
             if start == 0 and opening == PLAIN:
                 opening = layout
+            times[side] = layout.times[side] if is_first else times[side]
             is_first = False
     if not kinds and len(old) == 1:  # all of its text was typed anew
         kept = old[0].layout and replace(old[0].layout, lines=((), ()))
@@ -42,6 +44,7 @@ def with_layout(new: Pair, old: Sequence[Pair], locate: Locate) -> Pair:
     )
     kind = kinds.pop() if len(kinds) == 1 else PairKind.TEXT
     layout = Layout(kind, opening.level, (left, right), opening.anchor, opening.starts_stanza)
+    layout = replace(layout, times=(times[0], times[1]))
     return replace(
         new, starts_paragraph=starts_paragraph, layout=None if layout == PLAIN else layout
     )

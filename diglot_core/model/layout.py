@@ -30,6 +30,12 @@ class Layout(Struct, array_like=True, frozen=True, gc=False):
     A quotation outlives edits of the text around it, which an offset would not.
     """
     starts_stanza: bool = False
+    times: tuple[int | None, int | None] = (None, None)
+    """For a side that is from subtitles: the second at which it starts."""
+
+    def time(self, side: int) -> int | None:
+        """A side's own time, or else the other's."""
+        return self.times[1 - side] if self.times[side] is None else self.times[side]
 
 
 PLAIN = Layout()

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from diglot_core.dictionary.matches import MatchedPair, merge_spans
 from diglot_core.index.pair_view import PairView
 from diglot_core.languages.base import Language, Partners, untranslated
+from diglot_core.model.layout import PLAIN
 from diglot_core.model.pairs import Link, Pair, Side, Span
 from diglot_core.model.schemas import Hit, Passage, Search, Source, WordLink
 from diglot_core.search.pronunciations import in_chosen_reading
@@ -47,8 +48,9 @@ def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
         stored.position,
         next(passages),
         next(passages),
-        [_word_link(view, link) for link in stored.pair.links],
+        [_word_link(view, link) for link in view.links],
         checked=scope.curated.curations.is_checked(stored.pair),
+        time=(stored.pair.layout or PLAIN).time(view.side),
     )
 
 

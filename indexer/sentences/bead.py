@@ -36,13 +36,17 @@ class Bead:
         return Bead(self.right, self.left, self.confidence, self.starts_paragraph, sides, encodings)
 
 
-def join_sides(sides: Sequence[Side], language: Language) -> Side:
+def join_sides(sides: Sequence[Side], language: Language, *, are_cues: bool = False) -> Side:
+    """Subtitles with no final mark are kept apart by a space, in any script."""
     if len(sides) == 1:
         return sides[0]
-    space = language.between_sentences
+    text = ""
     tokens: list[Token] = []
-    at = 0
     for side in sides:
-        tokens += [replace(t, start=t.start + at, end=t.end + at) for t in side.tokens]
-        at += len(side.text) + len(space)
-    return Side(space.join(side.text for side in sides), tuple(tokens))
+        if text:
+            text += " " if are_cues and text[-1].isalnum() else language.between_sentences
+        tokens += [
+            replace(t, start=t.start + len(text), end=t.end + len(text)) for t in side.tokens
+        ]
+        text += side.text
+    return Side(text, tuple(tokens))

@@ -16,6 +16,8 @@ class SentenceLayout(NamedTuple):
     """The offsets at which a paragraph or a line of verse starts."""
     anchor: str = ""
     starts_stanza: bool = False
+    time: tuple[float, float] | None = None
+    """In subtitles: when it starts and ends, in seconds."""
 
 
 PROSE = SentenceLayout()
@@ -70,8 +72,14 @@ def pair_layout(
         (lines[0], lines[1]),
         firsts[0].anchor,
         any(first.starts_stanza for first in firsts),
+        (_start(sides[0]), _start(sides[1])),
     )
     return None if layout == PLAIN else layout
+
+
+def _start(sentences: Sequence[tuple[str, SentenceLayout]]) -> int | None:
+    time = sentences[0][1].time if sentences else None
+    return int(time[0]) if time else None
 
 
 def _kind(paragraph: Paragraph) -> PairKind:

@@ -33,7 +33,9 @@ def split_text(
     for paragraph in paragraphs(text, language, structure):
         whole, kind = paragraph.text, paragraph.kind
         spans = language.split(whole) if kind != TextKind.HEADING else [(0, len(whole))]
-        pieces = [piece for start, end in spans for piece in _cut(whole[start:end], language)]
+        pieces = [
+            piece for start, end in spans for piece in cut_to_length(whole[start:end], language)
+        ]
         layouts = enumerate(zip(pieces, sentence_layouts(paragraph, pieces), strict=True))
         sentences += [InputSentence(piece, not n, kind, layout) for n, (piece, layout) in layouts]
     return sentences
@@ -47,7 +49,7 @@ def presplit(text: str) -> list[InputSentence]:
     return [InputSentence(line, not n or not lines[n - 1]) for n, line in enumerate(lines)]
 
 
-def _cut(sentence: str, language: Language) -> Iterator[str]:
+def cut_to_length(sentence: str, language: Language) -> Iterator[str]:
     tokens = language.analyse(sentence).tokens if len(sentence) > _MOST_TOKENS else ()
     first = start = 0
     while len(tokens) - first > _MOST_TOKENS:

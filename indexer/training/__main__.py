@@ -15,6 +15,7 @@ from diglot_core.languages.tibetan.segmenter import WEIGHTS as TIBETAN
 from diglot_core.model.errors import DiglotError
 from diglot_core.model.progress import silent
 from diglot_core.model.settings import Settings
+from indexer.checking.scores import SHIPPED as ROWS
 from indexer.comparable.classifier import SHIPPED as COMPARABLE
 from indexer.sentences.model import SHIPPED as BEADS
 from indexer.training import (
@@ -22,6 +23,7 @@ from indexer.training import (
     comparable,
     frequencies,
     judge,
+    rows,
     stress,
     tibetan,
     vectors,
@@ -79,6 +81,13 @@ def _beads(folder: Path, output: Path) -> None:
 def _comparable(data: Path, cache: Path | None, output: Path) -> None:
     """The pair classifier for comparable texts, from the corpora in DATA."""
     comparable.train(data, WordAligner.load(), cache, output)
+
+
+@_model("rows", ROWS)
+@click.argument("data", type=_FOLDER)
+def _rows(data: Path, output: Path) -> None:
+    """The scorer that checks ready pairs, from the corpora in DATA."""
+    rows.train(data, WordAligner.load().encoder, output)
 
 
 @_model("judge", JUDGE)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from diglot_core.model.layout import PairKind, without_spaces
-from indexer.readers.formats.markup import Element
+from indexer.readers.formats.markup import Element, local_name
 from indexer.structure import Block, Footnote, Structure
 
 MAX_NOTE = 20_000
@@ -40,3 +40,20 @@ class StructureReader(ABC):
         start = self._starts.pop()
         if start < self._length and (kind := self.kind_of(element)):
             self.structure.blocks.append(Block(start, self._length, *kind))
+
+
+class Headings(StructureReader):
+    """For markup of which only the headings are read: elements with this name."""
+
+    def __init__(self, name: str, level_attribute: str) -> None:
+        super().__init__()
+        self._name, self._attribute = name, level_attribute
+
+    def kind_of(self, element: Element) -> BlockKind | None:
+        if local_name(element) != self._name:
+            return None
+        level = element.get(self._attribute, "")[-1:]
+        return PairKind.HEADING, max(int(level), 1) if level.isdecimal() else 1
+
+    def note_of(self, element: Element) -> str:
+        return ""
