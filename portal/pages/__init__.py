@@ -2,7 +2,9 @@
 
 from portal.pages import (
     aids,
+    cards,
     concordance,
+    handout,
     home,
     links,
     pronunciation,
@@ -13,5 +15,18 @@ from portal.pages import (
     wordlist,
 )
 
-_MODULES = aids, links, pronunciation, sides, home, search, sentence, reader, concordance, wordlist
+_MODULES = (
+    aids,
+    links,
+    pronunciation,
+    sides,
+    home,
+    search,
+    sentence,
+    reader,
+    concordance,
+    wordlist,
+    cards,
+    handout,
+)
 BLUEPRINTS = [module.blueprint for module in _MODULES]
