@@ -14,7 +14,6 @@ from diglot_core.index.combinations import compound_terms, government_terms, phr
 from diglot_core.index.engines.base import GRADE_SHIFT, RANK, IndexDocument
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import (
-    DOUBTFUL_PAIR,
     Occurrence,
     PairTranslation,
     PairView,
@@ -23,7 +22,7 @@ from diglot_core.index.sounds import sound_terms
 from diglot_core.languages import Language, Languages
 from diglot_core.languages.base import LONGEST, clip
 from diglot_core.levels import Levels
-from diglot_core.model.pairs import SIDES, Pair, Token
+from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES, Pair, Token
 from diglot_core.store.packed_rows import PackedRow
 from diglot_core.store.packing import unpack
 from diglot_core.system.memo import memoised
@@ -59,12 +58,21 @@ class IndexDocumentBuilder:
         self._sound = [memoised(partial(_sound, each), cache_size) for each in languages]
 
     def build(self, batch: Iterable[PackedRow]) -> list[IndexDocument]:
-        """Skips hidden pairs, and sentences with no partner."""
+        """Skips hidden pairs."""
         return [
-            self._document(packed, pair)
+            self._document(packed, pair) if pair.is_paired else self._unpaired(packed, pair)
             for packed in batch
-            if (pair := unpack(packed.pair)).is_paired and not pair.is_hidden
+            if not (pair := unpack(packed.pair)).is_hidden
         ]
+
+    def _unpaired(self, packed: PackedRow, pair: Pair) -> IndexDocument:
+        terms: Terms = {fields.DOCUMENT: (packed.document_id,), fields.MARKS: (fields.UNPAIRED,)}
+        for name, side, language in zip(
+            fields.UNPAIRED_TEXT, pair.sides, self._languages, strict=True
+        ):
+            terms[name] = fields.units_text([*chain.from_iterable(language.keys(side))])
+        grades = dict.fromkeys(fields.SCHEMA.ranks, 0)
+        return IndexDocument.of(packed.id, crc32(packed.pair), grades, terms)
 
     def _document(self, packed: PackedRow, pair: Pair) -> IndexDocument:
         pair_id, document_id, content, is_repeat = packed

@@ -165,6 +165,9 @@ class Hit(Struct, frozen=True):
     checked: Annotated[
         bool, Meta(description="An editor has set its links, and nobody disputes them.")
     ] = False
+    time: Annotated[
+        int | None, Meta(description="In subtitles: the second at which the pair starts.")
+    ] = None
 
 
 class SenseExample(Struct, frozen=True):

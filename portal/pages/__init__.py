@@ -1,6 +1,7 @@
 """The readers' pages. A view fetches a reply and a template lays it out. Start at search.py."""
 
 from portal.pages import (
+    aids,
     cards,
     concordance,
     handout,
@@ -15,6 +16,7 @@ from portal.pages import (
 )
 
 _MODULES = (
+    aids,
     links,
     pronunciation,
     sides,

@@ -10,6 +10,7 @@ from diglot_core.languages import Language, language
 from diglot_core.languages.chinese.typed_pinyin import pinyin_of
 from diglot_core.model.pairs import primary
 from diglot_core.model.schemas import Results, Translation
+from portal.preferences import scripted
 from portal.site import current_corpus
 
 blueprint = Blueprint("pronunciation", __name__)
@@ -21,8 +22,8 @@ Senses = Sequence[list[Translation]]
 @blueprint.app_template_filter()
 @lru_cache(1 << 15)
 def stressed(word: str, lang: str, translation: str = "") -> str:
-    """Marks the stress of a dictionary form, in a language that needs it."""
-    return language(lang).stressed(word, translation)
+    """Marks the stress of a dictionary form, in a language that needs it, or sets its script."""
+    return scripted(language(lang).stressed(word, translation), lang)
 
 
 @blueprint.app_template_global()
