@@ -65,7 +65,7 @@ def _from_wylie(vocabulary: Vocabulary, text: str) -> list[str]:
 
 
 def _completions(vocabulary: Vocabulary, language: Language, text: str) -> list[str]:
-    start = language.fold(text)
+    start = language.fold_piece(text)
     # After a tsheg, the syllable is complete.
     begun = vocabulary.headwords_from(start + TSHEG * (text[-1] in TSHEGS), MOST_SUGGESTIONS)
     inflected = [language.headword(reading.lemma) for reading in language.readings(text)[:2]]

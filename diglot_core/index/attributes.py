@@ -17,11 +17,11 @@ ATTRIBUTES: dict[str, Callable[[Side], list[str]]] = {
 """Each gives a side's values as they are stored, one for each token."""
 
 
-def folded(attribute: str, stored: str, language: Language) -> Sequence[str]:
+def folded(attribute: str, stored: str, fold: Callable[[str], str]) -> Sequence[str]:
     """The search keys of one value. Only grammar tags can give several, or none."""
     if attribute in ("pos", "tag"):
         return stored.lower().split()
-    return (clip("".join(language.fold(stored).split())),)
+    return (clip("".join(fold(stored).split())),)
 
 
 def term(attribute: str, key: str) -> str:
@@ -39,4 +39,4 @@ def _grammar_terms(pos: str, tag: str, language: Language) -> list[str]:
 
 
 def _terms(attribute: str, stored: str, language: Language) -> list[str]:
-    return [term(attribute, key) for key in folded(attribute, stored, language)]
+    return [term(attribute, key) for key in folded(attribute, stored, language.fold)]

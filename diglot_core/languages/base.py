@@ -159,6 +159,10 @@ class Language:
         """A form in standard letters and spelling, as the model, the analyser and search see it."""
         return normalise(form)
 
+    def fold_piece(self, piece: str) -> str:
+        """Folds a part of a word, such as the letters beside a wildcard."""
+        return self.fold(piece)
+
     def words(self, side: Side) -> list[str]:
         """The encoder's input for a side: one string for each token."""
         return [self.plain(side.form(token)) for token in side.tokens]

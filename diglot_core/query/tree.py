@@ -32,6 +32,11 @@ class Value(NamedTuple):
     """A regular expression that must match too, where the pieces do not say it all."""
 
     @property
+    def has_pieces(self) -> bool:
+        """Whether it is made of parts of words."""
+        return bool(self.expression) or any(len(pieces) > 1 for pieces in self.alternatives)
+
+    @property
     def literal(self) -> str | None:
         is_one = not self.expression and [len(pieces) for pieces in self.alternatives] == [1]
         return self.alternatives[0][0] if is_one else None

@@ -194,7 +194,7 @@ def _link_test(linked: LinkCondition, target: Language) -> LinkTest:
 def _translation_test(value: Value, target: Language) -> Callable[[str], bool]:
     """A translation is listed in its dictionary form, but may be asked for in any form."""
     if value.literal is None:
-        return matcher(value, target.fold)
+        return matcher(value, target.fold_piece if value.has_pieces else target.fold)
     query = target.analyse(value.literal)
     words = [token for token in query.tokens if token.is_word]
     keys = {target.fold(value.literal)}

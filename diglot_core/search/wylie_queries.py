@@ -75,7 +75,7 @@ def _best_spelling(text: str, side: str, languages: Languages, hits: CountHits) 
         literal = hits(text, side) if spellings else 0
         if literal and not text.islower():
             return text
-        found = {each: hits(each, side) for each in spellings}
-        best = max(found, key=found.__getitem__, default=None)
-        return best if best and found[best] >= max(literal, 1) else text if literal else None
+        totals = {each: hits(each, side) for each in spellings}
+        best = max(totals, key=totals.__getitem__, default=None)
+        return best if best and totals[best] >= max(literal, 1) else text if literal else None
     return None

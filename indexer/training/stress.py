@@ -53,7 +53,7 @@ def ask_silero(words: Sequence[str]) -> tuple[dict[str, str], set[str]]:
     """Each word with + before its stressed vowels, and the homographs."""
     from silero_stress import load_accentor
 
-    model, marked = load_accentor(), {}
+    model, marked = load_accentor(), dict[str, str]()
     for start in range(0, len(words), _BATCH):
         batch = words[start : start + _BATCH]
         marked.update(zip(batch, model.accentor(" ".join(batch)).split(), strict=True))

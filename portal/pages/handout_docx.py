@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from diglot_core.exports.tmx import without_controls
 from diglot_core.model.pairs import primary
@@ -103,7 +103,8 @@ def _add_text(paragraph: "Paragraph", text: str, lang: str, *, is_bold: bool) ->
     run.bold = is_bold or None
     # Word picks fonts and checks spelling by the language.
     tags = {qn("w:eastAsia"): "zh-CN"} if primary(lang) == "zh" else {qn("w:val"): primary(lang)}
-    run.element.get_or_add_rPr().append(OxmlElement("w:lang", tags))
+    properties: Any = run.element.get_or_add_rPr()
+    properties.append(OxmlElement("w:lang", tags))
 
 
 def _one_line(text: str) -> str:

@@ -17,7 +17,7 @@ from diglot_core.languages.russian.analyser import analyser, has_statistics
 from diglot_core.languages.russian.inflection import inflections
 from diglot_core.languages.russian.names import nominatives
 from diglot_core.languages.russian.phrases import dictionary_form
-from diglot_core.languages.russian.spelling import modern
+from diglot_core.languages.russian.spelling import OLD_LETTERS, modern
 from diglot_core.languages.sentence_ends import split_russian
 from diglot_core.model.pairs import Side, Span, Token
 
@@ -46,6 +46,11 @@ def is_known(word: str) -> bool:
     return bool(analyser().word_is_known(word))
 
 
+def _plain_letters(text: str) -> str:
+    decomposed = unicodedata.normalize("NFD", normalise(text, prefer_cyrillic=True))
+    return unicodedata.normalize("NFC", _STRESS.sub("", decomposed))
+
+
 class Russian(Language):
     has_frequencies = True
     script = _CYRILLIC
@@ -54,9 +59,11 @@ class Russian(Language):
         return split_russian(paragraph)
 
     def plain(self, form: str) -> str:
-        form = normalise(form, prefer_cyrillic=True)
-        unstressed = _STRESS.sub("", unicodedata.normalize("NFD", form))
-        return modern(unicodedata.normalize("NFC", unstressed), is_known)
+        return modern(_plain_letters(form), is_known)
+
+    def fold_piece(self, piece: str) -> str:
+        """Leaves alone what is old spelling only in a whole word: the ъ of объ*."""
+        return _plain_letters(piece).translate(OLD_LETTERS).casefold().replace("ё", "е")
 
     def stresses(self, side: Side, partners: Partners = untranslated) -> list[int]:
         return stress.in_sentence(side, self.words(side), partners)

@@ -6,7 +6,7 @@ import regex
 
 from diglot_core.languages.folding import TO_CYRILLIC
 
-_OLD_LETTERS = str.maketrans("ѣѢіІѳѲѵѴ", "еЕиИфФиИ")
+OLD_LETTERS = str.maketrans("ѣѢіІѳѲѵѴ", "еЕиИфФиИ")
 _SUSPECT = regex.compile(
     r"[ѣіѳѵa-z]|ъ\b|(?:[ая]го|[ыи]я)(?:ся)?\b|\bея\b|(?:[бр]ез|р[ао]з|из|во?з|низ)[кпстфхцчшщ]",
     regex.IGNORECASE,
@@ -43,7 +43,7 @@ def _modern_word(word: str, is_known: Callable[[str], bool]) -> str:
     word = _FINAL_HARD_SIGN.sub("", word)
     if found := _OLD_WORDS.get(word.lower()):
         return _cased_like(word, found)
-    word = word.translate(_OLD_LETTERS)
+    word = word.translate(OLD_LETTERS)
     found = next(filter(is_known, _spellings(word.lower())), word.lower())
     return word if found == word.lower() else _cased_like(word, found)
 

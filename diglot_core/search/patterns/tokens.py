@@ -64,15 +64,16 @@ def _spelled_out(node: Node, language: Language) -> Node:
     )
 
 
-def _fold(attribute: str, language: Language) -> Callable[[str], str]:
-    return lambda text: "".join(attributes.folded(attribute, text, language))
+def _fold(test: AttributeTest, language: Language) -> Callable[[str], str]:
+    fold = language.fold_piece if test.value.has_pieces else language.fold
+    return lambda text: "".join(attributes.folded(test.attribute, text, fold))
 
 
 def _candidates(node: Node, field: str, language: Language) -> Query:
     within = partial(_candidates, field=field, language=language)
     match node:
         case AttributeTest(attribute, value):
-            fold, queries = _fold(attribute, language), list[Query]()
+            fold, queries = _fold(node, language), list[Query]()
             for first, *rest in value.alternatives:
                 if rest and not first:  # the engine goes through the whole vocabulary
                     mark_costly()
@@ -147,8 +148,8 @@ class _Finder:
 
     def _value_test(self, test: AttributeTest) -> Callable[[str], str]:
         """Returns a cached test of stored values, which gives "1" for a pass and "0" otherwise."""
-        matches = matcher(test.value, _fold(test.attribute, self._language))
-        keys = partial(attributes.folded, test.attribute, language=self._language)
+        matches = matcher(test.value, _fold(test, self._language))
+        keys = partial(attributes.folded, test.attribute, fold=self._language.fold)
         return cache(lambda stored: "1" if any(map(matches, keys(stored))) else "0")
 
 

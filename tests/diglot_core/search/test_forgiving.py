@@ -2,8 +2,11 @@
 
 import pytest
 
+from diglot_core.corpus import Corpus
 from diglot_core.languages import language
+from diglot_core.model.settings import Settings
 from tests.support import marked, search
+from tests.synthetic import pair_of, publish
 
 
 @pytest.mark.parametrize(
@@ -48,3 +51,12 @@ def test_such_text_is_found_linked_and_shown_as_written(corpus_of):
         assert (marked(hit.match), marked(hit.translation)) == ([written], [its_text])
         assert (results.translations[0].text, hit.tier) == (translation, "sure")
     assert search(corpus, "\u2fb3乐").total == search(corpus, "音乐").total == 1
+
+
+def test_a_part_of_a_word_is_not_taken_for_old_spelling(tmp_path):
+    corpus = Corpus(Settings(tmp_path))
+    texts = "Объём велик.", "Обед готов.", "Это covid.", "Это сон.", "Хлѣбъ свѣжъ."
+    publish(corpus, [pair_of(text, "好。") for text in texts])
+    corpus.index.catch_up()
+    for q, found in ("объ*", "Объём"), ("co*", "covid"), ("хлѣ*", "Хлѣбъ"), ("=свѣжъ", "свѣжъ"):
+        assert [marked(hit.match) for hit in search(corpus, q).hits] == [[found]]
