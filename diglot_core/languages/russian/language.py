@@ -8,7 +8,7 @@ import regex
 from pymorphy3.analyzer import Parse
 from rapidfuzz.distance import Prefix
 
-from diglot_core.languages.base import Analysis, Language, Partners, untranslated
+from diglot_core.languages.base import CACHED_WORDS, Analysis, Language, Partners, untranslated
 from diglot_core.languages.folding import normalise
 from diglot_core.languages.frequencies import zipf
 from diglot_core.languages.russian import stress
@@ -20,6 +20,7 @@ from diglot_core.languages.russian.phrases import dictionary_form
 from diglot_core.languages.russian.spelling import OLD_LETTERS, modern
 from diglot_core.languages.sentence_ends import split_russian
 from diglot_core.model.pairs import Side, Span, Token
+from diglot_core.system.memo import memoised
 
 _CYRILLIC = regex.compile(r"\p{Cyrillic}")
 _STRESS = regex.compile(r"(?<=\p{Cyrillic}\p{M}*)[\u0300\u0301]")
@@ -51,6 +52,13 @@ def _plain_letters(text: str) -> str:
     return unicodedata.normalize("NFC", _STRESS.sub("", decomposed))
 
 
+def _modern(form: str) -> str:
+    return modern(_plain_letters(form), is_known)
+
+
+_plain = memoised(_modern, CACHED_WORDS)
+
+
 class Russian(Language):
     has_frequencies = True
     script = _CYRILLIC
@@ -59,7 +67,7 @@ class Russian(Language):
         return split_russian(paragraph)
 
     def plain(self, form: str) -> str:
-        return modern(_plain_letters(form), is_known)
+        return _plain(form)
 
     def fold_piece(self, piece: str) -> str:
         """Leaves alone what is old spelling only in a whole word: the ъ of объ*."""

@@ -1,7 +1,7 @@
 """Russian stress, from a table of word forms. A word whose stress is in doubt gets no mark."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -32,6 +32,7 @@ def _homographs() -> dict[str, list[Cue]]:
     return read_cues(Path(__file__).with_name("homographs.tsv"))
 
 
+@lru_cache(1 << 14)
 def vowel_ends(word: str) -> list[int]:
     return [found.end() for found in _VOWEL.finditer(word)]
 
