@@ -1,33 +1,40 @@
 """Commands that change or list what a corpus holds."""
 
-from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import msgspec
 
 from diglot.api import Diglot
 from diglot.cli import options
+from diglot.cli.add_reports import show_preview, summarise
 from diglot.cli.console import counted, note, one_line, write_json
 from diglot.cli.group import main
 from diglot_core.model.pairs import Metadata
-
-if TYPE_CHECKING:
-    from indexer.pipeline import Report
-    from indexer.sources import Skipped
 
 
 @main.command()
 @click.argument("files", metavar="FILE [FILE2]", nargs=-1, required=True, type=options.PATH)
 @options.langs
-@click.option("--paired", is_flag=True, help="Line n of one file translates line n of the other.")
+@click.option(
+    "--paired",
+    is_flag=True,
+    help="Line n of one file translates line n of the other, or a table's rows stay whole.",
+)
 @options.comparable
 @options.dictionary
 @options.encoding
 @click.option(
     "--links", type=options.PATH, help="Pharaoh links to take as gold, a line for each pair."
 )
+@click.option(
+    "--columns",
+    metavar="A,B,…",
+    callback=lambda _, __, value: [name for name in (value or "").split(",") if name.strip()],
+    help="A table's columns to read, by heading, number or letter.",
+)
+@click.option("--dry-run", is_flag=True, help="Show how the files are read, and store nothing.")
 @click.option("--replace", is_flag=True, help="Take the place of the document with this title.")
 @click.option("--title", default="", help="By default the file's own title, or its name.")
 @click.option("--author", default="")
@@ -36,48 +43,16 @@ if TYPE_CHECKING:
 @click.option("--genre", default="")
 @click.option("--original", default="", metavar="TAG", help="The language it was written in.")
 @options.model
-def add(diglot: Diglot, files: tuple[Path, ...], **arguments: Any) -> None:
+def add(diglot: Diglot, files: tuple[Path, ...], dry_run: bool, **arguments: Any) -> None:
     """Add a file of pairs, a folder, a manifest, or a text and its translation."""
     metadata = Metadata(**{name: arguments.pop(name) for name in Metadata.__struct_fields__})
-    diglot.add(*files, metadata=metadata, on_report=_summarise, **arguments)
-
-
-def _summarise(report: "Report | Skipped") -> None:
-    from indexer.pipeline import Outcome
-    from indexer.sources import Skipped
-
-    if isinstance(report, Skipped):
-        click.echo(one_line(f"Skipped {report.place}: {report.reason}."))
+    if not dry_run:
+        diglot.add(*files, metadata=metadata, on_report=summarise, **arguments)
         return
-    document = report.document
-    name = f"“{one_line(document.metadata.title)}” ({document.id})"
-    if report.outcome is Outcome.DESCRIBED:
-        click.echo(f"Changed the details of {name}. Its text is as it was.")
-        return
-    if report.outcome not in (Outcome.ADDED, Outcome.REPLACED):
-        pairs = counted(document.pairs, "pair")
-        click.echo(f"0 pairs added, {pairs} skipped: this text is already in the corpus as {name}.")
-        if report.outcome is Outcome.PAIRED_OTHERWISE:
-            click.echo("  It was added with other options. To pair or link it anew, add --replace.")
-        if report.outcome is Outcome.DESCRIBED_OTHERWISE:
-            click.echo("  It has other details than you gave. To change them, add --replace.")
-        return
-    if report.resumed:
-        note("Went on from the work of an interrupted run.")
-    verb = "Replaced" if report.outcome is Outcome.REPLACED else "Added"
-    click.echo(
-        f"{verb} {name}: {counted(document.pairs, 'pair')} added, {len(report.skipped):,} skipped."
-    )
-    if document.unpaired:
-        click.echo(
-            f"  {counted(document.unpaired, 'sentence')} with no partner: kept, but not searched."
-        )
-    places = defaultdict(list)
-    for skipped in report.skipped:
-        places[skipped.reason].append(skipped.place)
-    for reason, where in places.items():
-        click.echo(one_line(f"  {len(where):,} skipped, as {reason}:"))
-        click.echo("\n".join(f"    {one_line(place)}" for place in where))
+    del arguments["replace"]
+    for preview in diglot.preview(*files, metadata=metadata, **arguments):
+        show_preview(preview)
+    click.echo("Nothing was stored. To add this, leave out --dry-run.")
 
 
 @main.command("list")

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from diglot_core.dictionary.matches import MatchedPair, merge_spans
 from diglot_core.index.pair_view import PairView
-from diglot_core.model.pairs import Link, Pair, Span
-from diglot_core.model.schemas import Hit, Passage, Source, WordLink
+from diglot_core.languages.base import Language, Partners, untranslated
+from diglot_core.model.layout import PLAIN
+from diglot_core.model.pairs import Link, Pair, Side, Span
+from diglot_core.model.schemas import Hit, Passage, Search, Source, WordLink
 from diglot_core.search.pronunciations import in_chosen_reading
 from diglot_core.search.scope import SearchScope
 
@@ -46,20 +48,31 @@ def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
         stored.position,
         next(passages),
         next(passages),
-        [_word_link(view, link) for link in stored.pair.links],
+        [_word_link(view, link) for link in view.links],
         checked=scope.curated.curations.is_checked(stored.pair),
+        time=(stored.pair.layout or PLAIN).time(view.side),
     )
 
 
 def _with_aids(passage: Passage, scope: SearchScope, pair: Pair, side: int) -> Passage:
+    language, partners = scope.languages[side], partial(pair.partners, side)
+    return with_reading_aids(passage, language, pair.sides[side], scope.search, partners)
+
+
+def with_reading_aids(
+    passage: Passage,
+    language: Language,
+    text: Side,
+    search: Search,
+    partners: Partners = untranslated,
+) -> Passage:
     """Adds pinyin and stress, if they are asked for."""
-    language, text, partners = scope.languages[side], pair.sides[side], partial(pair.partners, side)
-    words = language.read_aloud(text, partners) if scope.search.pinyin else []
+    words = language.read_aloud(text, partners) if search.pinyin else []
     return replace(
         passage,
         pinyin=[syllable for word in words for syllable in word.syllables],
         pinyin_words=[(word.span, word.text) for word in words],
-        stress=language.stresses(text, partners) if scope.search.stress else [],
+        stress=language.stresses(text, partners) if search.stress else [],
     )
 
 

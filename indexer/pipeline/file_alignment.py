@@ -11,6 +11,7 @@ from diglot_core.model.pairs import Document, Langs, Metadata, Pair
 from diglot_core.model.progress import Progress
 from indexer import sentences
 from indexer.comparable import CachedEncoders, ComparableAligner
+from indexer.pipeline.reading import sentences_of
 from indexer.readers.comparable import Comparable
 from indexer.readers.files import on_disk
 from indexer.readers.sides import ExpectedLangs
@@ -48,10 +49,10 @@ def pair_texts(
     source, swapped = source_of_books(files, books, ExpectedLangs(langs))
     langs = source.langs[::-1] if swapped else source.langs
     pair, encoder = languages(langs), encoder_of(load_aligner())
-    left, right = (
-        sentences.presplit(book.text) if presplit else sentences.split_text(book.text, language)
-        for book, language in zip(books, pair, strict=True)
-    )
+    if presplit:
+        left, right = (sentences.presplit(book.text) for book in books)
+    else:
+        left, right = sentences_of(source, languages(source.langs))[:: -1 if swapped else 1]
 
     def beads() -> Iterator[Bead]:
         with progress("Pairing", len(left) + len(right), "sentences") as advance:

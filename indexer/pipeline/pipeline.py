@@ -1,7 +1,7 @@
 """Runs documents through the stages and into the store. `Pipeline._run` is the line of stages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,9 +15,11 @@ from diglot_core.model.progress import Progress, silent
 from diglot_core.store.edits.pending import pending_pairs, save_links
 from diglot_core.store.imports import ImportDraft, drafting
 from indexer.batches import ahead, by_tokens
+from indexer.checking import Findings
 from indexer.pipeline.analysis import analyse, reanalyse
+from indexer.pipeline.inherited_layout import InheritedLayout
 from indexer.pipeline.pairing import pair
-from indexer.pipeline.reading import CheckedSource, Position
+from indexer.pipeline.reading import CheckedSource, Position, ReadyRows
 from indexer.pipeline.writing import write, write_vectors
 from indexer.readers.texts import overlay
 from indexer.sources import Skipped, Source
@@ -33,7 +35,7 @@ class Outcome(Enum):
     REPLACED = auto()
     ALREADY_THERE = auto()
     PAIRED_OTHERWISE = auto()
-    """The text is already there, but was added with another dictionary or other gold links."""
+    """The text is already there, but was added with another dictionary, gold links or markup."""
     DESCRIBED = auto()
     """The text was already there, and its metadata was updated."""
     DESCRIBED_OTHERWISE = auto()
@@ -46,6 +48,7 @@ class Report:
     document: Document
     skipped: Sequence[Skipped] = ()
     resumed: bool = False
+    findings: Findings = field(default_factory=Findings)
 
 
 class Pipeline:
@@ -74,16 +77,19 @@ class Pipeline:
                 checkpoint = self._checkpoint(checked)
                 resumed = any(draft.done) or checkpoint.exists()
                 try:
-                    self._run(checked, draft, title)
+                    is_ready_made = isinstance(checked.content, ReadyRows)
+                    inherited = InheritedLayout(store, old) if old and is_ready_made else None
+                    findings = self._run(checked, draft, title, inherited)
                 except InputError:
                     checkpoint.unlink(missing_ok=True)  # refused input cannot be resumed
                     raise
                 draft.publish(metadata, source.langs, source.origin)
                 checkpoint.unlink(missing_ok=True)
                 document = store.document(draft.document_id)
-        return Report(
-            Outcome.REPLACED if old else Outcome.ADDED, document, checked.skipped, resumed
-        )
+        mended = set(findings.moved)
+        skipped = [row for row in checked.skipped if not (row.half and row.place in mended)]
+        outcome = Outcome.REPLACED if old else Outcome.ADDED
+        return Report(outcome, document, skipped, resumed, findings)
 
     def realign(self) -> Iterator[Document]:
         """Relinks each document that another model linked, and yields it when it is done."""
@@ -123,18 +129,28 @@ class Pipeline:
             count += len(pending)
         return count
 
-    def _run(self, source: CheckedSource, draft: ImportDraft, title: str) -> None:
+    def _run(
+        self,
+        source: CheckedSource,
+        draft: ImportDraft,
+        title: str,
+        inherited: InheritedLayout | None = None,
+    ) -> Findings:
         """Runs the stages after `reading.read`, resuming where the draft ends."""
         aligner, languages, units = self.aligner, source.languages, source.units_before
-        paired = pair(source, draft.done, aligner, self._checkpoint(source), self._progress)
+        findings, checkpoint = Findings(), self._checkpoint(source)
+        paired = pair(source, draft.done, aligner, checkpoint, self._progress, findings)
         analysed = ((analyse(item, languages), end) for item, end in paired)
         with self._progress(title, units(source.size) - units(draft.done), source.unit) as advance:
-            for batch in ahead(by_tokens(analysed, _tokens, aligner.tokens_at_once)):
-                start, end = draft.done, batch[-1][1]
+            for batch in ahead(by_tokens(analysed, _tokens, aligner.tokens_at_once, _has_position)):
+                start, end = draft.done, batch[-1][1] or source.size
                 linked = link([item for item, _ in batch], aligner, languages)
                 refined = refine(linked, aligner, languages)
+                if inherited:
+                    refined = list(inherited.applied(refined, draft.seen))
                 write(self.corpus.store, draft, refined, end, aligner, languages)
                 advance(units(end) - units(start))
+        return findings
 
     def _checkpoint(self, source: CheckedSource) -> Path:
         return self.corpus.settings.folder / f"pairing-{source.content_hash}.sqlite"
@@ -146,5 +162,9 @@ class Pipeline:
             yield from [stored.pair for stored in rows]
 
 
-def _tokens(item: tuple[UnlinkedPair, Position]) -> int:
-    return sum(len(side.tokens) for side in item[0].pair.sides)
+def _tokens(item: tuple[UnlinkedPair, Position | None]) -> int:
+    return item[0].tokens
+
+
+def _has_position(item: tuple[UnlinkedPair, Position | None]) -> bool:
+    return item[1] is not None

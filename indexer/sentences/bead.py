@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from diglot_core.languages import Language
+from diglot_core.model.layout import Layout
 from diglot_core.model.pairs import Side, Token
 from indexer.encoder.encoding import Encoding
 
@@ -24,6 +25,8 @@ class Bead:
     sides: tuple[Side, Side]
     encodings: tuple[Encoding, Encoding] | None
     """One word for each token of the sides. None for a one-sided bead."""
+    layout: Layout | None = None
+    """Set by the pipeline, once the sides are in the corpus's order."""
 
     def __str__(self) -> str:
         return f"{list(self.left)}:{list(self.right)}"
@@ -33,13 +36,17 @@ class Bead:
         return Bead(self.right, self.left, self.confidence, self.starts_paragraph, sides, encodings)
 
 
-def join_sides(sides: Sequence[Side], language: Language) -> Side:
+def join_sides(sides: Sequence[Side], language: Language, *, are_cues: bool = False) -> Side:
+    """Subtitles with no final mark are kept apart by a space, in any script."""
     if len(sides) == 1:
         return sides[0]
-    space = language.between_sentences
+    text = ""
     tokens: list[Token] = []
-    at = 0
     for side in sides:
-        tokens += [replace(t, start=t.start + at, end=t.end + at) for t in side.tokens]
-        at += len(side.text) + len(space)
-    return Side(space.join(side.text for side in sides), tuple(tokens))
+        if text:
+            text += " " if are_cues and text[-1].isalnum() else language.between_sentences
+        tokens += [
+            replace(t, start=t.start + len(text), end=t.end + len(text)) for t in side.tokens
+        ]
+        text += side.text
+    return Side(text, tuple(tokens))

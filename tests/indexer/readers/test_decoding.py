@@ -76,7 +76,7 @@ def test_compression(tmp_path: Path, compress: Callable[[bytes], bytes]) -> None
         (b"\xef\xbb\xbf \r\n", None, "a.txt: it is empty"),
         (random.Random(0).randbytes(4000), None, "a.txt: it is binary"),
         (bytes(4000), None, "a.txt: it is binary"),
-        (b"%PDF-1.7", None, "a.txt: it is a PDF"),
+        (b"%PDF-1.7", None, "a.txt: the PDF is cut off"),
         (RUSSIAN.encode()[:-3], None, "a.txt, line 3: the text is cut off"),
         (RUSSIAN.encode() + b"\xff" + RUSSIAN.encode(), None, "a.txt, line 4: .* --encoding"),
         (
