@@ -14,7 +14,7 @@ from indexer.sources import InputRow
 from indexer.words.aligner import Aligner, WordAligner
 from indexer.words.linker import UnlinkedPair
 
-_HOPELESS_SHARE, _FEWEST_ROWS = 0.9, 20
+_HOPELESS_SHARE, _FEWEST_ROWS = 0.7, 10
 
 
 def checked_pairs(

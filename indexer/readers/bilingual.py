@@ -54,19 +54,22 @@ def _with_cues(book: Book, lines: Sequence[str], is_kept: Sequence[bool]) -> Boo
 
 
 def _two_languages(lines: Sequence[str]) -> Langs | None:
+    """Goes by script first, so that pinyin beside Russian and Chinese is not taken for a side."""
+    tags, sizes = list(map(scripts.guess, lines)), list(map(scripts.size, lines))
+    unknown = sum(size for size, tag in zip(sizes, tags, strict=True) if not tag)
+    if (found := _commonest(tags, sizes)) or unknown <= _LEAST_SHARE * sum(sizes):
+        return found
+    worded = zip(tags, lines, strict=True)
+    return _commonest([tag or chances(line).most_common(1)[0][0] for tag, line in worded], sizes)
+
+
+def _commonest(tags: Sequence[str | None], sizes: Sequence[int]) -> Langs | None:
     """The two commonest languages, in the order in which they first come."""
-    tags = [scripts.guess(line) for line in lines]
-    sizes = list(map(scripts.size, lines))
-    if sum(size for size, tag in zip(sizes, tags, strict=True) if not tag) > _LEAST_SHARE * sum(
-        sizes
-    ):
-        tags = [
-            tag or chances(line).most_common(1)[0][0] for tag, line in zip(tags, lines, strict=True)
-        ]
     totals: Counter[str] = Counter()
     for tag, size in zip(tags, sizes, strict=True):
         totals.update({tag: size} if tag else {})
-    found = sorted((tag for tag, _ in totals.most_common(2)), key=tags.index)
+    common = (tag for tag, size in totals.most_common(2) if size > _LEAST_SHARE * totals.total())
+    found = sorted(common, key=tags.index)
     return (found[0], found[1]) if len(found) == 2 else None
 
 

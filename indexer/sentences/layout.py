@@ -111,8 +111,12 @@ def _finished(body: list[Line], notes: list[list[Line]]) -> Iterator[tuple[list[
         yield note, TextKind.NOTE
 
 
+def is_chapter_number(text: str) -> bool:
+    return _HEADING.match(text) is not None
+
+
 def _is_title(line: Line) -> bool:
-    return line.level > 0 or _HEADING.match(line.text) is not None
+    return line.level > 0 or is_chapter_number(line.text)
 
 
 def _notes_at(

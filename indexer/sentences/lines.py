@@ -22,6 +22,10 @@ _ENDED = regex.compile(
 _GOES_ON = regex.compile(r"[\p{Pe}”’,，、。;；!?！？]|[(«“\"]?\p{Ll}(?!\))")
 _SPEECH = regex.compile(r"[-–—]+\s*\p{Lu}|[“「]")
 _BROKEN_WORD = regex.compile(r"(?r)(\p{L}[\p{L}\p{M}]*)[-‐\u00ad]$")
+_STARTS_SENTENCE = regex.compile(
+    r"(?r)(?:[。！？]|\p{Ll}{3}[.!?] \p{Lu})[\p{L}\p{M}, ，]*(?<=\p{L})$"
+)
+_WORD_REACH = 6
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:-\p{L}+)?")
 
 _WIDEST_PAGE = 160
@@ -95,6 +99,8 @@ class PageLayout:
 
     def continues(self, line: Line, after: Line) -> bool:
         """Whether two lines belong to one paragraph."""
+        if self._is_cut(line, after):
+            return True
         if not self.is_wrapped:
             return not line.is_ended and (after.goes_on or line.text[-1] in "，、")
         if after.goes_on:
@@ -108,6 +114,20 @@ class PageLayout:
         if after.after_blank and not self._double_spaced:
             return False
         return self.is_full(line) and (self._indents or not _SPEECH.match(after.text))
+
+    def _is_cut(self, line: Line, after: Line) -> bool:
+        """Whether a break falls in a sentence or a word, even if few lines are wrapped."""
+        if line.is_ended or after.after_blank or after.indent > line.indent or line.is_verse:
+            return False
+        if _BROKEN_WORD.match(line.text):
+            return True
+        if _STARTS_SENTENCE.match(line.text) and not _SPEECH.match(after.text):
+            return True
+        if self._language.spaced or self.is_full(line):
+            return False
+        head = line.text[-_WORD_REACH:]
+        tokens = self._language.analyse(head + after.text[:_WORD_REACH]).tokens
+        return any(token.start < len(head) < token.end for token in tokens)
 
     def join(self, lines: Sequence[Line]) -> str:
         pieces = [self._ending(line.text, after.text) for line, after in pairwise(lines)]

@@ -1,5 +1,6 @@
 """Turns subtitles into sentences with times, and scores candidate pairs by those times."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -10,6 +11,7 @@ import regex
 from diglot_core.languages import Language
 from indexer.readers.scripts import space_between
 from indexer.sentences.arrays import Floats, Ints
+from indexer.sentences.layout import TextKind, is_chapter_number
 from indexer.sentences.sentence_layout import SentenceLayout
 from indexer.sentences.splitting import InputSentence, cut_to_length
 from indexer.sources import Cue
@@ -18,8 +20,12 @@ _PAUSE, _SILENCE = 2.0, 6.0
 """In seconds. A pause starts a paragraph, and no sentence lasts through a silence."""
 _PUNCTUATED_SHARE = 0.15
 _FULL_STOP = regex.compile(r"(?<!\.)\.(?![.\d])|[。།]")
+_TITLE = regex.compile(r"[\w ]{1,40}")
 _SPEAKER = regex.compile(r"\n(?=[-–—] ?[^\p{Ll} ])")
-_OPENS = regex.compile(r"[-–—]? ?\p{Lu}|- ?\P{Ll}")
+_ENDED = regex.compile(r"(?r)(?<!\.)[\p{Sentence_Terminal}།][\p{Pe}\p{Pf}\"']*$")
+_GOES_ON = regex.compile(r"(?:[-–—,.…]+ ?)?\p{Ll}|[\p{Pe}\p{Pf}，。！？]")
+_SPEECH = regex.compile(r"[-–—]+ ?\p{Lu}|- ?\p{Han}|[“「]")
+_OPENS = regex.compile(r"(?:[-–—]+ ?)?\p{Lu}|- ?\p{Han}|“(?=‘|\p{Han}{5})")
 
 _FEWEST_ANCHORS, _NEIGHBOURS = 8, 5
 _LEAST_ERROR, _MOST_ERROR = 0.4, 3.0
@@ -39,11 +45,14 @@ def split_cues(cues: Sequence[Cue], language: Language) -> list[InputSentence]:
             runs.append([])
         runs[-1].append(cue)
     sentences, last = [], -_SILENCE
-    for text, (start, end) in (found for run in runs for found in _sentences(run, language)):
-        sentences.append(
-            InputSentence(text, start - last > _PAUSE, layout=SentenceLayout(time=(start, end)))
-        )
-        last = end
+    for run in runs:
+        # Among cues that have full stops, one that stands alone without any mark is a title.
+        is_title = is_punctuated and len(run) == 1 and _TITLE.fullmatch(run[0].text)
+        kind = TextKind.HEADING if is_title else TextKind.BODY
+        for text, (start, end) in _sentences(run, language):
+            layout = SentenceLayout(time=(start, end))
+            sentences.append(InputSentence(text, start - last > _PAUSE, kind, layout))
+            last = end
     return sentences
 
 
@@ -63,11 +72,14 @@ def _by_speaker(cue: Cue, is_punctuated: bool) -> Iterator[Cue]:
 
 
 def _continues(cue: Cue, after: Cue, is_punctuated: bool) -> bool:
-    if after.start - cue.end > _SILENCE:
+    if after.start - cue.end > _SILENCE or is_chapter_number(cue.text):
         return False
     if cue.text[-1] in ",，、":
         return True
-    return is_punctuated and not (cue.text[-1].isalnum() and _OPENS.match(after.text))
+    if _ENDED.match(cue.text):
+        return is_punctuated and _GOES_ON.match(after.text) is not None
+    is_new = (_OPENS if cue.text[-1].isalnum() else _SPEECH).match(after.text)
+    return is_punctuated and not is_new
 
 
 def _spaced(texts: Sequence[str]) -> list[str]:
@@ -84,15 +96,16 @@ def _sentences(run: Sequence[Cue], language: Language) -> Iterator[tuple[str, tu
         for at in (start, start + len(cue.text) - 0.5)
     ]
     times = [time for cue in run for time in (cue.start, cue.end)]
-    spans = []
+
+    def time_at(place: float) -> float:
+        near = slice(max(bisect(places, place) - 1, 0), bisect(places, place) + 1)
+        return float(np.interp(place, places[near], times[near]))
+
+    at = 0
     for start, end in language.split(text):
         for piece in cut_to_length(text[start:end], language):
-            start = text.index(piece, start) + len(piece)
-            spans.append((start - len(piece), start - 0.5))
-    for (start, end), (begins, ends) in zip(
-        spans, np.interp(spans, places, times).tolist(), strict=True
-    ):
-        yield text[start : int(end) + 1], (begins, ends)
+            at = text.index(piece, at) + len(piece)
+            yield piece, (time_at(at - len(piece)), time_at(at - 0.5))
 
 
 def time_scores(

@@ -25,7 +25,8 @@ _GLYPH_FORMS = re.compile("[\u2e80-\u2fdf\uf900-\ufb06]")
 def read_pdf(file: File) -> Book:
     import pypdfium2
 
-    pages, scanned = [], 0
+    pages: list[list[PrintedLine]] = []
+    scanned = 0
     try:
         with closing(pypdfium2.PdfDocument(file.whole())) as document:
             if len(document) > limits.PDF_PAGES:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, starmap
 from statistics import median
 from typing import NamedTuple
 
@@ -19,6 +19,10 @@ _PAGE_MARK = re.compile(
 """A page number, or the address and the time that a browser prints."""
 _NOTE_START = re.compile(r"[\d*†①-⑳\[〔]")
 _ENDED = regex.compile(r"(?r)[\p{Sentence_Terminal}…:：།][\p{Pe}\p{Pf}\"'“]*$")
+_BROKEN_WORD = regex.compile(r"(?r)\w[-\u00ad]$")
+_HYPHENATED_SHARE = 0.05
+"""If fewer lines end in a hyphen, the document breaks no words, and those hyphens are spelling."""
+_INDENTED_SHARE = 0.8
 _EDGE_LINES = 2
 _COLUMN_REACH = 40
 """In points. Lines that start this near each other are in one column."""
@@ -35,6 +39,10 @@ class PrintedLine(NamedTuple):
     height: float
     size: float
 
+    @property
+    def is_ended(self) -> bool:
+        return _ENDED.match(self.text) is not None
+
 
 def running_text(pages: Sequence[Sequence[PrintedLine]]) -> str:
     everything = list(chain.from_iterable(pages))
@@ -45,8 +53,7 @@ def running_text(pages: Sequence[Sequence[PrintedLine]]) -> str:
     margins, size = _margin_lines(pages, pitch), median(line.size for line in everything)
     bodies = ([line for line in page if line not in margins] for page in pages)
     lines = [line for body in bodies for line in _without_notes(body, size)]
-    edges = _column_edges(lines)
-    ends = (_ending(line, after, pitch, edges) for line, after in pairwise(lines))
+    ends = starmap(_Typesetting(lines, pitch).between, pairwise(lines))
     return "".join(line.text + end for line, end in zip(lines, chain(ends, [""]), strict=False))
 
 
@@ -86,7 +93,7 @@ def _column_edges(lines: Sequence[PrintedLine]) -> dict[int, tuple[float, float]
     rights = defaultdict(list)
     for line in lines:
         rights[round(line.left)].append(line.right)
-    edges = {}
+    edges: dict[int, tuple[float, float]] = {}
     for start in rights:
         near = [at for at in range(start - _COLUMN_REACH, start + _COLUMN_REACH) if at in rights]
         ends = sorted(chain.from_iterable(rights[at] for at in near))
@@ -95,22 +102,33 @@ def _column_edges(lines: Sequence[PrintedLine]) -> dict[int, tuple[float, float]
     return edges
 
 
-def _ending(
-    line: PrintedLine, after: PrintedLine, pitch: float, edges: dict[int, tuple[float, float]]
-) -> str:
-    """Returns what stands between two lines: a paragraph break, or what joins them."""
-    left, right = edges[round(line.left)]
-    is_ended = _ENDED.match(line.text) is not None
-    gap = line.level - after.level if line.page == after.page else 0
-    if gap > (_WIDE_GAP if is_ended else 1.5) * pitch:
-        return "\n\n"
-    if re.search(r"\w[-\u00ad]$", line.text):
-        return "\n"  # the sentence splitter knows which words keep their hyphen
-    next_word = min(len(after.text.split()[0]), 20 if " " in after.text else 2) + 2
-    has_room = right - line.right > next_word * (after.right - after.left) / len(after.text)
-    is_indented = after.left - edges[round(after.left)][0] > after.height / 2
-    if is_ended and (has_room or is_indented):
-        return "\n\n"
-    is_short = has_room and line.right - line.left < (right - left) / 2
-    is_centred = abs(gap) > 1 and line.left - after.left > 2 * _COLUMN_REACH
-    return "\n" if is_short or is_centred else scripts.space_between(line.text, after.text)
+class _Typesetting:
+    """The columns, spacing and habits of a document, inferred from its lines."""
+
+    def __init__(self, lines: Sequence[PrintedLine], pitch: float) -> None:
+        self._pitch, self._edges = pitch, _column_edges(lines)
+        broken = sum(_BROKEN_WORD.match(line.text) is not None for line in lines)
+        self._hyphenates = broken > _HYPHENATED_SHARE * len(lines)
+        ended = [line.is_ended for line, after in pairwise(lines) if self._is_indented(after)]
+        self._indents_paragraphs = sum(ended) > _INDENTED_SHARE * len(ended)
+
+    def between(self, line: PrintedLine, after: PrintedLine) -> str:
+        """Returns what stands between two lines: a paragraph break, or what joins them."""
+        left, right = self._edges[round(line.left)]
+        gap = line.level - after.level if line.page == after.page else 0
+        if gap > (_WIDE_GAP if line.is_ended else 1.5) * self._pitch:
+            return "\n\n"
+        if _BROKEN_WORD.match(line.text):
+            # At a line break, the sentence splitter decides whether the word keeps its hyphen.
+            return "\n" if self._hyphenates or line.text[-1] != "-" else ""
+        next_word = min(len(after.text.split()[0]), 20 if " " in after.text else 2) + 2
+        has_room = right - line.right > next_word * (after.right - after.left) / len(after.text)
+        indent = self._is_indented(after) * (1 + self._indents_paragraphs)
+        if line.is_ended + has_room + indent > 1:
+            return "\n\n"
+        is_short = has_room and line.right - line.left < (right - left) / 2
+        is_centred = abs(gap) > 1 and line.left - after.left > 2 * _COLUMN_REACH
+        return "\n" if is_short or is_centred else scripts.space_between(line.text, after.text)
+
+    def _is_indented(self, line: PrintedLine) -> bool:
+        return line.left - self._edges[round(line.left)][0] > line.height / 2

@@ -11,7 +11,7 @@ from indexer.readers.formats.prose import Book
 from indexer.sources import Cue
 
 SIGNATURE = re.compile(r"\AWEBVTT|\A\[Script Info\]|^[\d:]+:\d\d[,.]\d+ *-+> *\d", re.MULTILINE)
-_VTT_BLOCK = re.compile(r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b(?:.+\n?|\n(?=.))*|.+\n(?=.*-->))")
+_VTT_BLOCK = re.compile(r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*|.+\n(?=.*-->))")
 """A comment or a style, or the name of a cue."""
 _MARKUP = re.compile(
     r"<rt>[^<]*</rt>|<\d[\d:.]*>|</?[A-Za-z][^<>]{0,200}>|[\u200e\u200f\u202a-\u202e]"
@@ -39,7 +39,7 @@ def read_subtitles(file: File) -> Book:
     shown: list[str] = []
     for event in sorted(events, key=lambda event: event.start):
         lines = _NOT_SPEECH.sub("", html.unescape(event.plaintext)).split("\n")
-        lines = [" ".join(line.split()) for line in lines if line.strip(" -–—")]
+        lines = [" ".join(line.split()) for line in lines if line.strip(" -–—*#_")]
         start, end = event.start / 1000, max(event.start, event.end) / 1000
         # Layered styles repeat a cue at the same time, and rolling captions its last line.
         is_again = bool(cues) and (

@@ -4,8 +4,10 @@ import email
 import email.policy
 import re
 from copy import deepcopy
+from typing import cast
 
 from lxml import etree
+from lxml.html import HtmlElement
 
 from diglot_core.model.pairs import Metadata
 from indexer.readers import limits
@@ -27,7 +29,8 @@ def read_web_page(file: File) -> Book:
     from trafilatura import bare_extraction
 
     root = _cleaned(parse_html(_markup(file)))
-    found = bare_extraction(deepcopy(root), favor_recall=True, include_comments=False)
+    page = cast(HtmlElement, deepcopy(root))
+    found = bare_extraction(page, favor_recall=True, include_comments=False)
     if (body := getattr(found, "body", None)) is None or not flat_text(body):
         return _whole(root)
     headings = Headings("head", "rend")

@@ -1,9 +1,12 @@
 """Writes files and reads them back."""
 
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
+
+import pysubs2
 
 from indexer.readers import read
 from indexer.readers.files import on_disk
@@ -19,6 +22,28 @@ RUSSIAN = "".join(f"{russian}\n" for russian, _ in PAIRS)
 CHINESE = "".join(f"{chinese}\n" for _, chinese in PAIRS)
 ROWS = "".join(f"{russian}\t{chinese}\n" for russian, chinese in PAIRS)
 TSV = f"ru\tzh\n{ROWS}"
+GERMAN_FRENCH = [
+    ("Das Haus steht am Ufer des Flusses.", "La maison se trouve au bord de la rivière."),
+    ("Wir haben gestern einen langen Brief geschrieben.", "Nous avons écrit une lettre hier."),
+    ("Der Berg ist im Winter sehr gefährlich.", "La montagne est très dangereuse en hiver."),
+    ("Meine Schwester wohnt in einer kleinen Stadt.", "Ma sœur habite dans une petite ville."),
+]
+
+
+def table(cells: Iterable[Sequence[str]]) -> str:
+    return "".join("\t".join(row) + "\n" for row in cells)
+
+
+def srt(texts: Iterable[str], times: Iterable[tuple[float, float]] = ()) -> str:
+    """Without times, a cue starts every four seconds."""
+    subtitles = pysubs2.SSAFile()
+    for text, (start, end) in zip(
+        texts, times or ((4 * n, 4 * n + 3) for n in count()), strict=False
+    ):
+        subtitles.append(
+            pysubs2.SSAEvent(round(1000 * start), round(1000 * end), text=text.replace("\n", "\\N"))
+        )
+    return subtitles.to_string("srt")
 
 
 def write(path: Path, content: str | bytes, encoding: str = "utf-8") -> Path:

@@ -7,6 +7,7 @@ from diglot_core.model.pairs import Langs
 from indexer.readers import parse_langs
 from tests.indexer.readers.support import (
     CHINESE,
+    GERMAN_FRENCH,
     PAIRS,
     ROWS,
     RUSSIAN,
@@ -157,11 +158,7 @@ def test_refusals(tmp_path: Path, content: str, options: dict[str, Langs], messa
 
 
 def test_sides_that_share_a_script_are_told_apart_by_their_words(tmp_path):
-    rows = [
-        ("Das Haus steht am Ufer des Flusses.", "La maison se trouve au bord de la rivière."),
-        ("Wir haben gestern einen langen Brief geschrieben.", "Nous avons écrit une lettre hier."),
-        ("Der Berg ist im Winter sehr gefährlich.", "La montagne est très dangereuse en hiver."),
-    ]
+    rows = GERMAN_FRENCH
     table = tmp_path / "pairs.tsv"
     for header in "", "de\tfr\n":
         table.write_text(header + "".join(f"{fr}\t{de}\n" for de, fr in rows), "utf-8")

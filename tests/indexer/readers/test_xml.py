@@ -123,6 +123,57 @@ def test_xliff_2(tmp_path: Path) -> None:
     assert pairs(path, corpus_langs=RU_ZH) == [("Да\x0c.", "是。"), ("Нет.", "不。")]
 
 
+def xliff(source: str, header: str = "") -> str:
+    return (
+        '<xliff xmlns:mq="MQXliff"><file source-language="ru" target-language="zh">'
+        f"<header>{header}</header><body><trans-unit><source>{source}</source>"
+        "<target>我们爱大海。</target></trans-unit></body></file></xliff>"
+    )
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        '<ph>&lt;mq:ch val="&#10;" /&gt;</ph>',
+        '<ph>&lt;mq:ch val="\t" /&gt;</ph>',
+        '<mq:ch val="&#9;"/>',
+        '<x equiv-text=" "/>',
+        '<ph equiv=" "/>',
+        '<x ctype="x-br"/>',
+        '<ph type="lb"/>',
+    ],
+)
+def test_a_break_is_a_space(tmp_path: Path, code: str) -> None:
+    text = f'Мы лю<x ctype="bold"/>бим{code}море.'
+    memory = tmx(unit(("ru", text), ("zh", PAIRS[2][1]))).replace("<tmx", '<tmx xmlns:mq="MQXliff"')
+    for content in xliff(text), memory:
+        assert pairs(write(tmp_path / "a.xml", content)) == [PAIRS[2]]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'Мы <mrk mtype="x-mq-tc" mq:tctype="del">не </mrk><mrk mtype="x-mq-tc" mq:tctype="ins">'
+        "любим</mrk> море.",
+        "{1}Мы {b>любим&lt;b}{2}{3>море&lt;3}{j}.",
+        'Мы любим<x id="7"/>мо<x id="8"/>ре.',
+    ],
+    ids=["memoQ", "Phrase", "Trados"],
+)
+def test_the_codes_of_cat_tools(tmp_path: Path, source: str) -> None:
+    tags = '<tag id="7"><ph name="br">&lt;br/></ph></tag><tag id="8"><ph name="img"/></tag>'
+    content = xliff(source, f"<tag-defs>{tags}</tag-defs>")
+    assert pairs(write(tmp_path / "a.xlf", content)) == [PAIRS[2]]
+
+
+def test_xliff_2_targets_are_paired_by_their_order(tmp_path: Path) -> None:
+    content = """<xliff srcLang="ru" trgLang="zh"><file><unit>
+    <segment><source>Да.</source><target order="3">不。</target></segment>
+    <ignorable><source> </source></ignorable>
+    <segment><source>Нет.</source><target order="1">是。</target></segment></unit></file></xliff>"""
+    assert pairs(write(tmp_path / "a.xlf", content)) == [("Да.", "是。"), ("Нет.", "不。")]
+
+
 def test_russian_national_corpus(tmp_path: Path) -> None:
     content = """<html><head><title>Море</title><meta name="author" content="Иванов"/></head><body>
     <para id="0"><se lang="rus"><w><ana lex="мы"/>Мы</w> <w>любим</w>
