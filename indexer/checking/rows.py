@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from diglot_core.languages import Languages
+from diglot_core.languages.sides import original_side
 from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES, Pair, Side
 from indexer.batches import ahead, by_tokens
 from indexer.checking.findings import Findings
@@ -55,10 +56,11 @@ def check_rows(
     ]
     left: list[_EncodedRow] = []
     right: list[_EncodedRow] = []
+    is_retold = original_side((languages[0].tag, languages[1].tag)) is not None
     done, slip = start, start[1] - start[0]
     while (has_more := _fill((left, right), sides)) or left or right:
         cells = [row.cells[0] for row in left], [row.cells[1] for row in right]
-        partners, offsets = match_cells(*cells, may_move=may_move)
+        partners, offsets = match_cells(*cells, may_move=may_move, is_retold=is_retold)
         i, j = _cut(partners, offsets, len(right)) if has_more else (len(left), len(right))
         for row, offset in zip(left[:i], (offsets + done[1] - done[0]).tolist(), strict=False):
             if offset != slip:

@@ -16,6 +16,8 @@ _USUAL_STRAYS, _PRIOR_ROWS = 0.04, 10
 """The least share of strays to expect, and its weight in rows."""
 _CAUTION = 0.5
 """Taken off the log odds, since letting in a stray does more harm than listing a good pair."""
+_RETOLD_ODDS = 5.0
+"""The prior for a simplified text, which may stray further than a translation."""
 _NEAR, _CERTAIN = 4, 5.0
 """A stray cell is paired with another within this many rows, given these log odds."""
 
@@ -24,7 +26,7 @@ Partners = dict[int, tuple[int, float]]
 
 
 def match_cells(
-    left: Sequence[Cell | None], right: Sequence[Cell | None], *, may_move: bool = True
+    left: Sequence[Cell | None], right: Sequence[Cell | None], *, may_move: bool = True, is_retold: bool = False
 ) -> tuple[Partners, Ints]:
     """Returns the pairs, and for each left cell by how many rows the right side has slipped."""
     rows, columns = ([n for n, cell in enumerate(side) if cell] for side in (left, right))
@@ -47,7 +49,7 @@ def match_cells(
     if offsets.any():
         _drop_unproven(offsets, odds, scored([(i, i) for i in np.flatnonzero(offsets).tolist()]))
     odds = _disjoint(odds)
-    prior = _prior_odds(np.array(list(odds.values())))
+    prior = _RETOLD_ODDS if is_retold else _prior_odds(np.array(list(odds.values())))
     if may_move:
         good = [pair for pair, own in odds.items() if own + prior > 0]
         lone = set(rows).difference(i for i, _ in good), set(columns).difference(j for _, j in good)
