@@ -17,6 +17,7 @@ from diglot_core.model.schemas import Results, Translation
 
 _MOST_TRANSLATIONS = 4
 _MOST_BACK_TRANSLATED = 6
+_Best = tuple[Translation, ...]
 
 
 class Gloss(Struct, frozen=True):
@@ -34,17 +35,23 @@ class Glosses(Struct, frozen=True):
 
 
 def glosses(corpus: Corpus, languages: Languages, side: int, lemmas: Sequence[str]) -> list[Gloss]:
+    language, pinyin_of = languages[side], corpus.curations.pinyin_of
+    return [
+        Gloss(lemma, language.tag, pinyin_of(lemma, language, best[0].text if best else ""), best)
+        for lemma, best in zip(lemmas, best_translations(corpus, side, lemmas), strict=True)
+    ]
+
+
+def best_translations(corpus: Corpus, side: int, lemmas: Sequence[str]) -> list[_Best]:
     state = version_of_entries(corpus) if lemmas else ""
-    return [_gloss(corpus, state, languages, side, lemma) for lemma in lemmas]
+    return [_best(corpus, state, side, lemma) for lemma in lemmas]
 
 
-def sure_translations(
-    corpus: Corpus, languages: Languages, side: int, lemmas: Sequence[str]
-) -> dict[str, list[str]]:
+def sure_translations(corpus: Corpus, side: int, lemmas: Sequence[str]) -> dict[str, list[str]]:
     """By lemma: its first few sure translations, which may be none."""
     return {
-        gloss.text: [each.text for each in gloss.translations if each.tier == Tier.SURE]
-        for gloss in glosses(corpus, languages, side, lemmas)
+        lemma: [each.text for each in best if each.tier == Tier.SURE]
+        for lemma, best in zip(lemmas, best_translations(corpus, side, lemmas), strict=True)
     }
 
 
@@ -57,10 +64,7 @@ def back_translations(corpus: Corpus, results: Results) -> list[Gloss]:
 
 
 @lru_cache(8192)
-def _gloss(corpus: Corpus, _state: str, languages: Languages, side: int, lemma: str) -> Gloss:
-    language = languages[side]
+def _best(corpus: Corpus, _state: str, side: int, lemma: str) -> _Best:
     curated = CuratedEntries.of_side(corpus, side)
-    listed = translations_of(corpus, curated, side, language.headword(lemma))
-    best = [t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1]
-    pinyin = corpus.curations.pinyin_of(lemma, language, best[0].text if best else "")
-    return Gloss(lemma, language.tag, pinyin, tuple(best))
+    listed = translations_of(corpus, curated, side, curated.language.headword(lemma))
+    return tuple([t for t in listed[:_MOST_TRANSLATIONS] if t.tier == Tier.SURE] or listed[:1])

@@ -109,6 +109,6 @@ def _going_back_alike(
     """The pairs whose words also translate one other headword: 大夫 and 医生 are both врач."""
     words = sorted({word for pair in pairs for word in (pair.word, pair.commoner)})
     fold = languages[side].fold
-    found = sure_translations(corpus, languages, 1 - side, words)
+    found = sure_translations(corpus, 1 - side, words)
     back = {word: set(map(fold, texts)) for word, texts in found.items()}
     return [p for p in pairs if (back[p.word] & back[p.commoner]).difference(headwords)]

@@ -11,11 +11,13 @@ from diglot_core.search.presenting import present
 from diglot_core.search.pronunciations import with_readings
 from diglot_core.search.ranking import rank
 from diglot_core.search.word_facts import with_word_facts
+from diglot_core.store.database import checking_once
 from diglot_core.system.pacing import expect_pairs
 
 __all__ = ["Results", "Search", "look_up"]
 
 
+@checking_once()
 def look_up(corpus: Corpus, search: Search) -> Results:
     expect_pairs(search.limit)
     readings = parse(corpus, search)

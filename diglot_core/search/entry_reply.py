@@ -100,7 +100,7 @@ def _telling_back_translations(corpus: Corpus, results: Results) -> dict[str, li
         return {}
     languages, leads = corpus.languages(), [g[0].text for g in groups[:_MOST_BACK_TRANSLATED]]
     (side,) = possible_sides("", results.side, languages)
-    back = sure_translations(corpus, languages, 1 - side, leads)
+    back = sure_translations(corpus, 1 - side, leads)
     fold = languages[side].fold
     uses = Counter(map(fold, chain(results.headwords, *back.values())))
     return {lead: [word for word in words if uses[fold(word)] == 1] for lead, words in back.items()}

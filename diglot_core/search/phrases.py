@@ -173,7 +173,7 @@ def _compounds(scope: SearchScope, headword: str) -> list[SetPhrase]:
 def _described(scope: SearchScope, headword: str, words: Sequence[str]) -> list[SetPhrase]:
     """The first of these words that have a sure translation, and are more than the headword."""
     listed = [headword, *[*filter(is_compound, words)][:_LISTED]]
-    found = sure_translations(scope.corpus, scope.languages, scope.side, listed)
+    found = sure_translations(scope.corpus, scope.side, listed)
     sure = {word: texts[:_TRANSLATIONS] for word, texts in found.items() if texts}
     own = sure.pop(headword, [])
     for word in [w for w in sure if sure[w][0] in own and _adds_grammar(scope, w, headword)]:

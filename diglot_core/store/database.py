@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from contextvars import ContextVar
 from typing import Any
 
 from sqlalchemy import Connection, inspect, text
@@ -15,6 +16,20 @@ from diglot_core.store.backends.sqlite import SQLite, folder_lock
 
 REVISION = "5"
 """The newest migration. A store at this revision opens without importing Alembic."""
+
+_peeked: ContextVar[dict[tuple["Database", str], Sequence[Any]] | None] = ContextVar(
+    "peeked", default=None
+)
+
+
+@contextmanager
+def checking_once() -> Iterator[None]:
+    """Reuses the answers of `Database.peek`. One search asks the same few dozens of times."""
+    token = _peeked.set({} if (known := _peeked.get()) is None else known)
+    try:
+        yield
+    finally:
+        _peeked.reset(token)
 
 
 class Database:
@@ -39,11 +54,17 @@ class Database:
 
     def peek(self, sql: str) -> Sequence[Any]:
         """Runs one fixed SQL query outside a transaction, for checks that every request makes."""
+        known = _peeked.get()
+        if known is not None and (self, sql) in known:
+            return known[self, sql]
         self._migrate()
         with self._explained(), self.backend.connect() as connection:
             cursor = connection.connection.cursor()
             cursor.execute(sql)
-            return cursor.fetchall()
+            rows = cursor.fetchall()
+        if known is not None:
+            known[self, sql] = rows
+        return rows
 
     @contextmanager
     def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:

@@ -1,7 +1,7 @@
 """URL builders for templates. They bypass `url_for`, which is slow for a page's many links."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from urllib.parse import urlencode
 
 from flask import Blueprint, g, request, url_for
@@ -44,5 +44,10 @@ def _pair_url(path: str, kept: Mapping[str, str], pair_id: str) -> str:
 
 
 def _url(path: str, kept: Mapping[str, str], /, **changes: object) -> str:
-    parameters = [(name, value) for name, value in {**kept, **changes}.items() if value != ""]
-    return f"{path}?{urlencode(parameters)}"
+    given = ((name, value) for name, value in {**kept, **changes}.items() if value != "")
+    return f"{path}?{'&'.join([_parameter(name, str(value)) for name, value in given])}"
+
+
+@lru_cache(256)
+def _parameter(name: str, value: str) -> str:
+    return urlencode({name: value})

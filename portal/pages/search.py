@@ -11,6 +11,7 @@ from diglot_core.search import Search
 from diglot_core.search.entry_reply import UnknownReply, entry_reply, reads_as_sentence
 from diglot_core.search.fetching import MAX_CANDIDATES
 from diglot_core.search.sentences import Sentences
+from diglot_core.store.database import checking_once
 from diglot_core.system.pacing import checkpoint
 from portal.pages.concordance import filter_choices
 from portal.pages.entries import lay_out_entry
@@ -26,6 +27,7 @@ _LINES = 40
 
 
 @blueprint.get("/search")
+@checking_once()
 def page() -> ResponseReturnValue:
     text = request.args.get("q", "").strip()
     if not text:
