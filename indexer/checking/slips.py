@@ -26,7 +26,11 @@ Partners = dict[int, tuple[int, float]]
 
 
 def match_cells(
-    left: Sequence[Cell | None], right: Sequence[Cell | None], *, may_move: bool = True, is_retold: bool = False
+    left: Sequence[Cell | None],
+    right: Sequence[Cell | None],
+    *,
+    may_move: bool = True,
+    is_retold: bool = False,
 ) -> tuple[Partners, Ints]:
     """Returns the pairs, and for each left cell by how many rows the right side has slipped."""
     rows, columns = ([n for n, cell in enumerate(side) if cell] for side in (left, right))

@@ -81,6 +81,10 @@ def from_one_file(
     file: File, kind: Kind, tables: Sequence[Table], options: Options
 ) -> list[Source]:
     """Returns a file's document, or one for each translator's column."""
+    if kind in _UNITS and options.columns:
+        raise NotDocumentError(
+            str(file), "it is no table. Choose its languages with --langs, not --columns."
+        )
     if kind in _UNITS:
         metadata = rnc_metadata(file) if kind is Kind.RNC else None
         bitext = Bitext(str(file), file, partial(_UNITS[kind], file), metadata, _hints(file))
@@ -96,7 +100,8 @@ def from_one_file(
         "it has one column. Give a column for each language, with tabs between them."
         if kind is Kind.TABLE
         else "it is one text, with no translation. Give the two together, "
-        "or name them alike in a folder: book.ru.txt and book.zh.txt.",
+        "or name them alike in a folder: book.ru.txt and book.zh.txt. "
+        "In one file, each language needs lines or a column of its own.",
     )
 
 

@@ -83,12 +83,13 @@ def _candidates(samples: Mapping[Label, str], expected: ExpectedLangs) -> dict[L
         and not _NOTES.search(label.name)
         and (label.is_side or not field_of(label.name))
     ]
-    headed = [
-        label for label in worded if label.tag or role_of(label.name) is not None or label.is_side
-    ]
-    tags = {
-        la: _language(la, samples[la], expected) for la in (headed if len(headed) > 1 else worded)
-    }
+    tagged = [label for label in worded if label.tag]
+    headed = [la for la in worded if la.tag or la.is_side or role_of(la.name) is not None]
+    if len({label.tag for label in tagged}) > 1:
+        worded = tagged  # so "Source" or "Literal translation" beside them is a note
+    elif len(headed) > 1:
+        worded = headed
+    tags = {label: _language(label, samples[label], expected) for label in worded}
     return {label: tag for label, tag in tags.items() if tag}
 
 

@@ -10,7 +10,7 @@ from indexer.readers.files import File
 from indexer.readers.formats.prose import Book
 from indexer.sources import Cue
 
-SIGNATURE = re.compile(r"\AWEBVTT|\A\[Script Info\]|^[\d:]+:\d\d[,.]\d+ *-+> *\d", re.MULTILINE)
+SIGNATURE = re.compile(r"\AWEBVTT|\A\[Script Info\]|(?<![^\r\n])[\d:]+:\d\d[,.]\d+ *-+> *\d")
 _VTT_BLOCK = re.compile(r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*|.+\n(?=.*-->))")
 """A comment or a style, or the name of a cue."""
 _MARKUP = re.compile(

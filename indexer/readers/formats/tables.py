@@ -114,7 +114,12 @@ class Table:
         is_short = all(
             len(la.name) <= 30 and not la.name.endswith(tuple("!?。！？")) for la in labels
         )
-        return Header(number, labels) if is_named and is_short and number <= 2 else None
+        is_numbered = any(label.name.isdecimal() for label in labels)
+        return (
+            Header(number, labels)
+            if is_named and is_short and not is_numbered and number <= 2
+            else None
+        )
 
 
 def main_table(file: File, book: Book) -> tuple[Table | None, float]:

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import logging
 import re
 from copy import deepcopy
 from typing import cast
@@ -18,16 +19,18 @@ from indexer.readers.formats.prose import Book, paragraphs, table_rows
 from indexer.readers.formats.structure import Headings, StructureReader
 from indexer.readers.formats.xhtml import HtmlStructure, html_text, is_left_out, parse_html
 
-WEB_ARCHIVE = re.compile(r"(?:[\w-]+: .*\s+){1,10}?(?i:content-type: multipart/related)")
+WEB_ARCHIVE = re.compile(r"[\w-]+: .*?\ncontent-type: multipart/related", re.IGNORECASE | re.DOTALL)
 _EXTRACTED_BLOCKS = {"p", "head", "item", "quote", "cell", "code", "div"}
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ -].*\n)*?)+---\n")
+_FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.{0,5000}?\n---\n", re.DOTALL)
 _FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*|\[\^[^\]\s]{1,40}\]", re.MULTILINE)
+_SENTENCE_END = re.compile(r"[.!?。！？]\W{0,3}$")
 _LINK_SHARE = 0.8
 
 
 def read_web_page(file: File) -> Book:
     from trafilatura import bare_extraction
 
+    logging.getLogger("trafilatura").setLevel(logging.ERROR)
     root = _cleaned(parse_html(_markup(file)))
     page = cast(HtmlElement, deepcopy(root))
     found = bare_extraction(page, favor_recall=True, include_comments=False)
@@ -79,7 +82,7 @@ def _markup(file: File) -> str:
 def _cleaned(root: Element) -> Element:
     """Empties notes, pinyin, and blocks that are only links. Keeps the lines of <pre> apart."""
     for element in list(root.iter()):
-        if is_left_out(element) or (element.tag in ("p", "li") and _is_menu(element)):
+        if is_left_out(element) or (element.tag in ("p", "li", "div") and _is_menu(element)):
             element.clear(keep_tail=True)
             element.tag = "left-out"
     etree.strip_tags(root, "left-out", "ruby", "rb")
@@ -93,5 +96,9 @@ def _cleaned(root: Element) -> Element:
 
 
 def _is_menu(block: Element) -> bool:
+    """A sentence is no menu, even if each of its words links to a dictionary."""
+    if next(block.iterdescendants("p", "li", "div"), None) is not None:
+        return False
     linked = sum(len(flat_text(link)) for link in block.iterfind(".//a[@href]"))
-    return linked > 0 and linked > _LINK_SHARE * sum(map(str.isalnum, flat_text(block)))
+    text = flat_text(block) if linked else ""
+    return linked > _LINK_SHARE * sum(map(str.isalnum, text)) and not _SENTENCE_END.search(text)

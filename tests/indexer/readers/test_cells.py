@@ -126,3 +126,9 @@ def test_columns_chooses_among_translators(tmp_path):
     with pytest.raises(InputError, match=r"names 'x', but its columns are 1 \(Оригинал\), 2"):
         translations(path, columns=["x"])
     assert translations(write(path, table(THREE)), columns=["1", "2"]) == {"": PAIRS}
+
+
+@pytest.mark.parametrize("heading", ["Source", "Дословный перевод", "doc"])
+def test_other_columns_beside_both_languages_are_no_translators(tmp_path, heading):
+    cells = [("Русский", "Китайский", heading), *((*pair, "Чехов") for pair in PAIRS)]
+    assert translations(write(tmp_path / "a.tsv", table(cells))) == {"": PAIRS}

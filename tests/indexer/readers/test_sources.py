@@ -78,10 +78,10 @@ def odt(path, body):
     return write_zip(path, {"mimetype": kind, "content.xml": ODT.format(body)})
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\r"), ("utf-16", "\r\n")])
 @pytest.mark.parametrize("content", [SRT, VTT, ASS], ids=["srt", "vtt", "ass"])
-def test_subtitles_give_their_speech_and_its_times(tmp_path, content, encoding):
-    path = write(tmp_path / "a.txt", content.replace("\n", "\r\n"), encoding)
+def test_subtitles_give_their_speech_and_its_times(tmp_path, content, encoding, end):
+    path = write(tmp_path / "a.txt", content.replace("\n", end), encoding)
     cues, _ = text_source(path, write(tmp_path / "b.txt", CHINESE)).cues
     assert cues == [Cue(1, 3, "Да, он\nоткрыл"), Cue(3.5, 5.5, "окно.")]
 
