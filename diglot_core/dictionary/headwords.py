@@ -13,6 +13,8 @@ from diglot_core.model.schemas import Form
 _LIKELY = 0.25
 _AS_LISTED = 4
 """People look up dictionary forms. So часы, "clock", beats час unless it is this much rarer."""
+_SELDOM = 0.2
+"""A form that is this seldom its own lemma gets no such favour: сорока, "magpie"."""
 _RULED_OUT = 0.001
 
 
@@ -63,7 +65,7 @@ class AttestedForms:
             uses = self.uses(typed, headword) + weight
             # лет is no way to write лёт, nor пил to write the name Пил.
             if self.lemmas[headword] in (typed.text, language.spelling(typed.text)):
-                uses = _AS_LISTED * max(pairs, 1)
+                uses = max(pairs, 1) * (1 if 0 < weight < _SELDOM else _AS_LISTED)
             if self.lemmas[headword] == typed.text != typed.text.lower():  # Роза, not роза
                 uses *= _AS_LISTED
             return uses * (1 if headword in spelled_so or not weight else _RULED_OUT), pairs

@@ -135,11 +135,13 @@ class PairView:
 
     def occurrences(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """The occurrences of the wanted headwords, or of all, in order."""
-        key = self.language.headword
+        key, fold = self.language.headword, self.language.fold
+        folded = set(map(fold, wanted or ()))  # checked first, since a key can be slow to make
         found = [
             Occurrence(key(token.lemma), _span(token), number, True, self.translation(number))
             for number, token in enumerate(self.here.tokens)
-            if (wanted is None or key(token.lemma) in wanted) and token.is_word
+            if (wanted is None or (fold(token.lemma) in folded and key(token.lemma) in wanted))
+            and token.is_word
         ]
         return sorted(found + self.parts(wanted), key=lambda occurrence: occurrence.token)
 

@@ -159,9 +159,8 @@ class Store:
             return [(row.id, row.pair_id) for row in connection.execute(query)]
 
     def last_change(self) -> tuple[int, str]:
-        with self.database.reading() as connection:
-            row = connection.execute(select(changes).order_by(changes.c.id.desc()).limit(1)).first()
-        return (row.id, row.pair_id) if row else (0, "")
+        rows = self.database.peek("SELECT id, pair_id FROM changes ORDER BY id DESC LIMIT 1")
+        return (rows[0][0], rows[0][1]) if rows else (0, "")
 
 
 def write_settings(connection: Connection, values: Mapping[str, str | None]) -> None:

@@ -13,6 +13,7 @@ from indexer.words.embeddings import EmbeddingCache
 _SIMILARITY_WEIGHT = 20
 _UNRELATED = 0.45
 """Below this, a difference in similarity is noise."""
+_FORM_MARGIN = 0.08
 _SAME_NAME = 0.6
 _SAME_LAST_SOUND, _SAME_PART_OF_SPEECH = 1.5, 2.0
 """Bonuses, in the units of a reading's log weight."""
@@ -43,12 +44,11 @@ class LemmaChoice:
 
         def score(reading: Analysis) -> float:
             weight = math.log(max(reading.weight, 1e-9))
+            # The form's own vector also holds the meanings of the other words that it can be.
+            is_form = reading.lemma.lower() == self._form.lower() and reading.pos != "PROPN"
+            closeness = max(_UNRELATED, similarity(reading.lemma) - _FORM_MARGIN * is_form)
             agrees = reading.pos in _TELLING and all(each.pos == reading.pos for each in partners)
-            return (
-                weight
-                + _SAME_PART_OF_SPEECH * agrees
-                + _SIMILARITY_WEIGHT * similarity(reading.lemma)
-            )
+            return weight + _SAME_PART_OF_SPEECH * agrees + _SIMILARITY_WEIGHT * closeness
 
         def score_as_name(reading: Analysis) -> float:
             ends_in_a = self._language.ends_in_a(replace(token, lemma=reading.lemma))

@@ -37,6 +37,8 @@ _USUAL_LEMMAS = {"деньга": "деньги", "его": "он", "её": "он
 _PATRONYMIC = regex.compile("(.+[иы]ч)(?:[ауе]|[ео]м)?|(.+[вчш]н)(?:[аыеу]|ой)")
 _ADJECTIVE = regex.compile("(?:[сц]кий|ный)$")
 _INFLECTED = regex.compile("(?:[аеиоуыэюяйв]|сь|[аеиоы][мх])$")
+_SURNAME = regex.compile("(?:ин|[ое]в)(?:[ауе]|ым|ой)?$")
+_RARER_THAN_NAMES = 3.0
 _CLAUSE = 8
 """How many tokens on each side can bear on a word's reading."""
 _UNLIKELY = 0.02
@@ -86,7 +88,7 @@ class Russian(Language):
         capital = form[0].isupper()
         readings: Sequence[Analysis] = self.readings(form)
         before = self.readings(forms[number - 1])[0] if number else None
-        if capital and _CYRILLIC.search(form) and not is_known(self.plain(form)):
+        if capital and _CYRILLIC.search(form) and not self._is_familiar(form):
             is_name = readings[0].pos == "PROPN" or not _opens_sentence(before)
             readings = (is_name and self.name_readings(form)) or readings
         elif not capital:
@@ -110,7 +112,7 @@ class Russian(Language):
         word, readings = self.plain(form), self.readings(form)
         if not (_CYRILLIC.match(word) and word[0].isupper() and len(word) > 1):
             return ()
-        if is_known(word):
+        if self._is_familiar(form):
             if names := [reading for reading in readings if reading.pos == "PROPN"]:
                 return names
             noun = readings[0]
@@ -187,6 +189,12 @@ class Russian(Language):
                     end, number = joined_end, number + 2
             yield start, end
             number += 1
+
+    def _is_familiar(self, form: str) -> bool:
+        """Whether the dictionary has it, other than as a rare noun that looks like a surname."""
+        word, first = self.plain(form), self.readings(form)[0]
+        is_rare_noun = first.pos == "NOUN" and self.commonness(first.lemma) < _RARER_THAN_NAMES
+        return is_known(word) and not (is_rare_noun and _SURNAME.search(word))
 
     def _weighed(self, word: str) -> list[Analysis]:
         """Where the analyser cannot tell, the commoner lemma is likelier: попасть, not попалить."""

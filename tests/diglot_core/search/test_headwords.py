@@ -144,6 +144,11 @@ def test_a_phrase_is_headed_by_its_dictionary_form(phrase, cited):
     assert language("ru").cite(side, side.tokens) == cited
 
 
+def test_a_surname_is_not_the_rare_noun_that_it_looks_like():
+    lemmas = [token.lemma for token in language("ru").analyse("Я вижу Рогожина").tokens]
+    assert lemmas[-1] == "Рогожин"
+
+
 def page(corpus, **parameters):
     client = create_app(corpus.settings).test_client()
     return html.fromstring(
