@@ -1,7 +1,7 @@
 """Rebuilds paragraphs from printed lines, without running heads, page numbers and footnotes."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, pairwise, starmap
 from statistics import median
@@ -58,7 +58,7 @@ def running_text(pages: Sequence[Sequence[PrintedLine]]) -> str:
 
 
 def _margin_lines(pages: Sequence[Sequence[PrintedLine]], pitch: float) -> set[PrintedLine]:
-    """Finds the lines at heights where most pages repeat themselves, apart from their numbers."""
+    """Finds the lines at heights where most pages repeat their neighbours, apart from numbers."""
     bands: dict[int, list[PrintedLine]] = defaultdict(list)
     outer: set[PrintedLine] = set()
     found = set()
@@ -71,8 +71,10 @@ def _margin_lines(pages: Sequence[Sequence[PrintedLine]], pitch: float) -> set[P
             if abs(edge.level - inner.level) > 1.5 * pitch and _PAGE_MARK.fullmatch(edge.text):
                 found.add(edge)
     for band in bands.values():
-        keys = Counter(re.sub(r"[\d\s]", "", line.text) for line in band if line in outer)
-        repeats = sum(count for count in keys.values() if count > 1)
+        keys = [(re.sub(r"[\d\s]", "", line.text), line.page) for line in band if line in outer]
+        # Left and right pages may have heads of their own.
+        known = set(keys)
+        repeats = sum(any((key, page + by) in known for by in (-2, -1, 1, 2)) for key, page in keys)
         if repeats > max(len(band) / 2, len(pages) / 4):
             found.update(band)
     return found
