@@ -28,6 +28,10 @@ _PUNCTUATION_WEIGHT = 0.1
 _WEAK_LINK, _STRONG_LINK = 0.3, 0.5
 _PROBES = 400
 """How many words of the other side show what a word matches by chance."""
+_WORSE_MATCH = 2
+"""The feature that has the mean of the words' best cosines, on the side where that is lower."""
+_PLAIN_MATCH, _PLAIN_ODDS = 0.6, 3.0
+"""A pair that matches this well is right, even if it does not stand out in a repetitive text."""
 _NUMBER = re.compile(r"\d+")
 
 
@@ -117,7 +121,12 @@ class CellScorer:
     @torch.no_grad()
     def log_odds(self, pairs: Sequence[tuple[int, int]]) -> list[float]:
         """Returns how much likelier each pair's features are for a translation than for a stray."""
-        return _shipped()(self.features(pairs))[:, 0].tolist() if pairs else []
+        if not pairs:
+            return []
+        features = self.features(pairs)
+        odds = _shipped()(features)[:, 0]
+        is_plain = features[:, _WORSE_MATCH] > _PLAIN_MATCH
+        return torch.where(is_plain, odds.clamp(min=_PLAIN_ODDS), odds).tolist()
 
     def features(self, pairs: Sequence[tuple[int, int]]) -> Tensor:
         """Returns pairs × features. All are the same if the sides are swapped."""

@@ -12,6 +12,7 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import MAX_TOKENS, Pair
 from indexer.comparable import ComparableAligner
 from indexer.pipeline.analysis import analyse_row, gold_links
+from indexer.readers.long_cells import is_too_long
 from indexer.sentences import InputSentence, split_cues, split_text
 from indexer.sources import ComparableSource, InputRow, PairSource, Skipped, Source, TextSource
 
@@ -133,12 +134,11 @@ def _as_row(row: InputRow | Skipped) -> InputRow | None:
 def _checked_rows(source: PairSource, both: Languages) -> Iterator[InputRow | Skipped]:
     too_long = f"a side has more than {MAX_TOKENS:,} words"
     for row in source.rows():
-        is_too_long = isinstance(row, InputRow) and _is_too_long(row, both)
-        yield Skipped(row.place, too_long) if is_too_long else row
+        is_over = isinstance(row, InputRow) and _is_too_long(row, both)
+        yield Skipped(row.place, too_long) if is_over else row
 
 
 def _is_too_long(row: InputRow, both: Languages) -> bool:
-    longest = max(map(len, row.texts))
-    if not MAX_TOKENS < longest <= 50 * MAX_TOKENS:
-        return longest > MAX_TOKENS
+    if row.gold is None or max(map(len, row.texts)) <= MAX_TOKENS:
+        return is_too_long(row.texts, both)
     return any(len(side.tokens) > MAX_TOKENS for side in analyse_row(row, both))

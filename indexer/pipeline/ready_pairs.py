@@ -15,6 +15,8 @@ from indexer.words.aligner import Aligner, WordAligner
 from indexer.words.linker import UnlinkedPair
 
 _HOPELESS_SHARE, _FEWEST_ROWS = 0.7, 10
+_SURE_SHARE = 0.75
+"""A long row stays whole unless this share of its sentences find a partner."""
 
 
 def checked_pairs(
@@ -57,6 +59,8 @@ def _split(
         return [item]
     left, right = (split_text(pair.sides[side].text, both[side]) for side in SIDES)
     try:
-        return pair_sentences(left, right, both, aligner.encoder)
+        beads = list(pair_sentences(left, right, both, aligner.encoder))
     except InputError:  # they match as wholes only
         return [item]
+    sure = sum(bool(b.left and b.right) and b.confidence >= DOUBTFUL_PAIR for b in beads)
+    return beads if sure >= _SURE_SHARE * len(beads) else [item]

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from itertools import islice
 
-from diglot_core.languages import languages
+from diglot_core.languages import Language, Languages, languages
+from diglot_core.model.pairs import MAX_TOKENS, SIDES
 from indexer.readers import limits
 from indexer.readers.files import check_size
+from indexer.readers.scripts import has_letters
 from indexer.sources import InputRow, PairSource, Skipped, TextSource
 
 _SAMPLE_ROWS = 500
@@ -20,18 +22,25 @@ def by_sentence(source: PairSource) -> PairSource | TextSource:
     rows = list(islice((row for row in source.rows() if isinstance(row, InputRow)), _SAMPLE_ROWS))
     if any(row.gold for row in rows):
         return source
-    counts = [
-        max(
-            min(len(language.split(text)) for language, text in zip(both, row.texts, strict=True)),
-            1,
-        )
-        for row in rows
-    ]
+    counts = [max(min(map(_sentences, row.texts, both)), 1) for row in rows]
     paragraphs = sum(count > 1 for count in counts)
     in_several = sum(count for count in counts if count >= _SEVERAL) / sum(counts)
-    if in_several > 0.5 or paragraphs >= max(_FEWEST_PARAGRAPHS, _PARAGRAPH_SHARE * len(rows)):
+    is_prose = paragraphs >= max(_FEWEST_PARAGRAPHS, _PARAGRAPH_SHARE * len(rows))
+    if is_prose or (in_several > 0.5 and any(is_too_long(row.texts, both) for row in rows)):
         return _as_texts(source)
-    return replace(source, split_from=_SEVERAL if in_several > _SEVERAL_SHARE else _MANY)
+    least = 2 if in_several > 0.5 else _SEVERAL if in_several > _SEVERAL_SHARE else _MANY
+    return replace(source, split_from=least)
+
+
+def is_too_long(texts: tuple[str, str], both: Languages) -> bool:
+    longest = max(map(len, texts))
+    if not MAX_TOKENS < longest <= 50 * MAX_TOKENS:
+        return longest > MAX_TOKENS
+    return any(len(both[side].analyse(texts[side]).tokens) > MAX_TOKENS for side in SIDES)
+
+
+def _sentences(text: str, language: Language) -> int:
+    return sum(has_letters(text[start:end]) for start, end in language.split(text))
 
 
 def _as_texts(source: PairSource) -> TextSource:

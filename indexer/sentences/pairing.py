@@ -51,7 +51,8 @@ def pair_sentences(
         raise InputError(
             "The two texts do not look like translations of each other. "
             "Check that they are the same work, and that both hold text. "
-            "If only parts of them match, or those come in another order, use --comparable."
+            "If only parts of them match, or those come in another order, use --comparable. "
+            "If they are the columns of a table, --paired keeps its rows as they are."
         )
     return pairing.beads(start)
 

@@ -109,5 +109,8 @@ def load_aligner(model: str | None) -> Aligner:
 
 def encoder_of(aligner: Aligner) -> Encoder:
     if not isinstance(aligner, WordAligner):
-        raise InputError("A statistical model links words only, so it needs ready pairs.")
+        raise InputError(
+            "A statistical model links words only, so it needs ready pairs. "
+            "For a table of paragraphs, --paired keeps its rows as they are."
+        )
     return aligner.encoder

@@ -83,6 +83,11 @@ def test_unrelated_sides_and_unexplained_lines_are_refused(run, write):
     assert Diglot().documents() == []
 
 
+def test_a_repetitive_file_is_not_doubted(run, write):
+    run("add", write("a.tsv", table([("Это мой дом.", "这是我的房子。")] * 30)))
+    assert [pair.confidence > 0.9 for pair in stored()] == [True] * 30
+
+
 def test_a_language_that_the_encoder_does_not_know_is_not_doubted(run, write):
     cipher = str.maketrans("абвгдеиклмнопрстуя", "ოპრსტუაბგდევზთიკლმ")
     run(
@@ -122,6 +127,12 @@ def test_a_cell_of_many_sentences_is_paired_sentence_by_sentence(run, write, sin
     cell = " ".join(RUSSIAN[10:14]), "".join(CHINESE[10:14])
     run("add", write("a.tsv", table([*ROWS[:singles], cell])))
     assert texts(stored()) == ROWS[:singles] + ROWS[10:14]
+
+
+def test_a_long_row_whose_sentences_cannot_be_paired_stays_whole(run, write):
+    row = "Он шёл к морю. " * 60 + "Горел маяк.", "他走向大海。" * 60 + "灯塔亮着。"
+    run("add", write("a.tsv", table([row])))
+    assert [each.text for each in Diglot().search("маяк").translations] == ["灯塔"]
 
 
 def test_subtitles_cut_and_timed_differently_are_paired_with_their_times(run, write):

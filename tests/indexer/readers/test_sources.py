@@ -6,7 +6,7 @@ from diglot_core.languages import language
 from diglot_core.model.errors import InputError
 from indexer.readers import limits, read
 from indexer.sentences import split_cues
-from indexer.sources import Cue, TextSource
+from indexer.sources import Cue
 from tests.indexer.readers.support import (
     CHINESE,
     GERMAN_FRENCH,
@@ -170,10 +170,12 @@ def test_two_column_tables(tmp_path, name):
 
 def test_a_table_of_paragraphs_is_two_texts_unless_it_is_said_to_be_paired(tmp_path):
     row = " ".join(RUSSIAN.splitlines()), "".join(CHINESE.splitlines())
-    path = write(tmp_path / "a.tsv", table([row, row]))
-    assert text_source(path).texts == tuple(f"{cell}\n\n{cell}" for cell in row)
-    assert pairs(path, paired=True) == [row, row]
-    assert not isinstance(pair_source(write(path, table([row, *PAIRS * 9]))), TextSource)
+    path = write(tmp_path / "a.tsv", table([row] * 10))
+    assert text_source(path).texts == tuple("\n\n".join([cell] * 10) for cell in row)
+    assert pairs(path, paired=True) == [row] * 10
+    assert pair_source(write(path, table([row, *PAIRS * 9]))).split_from == 8
+    chapter = " ".join([row[0]] * 200), row[1] * 200
+    assert text_source(write(path, table([chapter]))).texts == chapter
 
 
 def test_odt(tmp_path):
