@@ -11,16 +11,12 @@ install: .venv/.indexer,$(SERVERS)
 install-portal: .venv/.$(SERVERS)
 
 demo: install
-	$(BIN)/diglot add --corpus demo-corpus diglot/sample/everyday.tsv \
-		--title "Everyday sentences (model-written)"
-	$(BIN)/diglot add --corpus demo-corpus diglot/sample/lighthouse.ru.txt diglot/sample/lighthouse.zh.txt \
-		--title "The lighthouse (model-written)"
-	$(BIN)/diglot serve --corpus demo-corpus --port $(PORT)
+	$(BIN)/diglot demo --port $(PORT)
 
-test: .venv/.indexer,$(SERVERS),statistical,dev
+test: .venv/.indexer,$(SERVERS),statistical,ray,dev
 	$(BIN)/pytest
 
-lint: .venv/.indexer,$(SERVERS),statistical,dev
+lint: .venv/.indexer,$(SERVERS),statistical,ray,dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

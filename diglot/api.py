@@ -1,13 +1,16 @@
 """The Python API. The command line is a thin layer over it."""
 
 import logging
+import math
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from diglot_core.model.errors import UnavailableError
+from diglot_core.model.errors import DiglotError, UnavailableError
 from diglot_core.model.pairs import Document, Langs, Metadata
 from diglot_core.model.progress import Progress, silent
 from diglot_core.model.settings import Settings
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
     from indexer.pipeline.preview import Preview
     from indexer.sources import Skipped
 
+_SECONDS_BETWEEN_COMMITS = 30
+"""Many small documents share one commit of the index."""
 _log = logging.getLogger(__name__)
 
 
@@ -33,7 +38,11 @@ class Diglot:
         *,
         model: str | None = None,
         progress: Progress = silent,
+        device: str | None = None,
+        workers: int | None = None,
+        ray: str | None = None,
     ) -> None:
+        self._placement = device, workers, ray
         self.settings = Settings.from_environment(folder)
         self._model, self.progress = model, progress
         self._pipeline: tuple[object, Pipeline] | None = None
@@ -59,12 +68,13 @@ class Diglot:
     @property
     def pipeline(self) -> "Pipeline":
         """The import pipeline, rebuilt if the model has changed since it was last used."""
-        from indexer.pipeline import Pipeline
+        from indexer.pipeline import Pipeline, Placement
 
         model = self.model
         version = model, model == str(self.trained_model) and Path(model).stat().st_mtime_ns
         if not self._pipeline or self._pipeline[0] != version:
-            self._pipeline = version, Pipeline(self.corpus, model, self.progress)
+            placement = Placement(*self._placement)
+            self._pipeline = version, Pipeline(self.corpus, model, self.progress, placement)
         return self._pipeline[1]
 
     def adopt_model(self, path: Path | None) -> Path | None:
@@ -115,13 +125,20 @@ class Diglot:
             dictionary=dictionary,
         )
         reports: list[Report | Skipped] = []
-        is_indexed = True
-        for report in add_all(self.pipeline, sources, metadata or Metadata(""), replace=replace):
-            reports.append(report)
-            on_report(report)
-            is_indexed = is_indexed and self._index()  # after a failure, retry only at the end
-        if not is_indexed:
-            self._index()
+        pipeline, due = self.pipeline, time.monotonic() + _SECONDS_BETWEEN_COMMITS
+        try:
+            for report in add_all(pipeline, sources, metadata or Metadata(""), replace=replace):
+                reports.append(report)
+                on_report(report)
+                if time.monotonic() > due:  # after a failure, retry only at the end
+                    due = time.monotonic() + _SECONDS_BETWEEN_COMMITS if self._index() else math.inf
+        except DiglotError:
+            if reports:  # what was added before a bad file can be searched
+                self._index()
+            raise
+        finally:
+            pipeline.runner.close()
+        self._index()
         return reports
 
     def preview(
@@ -172,9 +189,10 @@ class Diglot:
 
     def realign(self) -> Iterator[Document]:
         """Link again the documents that another model linked, yielding each as it is done."""
-        for document in self.pipeline.realign():
-            self.update()
-            yield document
+        with closing(self.pipeline.runner):
+            for document in self.pipeline.realign():
+                self.update()
+                yield document
 
     def update(self) -> int:
         """Link the pairs that editors changed, and say how many."""

@@ -1,42 +1,14 @@
-"""Runs the portal under gunicorn, for `diglot serve`."""
+"""Runs the portal for `diglot serve`: under gunicorn, or under Waitress where that is missing."""
 
 import errno
-import gc
 import socket
 import sys
-from typing import Any
-
-from flask import Flask
-from gunicorn.app.base import BaseApplication
+from importlib.util import find_spec
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.settings import Settings
-from diglot_core.system.processes import end_with_parent
 from portal.application import create_app
 from portal.site import site_of
-
-_OPTIONS = {
-    "worker_class": "portal.load.worker.Worker",
-    "limit_request_line": 8190,  # gunicorn's maximum; a pasted sentence travels in the URL
-    "graceful_timeout": 5,
-    "loglevel": "warning",
-    "control_socket_disable": True,
-    # Otherwise a killed server's worker lives until its slowest download ends.
-    "post_fork": lambda _, worker: end_with_parent(worker.ppid),
-}
-
-
-class _Server(BaseApplication):  # type: ignore[misc]
-    def __init__(self, app: Flask, options: dict[str, Any]) -> None:
-        self._app, self._options = app, options
-        super().__init__()
-
-    def load_config(self) -> None:
-        for name, value in self._options.items():
-            self.cfg.set(name, value)
-
-    def load(self) -> Flask:
-        return self._app
 
 
 def serve(settings: Settings, host: str, port: int, workers: int, threads: int = 4) -> None:
@@ -45,14 +17,19 @@ def serve(settings: Settings, host: str, port: int, workers: int, threads: int =
     app = create_app(settings)
     for name in app.jinja_env.list_templates():
         app.jinja_env.get_template(name)
-    gc.freeze()  # keeps the dictionaries' memory shared between workers
 
-    def announce(_: object) -> None:
+    def announce() -> None:
         print(f"Diglot is at http://{address}/ (Ctrl+C stops it)", file=sys.stderr, flush=True)
 
-    hooks = {"when_ready": announce, "post_worker_init": lambda _: site_of(app).watch_index()}
-    sizes = {"workers": workers, "threads": threads}
-    _Server(app, {**_OPTIONS, **hooks, **sizes, "bind": address}).run()
+    if sys.platform != "win32" and find_spec("gunicorn"):
+        from portal import forking
+
+        forking.run(app, address, workers, threads, announce)
+    else:
+        from portal import single_process
+
+        site_of(app).watch_index()
+        single_process.run(app, host, port, threads, announce)
 
 
 def _check_free(host: str, port: int, address: str) -> None:

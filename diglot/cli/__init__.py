@@ -6,6 +6,6 @@ from diglot.cli.group import main
 
 __all__ = ["main"]
 
-_MODULES = "accounts aligning backups documents editing exporting learning searching wordlists"
+_MODULES = "accounts aligning backups demo documents editing exporting learning searching wordlists"
 for module in _MODULES.split():  # each adds its commands to `main`
     import_module(f"diglot.cli.{module}")

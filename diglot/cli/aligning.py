@@ -17,6 +17,7 @@ from diglot_core.model.pairs import Langs
 @click.option("--attach", is_flag=True, help="Add the guideline's attached words. Needs --langs.")
 @options.encoding
 @options.model
+@options.device
 def align_words(
     diglot: Diglot, file: Path, langs: Langs | None, attach: bool, encoding: str | None
 ) -> None:
@@ -50,6 +51,7 @@ def align_words(
 )
 @options.encoding
 @options.model
+@options.device
 def align_sentences(
     diglot: Diglot,
     first: Path,

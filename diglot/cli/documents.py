@@ -43,6 +43,7 @@ from diglot_core.model.pairs import Metadata
 @click.option("--genre", default="")
 @click.option("--original", default="", metavar="TAG", help="The language it was written in.")
 @options.model
+@options.placement
 def add(diglot: Diglot, files: tuple[Path, ...], dry_run: bool, **arguments: Any) -> None:
     """Add a file of pairs, a folder, a manifest, or a text and its translation."""
     metadata = Metadata(**{name: arguments.pop(name) for name in Metadata.__struct_fields__})

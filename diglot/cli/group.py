@@ -18,15 +18,17 @@ _corpus_option = click.option("--corpus", metavar="FOLDER", help=_CORPUS_HELP)
 
 
 class _Command(click.Command):
-    """Passes its function a `diglot`, made from --corpus and, if the command has it, --model."""
+    """Passes its function a `diglot`, made from --corpus and any options for the model."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         _corpus_option(self)
 
     def invoke(self, context: click.Context) -> None:
-        folder, model = context.params.pop("corpus"), context.params.pop("model", None)
-        diglot = Diglot(folder or context.obj, model=model, progress=progress_bar)
+        folder = context.params.pop("corpus")
+        model = {name: context.params.pop(name, None) for name in ("model", "device", "ray")}
+        workers = context.params.pop("processes", None)
+        diglot = Diglot(folder or context.obj, progress=progress_bar, workers=workers, **model)
         context.params["diglot"] = diglot
         is_new = not os.path.lexists(diglot.settings.folder)
         try:

@@ -149,6 +149,7 @@ def choose_model(diglot: Diglot, file: Path | None, shipped: bool) -> None:
 
 @main.command()
 @options.model
+@options.placement
 def realign(diglot: Diglot) -> None:
     """Link again, with the current model, every document that another model linked."""
     document = None

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import click
@@ -49,3 +49,19 @@ model = click.option(
     metavar="NAME",
     help="A file from `diglot train`, an encoder's name or folder, or `statistical`.",
 )
+device = click.option(
+    "--device", metavar="NAME", help="cpu, cuda, cuda:N or mps.  [default: a GPU if there is one]"
+)
+
+
+def placement(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that say where the model runs."""
+    ray = click.option("--ray", metavar="ADDRESS", help="Spread the work over this Ray cluster.")
+    workers = click.option(
+        "--workers",
+        "processes",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Processes that link at once.  [default: by the hardware and the job's size]",
+    )
+    return device(workers(ray(command)))

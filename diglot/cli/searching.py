@@ -190,7 +190,7 @@ _setting = partial(click.option, show_default=True, show_envvar=True)
 @_setting("--workers", envvar="DIGLOT_WORKERS", type=click.IntRange(1), default=2)
 @_setting("--threads", envvar="DIGLOT_THREADS", type=click.IntRange(1), default=4)
 def serve(diglot: Diglot, host: str, port: int, workers: int, threads: int) -> None:
-    """Serve the portal with gunicorn."""
+    """Serve the portal."""
     from portal.server import serve as run
 
     run(diglot.settings, host, port, workers, threads)

@@ -104,6 +104,12 @@ class Language:
         self.spelling = memoised(self._spelling, CACHED_WORDS)
         self.readings = lru_cache(CACHED_WORDS)(self._readings)
 
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        """Another process gets its own instance, with its own caches."""
+        from diglot_core.languages import language
+
+        return language, (self.tag,)
+
     def split(self, paragraph: str) -> list[Span]:
         """The sentences of a paragraph."""
         return split_generic(paragraph, self.tag)

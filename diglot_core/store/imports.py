@@ -19,7 +19,7 @@ from diglot_core.store.edits.transfer import (
     transfer_to_import,
     transfer_to_realignment,
 )
-from diglot_core.store.packing import digest, pack
+from diglot_core.store.packing import PairRow, digest
 from diglot_core.store.queries import read_langs, read_word_vectors, write_settings
 from diglot_core.store.schema import (
     changes,
@@ -63,17 +63,17 @@ class ImportDraft:
         """How far into each side the staged pairs reach."""
 
     def stage(self, batch: Sequence[Pair], done: tuple[int, int]) -> None:
+        self.stage_rows([*map(PairRow.of, batch)], done)
+
+    def stage_rows(self, batch: Sequence[PairRow], done: tuple[int, int]) -> None:
         rows, kept_ids = [], self._kept_ids(len(batch))
-        for position, pair in enumerate(batch, start=self._position):
-            text_hash = digest(*(side.text for side in pair.sides))
+        for position, (text_hash, packed, _) in enumerate(batch, start=self._position):
             pair_id = kept_ids.get(position) or digest(
                 self.document_id, text_hash, self.seen[text_hash]
             )
             self.seen[text_hash] += 1
             names = {"id": pair_id, "text_hash": text_hash}
-            rows.append(
-                {"import_id": self._id, "position": position, "packed": pack(pair), **names}
-            )
+            rows.append({"import_id": self._id, "position": position, "packed": packed, **names})
         paired = sum(pair.is_paired for pair in batch)
         progress = update(imports).where(imports.c.id == self._id).values(
             pairs=imports.c.pairs + paired,

@@ -21,6 +21,18 @@ def unpack(packed: bytes) -> Pair:
     return _decoder.decode(zlib.decompress(packed))
 
 
+class PairRow(NamedTuple):
+    """A pair that is ready to be stored, so that the one writer has little left to do."""
+
+    text_hash: str
+    packed: bytes
+    is_paired: bool
+
+    @classmethod
+    def of(cls, pair: Pair) -> "PairRow":
+        return cls(digest(*(side.text for side in pair.sides)), pack(pair), pair.is_paired)
+
+
 class PairSummary(NamedTuple):
     is_hidden: bool
     links_edit: int

@@ -13,3 +13,12 @@ class Findings:
     """From each of these places on, side 1 stands this many rows below its partner."""
     moved: list[str] = field(default_factory=list)
     """Rows with a cell that was paired with another row's."""
+    reached: tuple[int, int] | None = None
+    """How many rows of each side are done."""
+
+    def extend(self, later: "Findings") -> None:
+        self.checked += later.checked
+        self.mismatched += later.mismatched
+        self.slips |= later.slips
+        self.moved += later.moved
+        self.reached = later.reached

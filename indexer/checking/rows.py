@@ -44,11 +44,12 @@ def check_rows(
     findings: Findings,
     *,
     may_move: bool,
+    stop: int | None = None,
 ) -> Iterator[tuple[list[UnlinkedPair], tuple[int, int]]]:
     """Yields each window's pairs, and how many rows of each side are then done.
 
     `rows` begin at the smaller number of `start`. A window depends only on where it starts, so a
-    resumed run gives the same pairs.
+    resumed run gives the same pairs. With `stop`, it ends at that row of side 0.
     """
     streams = tee(_encoded(rows, languages, aligner))
     sides = [
@@ -62,11 +63,16 @@ def check_rows(
         cells = [row.cells[0] for row in left], [row.cells[1] for row in right]
         partners, offsets = match_cells(*cells, may_move=may_move, is_retold=is_retold)
         i, j = _cut(partners, offsets, len(right)) if has_more else (len(left), len(right))
+        if is_last := stop is not None and done[0] + i >= stop:
+            i = (stop or 0) - done[0]
+            j = min(max(i + int(offsets[i - 1]), 0), len(right))
         for row, offset in zip(left[:i], (offsets + done[1] - done[0]).tolist(), strict=False):
             if offset != slip:
                 findings.slips[row.place] = slip = offset
-        done = done[0] + i, done[1] + j
+        done = findings.reached = done[0] + i, done[1] + j
         yield list(_pairs(left[:i], right[:j], partners, findings)), done
+        if is_last:
+            return
         del left[:i], right[:j]
 
 

@@ -6,3 +6,4 @@ import os
 # one. At their default sizes the two caches grow by gigabytes, and are slower than small ones.
 os.environ.setdefault("LRU_CACHE_CAPACITY", "8")
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")

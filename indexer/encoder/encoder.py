@@ -125,7 +125,7 @@ class Encoder:
         return encodings
 
     def _run_batched(self, sentences: Sequence[Sequence[int]]) -> Sequence[Tensor]:
-        budget = _GPU_BATCH if self.hardware.is_gpu else _CPU_BATCH
+        budget = self.hardware.sized(_CPU_BATCH, _GPU_BATCH)
         batches = batch_by_shape([(1, len(ids)) for ids in sentences], budget)
         return self.hardware.map_batches(self._run, sentences, batches)
 

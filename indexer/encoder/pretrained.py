@@ -13,6 +13,8 @@ from transformers.utils import logging
 from diglot_core.model.errors import ModelError
 
 LABSE = "sentence-transformers/LaBSE"
+_REVISIONS = {LABSE: "836121a0533e5664b21c7aacc5d22951f2b8b25b"}
+"""The shipped models were trained on these exact weights."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ def _load(name: str, depth: int, **options: Any) -> Pretrained:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     else:
         logging.enable_progress_bar()  # type: ignore[no-untyped-call]
+    options["revision"] = _REVISIONS.get(name, "main")
     config = AutoConfig.from_pretrained(name, **options)
     config.num_hidden_layers = min(depth, config.num_hidden_layers)
     model = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, **options)

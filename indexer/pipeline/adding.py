@@ -1,5 +1,6 @@
 """The entry point of `add`: decides whether each source is new, known, or a replacement."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -22,12 +23,11 @@ def add_all(
     """Yields a report for each source. No document that this run has seen is replaced."""
     run = _Run(pipeline, replace=replace)
     undecided: list[tuple[Source, CheckedSource]] = []
-    for each in found:
+    for each in _read_ahead(pipeline, found, details):
         if isinstance(each, Skipped):
             yield each
             continue
-        source = described(each, details)
-        checked = read(source)
+        source, checked = each
         if report := run.add_by_content(source, checked):
             yield report
         else:
@@ -35,6 +35,28 @@ def add_all(
     # Matching by title waits until the other files have claimed their own documents.
     for source, checked in undecided:
         yield run.add_by_title(source, checked)
+
+
+def _read_ahead(
+    pipeline: Pipeline, found: Iterable[Source | Skipped], details: Metadata
+) -> Iterator[tuple[Source, CheckedSource] | Skipped]:
+    """Lets workers begin the next documents. A file's error still comes after those before it."""
+    runner, waiting = pipeline.runner, deque[tuple[Source, CheckedSource] | Skipped]()
+    try:
+        for each in found:
+            if isinstance(each, Skipped):
+                waiting.append(each)
+            else:
+                waiting.append((source := described(each, details), checked := read(source)))
+                is_ahead = runner.lookahead > 1
+                if is_ahead and not pipeline.corpus.store.document_with(checked.text_hash):
+                    runner.expect(checked)
+            while len(waiting) >= runner.lookahead:
+                yield waiting.popleft()
+    except InputError:
+        yield from waiting
+        raise
+    yield from waiting
 
 
 class _Run:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from diglot_core.languages import Languages
@@ -24,8 +25,9 @@ from indexer.words.linker import UnlinkedPair
 def pair(
     source: CheckedSource,
     start: Position,
+    stop: int | None,
     aligner: Aligner,
-    checkpoint: Path,
+    checkpoint: Path | None,
     progress: Progress,
     findings: Findings,
 ) -> Iterator[tuple[InputRow | Pair | Bead | UnlinkedPair, Position | None]]:
@@ -41,10 +43,11 @@ def pair(
             raise InputError(NOTHING_FOUND)
         return _after(content.beads(found), start)
     if isinstance(content, ReadyRows):
-        return checked_pairs(source, content, start, aligner, findings)
+        return checked_pairs(source.languages, content, start, stop, aligner, findings)
     if isinstance(content, tuple):
         return _parallel(content, source.languages, encoder_of(aligner), start)
-    return ((each, (n, n)) for n, each in enumerate(content(start[0]), start[0] + 1))
+    stored = islice(content(start[0]), stop and stop - start[0])
+    return ((each, (n, n)) for n, each in enumerate(stored, start[0] + 1))
 
 
 def _parallel(

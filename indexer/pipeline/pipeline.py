@@ -1,4 +1,4 @@
-"""Runs documents through the stages and into the store. `Pipeline._run` is the line of stages."""
+"""Takes documents through the stages in `stages.py`, and into the store."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,18 +13,19 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Document, Pair
 from diglot_core.model.progress import Progress, silent
 from diglot_core.store.edits.pending import pending_pairs, save_links
-from diglot_core.store.imports import ImportDraft, drafting
-from indexer.batches import ahead, by_tokens
+from diglot_core.store.imports import ImportDraft, add_word_vectors, drafting
 from indexer.checking import Findings
-from indexer.pipeline.analysis import analyse, reanalyse
+from indexer.pipeline.analysis import reanalyse
 from indexer.pipeline.inherited_layout import InheritedLayout
-from indexer.pipeline.pairing import pair
-from indexer.pipeline.reading import CheckedSource, Position, ReadyRows
-from indexer.pipeline.writing import write, write_vectors
+from indexer.pipeline.reading import CheckedSource, ReadyRows
+from indexer.pipeline.ready_pairs import refuse_if_unfit
+from indexer.pipeline.running import Placement, SectionRunner
+from indexer.pipeline.stages import word_vectors
+from indexer.pipeline.writing import write
 from indexer.readers.texts import overlay
 from indexer.sources import Skipped, Source
 from indexer.words.aligner import Aligner, load_aligner
-from indexer.words.linker import UnlinkedPair, link
+from indexer.words.linker import link
 from indexer.words.refining import refine
 
 _READ_AT_ONCE, _UPDATED_AT_ONCE = 1000, 50
@@ -53,15 +54,24 @@ class Report:
 
 class Pipeline:
     def __init__(
-        self, corpus: Corpus, model: str | Aligner | None = None, progress: Progress = silent
+        self,
+        corpus: Corpus,
+        model: str | Aligner | None = None,
+        progress: Progress = silent,
+        placement: Placement = Placement(),  # noqa: B008
     ) -> None:
         self.corpus, self._model, self._progress = corpus, model, progress
+        self._placement = placement
+        named = model if isinstance(model, str) else None
+        self.runner = SectionRunner(placement, named, lambda: self.aligner, progress)
 
     @cached_property
     def aligner(self) -> Aligner:
         """The word aligner, loaded only when there is something to link."""
-        model = self._model
-        return load_aligner(model) if model is None or isinstance(model, str) else model
+        model, placement = self._model, self._placement
+        if model is None or isinstance(model, str):
+            return load_aligner(model, "cpu" if placement.ray else placement.device)
+        return model
 
     def add(self, source: Source, checked: CheckedSource, old: Document | None = None) -> Report:
         """Adds a source atomically, replacing the `old` document if one is given."""
@@ -124,7 +134,7 @@ class Pipeline:
                 with_new_words_linked(old.pair, new) if old.pair.has_curated_links else new
                 for old, new in zip(pending, refined, strict=True)
             ]
-            write_vectors(store, refined, self.aligner, languages)
+            add_word_vectors(store.database, word_vectors(refined, self.aligner, languages))
             save_links(store.database, pending, merged)
             count += len(pending)
         return count
@@ -137,19 +147,15 @@ class Pipeline:
         inherited: InheritedLayout | None = None,
     ) -> Findings:
         """Runs the stages after `reading.read`, resuming where the draft ends."""
-        aligner, languages, units = self.aligner, source.languages, source.units_before
-        findings, checkpoint = Findings(), self._checkpoint(source)
-        paired = pair(source, draft.done, aligner, checkpoint, self._progress, findings)
-        analysed = ((analyse(item, languages), end) for item, end in paired)
+        findings, units, is_whole = Findings(), source.units_before, not any(draft.done)
+        batches = self.runner.batches(source, draft.done, findings, self._checkpoint(source))
         with self._progress(title, units(source.size) - units(draft.done), source.unit) as advance:
-            for batch in ahead(by_tokens(analysed, _tokens, aligner.tokens_at_once, _has_position)):
-                start, end = draft.done, batch[-1][1] or source.size
-                linked = link([item for item, _ in batch], aligner, languages)
-                refined = refine(linked, aligner, languages)
-                if inherited:
-                    refined = list(inherited.applied(refined, draft.seen))
-                write(self.corpus.store, draft, refined, end, aligner, languages)
-                advance(units(end) - units(start))
+            for batch in batches:
+                start = draft.done
+                write(self.corpus.store, draft, batch, inherited)
+                advance(units(batch.end) - units(start))
+        if is_whole and isinstance(source.content, ReadyRows):
+            refuse_if_unfit(source.content, findings)
         return findings
 
     def _checkpoint(self, source: CheckedSource) -> Path:
@@ -160,11 +166,3 @@ class Pipeline:
         for first in range(start, document.pairs + document.unpaired, _READ_AT_ONCE):
             rows = self.corpus.store.pairs_of(document, first, first + _READ_AT_ONCE)
             yield from [stored.pair for stored in rows]
-
-
-def _tokens(item: tuple[UnlinkedPair, Position | None]) -> int:
-    return item[0].tokens
-
-
-def _has_position(item: tuple[UnlinkedPair, Position | None]) -> bool:
-    return item[1] is not None

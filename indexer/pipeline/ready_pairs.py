@@ -1,6 +1,7 @@
 """The second stage for pairs that came ready-made: checks them, and splits long cells."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from diglot_core.dictionary.context import vectors
 from diglot_core.languages import Languages
@@ -8,7 +9,7 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES
 from indexer.checking import AnalysedRow, Findings, check_rows
 from indexer.pipeline.analysis import analyse
-from indexer.pipeline.reading import CheckedSource, Position, ReadyRows
+from indexer.pipeline.reading import Position, ReadyRows
 from indexer.sentences import Bead, pair_sentences, split_text
 from indexer.sources import InputRow
 from indexer.words.aligner import Aligner, WordAligner
@@ -20,26 +21,35 @@ _SURE_SHARE = 0.75
 
 
 def checked_pairs(
-    source: CheckedSource, rows: ReadyRows, start: Position, aligner: Aligner, findings: Findings
+    both: Languages,
+    rows: ReadyRows,
+    start: Position,
+    stop: int | None,
+    aligner: Aligner,
+    findings: Findings,
 ) -> Iterator[tuple[InputRow | UnlinkedPair | Bead, Position | None]]:
     """Streams the pairs. Those that end a window have the position at which a run can resume."""
     # The scorer is calibrated for the shipped encoder, and would misjudge another's vectors.
     if not isinstance(aligner, WordAligner) or aligner.fingerprint != vectors.general().fingerprint:
         if rows.uneven:
             raise InputError(rows.uneven)
-        numbered = enumerate(rows.read_from(start[0]), start[0] + 1)
-        yield from ((row, (n, n)) for n, row in numbered if all(row.texts))
+        own = islice(rows.read_from(start[0]), stop and stop - start[0])
+        yield from ((row, (n, n)) for n, row in enumerate(own, start[0] + 1) if all(row.texts))
         return
-    both, is_whole = source.languages, start == (0, 0)
     analysed = (AnalysedRow(analyse(row, both), row.place) for row in rows.read_from(min(start)))
-    for items, end in check_rows(analysed, start, both, aligner, findings, may_move=rows.may_move):
+    windows = check_rows(
+        analysed, start, both, aligner, findings, may_move=rows.may_move, stop=stop
+    )
+    for items, end in windows:
         pairs = [each for item in items for each in _split(item, rows.split_from, both, aligner)]
         yield from ((each, end if each is pairs[-1] else None) for each in pairs)
-    if is_whole and rows.uneven and not findings.slips:
+
+
+def refuse_if_unfit(rows: ReadyRows, findings: Findings) -> None:
+    """Takes the findings of the whole file."""
+    if rows.uneven and not findings.slips:
         raise InputError(rows.uneven)
-    if is_whole and len(findings.mismatched) > max(
-        _HOPELESS_SHARE * findings.checked, _FEWEST_ROWS
-    ):
+    if len(findings.mismatched) > max(_HOPELESS_SHARE * findings.checked, _FEWEST_ROWS):
         raise InputError(
             f"{findings.mismatched[0]}: from here on, {len(findings.mismatched):,} of "
             f"{findings.checked:,} rows do not look like translations of each other. Check that "

@@ -23,14 +23,16 @@ from indexer.training import (
     comparable,
     frequencies,
     judge,
+    pruning,
     rows,
     stress,
     tibetan,
     vectors,
     word_links,
 )
+from indexer.words import common_words
 from indexer.words.aligner import WordAligner
-from indexer.words.gold import read_gold
+from indexer.words.gold import read_gold, read_pairs
 from indexer.words.weights import SHIPPED as LINKS
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -66,6 +68,16 @@ def _links(
     click.echo(f"AER: {result.before.aer:.1f}% before, {result.after.aer:.1f}% after.")
     if is_shipped and not result.is_better:
         raise click.ClickException("It is no better, so it was not kept. --output keeps any model.")
+
+
+@_model("pruned", LINKS)
+@click.argument("model")
+@click.argument("text", type=_FILE)
+@click.argument("gold", nargs=-1, required=True, type=_FILE)
+def _pruned(model: str, text: Path, gold: list[Path], output: Path) -> None:
+    """The faster word aligner, from a whole MODEL and a TEXT of `tokens ||| tokens`."""
+    pairs = [pair for path in gold for pair in read_gold(path)]
+    pruning.train(model, read_pairs(text), pairs).write(output)
 
 
 @_model("beads", BEADS)
@@ -120,9 +132,18 @@ def _frequencies(output: Path) -> None:
 
 
 @_model("vectors", VECTORS)
-def _vectors(output: Path) -> None:
-    """The general word vectors for context lookup. Needs the wordfreq package."""
-    vectors.write(vectors.common_lemmas(), WordAligner.load(), output)
+@click.argument("model")
+def _vectors(model: str, output: Path) -> None:
+    """The general word vectors for context lookup, by a whole MODEL. Needs the wordfreq package."""
+    vectors.write(vectors.common_lemmas(), WordAligner.load(model), output)
+
+
+@_model("common-words", common_words.SHIPPED)
+@click.argument("model")
+def _common_words(model: str, output: Path) -> None:
+    """The indexer's embeddings of common words, by a whole MODEL. Needs the wordfreq package."""
+    words = vectors.indexed_lemmas()
+    common_words.write(words, WordAligner.load(model).embeddings.matrix(words), output)
 
 
 if __name__ == "__main__":

@@ -4,25 +4,35 @@ Blocks are pruned from the bottom up. Each is fitted to the whole encoder's stat
 it also mends the errors of the blocks below.
 """
 
+import random
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor
 from torch.nn.functional import gelu, linear, scaled_dot_product_attention
 
+from diglot_core.model.errors import InputError
 from indexer.encoder.adapter import merge
 from indexer.encoder.encoder import Encoder, Words
 from indexer.encoder.hardware import Hardware, has_bfloat16
 from indexer.encoder.pretrained import Pretrained
 from indexer.encoder.pruning import block_of, pack, prune_block, unpack
+from indexer.training.word_links import LOOSE_POSSIBLE
+from indexer.training.word_links_trainer import Stage, Trainer
+from indexer.words.aligner import find_model
+from indexer.words.gold import TokenPair
 from indexer.words.weights import Weights
 
+HEADS = 9, 11, 9, 10, 11, 8, 9, 11
+UNITS = 2240, 2240, 2240, 2240, 2112, 2048, 2048, 1984
+"""What each layer keeps, of 12 and 3,072. A block keeps more if links suffer more without it."""
 _CHUNK, _UNITS_AT_ONCE = 2048, 8
-_RIDGE = 0.01
+_RIDGE, _LONGEST = 0.01, 60
+_Item = TypeVar("_Item")
 _FAST = torch.bfloat16 if has_bfloat16(torch.device("cpu")) else torch.float32
 
 
@@ -36,15 +46,32 @@ class Moments(NamedTuple):
     """Features × outputs."""
 
 
-@torch.inference_mode()
-def pruned(
-    weights: Weights,
-    pretrained: Pretrained,
-    sentences: Sequence[Words],
-    heads: Sequence[int],
-    units: Sequence[int],
-) -> Weights:
-    """Keeps so many heads and units in each layer. `weights` are of a whole encoder."""
+def train(model: str, text: Sequence[TokenPair], gold: Sequence[TokenPair]) -> Weights:
+    """Prunes a whole model, and then lets its classifier get used to the pruned encoder."""
+    whole, pretrained = find_model(model)
+    if whole.pruning:
+        raise InputError("This model is pruned already. Give one from `links --fresh`.")
+    chance = random.Random(1)
+    pairs = [
+        each for own, most in ((text, 1125), (gold, 375)) for each in _sample(own, most, chance)
+    ]
+    sentences = [side for pair in pairs for side in (pair.left, pair.right) if side]
+    words = _sample(sorted({word for side in sentences for word in side}), 3000, chance)
+    start = pruned(whole, pretrained, [*sentences, *((word,) for word in words)])
+    short = [pair for pair in gold if all(0 < len(s) <= _LONGEST for s in (pair.left, pair.right))]
+    trainer = Trainer(start, pretrained.name)
+    for _ in trainer.fit(Stage("Training the classifier", short, 3, 5e-4, 0, LOOSE_POSSIBLE)):
+        pass
+    return trainer.weights()
+
+
+def _sample(items: Sequence[_Item], most: int, chance: random.Random) -> list[_Item]:
+    return chance.sample(items, min(most, len(items)))
+
+
+@torch.no_grad()
+def pruned(weights: Weights, pretrained: Pretrained, sentences: Sequence[Words]) -> Weights:
+    """`weights` are of a whole encoder. The sentences should be in many languages."""
     model: Any = pretrained.model
     bare = deepcopy(model.encoder.layer)
     merge(model, weights.adapter)
@@ -53,12 +80,12 @@ def pruned(
     names = {module: name for name, module in model.named_modules()}
     for number, whole in enumerate(model.encoder.layer):
         layer, head = deepcopy(whole), whole.attention.self.attention_head_size
-        blocks = ("attention", heads[number] * head, head), ("feed_forward", units[number], 1)
+        blocks = ("attention", HEADS[number] * head, head), ("feed_forward", UNITS[number], 1)
         for name, size, group in blocks:
             norm = (whole.attention if name == "attention" else whole).output.LayerNorm
             wanted = [each + output(whole, name, each) for each in wanted]
             seen = moments(layer, name, states, wanted)
-            kept = sorted(chosen(seen, norm.weight, size, group)[0])
+            kept = sorted(chosen(seen, norm.weight, size, group))
             reader = block_of(layer, name)[1]
             fitted = refit(seen, reader.weight, kept)
             reader.weight.data = block_of(bare[number], name)[1].weight
@@ -141,15 +168,15 @@ def moments(layer: Any, name: str, states: Sequence[Tensor], wanted: Sequence[Te
     )
 
 
-def chosen(seen: Moments, gain: Tensor, size: int, group: int) -> tuple[list[int], list[float]]:
+def chosen(seen: Moments, gain: Tensor, size: int, group: int) -> list[int]:
     """Greedily takes the groups of features that explain most of what is still unexplained.
 
-    Also gives the variance that each step explains. `gain` weighs the outputs.
+    `gain` weighs the outputs.
     """
     covariance, left = _ridged(seen.covariance), seen.cross * gain
     groups = torch.arange(len(covariance)).view(-1, group)
     within = covariance[groups[:, :, None], groups[:, None, :]]
-    basis, kept, explained = torch.empty(size, len(covariance)), list[int](), []
+    basis, kept = torch.empty(size, len(covariance)), list[int]()
     is_taken = torch.zeros(len(groups), dtype=torch.bool)
     while len(kept) < size:
         within[is_taken] = torch.eye(group)
@@ -167,8 +194,7 @@ def chosen(seen: Moments, gain: Tensor, size: int, group: int) -> tuple[list[int
         within -= torch.einsum("kgi,kgj->gij", *[rows.view(len(rows), -1, group)] * 2)
         basis[len(kept) : len(kept) + len(new)], is_taken[best] = rows, True
         kept += new.tolist()
-        explained.append(float(gained.square().sum()))
-    return kept, explained
+    return kept
 
 
 def refit(seen: Moments, weight: Tensor, kept: list[int]) -> Tensor:

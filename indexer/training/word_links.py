@@ -30,7 +30,7 @@ LONGEST = 150
 SAVE_SECONDS = 30.0
 _FEWEST_HELD_OUT = 10
 _MOST_FROZEN = 3000
-_LOOSE_POSSIBLE = 0.7, 0.15
+LOOSE_POSSIBLE = 0.7, 0.15
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def _stages(
     data: TrainingData, aligner: WordAligner, progress: Progress, *, is_new: bool
 ) -> list[Stage]:
     gold = _usable(data.gold, data)
-    possible = _LOOSE_POSSIBLE if data.loose_possible else (1.0, 1.0)
+    possible = LOOSE_POSSIBLE if data.loose_possible else (1.0, 1.0)
     unlabelled = () if data.keep_encoder and gold else data.unlabelled
     own = _self_labelled(_usable(unlabelled, data), aligner, progress)
     stages = [

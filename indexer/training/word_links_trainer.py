@@ -23,8 +23,6 @@ from indexer.words.weights import Weights
 _BATCH = 8
 _RANK = 8
 
-Sides = tuple[list[Encoding], list[Encoding]]
-
 
 @dataclass(frozen=True)
 class Stage:
@@ -87,9 +85,9 @@ class Trainer:
             done = (step + 0.5) / stage.steps
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * min(done / 0.1, (1 - done) / 0.9)
-            sides = encode([p.left for p in batch]), encode([p.right for p in batch])
+            grid = Grid.of(encode([p.left for p in batch]), encode([p.right for p in batch]))
             optimiser.zero_grad()
-            torch.autograd.backward(self._loss(sides, batch, stage, step % 2 == 1))
+            torch.autograd.backward(self._loss(grid, batch, stage, flip=step % 2 == 1))
             torch.nn.utils.clip_grad_norm_([*parameters[0], *parameters[1]], 1.0)
             optimiser.step()
             yield optimiser
@@ -99,13 +97,7 @@ class Trainer:
         known = dict(zip(sentences, self._encoder.encode(sentences), strict=True))
         return lambda batch: [known[tuple(words)] for words in batch]
 
-    def _logits(self, grid: Grid, flip: bool) -> Tensor:
-        with torch.autocast(self._hardware.device.type, torch.bfloat16, self._hardware.halves):
-            logits: Tensor = self._network(grid.transposed()).mT if flip else self._network(grid)
-        return logits
-
-    def _loss(self, sides: Sides, batch: Sequence[TokenPair], stage: Stage, flip: bool) -> Tensor:
-        grid = Grid.of(*sides)
+    def _loss(self, grid: Grid, batch: Sequence[TokenPair], stage: Stage, *, flip: bool) -> Tensor:
         weight = grid.is_cell[:, 0].float().cpu()
         target = torch.zeros_like(weight)
         targets, weights = target.numpy(), weight.numpy()
@@ -115,7 +107,9 @@ class Trainer:
             for row, column in pair.links.possible:
                 targets[number, row, column], weights[number, row, column] = stage.possible
         device = self._hardware.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=self._hardware.halves):
+            logits = self._network(grid.transposed()).mT if flip else self._network(grid)
         losses = binary_cross_entropy_with_logits(
-            self._logits(grid, flip), target.to(device), weight.to(device), reduction="sum"
+            logits, target.to(device), weight.to(device), reduction="sum"
         )
         return losses / (25 * _BATCH)  # about the mean loss of a word

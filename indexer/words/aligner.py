@@ -53,7 +53,7 @@ class WordAligner:
         merge(pretrained.model, weights.adapter)
         self.encoder = Encoder(pretrained, weights.shape.layers, hardware)
         self.embeddings = EmbeddingCache(self.encoder, with_shipped=bool(weights.pruning))
-        self.tokens_at_once = 400_000 if hardware.is_gpu else 8000
+        self.tokens_at_once = hardware.sized(8000, 150_000)
         self.encoder_name, self.fingerprint = pretrained.name, weights.shape.fingerprint
         self.is_trained = bool(weights.classifier)
         trained = weights.digest if self.is_trained else "bare"
@@ -74,7 +74,7 @@ class WordAligner:
     def link(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[list[Candidate]]:
         hardware = self.encoder.hardware
         shapes = [(left.words, right.words) for left, right in pairs]
-        batches = batch_by_shape(shapes, _GPU_CELLS if hardware.is_gpu else _CPU_CELLS)
+        batches = batch_by_shape(shapes, hardware.sized(_CPU_CELLS, _GPU_CELLS))
         return hardware.map_batches(self._link_batch, pairs, batches)
 
     def probabilities(self, grid: Grid) -> torch.Tensor:
@@ -103,8 +103,10 @@ class WordAligner:
 Aligner: TypeAlias = WordAligner | StatisticalAligner
 
 
-def load_aligner(model: str | None) -> Aligner:
-    return StatisticalAligner(model) if model in MODELS else WordAligner.load(model)
+def load_aligner(model: str | None, device: str | None = None) -> Aligner:
+    if model in MODELS:
+        return StatisticalAligner(model)
+    return WordAligner.load(model, Hardware.detect(device))
 
 
 def encoder_of(aligner: Aligner) -> Encoder:

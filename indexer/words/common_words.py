@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 from torch.nn.functional import normalize
 
 from indexer.encoder.pruning import pack, unpack
@@ -17,7 +17,7 @@ _WIDTH = 256
 
 
 class CommonWords:
-    """Each word has four bits on each principal axis, which moves a cosine by about 0.015."""
+    """Each word has four bits on each principal axis, which moves a cosine by about 0.012."""
 
     def __init__(self) -> None:
         with np.load(SHIPPED) as file:
@@ -44,7 +44,10 @@ def common_words() -> CommonWords:
     return CommonWords()
 
 
-def write(words: Sequence[str], vectors: Tensor, path: Path) -> None:
+def write(words: Sequence[str], embeddings: NDArray[np.float32], path: Path) -> None:
+    """Leaves out the words that the encoder does not know."""
+    is_known = embeddings.any(axis=1)
+    words, vectors = [*compress(words, is_known)], torch.from_numpy(embeddings[is_known])
     centre = vectors.mean(0)
     axes = torch.linalg.eigh(vectors.T.cov())[1][:, -_WIDTH:].T.half()
     along = (vectors - centre) @ axes.float().T

@@ -15,7 +15,7 @@ class EmbeddingCache:
     def __init__(self, encoder: Encoder, *, with_shipped: bool = False) -> None:
         """The shipped embeddings suit only the shipped encoder, and models trained from it."""
         self._encoder, self._with_shipped = encoder, with_shipped
-        self._at_once = 1 << 15 if encoder.hardware.is_gpu else 1 << 10
+        self._at_once = encoder.hardware.sized(1 << 10, 1 << 15)
         self._vectors: dict[str, NDArray[np.float32]] = {}
 
     def begin_batch(self) -> None:

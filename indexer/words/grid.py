@@ -39,9 +39,11 @@ class GridAxis:
         numbers = torch.arange(words, device=device)
         flags = [s.punctuation + (False,) * (words - s.words) for s in sentences]
         pooling = one_hot(word_of, words).float().mT[:, None]
+        # On CUDA a product over one subword would need a C compiler, for a Triton kernel.
+        pooled = pooling @ vectors if vectors.shape[2] > 1 else vectors
         return cls(
             vectors,
-            normalize(pooling @ vectors, dim=-1),
+            normalize(pooled, dim=-1),
             word_of,
             is_subword,
             numbers < lengths,

@@ -35,7 +35,7 @@ def corpus(tmp_path, database_url):
 
 @pytest.fixture
 def loaded_model(aligner, monkeypatch):
-    monkeypatch.setattr(pipeline, "load_aligner", lambda _: aligner)
+    monkeypatch.setattr(pipeline, "load_aligner", lambda *_: aligner)
 
 
 def _own(script, stop_signal, **variables):

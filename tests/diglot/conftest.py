@@ -9,7 +9,9 @@ from indexer.pipeline import pipeline
 def run(tmp_path, monkeypatch, aligner):
     """Runs a command in this process, on the test's own corpus, with the model loaded already."""
     load = pipeline.load_aligner
-    monkeypatch.setattr(pipeline, "load_aligner", lambda model: load(model) if model else aligner)
+    monkeypatch.setattr(
+        pipeline, "load_aligner", lambda model, _: load(model) if model else aligner
+    )
     monkeypatch.setenv("DIGLOT_CORPUS", str(tmp_path / "corpus"))
     monkeypatch.chdir(tmp_path)
 

@@ -69,7 +69,7 @@ class Work(RuleBasedStateMachine):
     def __init__(self, folder, aligner, monkeypatch):
         super().__init__()
         self.folder, self.aligner, self.numbers = folder, copy.copy(aligner), count(6)
-        monkeypatch.setattr(pipeline, "load_aligner", lambda _: self.aligner)
+        monkeypatch.setattr(pipeline, "load_aligner", lambda *_: self.aligner)
         self.diglot = Diglot(folder / "corpus")
         self.corpus, self.database = self.diglot.corpus, self.diglot.corpus.store.database
         self.file = [sentence(number) for number in range(6)]

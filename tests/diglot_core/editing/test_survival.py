@@ -47,7 +47,7 @@ def edited(small):
 
 @pytest.fixture
 def run(small, aligner, monkeypatch):
-    monkeypatch.setattr(pipeline, "load_aligner", lambda _: aligner)
+    monkeypatch.setattr(pipeline, "load_aligner", lambda *_: aligner)
 
     def invoke(*words, **options):
         result = CliRunner(env=environment_of(small.settings)).invoke(
