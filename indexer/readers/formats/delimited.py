@@ -47,9 +47,10 @@ def _separator(sample: list[str], suffix: str) -> str | None:
 
 def _sample_rows(sample: list[str], separator: str) -> list[list[str]]:
     # A line at a time, so that an open quote cannot hide the others.
-    cut = (line[:10_000].replace("\r", "") for line in sample if line.strip(" \t\r\n,;"))
+    filled = (line.replace("\r", "") for line in sample if line.strip(" \t\r\n,;"))
     if separator == "\t":
-        return [[cell.strip('"\n') for cell in line.split("\t")] for line in cut]
+        return [[cell.strip('"\n') for cell in line.split("\t")] for line in filled]
+    cut = (line[: csv.field_size_limit() - 1] for line in filled)
     return [next(csv.reader([line], delimiter=separator)) for line in cut]
 
 
