@@ -6,10 +6,10 @@ from itertools import pairwise
 from pathlib import Path
 
 import regex
-from dawg import IntDAWG
 
 from diglot_core.languages.base import Partners
 from diglot_core.languages.cues import Cue, by_translation, read_cues
+from diglot_core.languages.tables import table_at
 from diglot_core.model.pairs import Side
 
 SHIPPED = Path(__file__).with_name("stress.dawg")
@@ -18,13 +18,6 @@ AS_HEADWORD = "="
 """Comes before a homograph in the table, to give its stress as a dictionary form."""
 ACUTE = "\N{COMBINING ACUTE ACCENT}"
 _VOWEL = regex.compile("[аеёиоуыэюя]", regex.IGNORECASE)
-
-
-@cache
-def _table() -> IntDAWG:
-    table = IntDAWG()
-    table.load(str(SHIPPED))
-    return table
 
 
 @cache
@@ -61,7 +54,7 @@ def in_headword(lemma: str, translation: str) -> list[int]:
     if cues := _homographs().get(lemma):
         vowel = _marked_vowel(by_meaning(lemma, translation) if cues[1:] else cues[0].reading)
     else:
-        vowel = _table().get(lemma, 0) or _table().get(AS_HEADWORD + lemma, 0)
+        vowel = table_at(SHIPPED).get(lemma, 0) or table_at(SHIPPED).get(AS_HEADWORD + lemma, 0)
     return [vowel_ends(lemma)[vowel - 1]] if vowel else []
 
 
@@ -80,7 +73,10 @@ def by_meaning(lemma: str, translation: str) -> str:
 
 def _of_form(form: str, *, is_name: bool) -> int:
     """The number of the stressed vowel from 1, or 0 if it is unknown or depends on the meaning."""
-    as_name, as_word = _table().get(form.title(), 0), _table().get(form.lower(), 0)
+    as_name, as_word = (
+        table_at(SHIPPED).get(form.title(), 0),
+        table_at(SHIPPED).get(form.lower(), 0),
+    )
     if is_name:
         return int(as_name)
     # A capital may mean a name that was not recognised: Иванов or иванов.
