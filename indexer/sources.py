@@ -69,6 +69,8 @@ class PairSource(_Described):
     """A row with this many sentences on each side is paired sentence by sentence."""
     uneven: str = ""
     """If two files differ in length: the error to raise unless a slip explains it."""
+    whole_rows: frozenset[str] = frozenset()
+    """The hashes of rows that are never split."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ class TextSource(_Described):
     skipped: Sequence[Skipped] = ()
     cues: tuple[Sequence[Cue], Sequence[Cue]] = ((), ())
     """For a side that is subtitles: the same text, with its times."""
+    table: PairSource | None = field(default=None, kw_only=True)
+    """The table of paragraphs that the texts were read from, if they were."""
     structures: tuple[Structure | None, Structure | None] = field(
         default=(None, None), kw_only=True
     )

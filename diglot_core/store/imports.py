@@ -19,7 +19,7 @@ from diglot_core.store.edits.transfer import (
     transfer_to_import,
     transfer_to_realignment,
 )
-from diglot_core.store.packing import PairRow, digest
+from diglot_core.store.packing import StagedPair, digest
 from diglot_core.store.queries import read_langs, read_word_vectors, write_settings
 from diglot_core.store.schema import (
     changes,
@@ -63,9 +63,9 @@ class ImportDraft:
         """How far into each side the staged pairs reach."""
 
     def stage(self, batch: Sequence[Pair], done: tuple[int, int]) -> None:
-        self.stage_rows([*map(PairRow.of, batch)], done)
+        self.stage_rows([*map(StagedPair.of, batch)], done)
 
-    def stage_rows(self, batch: Sequence[PairRow], done: tuple[int, int]) -> None:
+    def stage_rows(self, batch: Sequence[StagedPair], done: tuple[int, int]) -> None:
         rows, kept_ids = [], self._kept_ids(len(batch))
         for position, (text_hash, packed, _) in enumerate(batch, start=self._position):
             pair_id = kept_ids.get(position) or digest(

@@ -21,7 +21,7 @@ def unpack(packed: bytes) -> Pair:
     return _decoder.decode(zlib.decompress(packed))
 
 
-class PairRow(NamedTuple):
+class StagedPair(NamedTuple):
     """A pair that is ready to be stored, so that the one writer has little left to do."""
 
     text_hash: str
@@ -29,7 +29,7 @@ class PairRow(NamedTuple):
     is_paired: bool
 
     @classmethod
-    def of(cls, pair: Pair) -> "PairRow":
+    def of(cls, pair: Pair) -> "StagedPair":
         return cls(digest(*(side.text for side in pair.sides)), pack(pair), pair.is_paired)
 
 

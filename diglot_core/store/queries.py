@@ -14,6 +14,7 @@ from diglot_core.store.packing import unpack
 from diglot_core.store.schema import (
     changes,
     documents,
+    edited_pairs,
     identities,
     imports,
     pairs,
@@ -157,6 +158,17 @@ class Store:
         query = select(changes).where(changes.c.id >= number).order_by(changes.c.id).limit(limit)
         with self.database.reading() as connection:
             return [(row.id, row.pair_id) for row in connection.execute(query)]
+
+    def known_texts(self, hashes: Sequence[str]) -> frozenset[str]:
+        """Those of these hashes of pairs' texts that a document has, or that an edit touched."""
+        found: set[str] = set()
+        with self.database.reading() as connection:
+            for start in range(0, len(hashes), _BATCH_SIZE):
+                for table, rows in (pairs, published_pairs), (edited_pairs, edited_pairs):
+                    is_asked = table.c.text_hash.in_(hashes[start : start + _BATCH_SIZE])
+                    query = select(table.c.text_hash).select_from(rows).where(is_asked)
+                    found.update(connection.scalars(query))
+        return frozenset(found)
 
     def last_change(self) -> tuple[int, str]:
         rows = self.database.peek("SELECT id, pair_id FROM changes ORDER BY id DESC LIMIT 1")

@@ -8,6 +8,7 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.layout import without_spaces
 from diglot_core.model.pairs import Document, Metadata
 from diglot_core.store.imports import describe
+from indexer.pipeline.known_rows import with_known_rows
 from indexer.pipeline.pipeline import Outcome, Pipeline, Report
 from indexer.pipeline.reading import CheckedSource, read
 from indexer.readers.texts import described, overlay
@@ -47,7 +48,8 @@ def _read_ahead(
             if isinstance(each, Skipped):
                 waiting.append(each)
             else:
-                waiting.append((source := described(each, details), checked := read(source)))
+                source = with_known_rows(described(each, details), pipeline.corpus.store)
+                waiting.append((source, checked := read(source)))
                 is_ahead = runner.lookahead > 1
                 if is_ahead and not pipeline.corpus.store.document_with(checked.text_hash):
                     runner.expect(checked)

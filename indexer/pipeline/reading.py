@@ -33,6 +33,7 @@ class ReadyRows:
     """False if the file has word links, which tie its cells to their rows."""
     split_from: int | None
     uneven: str
+    whole_rows: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ def _read_rows(source: PairSource, both: Languages) -> CheckedSource:
     def rows_from(start: int) -> Iterator[InputRow]:
         return islice(filter(None, map(_as_row, _checked_rows(source, both))), start, None)
 
-    rows = ReadyRows(rows_from, not options, source.split_from, source.uneven)
+    rows = ReadyRows(rows_from, not options, source.split_from, source.uneven, source.whole_rows)
     count += sum(map(bool, map(_as_row, skipped)))
     return CheckedSource(both, rows, (count, count), texts.hexdigest(), options, skipped)
 

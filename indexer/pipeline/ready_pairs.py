@@ -7,6 +7,7 @@ from diglot_core.dictionary.context import vectors
 from diglot_core.languages import Languages
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES
+from diglot_core.store.packing import digest
 from indexer.checking import AnalysedRow, Findings, check_rows
 from indexer.pipeline.analysis import analyse
 from indexer.pipeline.reading import Position, ReadyRows
@@ -41,7 +42,7 @@ def checked_pairs(
         analysed, start, both, aligner, findings, may_move=rows.may_move, stop=stop
     )
     for items, end in windows:
-        pairs = [each for item in items for each in _split(item, rows.split_from, both, aligner)]
+        pairs = [each for item in items for each in _split(item, rows, both, aligner)]
         yield from ((each, end if each is pairs[-1] else None) for each in pairs)
 
 
@@ -59,13 +60,15 @@ def refuse_if_unfit(rows: ReadyRows, findings: Findings) -> None:
 
 
 def _split(
-    item: UnlinkedPair, least: int | None, both: Languages, aligner: WordAligner
+    item: UnlinkedPair, rows: ReadyRows, both: Languages, aligner: WordAligner
 ) -> Iterable[UnlinkedPair | Bead]:
-    """Pairs a row sentence by sentence, if each side has at least `least` of them."""
-    pair = item.pair
+    """Pairs a row sentence by sentence, if each side has enough of them."""
+    pair, least = item.pair, rows.split_from
     if least is None or item.gold is not None or pair.confidence < DOUBTFUL_PAIR:
         return [item]
     if any(len(both[side].split(pair.sides[side].text)) < least for side in SIDES):
+        return [item]
+    if digest(*(side.text for side in pair.sides)) in rows.whole_rows:
         return [item]
     left, right = (split_text(pair.sides[side].text, both[side]) for side in SIDES)
     try:

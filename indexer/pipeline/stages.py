@@ -8,7 +8,7 @@ from diglot_core.dictionary.context import vectors
 from diglot_core.languages import Languages
 from diglot_core.model.pairs import SIDES, Pair
 from diglot_core.model.progress import Progress, silent
-from diglot_core.store.packing import PairRow
+from diglot_core.store.packing import StagedPair
 from indexer.batches import ahead, by_tokens
 from indexer.checking import Findings
 from indexer.pipeline.analysis import analyse
@@ -29,7 +29,7 @@ class Section(NamedTuple):
 
 
 class Batch(NamedTuple):
-    rows: list[PairRow]
+    rows: list[StagedPair]
     end: Position
     vectors: dict[str, bytes]
 
@@ -47,7 +47,7 @@ def run_stages(
     for batch in ahead(by_tokens(analysed, _tokens, aligner.tokens_at_once, _has_position)):
         linked = link([item for item, _ in batch], aligner, languages)
         refined = refine(linked, aligner, languages)
-        rows, end = [*map(PairRow.of, refined)], batch[-1][1] or source.size
+        rows, end = [*map(StagedPair.of, refined)], batch[-1][1] or source.size
         yield Batch(rows, end, word_vectors(refined, aligner, languages))
 
 

@@ -2,7 +2,7 @@
 
 from diglot_core.store import Store
 from diglot_core.store.imports import ImportDraft, add_word_vectors
-from diglot_core.store.packing import PairRow, unpack
+from diglot_core.store.packing import StagedPair, unpack
 from indexer.pipeline.inherited_layout import InheritedLayout
 from indexer.pipeline.stages import Batch
 
@@ -14,6 +14,6 @@ def write(
     rows = batch.rows
     if inherited:
         pairs = inherited.applied([unpack(row.packed) for row in rows], draft.seen)
-        rows = [*map(PairRow.of, pairs)]
+        rows = [*map(StagedPair.of, pairs)]
     add_word_vectors(store.database, batch.vectors)
     draft.stage_rows(rows, batch.end)

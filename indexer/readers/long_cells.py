@@ -56,4 +56,7 @@ def _as_texts(source: PairSource) -> TextSource:
             size += sum(len(text.encode()) for text in texts)
             check_size(row.place, size, limits.WHOLE_BYTES)
     left, right = ("\n\n".join(filter(None, side)) for side in zip(*cells, strict=True))
-    return TextSource(source.metadata, source.langs, (left, right), skipped, columns=source.columns)
+    table = replace(source, split_from=_SEVERAL)
+    return TextSource(
+        source.metadata, source.langs, (left, right), skipped, columns=source.columns, table=table
+    )

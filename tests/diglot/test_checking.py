@@ -165,3 +165,12 @@ def test_a_dry_run_shows_what_was_understood_and_stores_nothing(run, write, tmp_
     turns = write("b.txt", "\n".join(map("\n".join, ROWS[:6])))
     assert f"  2. {RUSSIAN[1]}\n     {CHINESE[1]}\n" in run("add", turns, "--dry-run").stdout
     assert not (tmp_path / "corpus").exists()
+
+
+def test_a_table_of_paragraphs_that_was_added_whole_stays_whole(run, write):
+    rows = [line.split("\t") for line in (SAMPLE / "everyday.tsv").read_text("utf-8").splitlines()]
+    twos = zip(rows[1:25:2], rows[2:26:2], strict=True)
+    name = write("long.tsv", "\n".join(f"{a[0]} {b[0]}\t{a[1]}{b[1]}" for a, b in twos))
+    assert "12 pairs" in run("add", name, "--paired").output
+    assert "lready" in run("add", name).output
+    assert len(run("list").stdout.splitlines()) == 2

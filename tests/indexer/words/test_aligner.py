@@ -4,10 +4,13 @@ import torch
 from diglot_core.languages import languages
 from diglot_core.model.errors import ModelError
 from diglot_core.model.pairs import Tier
+from indexer.encoder import products
 from indexer.encoder.hardware import Hardware, batch_by_shape
 from indexer.sources import GoldLinks
+from indexer.training import pruning
 from indexer.words import embeddings
 from indexer.words.aligner import WordAligner
+from indexer.words.common_words import common_words
 from indexer.words.gold import TokenPair, pharaoh
 from indexer.words.tokenised import link_tokenised
 from tests.support import SAMPLE
@@ -74,6 +77,32 @@ def test_every_number_type_gives_the_same_links(aligner, sample_words, precision
     assert agreement(other.align(pairs), aligner.align(pairs)) > 0.98
 
 
+def test_a_processor_without_vnni_gives_the_same_links(aligner, sample_words, monkeypatch):
+    monkeypatch.setattr(products, "has_vnni", lambda: False)
+    other = WordAligner.load(hardware=Hardware(torch.device("cpu"), torch.int8))
+    pairs = sample_words[:12]
+    assert agreement(other.align(pairs), aligner.align(pairs)) > 0.98
+
+
+def test_shipped_embeddings_are_those_of_the_encoder(aligner):
+    words = ["ключ", "钥匙", "дверь", "门", "Schlüssel", "ребенок"]
+    assert set(words) <= common_words().numbers.keys()
+    shipped, encoded = common_words().vectors(words), aligner.encoder.embed_phrases(words).numpy()
+    assert (shipped @ encoded.T).diagonal().min() > 0.93
+    assert abs(shipped @ shipped.T - encoded @ encoded.T)[0, 1:].max() < 0.06
+
+
+def test_pruning_chooses_the_features_that_explain_the_output():
+    inputs = torch.randn(2000, 32, generator=torch.Generator().manual_seed(0))
+    weight = torch.zeros(6, 32)
+    weight[:, 8:16], covariance = 1 + torch.arange(48.0).view(6, 8) % 5, inputs.T.cov()
+    seen = pruning.Moments(inputs.mean(0), covariance, torch.zeros(6), covariance @ weight.T)
+    for group in 1, 4:
+        kept = sorted(pruning.chosen(seen, torch.ones(6), 8, group))
+        assert kept == list(range(8, 16))
+    assert torch.allclose(pruning.refit(seen, 0 * weight, kept), weight[:, kept], atol=0.1)
+
+
 def test_links_do_not_depend_on_which_words_are_remembered(aligner, sample_words, monkeypatch):
     no_links = GoldLinks(frozenset(), frozenset())
     pairs = [TokenPair(tuple(a), tuple(b), no_links) for a, b in sample_words[:80]]
@@ -104,7 +133,7 @@ def test_multilingual_bert_works():
         [(["I", "live", "in", "a", "big", "city"], ["Я", "живу", "в", "большом", "городе"])]
     )
     assert {(0, 0), (1, 1), (4, 3), (5, 4)} <= set(scores(links))
-    assert bare.signature == "google-bert/bert-base-multilingual-cased+bare+words2"
+    assert bare.signature == "google-bert/bert-base-multilingual-cased+bare+words3"
 
 
 def test_a_file_that_is_no_model_is_named(tmp_path):
