@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-import waitress
 from flask import Flask
+from waitress.server import create_server
 
 from portal.load.middleware import run_job
 from portal.load.scheduler import Job, Scheduler
@@ -20,7 +20,7 @@ def run(app: Flask, host: str, port: int, threads: int, when_ready: Callable[[],
         job = Job(scheduler, environ["waitress.client_disconnected"])
         return run_job(job, app, environ, start_response)
 
-    server = waitress.create_server(
+    server = create_server(
         answer,
         host=host,
         port=port,

@@ -28,7 +28,7 @@ def multiplier(weight: Tensor) -> Callable[[Tensor], Tensor]:
         return lambda rows: torch._int_mm(rows, weight.T)
     packed = torch.ops.onednn.qlinear_prepack(weight, [_ROWS, weight.shape[1]])
     unscaled = torch.ones(len(weight)), torch.zeros(len(weight), dtype=torch.long), None
-    as_floats = 1.0, 0, torch.float32, "none", [], ""
+    as_floats: tuple[object, ...] = 1.0, 0, torch.float32, "none", [], ""
 
     def multiply(rows: Tensor) -> Tensor:
         unsigned = rows.view(torch.uint8) ^ 128, 1.0, 128

@@ -1,5 +1,6 @@
 """Runs sections as tasks on a Ray cluster. Ray runs a task again if its worker dies."""
 
+import logging
 import os
 from typing import Any
 
@@ -28,7 +29,7 @@ class RayWorkers:
         except ModuleNotFoundError:
             raise InputError('--ray needs Ray. Run `pip install ".[ray]"`.') from None
         try:
-            ray.init(address, log_to_driver=False, logging_level="error")
+            ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
         except (ConnectionError, ValueError) as error:
             raise UnavailableError(
                 "No Ray cluster answers at %(address)s: %(cause)s", address=address, cause=error

@@ -76,7 +76,7 @@ def pruned(weights: Weights, pretrained: Pretrained, sentences: Sequence[Words])
     bare = deepcopy(model.encoder.layer)
     merge(model, weights.adapter)
     wanted = states = embedded(pretrained, sentences)
-    pruning, adapter = {}, dict(weights.adapter)
+    pruning, adapter = dict[str, Tensor](), dict(weights.adapter)
     names = {module: name for name, module in model.named_modules()}
     for number, whole in enumerate(model.encoder.layer):
         layer, head = deepcopy(whole), whole.attention.self.attention_head_size
@@ -121,7 +121,7 @@ def embedded(pretrained: Pretrained, sentences: Sequence[Words]) -> list[Tensor]
     return [
         model.embeddings(batch)
         for length, same in groupby(framed, len)
-        for batch in torch.tensor(list(same)).split(_CHUNK // length)
+        for batch in torch.split(torch.tensor(list(same)), _CHUNK // length)
     ]
 
 
@@ -131,7 +131,7 @@ def features(layer: Any, name: str, states: Tensor) -> Tensor:
     if name == "feed_forward":
         return gelu(made[0]).flatten(0, 1)
     size = layer.attention.self.attention_head_size
-    query, key, value = (each.unflatten(2, (-1, size)).transpose(1, 2) for each in made)
+    query, key, value = (torch.unflatten(each, 2, (-1, size)).transpose(1, 2) for each in made)
     return scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2).flatten(0, 1)
 
 

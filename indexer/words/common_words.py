@@ -46,7 +46,7 @@ def common_words() -> CommonWords:
 
 def write(words: Sequence[str], embeddings: NDArray[np.float32], path: Path) -> None:
     """Leaves out the words that the encoder does not know."""
-    is_known = embeddings.any(axis=1)
+    is_known = np.linalg.norm(embeddings, axis=1) > 0
     words, vectors = [*compress(words, is_known)], torch.from_numpy(embeddings[is_known])
     centre = vectors.mean(0)
     axes = torch.linalg.eigh(vectors.T.cov())[1][:, -_WIDTH:].T.half()
