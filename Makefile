@@ -14,7 +14,7 @@ demo: install
 	$(BIN)/diglot demo --port $(PORT)
 
 test: .venv/.indexer,$(SERVERS),statistical,ray,dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.indexer,$(SERVERS),statistical,ray,dev
 	$(BIN)/ruff check .
