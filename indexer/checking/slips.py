@@ -64,9 +64,8 @@ def match_cells(
             for i, j in near
             if (best[0][row_of[i]], best[1][column_of[j]]) == (column_of[j], row_of[i])
         ]
-        odds = _disjoint(
-            odds | {pair: own for pair, own in scored(mutual).items() if own > _CERTAIN}
-        )
+        certain = {pair: own for pair, own in scored(mutual).items() if own > _CERTAIN}
+        odds = _exchanged(odds, certain)
     return {i: (j, float(_sigmoid(own + prior))) for (i, j), own in odds.items()}, offsets
 
 
@@ -125,6 +124,21 @@ def _disjoint(odds: dict[tuple[int, int], float]) -> dict[tuple[int, int], float
             rows.add(i)
             columns.add(j)
     return kept
+
+
+def _exchanged(
+    odds: dict[tuple[int, int], float], better: dict[tuple[int, int], float]
+) -> dict[tuple[int, int], float]:
+    """Takes the better pairs that leave no cell alone. Any other case is for an editor to mend."""
+    while True:
+        rows, columns = {i for i, _ in better}, {j for _, j in better}
+        broken = [(i, j) for i, j in odds if (i in rows) != (j in columns)]
+        if not broken:
+            return {(i, j): own for (i, j), own in odds.items() if i not in rows} | better
+        rows, columns = {i for i, _ in broken}, {j for _, j in broken}
+        better = {
+            (i, j): own for (i, j), own in better.items() if i not in rows and j not in columns
+        }
 
 
 def _prior_odds(odds: Floats) -> float:
