@@ -16,6 +16,7 @@ from diglot_core.model.errors import (
     ModelError,
     NotFoundError,
     QueryError,
+    SignInError,
     UnavailableError,
 )
 from diglot_core.model.pairs import Document, Metadata, Tier
@@ -38,8 +39,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Changes", "ConflictError", "Diglot", "DiglotError", "Document", "EmptyCorpusError",
     "ForbiddenError", "Form", "Hit", "InputError", "Metadata", "ModelError", "Neighbour",
-    "NotFoundError", "Passage", "QueryError", "QuerySyntaxError", "Restored", "Results", "Source",
-    "Tier", "Translation", "UnavailableError", "WordLink",
+    "NotFoundError", "Passage", "QueryError", "QuerySyntaxError", "Restored", "Results",
+    "SignInError", "Source", "Tier", "Translation", "UnavailableError", "WordLink",
 ]  # fmt: skip
 _LAZY = {"QuerySyntaxError": "query.tree", "Restored": "store.backups.differences"}
 

@@ -15,7 +15,7 @@ from diglot_core.model.pairs import Link, Side, Token, primary
 
 _LONGEST_PHRASE = 4
 _LEAST_SIMILARITY = 0.45
-_GAIN = 0.07
+_GAIN = 0.06
 """How much closer to its translation a phrase of function words must be than each of them."""
 
 

@@ -15,7 +15,7 @@ from diglot_core.store import Store
 _EXAMPLE_WEIGHTS = np.array([10.0, 1.1, 0.55, 0.5, 1.4, 0.85], np.float32)
 """For an example's topic, and then for each of its traits."""
 _POOLED, _NEAREST_WORD, _RELATED_WORDS = 0.75, 6.0, 12.0
-_FREQUENCY_IF_DISTINCT, _FREQUENCY_IF_ALIKE = 0.2, 1.5
+_FREQUENCY_IF_DISTINCT, _FREQUENCY_IF_ALIKE = 0.35, 1.5
 _FREQUENCY_IN_A_SENSE = 1.3
 _DISTINCT, _ALIKE = 0.35, 0.65
 """Mean cosines between senses. The more alike they are, the more their frequency decides."""

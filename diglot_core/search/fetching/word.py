@@ -289,6 +289,9 @@ class WordFetcher:
             if not stored.pair.is_hidden:  # the index may be a moment behind
                 view = scope.view(stored.pair)
                 found = [match.unless_stray(entry.listed) for match in entry.word.find(view)]
+                if any(m.is_wrong for m in found) and not any(m.translation_key for m in found):
+                    # The index ranks such a pair as unlinked, even if a longer word has a link.
+                    found = [match.rejected() if match.is_linked else match for match in found]
                 matches = [match for match in found if scope.wants(match.translation_key)]
                 matches = matches or [match for match in found if match.is_wrong]
                 yield MatchedPair(stored, view, matches, best_tier(matches, entry.listed))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from diglot_core.index.pair_view import STRONG_PROBABILITY
 from diglot_core.model.pairs import SURE_SIMILARITY, Link, Side, Token
 from diglot_core.model.tags import LinkTag, WordTag
 from indexer.words.roles import attached, is_content, moved, place
@@ -84,6 +85,9 @@ class Guideline:
         counts = head and (head.pos == "NUM" or head.lemma in ("这", "那", "每", "哪"))
         if not counts or token.lemma not in _CLASSIFIERS:
             return False
+        if self._tokens[number - 1].lemma == "一":  # often a mere article, with no partner
+            own = self._links[number - 1]
+            own[:] = [link for link in own if link.probability >= STRONG_PROBABILITY]
         if not self._has_own_word(number, number - 1, number + 1):
             self._follow(number, number - 1, LinkTag.GRAMMATICAL, WordTag.MEASURE)
         return True

@@ -68,7 +68,7 @@ def test_an_interrupted_add_goes_on_without_encoding_again(
     run, folders, tmp_path, monkeypatch, aligner
 ):
     run("add", *folders, "--comparable", "--corpus", "unbroken")
-    stage = ImportDraft.stage
+    stage = ImportDraft.stage_rows
 
     def stage_and_die(*arguments):
         stage(*arguments)
@@ -76,7 +76,7 @@ def test_an_interrupted_add_goes_on_without_encoding_again(
 
     with monkeypatch.context() as patch:
         patch.setattr(aligner, "tokens_at_once", 100)
-        patch.setattr(ImportDraft, "stage", stage_and_die)
+        patch.setattr(ImportDraft, "stage_rows", stage_and_die)
         run("add", *folders, "--comparable", fails=True)
     monkeypatch.delattr(SentenceEncoder, "vectors")
     assert "interrupted" in run("add", *folders, "--comparable").stderr
