@@ -14,6 +14,7 @@ from diglot_core.model.settings import Settings
 
 if TYPE_CHECKING:
     from diglot_core.corpus import Corpus
+    from diglot_core.matching.similar import SimilarPairs
     from diglot_core.search import Results
     from diglot_core.store.backups.backups import Backups
     from diglot_core.store.backups.differences import Restored
@@ -142,6 +143,14 @@ class Diglot:
         search = Search.parse({"q": q, **parameters})
         self.catch_up()
         return look_up(self.corpus, search)
+
+    def match(self, sentence: str, **parameters: object) -> "SimilarPairs":
+        """Find the pairs nearest to a sentence, with the parameters of /api/v1/matches."""
+        from diglot_core.matching.similar import MatchesRequest, find_matches
+
+        request = MatchesRequest.parse({"q": sentence, **parameters})
+        self.catch_up()
+        return find_matches(self.corpus, request)
 
     def catch_up(self) -> None:
         """Index what is stored and not yet searchable."""

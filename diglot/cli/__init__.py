@@ -7,5 +7,5 @@ from diglot.cli.group import main
 __all__ = ["main"]
 
 _MODULES = "accounts aligning backups documents editing exporting learning searching wordlists"
-for module in _MODULES.split():  # each adds its commands to `main`
+for module in *_MODULES.split(), "translating":  # each adds its commands to `main`
     import_module(f"diglot.cli.{module}")

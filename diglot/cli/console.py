@@ -12,6 +12,7 @@ import click
 import msgspec
 
 from diglot_core.model.progress import Advance
+from diglot_core.model.schemas import Passage
 
 if TYPE_CHECKING:
     from diglot_core.corpus import Corpus
@@ -59,6 +60,15 @@ class _LogLines(StringIO):
 def one_line(text: str) -> str:
     """Replaces control characters, which could break a line or command the terminal."""
     return _CONTROLS.sub(" ", text)
+
+
+def highlighted(passage: Passage) -> str:
+    text = one_line(passage.text)
+    for start, end in reversed(passage.spans):
+        word = text[start:end]
+        bold = click.style(word, bold=True, underline=True)
+        text = text[:start] + (bold if sys.stdout.isatty() else f"[{word}]") + text[end:]
+    return text
 
 
 def note(message: str) -> None:

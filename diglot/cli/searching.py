@@ -1,6 +1,5 @@
 """The `search` and `serve` commands."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import accumulate, takewhile
@@ -13,14 +12,13 @@ from msgspec import inspect
 
 from diglot.api import Diglot
 from diglot.cli import options
-from diglot.cli.console import counted, note, one_line, write_json
+from diglot.cli.console import counted, highlighted, note, one_line, write_json
 from diglot.cli.group import main
 from diglot_core.concordance.lines import centres
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import (
     Hit,
     Neighbour,
-    Passage,
     Results,
     Search,
     SetPhrase,
@@ -154,7 +152,7 @@ def _print_pair(hit: Hit) -> None:
     def beside(pairs: list[Neighbour]) -> list[str]:
         return [click.style(one_line(f"{n.match} | {n.translation}"), dim=True) for n in pairs]
 
-    pair = _highlighted(hit.match), _highlighted(hit.translation)
+    pair = highlighted(hit.match), highlighted(hit.translation)
     click.echo("\n".join(f"  {line}" for line in (*beside(hit.before), *pair, *beside(hit.after))))
 
 
@@ -170,15 +168,6 @@ def _fitting(text: str) -> str:
     widths = accumulate(1 + (east_asian_width(c) in "WF") - bool(combining(c)) for c in text)
     kept = [0, *takewhile(lambda width: width <= _MARGIN, widths)]
     return text[: len(kept) - 1] + " " * (_MARGIN - kept[-1])
-
-
-def _highlighted(passage: Passage) -> str:
-    text = one_line(passage.text)
-    for start, end in reversed(passage.spans):
-        word = text[start:end]
-        bold = click.style(word, bold=True, underline=True)
-        text = text[:start] + (bold if sys.stdout.isatty() else f"[{word}]") + text[end:]
-    return text
 
 
 _setting = partial(click.option, show_default=True, show_envvar=True)

@@ -76,14 +76,14 @@ class IndexDocumentBuilder:
 
     def _document(self, packed: PackedRow, pair: Pair) -> IndexDocument:
         pair_id, document_id, content, is_repeat = packed
-        terms: Terms = {
-            fields.DOCUMENT: (document_id,),
-            fields.MARKS: (fields.REPEAT,) if is_repeat else (),
-        }
+        marks = [fields.REPEAT] if is_repeat else []
+        terms: Terms = {fields.DOCUMENT: (document_id,), fields.MARKS: marks}
         words = [[n for n, t in enumerate(side.tokens) if t.pos != "PUNCT"] for side in pair.sides]
         for side in SIDES:
             view = PairView(pair, side, self._languages)
-            terms |= self._words(view) | _text(view)
+            keys = view.language.keys(view.here)
+            terms |= self._words(view) | _text(view, keys)
+            marks.append(fields.length(side, sum([len(keys[number]) for number in words[side]])))
             terms[fields.SIZES[side]] = _size(document_id, len(words[side]))
         grades = {RANK: (penalty := _penalty(pair, words))}
         for name, sentence, language in zip(fields.EASE, pair.sides, self._languages, strict=True):
@@ -187,8 +187,7 @@ def _list(items: Iterable[bytes | None]) -> Raw:
     return Raw(b"[%b]" % b",".join(filter(None, items)))
 
 
-def _text(view: PairView) -> Terms:
-    keys = view.language.keys(view.here)
+def _text(view: PairView, keys: Sequence[Sequence[str]]) -> Terms:
     terms: Terms = {fields.TEXT[view.side]: fields.units_text([*chain.from_iterable(keys)])}
     if not view.language.spaced:
         cores, gap = view.cores, (fields.GAP,)

@@ -72,6 +72,11 @@ def units_text(keys: Sequence[str]) -> str:
     return text if is_plain else " ".join(map(unit_term, keys))
 
 
+def length(side: int, units: int) -> str:
+    """The term in MARKS for a side of this many units, not counting punctuation."""
+    return f"length{side}{ARROW}{units}"
+
+
 def inside(headword: str) -> str:
     return f"<{clip(headword)}"
 

@@ -39,14 +39,19 @@ class Sentences(Struct, frozen=True):
         return sum(len(sentence.words) for sentence in self.sentences)
 
 
-def split_pasted(corpus: Corpus, pasted: PastedText) -> Sentences:
+def text_and_side(corpus: Corpus, pasted: PastedText) -> tuple[str, int]:
+    """The text, with Wylie put into its script, and the side that it is mainly for."""
     languages, text = corpus.languages(), pasted.q
     if any(has_wylie(languages[side]) for side in possible_sides(text, pasted.side, languages)):
         text = in_script(text)
     sides = possible_sides(text, pasted.side, languages)
     if len(sides) > 1:
         sides.sort(key=lambda side: -_known_words(corpus, languages, side, text))
-    main = sides[0]
+    return text, sides[0]
+
+
+def split_pasted(corpus: Corpus, pasted: PastedText) -> Sentences:
+    languages, (text, main) = corpus.languages(), text_and_side(corpus, pasted)
     spans = languages[main].split(text)
     return Sentences(
         languages[main].tag,

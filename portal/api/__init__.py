@@ -1,5 +1,5 @@
 """The read-only JSON API. Start at lookup.py. Views' docstrings go into the OpenAPI document."""
 
-from portal.api import concordance, lookup, openapi, wordlist
+from portal.api import concordance, lookup, openapi, translators, wordlist
 
-BLUEPRINTS = lookup.blueprint, concordance.blueprint, wordlist.blueprint, openapi.blueprint
+BLUEPRINTS = [each.blueprint for each in (lookup, concordance, translators, wordlist, openapi)]

@@ -160,7 +160,11 @@ class Russian(Language):
         elif tokens[0].pos in ("PART", "ADV") and tokens[1].pos in ("VERB", "ADJ"):
             words[1] = tokens[1].lemma
         return " ".join(
-            word.capitalize() if token.pos == "PROPN" else word
+            token.lemma
+            if token.lemma.isupper()
+            else word.capitalize()
+            if token.pos == "PROPN"
+            else word
             for word, token in zip(words, tokens, strict=True)
         )
 

@@ -35,6 +35,21 @@ def shape(side: Side, run: range) -> PhraseShape | None:
     return found
 
 
+def is_noun_phrase(language: Language, side: Side, run: range) -> bool:
+    """A full name, or a noun with its adjectives and genitives: средство индивидуальной защиты."""
+    tokens = side.tokens[run.start : run.stop]
+    if all(token.pos in ("PROPN", "X") for token in tokens):
+        return True
+    letters = "".join("N" if token.pos == "X" else _letter(token) for token in tokens)
+    if not regex.fullmatch("a*[nN](a*n|N)*", letters):
+        return False
+    head = run.start + len(letters) - len(letters.lstrip("a"))
+    dependents = (n for n in range(head + 1, run.stop) if side.tokens[n].pos != "X")
+    return all(_can_be_genitive(side, number) for number in dependents) and (
+        head == run.start or dictionary_form(language, side, range(run.start, head + 1)) is not None
+    )
+
+
 @lru_cache(1 << 12)
 def _shape_of(letters: str) -> PhraseShape | None:
     return next((name for name, each in _PATTERNS.items() if regex.fullmatch(each, letters)), None)

@@ -1,0 +1,1 @@
+"""Terms of one to four words, with their translations. Start at shapes.py."""
