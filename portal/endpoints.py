@@ -16,6 +16,8 @@ from diglot_core.model.validation import invalid_value
 from portal.load.views import download
 
 PREFIX = "/api/v1"
+API_PATHS = "/api/", "/tmserver/"
+"""What programs ask for. These get JSON errors, and take an API token."""
 
 
 class Problem(msgspec.Struct, frozen=True, omit_defaults=True):

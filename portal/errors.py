@@ -18,13 +18,13 @@ from diglot_core.model.errors import (
     UnavailableError,
 )
 from diglot_core.query.tree import QuerySyntaxError
-from portal.endpoints import Problem, json_reply
+from portal.endpoints import API_PATHS, Problem, json_reply
 from portal.load.scheduler import BusyError, VisitorLeftError
 from portal.load.views import current_job
 from portal.localisation import translated
 from portal.site import site_of
 
-_JSON_PATHS = "/api/", "/healthz"
+_JSON_PATHS = *API_PATHS, "/healthz"
 _RETRY_SECONDS = "5"
 _BUSY_RETRY_SECONDS = "30"
 

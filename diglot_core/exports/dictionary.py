@@ -16,19 +16,23 @@ from diglot_core.exports.tsv import tsv_line
 from diglot_core.index.documents import translation_terms
 from diglot_core.index.engines.query import Terms
 from diglot_core.index.fields import DOCUMENT, TranslationTerm
+from diglot_core.index.pair_view import Occurrence, PairView
 from diglot_core.languages.base import clip
 from diglot_core.model.errors import QueryError
-from diglot_core.model.pairs import Document, Langs, StoredPair
-from diglot_core.model.progress import Progress, silent
+from diglot_core.model.pairs import Document, Langs, StoredPair, Tier
+from diglot_core.model.progress import Advance, Progress, silent
 from diglot_core.model.schemas import Search, Translation
 from diglot_core.search.conditions import Conditions
 from diglot_core.search.planning import text_fetcher
 from diglot_core.search.scope import SearchScope
 from diglot_core.store.edits.entries import topic_of
+from diglot_core.system.pacing import checkpoint
+from diglot_core.terminology.selection import visible_pairs
 
 _TBX_PARTS = {
     "NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb", "PROPN": "properNoun",
 }  # fmt: skip
+_OnUse = Callable[[PairView, Occurrence], None]
 _Terms = dict[str, Counter[TranslationTerm]]
 _Spellings = dict[str, Counter[tuple[str, str]]]
 
@@ -40,9 +44,18 @@ class Definition(NamedTuple):
 
 
 def definitions(
-    corpus: Corpus, side: int, documents: Sequence[Document], progress: Progress = silent
+    corpus: Corpus,
+    side: int,
+    documents: Sequence[Document],
+    progress: Progress = silent,
+    on_use: _OnUse | None = None,
+    *,
+    sure_only: bool = False,
 ) -> Iterator[Definition]:
-    """Yields every headword's translations, as a lookup lists them, in order of headword."""
+    """Yields every headword's translations, as a lookup lists them, in order of headword.
+
+    `on_use` sees every use of a headword before the first definition is yielded.
+    """
     scope = _scope(corpus, side, documents)
     start = topic_of(scope.language, "")
     curations = scope.curated.curations.by_topic
@@ -51,8 +64,10 @@ def definitions(
     }
     if ruled or scope.conditions:
         corpus.index.catch_up(progress)
-    terms, spellings = _count(scope, corpus.store.every_pair(documents, progress, "Counting"))
+    with progress("Counting", sum(document.pairs for document in documents), "pairs") as advance:
+        terms, spellings = _count(scope, visible_pairs(corpus, documents), advance, on_use)
     for headword in sorted(terms.keys() | ruled):
+        checkpoint()
         lemma, pos = next(iter(spellings[headword].most_common(1)), ((headword, "X"), 0))[0]
         translations = translations_of(
             corpus,
@@ -69,7 +84,8 @@ def definitions(
                 lemma, translations = fetched.entry, as_translations(fetched.translations)
         if not fits_translations(pos, translations, scope.language, scope.target):
             pos = "X"
-        yield from (Definition(lemma, pos, translation) for translation in translations)
+        kept = (each for each in translations if not sure_only or each.tier == Tier.SURE)
+        yield from (Definition(lemma, pos, translation) for translation in kept)
 
 
 def _scope(corpus: Corpus, side: int, documents: Sequence[Document]) -> SearchScope:
@@ -79,13 +95,19 @@ def _scope(corpus: Corpus, side: int, documents: Sequence[Document]) -> SearchSc
     return SearchScope(corpus, corpus.languages(), side, Search("", limit=0), conditions)
 
 
-def _count(scope: SearchScope, pairs: Iterable[StoredPair]) -> tuple[_Terms, _Spellings]:
+def _count(
+    scope: SearchScope, pairs: Iterable[StoredPair], advance: Advance, on_use: _OnUse | None
+) -> tuple[_Terms, _Spellings]:
     """Counts by headword its index terms, and its lemmas with their parts of speech."""
     terms: _Terms = defaultdict(Counter)
     spellings: _Spellings = defaultdict(Counter)
-    for stored in (each for each in pairs if not each.pair.is_hidden):
+    for stored in pairs:
+        advance(1)
         view, translations = scope.view(stored.pair), []
-        for headword, _, number, is_whole, translation in view.occurrences():
+        for use in view.occurrences():
+            headword, _, number, is_whole, translation = use
+            if on_use:
+                on_use(view, use)
             if translation:
                 translations.append((headword, translation))
                 if is_whole:

@@ -155,6 +155,10 @@ class Language:
         """What form of the lemma this can be, such as ("genitive", "singular")."""
         return []
 
+    def forms(self, lemma: str) -> set[str]:
+        """The ways in which a text may write a lemma, as far as they can be made by rule."""
+        return set()
+
     def plain(self, form: str) -> str:
         """A form in standard letters and spelling, as the model, the analyser and search see it."""
         return normalise(form)

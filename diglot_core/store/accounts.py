@@ -1,5 +1,6 @@
 """Accounts, roles and passwords."""
 
+import hashlib
 import re
 import secrets
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ class Account:
     password_hash: str = field(default="", repr=False)
     stamp: str = field(default="", repr=False)
     """The token that identifies the account in a cookie. Changing it ends all its sessions."""
+    has_token: bool = False
 
     def has_role(self, least: str) -> bool:
         order = list(AccountRole)
@@ -39,6 +41,18 @@ class Accounts:
 
     def stamped(self, stamp: str) -> Account | None:
         return next(iter(self._where(accounts.c.stamp == stamp)), None)
+
+    def with_token(self, token: str) -> Account | None:
+        return next(iter(self._where(accounts.c.token_hash == _hashed(token))), None)
+
+    def new_token(self, name: str) -> str:
+        """Replaces the account's API token. Only its hash is stored."""
+        token = secrets.token_hex(20)
+        self._change(name, token_hash=_hashed(token))
+        return token
+
+    def revoke_token(self, name: str) -> None:
+        self._change(name, token_hash=None)
 
     def authenticate(self, name: str, password: str) -> Account | None:
         for account in self._where(accounts.c.name == normal_name(name)):
@@ -74,7 +88,7 @@ class Accounts:
         return True
 
     def set_password(self, name: str, password: str) -> None:
-        self._change(name, **_credentials(password))
+        self._change(name, token_hash=None, **_credentials(password))
 
     def sign_out(self, name: str) -> None:
         self._change(name, stamp=secrets.token_hex(16))
@@ -85,7 +99,7 @@ class Accounts:
         with self._database.writing() as connection:
             connection.execute(delete(accounts).where(named))
 
-    def _change(self, name: str, **values: str) -> None:
+    def _change(self, name: str, **values: str | None) -> None:
         named = self._existing(name)
         with self._database.writing() as connection:
             connection.execute(update(accounts).where(named).values(**values))
@@ -103,11 +117,18 @@ class Accounts:
             return []
         with self._database.reading() as connection:
             rows = connection.execute(select(accounts).where(condition).order_by(accounts.c.name))
-            return [Account(r.name, AccountRole(r.role), r.password_hash, r.stamp) for r in rows]
+            return [
+                Account(r.name, AccountRole(r.role), r.password_hash, r.stamp, bool(r.token_hash))
+                for r in rows
+            ]
 
 
 def normal_name(name: str) -> str:
     return name.strip().lower()
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def _credentials(password: str) -> dict[str, str]:

@@ -90,6 +90,7 @@ accounts = Table(
     Column("role", varchar(20), nullable=False),
     Column("password_hash", TEXT, nullable=False),
     Column("stamp", varchar(32), nullable=False, unique=True),
+    Column("token_hash", varchar(64)),
 )
 
 # All of editors' work. Rows are never changed or deleted. See store/edits/log.py.

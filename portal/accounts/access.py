@@ -17,7 +17,7 @@ from diglot_core.store.accounts import Account, Accounts
 from diglot_core.store.policy import read_policy
 from portal.accounts import attempts
 from portal.accounts.cookies import CorpusSessions, current_policy
-from portal.endpoints import typed
+from portal.endpoints import API_PATHS, typed
 from portal.site import current_corpus
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -25,7 +25,12 @@ View = TypeVar("View", bound=Callable[..., Any])
 limiter = Limiter(get_remote_address, storage_uri=attempts.URI)
 _csrf = CSRFProtect()
 _READS = "GET", "HEAD", "OPTIONS"
-_NEVER_PRIVATE = "health.health", "accounts.sign_in_page", "accounts.sign_in"
+_NEVER_PRIVATE = (
+    "health.health",
+    "accounts.sign_in_page",
+    "accounts.sign_in",
+    "tools.search_description",
+)
 _CONFIG = {
     "MAX_CONTENT_LENGTH": 2_000_000,
     "PERMANENT_SESSION_LIFETIME": timedelta(days=14),
@@ -121,8 +126,10 @@ def _guard() -> ResponseReturnValue | None:
     if not policy.secret and (role or is_write):
         raise ForbiddenError("This corpus has no editors. `diglot user add` makes the first.")
     if policy.private and request.endpoint not in _NEVER_PRIVATE:
+        if not role and not visitor() and _has_token():
+            return None
         role = role or AccountRole.READER
-    if role and not visitor() and not request.path.startswith("/api/"):
+    if role and not visitor() and not request.path.startswith(API_PATHS):
         here = request.script_root + request.full_path
         return redirect(url_for("accounts.sign_in_page", next=here))
     if role and not signed_in().has_role(role):
@@ -132,7 +139,22 @@ def _guard() -> ResponseReturnValue | None:
     return None
 
 
+def _has_token() -> bool:
+    """An API token only reads. It comes as a bearer token, or as the password in a URL."""
+    given = request.authorization
+    if not given or not request.path.startswith(API_PATHS):
+        return False
+    if not current_accounts().with_token(given.token or given.password or ""):
+        raise SignInError(
+            "The API token is wrong or revoked. Make one on the page for translators."
+        )
+    g.has_token = True
+    return True
+
+
 def _keep_from_caches(response: Response) -> Response:
-    if visitor():
+    if (visitor() or "has_token" in g) and not response.cache_control.no_store:
         response.headers["Cache-Control"] = "private, no-cache"
+    if response.status_code == 401 and request.blueprint == "tmserver":
+        response.headers["WWW-Authenticate"] = 'Basic realm="Diglot"'  # some clients wait for it
     return response

@@ -1,5 +1,6 @@
 """The read-only JSON API. Start at lookup.py. Views' docstrings go into the OpenAPI document."""
 
-from portal.api import concordance, lookup, openapi, translators, wordlist
+from portal.api import concordance, lookup, openapi, tmserver, translators, wordlist
 
-BLUEPRINTS = [each.blueprint for each in (lookup, concordance, translators, wordlist, openapi)]
+_MODULES = lookup, concordance, tmserver, translators, wordlist, openapi
+BLUEPRINTS = [module.blueprint for module in _MODULES]

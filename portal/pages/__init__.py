@@ -12,6 +12,7 @@ from portal.pages import (
     search,
     sentence,
     sides,
+    tools,
     wordlist,
 )
 
@@ -28,5 +29,6 @@ _MODULES = (
     wordlist,
     cards,
     handout,
+    tools,
 )
 BLUEPRINTS = [module.blueprint for module in _MODULES]

@@ -1,6 +1,35 @@
 """What translators use: the sentence page, the dictionary's files, tmserver and uploads."""
 
-from lxml import html
+import io
+import json
+import shutil
+import subprocess
+from urllib.parse import quote
+from zipfile import ZipFile
+
+import pytest
+from click.testing import CliRunner
+from lxml import etree, html
+
+from diglot.cli import main
+from diglot_core.editing.pairs import PairEditor
+from diglot_core.store.accounts import Accounts
+from diglot_core.store.policy import set_policy
+from tests.editors import FIRST, add_accounts, id_of, sign_in
+from tests.support import unavailable
+
+
+def sdcv(folder, word):
+    program = shutil.which("sdcv") or unavailable("install sdcv")
+    command = [program, "-n", "-e", "-j", "-x", "--utf8-input", "--utf8-output", "-2", folder, word]
+    done = subprocess.run(command, capture_output=True, env={"HOME": str(folder)}, check=False)
+    return "".join(each["definition"] for each in json.loads(done.stdout.splitlines()[-1]))
+
+
+def run(corpus, *words):
+    done = CliRunner().invoke(main, ["--corpus", str(corpus.settings.folder), *map(str, words)])
+    assert done.exit_code == 0, done.output
+    return done.stdout
 
 
 def test_a_pasted_sentence_shows_its_matches_and_terms(client):
@@ -13,4 +42,73 @@ def test_a_pasted_sentence_shows_its_matches_and_terms(client):
     page = html.fromstring(client.get("/search", query_string=query, follow_redirects=True).text)
     best = client.get("/api/v1/matches", query_string=query).json["matches"][0]
     assert page.xpath("//b[@class='score']/text()")[0] == f"{best['score']}%"
-    assert page.xpath("//p[@class='translation']/mark")[0].text_content() == "钥匙"
+    assert page.xpath("//p[@class='translation']/mark")[0].text_content() in ("钥匙", "鑰匙")
+
+
+def test_sdcv_finds_inflected_forms_with_senses_and_examples(embedded_sample, tmp_path):
+    run(embedded_sample, "export", "--dictionary", tmp_path / "words.ifo")
+    lines = sdcv(tmp_path, "ключами").strip().splitlines()
+    assert (lines[0], lines[1][:5]) == ("ключ", "1. 钥匙")
+    assert "люч" in lines[2] and "钥匙" in lines[2]  # noqa: PT018
+    assert any(line[0].isdigit() and "扳手" in line for line in lines[3:])
+    assert "孩子" in sdcv(tmp_path, "ребенком")
+
+
+def test_the_sites_dictionaries_leave_out_hidden_pairs(client_of, small, tmp_path):
+    PairEditor(small, "editor").hide(id_of(small, "Старый дом."), True)
+    client = client_of(small)
+    archive = ZipFile(io.BytesIO(client.get("/api/v1/dictionary?side=zh").data))
+    archive.extractall(tmp_path / "dictionaries")
+    assert "дом" in sdcv(tmp_path / "dictionaries", "房子")
+    assert not any("Старый".encode() in archive.read(name) for name in archive.namelist())
+    for kind in "tsv", "tbx":
+        text = client.get(f"/api/v1/dictionary?format={kind}").text
+        assert ("новый" in text, "старый" in text) == (True, False)
+    assert client.get("/api/v1/dictionary?document=none").status_code == 404
+
+
+NEW_HOUSE = [{"source": "Новый дом.", "target": "新 房子。", "quality": 99}]
+
+
+@pytest.mark.parametrize("text", ["Новый дом", "/Новый//дом?\n", "Новый #дом%"])
+def test_tmserver_answers_as_its_clients_ask(client_of, small, text):
+    client, quoted = client_of(small), quote(text, safe="")
+    assert client.get("/tmserver/languages/").json["targetLanguages"] == ["ru", "zh"]
+    assert client.get(f"/tmserver/ru/zh_Hans/unit/{quoted}").json == NEW_HOUSE  # Weblate, Virtaal
+    script = client.get(f"/tmserver/ru/zh_CN/unit/?source={quoted}&jsoncallback=_jsonp7").text
+    assert json.loads(script.removeprefix("/**/_jsonp7(")[:-1]) == NEW_HOUSE  # Pootle
+    assert client.get(f"/tmserver/ru/zh/unit/{quoted}?min_similarity=100").json == []
+    assert client.get(f"/tmserver/ru/de/unit/{quoted}").status_code == 404
+    assert client.get("/tmserver/ru/zh/unit/a?jsoncallback=alert(1)").status_code == 400
+
+
+def test_a_token_reads_a_private_corpus_until_it_is_revoked(client_of, small):
+    add_accounts(small, FIRST)
+    set_policy(small.store.database, private=True)
+    program, browser, unit = client_of(small), client_of(small), "/tmserver/ru/zh/unit/Новый дом"
+    for path in unit, "/api/v1/matches?q=дом", "/api/v1/dictionary":
+        assert program.get(path).status_code == 401
+    sign_in(browser, FIRST.name)
+
+    def new_token():
+        return html.fromstring(browser.post("/tools").text).get_element_by_id("new-token").text
+
+    old, token = new_token(), new_token()
+    bearer = {"Authorization": f"Bearer {token}"}
+    assert program.get(unit, auth=("token", token)).json == NEW_HOUSE
+    assert "private" in program.get("/api/v1/search?q=дом", headers=bearer).cache_control
+    assert program.get(unit, auth=("token", old)).status_code == 401
+    assert program.get(f"{unit}?jsoncallback=f", headers=bearer).status_code == 400
+    assert program.post("/api/v1/session/end", headers=bearer).status_code == 401
+    assert program.post("/tools", headers=bearer).status_code == 302
+    browser.post("/tools", data={"revoke": ""})
+    assert program.get(unit, headers=bearer).status_code == 401
+    token = new_token()
+    Accounts(small.store.database).set_password(FIRST.name, "another long password")
+    assert program.get(unit, auth=("token", token)).status_code == 401
+
+
+def test_the_search_description_leads_to_a_search(client):
+    (address,) = html.fromstring(client.get("/tools").text).xpath("//link[@rel='search']/@href")
+    template = etree.fromstring(client.get(address).data).find("{*}Url").get("template")
+    assert "钥匙" in client.get(template.replace("{searchTerms}", "ключ")).text

@@ -88,6 +88,9 @@ class Chinese(Unspaced):
     def words(self, side: Side) -> list[str]:
         return [token.lemma for token in side.tokens]
 
+    def forms(self, lemma: str) -> set[str]:
+        return {_to_traditional().convert(lemma)}
+
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
         return "".join(token.lemma for token in tokens)
 

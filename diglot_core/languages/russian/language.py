@@ -146,6 +146,13 @@ class Russian(Language):
     def inflections(self, form: str, lemma: str) -> list[tuple[str, ...]]:
         return inflections(self.spelling(form), lemma) if is_known(self.plain(form)) else []
 
+    def forms(self, lemma: str) -> set[str]:
+        word = lemma.lower()
+        own = (parse for parse in analyser().parse(word) if parse.normal_form == word)
+        lexemes = {parse.tag.POS: parse for parse in reversed([*own]) if parse.is_known}
+        forms = {form.word for parse in lexemes.values() for form in parse.lexeme}
+        return forms | {form.capitalize() for form in forms if lemma.istitle()}
+
     def cite(self, side: Side, tokens: Sequence[Token]) -> str:
         words = [self.spelling(side.form(token)) for token in tokens]
         head = next((n for n, token in enumerate(tokens) if not _is_modifier(token)), 0)
