@@ -83,8 +83,8 @@ def _load(
     diglot: Diglot, files: tuple[Path, ...], lang: str | None, encoding: str | None, old_hsk: bool
 ) -> None:
     from diglot_core.levels import level_list_store
+    from diglot_core.readers.tags import language_named, normal_tag
     from indexer.readers.levels import read_levels
-    from indexer.readers.tags import language_named, normal_tag
 
     store = diglot.corpus.store
     langs = list(dict.fromkeys(map(primary, store.langs() or ())))

@@ -9,11 +9,11 @@ from diglot_core.exports import FORMATS
 from diglot_core.languages import languages
 from diglot_core.model.pairs import Document, Langs, Metadata, Pair
 from diglot_core.model.progress import Progress
+from diglot_core.readers.files import on_disk
 from indexer import sentences
 from indexer.comparable import CachedEncoders, ComparableAligner
 from indexer.pipeline.reading import sentences_of
 from indexer.readers.comparable import Comparable
-from indexer.readers.files import on_disk
 from indexer.readers.sides import ExpectedLangs
 from indexer.readers.texts import read_book, source_of_books
 from indexer.sentences import Bead

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Langs
+from diglot_core.readers.files import on_disk
+from diglot_core.readers.tags import parse_langs
 from indexer.readers.archives import files_at
 from indexer.readers.comparable import DICTIONARY_ALONE, read_comparable
 from indexer.readers.documents import Options
-from indexer.readers.files import on_disk
 from indexer.readers.finder import DocumentFinder
 from indexer.readers.sides import ExpectedLangs
-from indexer.readers.tags import parse_langs
 from indexer.readers.texts import read_from
 from indexer.sources import Skipped, Source
 

@@ -11,8 +11,8 @@ from typing import IO
 import charset_normalizer
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits
-from indexer.readers.files import File, check_size, on_disk, readable
+from diglot_core.readers import limits
+from diglot_core.readers.files import File, check_size, on_disk, readable
 
 _NAME_ENCODINGS = ["utf_8", "cp866", "gb18030", "cp950", "cp437"]
 _UTF8_NAME = 0x800

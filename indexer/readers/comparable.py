@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits
+from diglot_core.readers import limits
+from diglot_core.readers.files import File, NotDocumentError, check_size, on_disk
 from indexer.readers.archives import Archive, files_at
 from indexer.readers.documents import Options, from_one_file, tables_of
-from indexer.readers.files import File, NotDocumentError, check_size, on_disk
 from indexer.readers.formats.prose import Book
 from indexer.readers.grouping import is_about_corpus
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of

@@ -8,9 +8,12 @@ from itertools import chain
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Metadata
+from diglot_core.readers.files import File, NotDocumentError
+from diglot_core.readers.units import Unit
+from diglot_core.readers.xliff import xliff_units
 from indexer.readers import names
 from indexer.readers.bilingual import halves
-from indexer.readers.files import File, NotDocumentError
+from indexer.readers.bitext import Bitext
 from indexer.readers.formats.delimited import read_table
 from indexer.readers.formats.json_lines import json_units
 from indexer.readers.formats.line_pairs import pharaoh_units
@@ -19,7 +22,6 @@ from indexer.readers.formats.rnc import rnc_metadata, rnc_units
 from indexer.readers.formats.tables import Table, main_table
 from indexer.readers.formats.tmx import tmx_units
 from indexer.readers.formats.workbooks import read_sheets
-from indexer.readers.formats.xliff import xliff_units
 from indexer.readers.gold import with_links
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of
 from indexer.readers.long_cells import by_sentence
@@ -35,7 +37,6 @@ from indexer.readers.texts import (
     without_second_language,
 )
 from indexer.readers.translators import columns_of
-from indexer.readers.units import Bitext, Unit
 from indexer.sources import InputRow, PairSource, Skipped, Source
 
 _UNITS: dict[Kind, Callable[[File], Iterator[Unit]]] = {

@@ -5,10 +5,11 @@ from dataclasses import replace
 from os.path import normpath
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits, manifests
+from diglot_core.readers import limits
+from diglot_core.readers.files import File, NotDocumentError, have_same_content
+from indexer.readers import manifests
 from indexer.readers.archives import Archive
 from indexer.readers.documents import Options, from_one_file, from_two_texts, tables_of
-from indexer.readers.files import File, NotDocumentError, have_same_content
 from indexer.readers.formats.tables import Table
 from indexer.readers.grouping import is_about_corpus, pair_by_name
 from indexer.readers.kinds import RAW_TEXTS, Kind, kind_of

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from diglot_core.languages.base import SPACED_TOKEN
 from diglot_core.model.errors import InputError
-from indexer.readers.decoding import lines
-from indexer.readers.files import File
-from indexer.readers.units import Unit
+from diglot_core.readers.decoding import lines
+from diglot_core.readers.files import File
+from diglot_core.readers.units import Unit
 from indexer.sources import GoldLinks, Skipped
 
 _LINK = re.compile(r"(\d{1,9})([-p?])(\d{1,9})")

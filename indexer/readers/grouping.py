@@ -5,9 +5,9 @@ from pathlib import PurePath
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Langs
+from diglot_core.readers.files import File
+from diglot_core.readers.tags import language_named, short_tag
 from indexer.readers import names
-from indexer.readers.files import File
-from indexer.readers.tags import language_named, short_tag
 
 _ABOUT_CORPUS = {"readme", "license", "licence", "copying", "citation", "info"}
 

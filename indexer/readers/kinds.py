@@ -3,8 +3,8 @@
 import re
 from enum import Enum
 
+from diglot_core.readers.files import File, NotDocumentError
 from indexer.readers.archives import Archive
-from indexer.readers.files import File, NotDocumentError
 from indexer.readers.formats import docx, epub, subtitles, web
 
 

@@ -12,10 +12,10 @@ from diglot_core.languages import language
 from diglot_core.levels import Level, LevelList
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import primary
+from diglot_core.readers.decoding import lines
+from diglot_core.readers.files import File
 from indexer.readers import scripts
 from indexer.readers.archives import files_at
-from indexer.readers.decoding import lines
-from indexer.readers.files import File
 from indexer.readers.formats.delimited import read_table
 from indexer.readers.formats.tables import Record
 from indexer.readers.formats.workbooks import read_sheets

@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import islice
 
 from diglot_core.languages import languages
-from indexer.readers import limits
-from indexer.readers.files import check_size
+from diglot_core.readers import limits
+from diglot_core.readers.files import check_size
 from indexer.sources import InputRow, PairSource, Skipped, TextSource
 
 _SAMPLE_ROWS = 500

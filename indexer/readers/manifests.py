@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Langs, Metadata
+from diglot_core.readers.files import File
+from diglot_core.readers.tags import ALSO_HEADINGS, language_named, normal_tag, short_tag, side_tags
+from diglot_core.readers.units import Label, Unit
 from indexer.readers import names
-from indexer.readers.files import File
 from indexer.readers.formats.headers import field_of
 from indexer.readers.formats.tables import Table
-from indexer.readers.tags import ALSO_HEADINGS, language_named, normal_tag, short_tag, side_tags
-from indexer.readers.units import Label, Unit
 
 _YES = {"yes", "y", "true", "1", "x", "+", "да", "是"}
 _FILE_NAME = re.compile(r"[^\n]*\S\.[\w-]{2,8}")

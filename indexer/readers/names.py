@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from diglot_core.model.pairs import Langs, primary
-from indexer.readers.files import File
-from indexer.readers.tags import language_named
+from diglot_core.readers.files import File
+from diglot_core.readers.tags import language_named
 
 _SEPARATORS = " ._-()"
 _SEPARATOR = re.compile(f"[{re.escape(_SEPARATORS)}]")

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import SIDES, Langs, Metadata
-from indexer.readers import limits, names
+from diglot_core.readers import limits
+from diglot_core.readers.units import Label, Unit
+from indexer.readers import names
+from indexer.readers.bitext import Bitext
 from indexer.readers.cells import Fit, fit_of, is_error_value, unescaped
 from indexer.readers.gold import parse_links
 from indexer.readers.sides import ExpectedLangs, Sides, choose_sides
-from indexer.readers.units import Bitext, Label, Unit
 from indexer.sources import InputRow, PairSource, Skipped
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

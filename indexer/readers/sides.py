@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Langs, primary
+from diglot_core.readers.files import NotDocumentError
+from diglot_core.readers.tags import ALSO_HEADINGS, short_tag, side_tags
+from diglot_core.readers.units import Label
 from indexer.readers import scripts
 from indexer.readers.cells import is_lost
-from indexer.readers.files import NotDocumentError
 from indexer.readers.formats.headers import is_original
 from indexer.readers.identification import identify, order_by_words, other_language
-from indexer.readers.tags import ALSO_HEADINGS, short_tag, side_tags
-from indexer.readers.units import Label
 
 Hints = tuple[str | None, str | None]
 

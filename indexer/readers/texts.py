@@ -9,13 +9,15 @@ from msgspec import structs
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Metadata, primary
+from diglot_core.readers.decoding import lines, whole_text
+from diglot_core.readers.files import File, NotDocumentError
+from diglot_core.readers.units import Label
 from diglot_core.store.packing import digest
 from indexer.readers import names, scripts
 from indexer.readers.archives import Archive
 from indexer.readers.bilingual import halves
+from indexer.readers.bitext import Bitext
 from indexer.readers.cells import unescaped
-from indexer.readers.decoding import lines, whole_text
-from indexer.readers.files import File, NotDocumentError
 from indexer.readers.formats.docx import read_docx
 from indexer.readers.formats.epub import read_epub
 from indexer.readers.formats.fb2 import read_fb2
@@ -28,7 +30,6 @@ from indexer.readers.formats.web import read_markdown, read_web_page
 from indexer.readers.identification import identify
 from indexer.readers.kinds import Kind, kind_of
 from indexer.readers.sides import ExpectedLangs, choose_sides
-from indexer.readers.units import Bitext, Label
 from indexer.sources import Source, TextSource
 
 _BOOKS: dict[Kind, Callable[[File], Book]] = {

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import primary
+from diglot_core.readers.tags import ALSO_HEADINGS, language_named, short_tag
+from diglot_core.readers.units import Label
 from indexer.readers import scripts
 from indexer.readers.formats.headers import field_of, is_original, role_of, without_role
 from indexer.readers.formats.tables import Table
 from indexer.readers.identification import identify
 from indexer.readers.pairs import sample_labels
 from indexer.readers.sides import ExpectedLangs
-from indexer.readers.tags import ALSO_HEADINGS, language_named, short_tag
-from indexer.readers.units import Label
 
 _SAMPLE_ROWS = 1000
 _NOTES = re.compile(

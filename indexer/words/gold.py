@@ -8,8 +8,8 @@ from pathlib import Path
 from diglot_core.languages.base import SPACED_TOKEN
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import MAX_TOKENS, Link, Tier
-from indexer.readers.decoding import lines
-from indexer.readers.files import on_disk
+from diglot_core.readers.decoding import lines
+from diglot_core.readers.files import on_disk
 from indexer.readers.gold import parse_links
 from indexer.sources import GoldLinks
 

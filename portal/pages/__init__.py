@@ -7,6 +7,7 @@ from portal.pages import (
     handout,
     home,
     links,
+    preparation,
     pronunciation,
     reader,
     search,
@@ -30,5 +31,6 @@ _MODULES = (
     cards,
     handout,
     tools,
+    preparation,
 )
 BLUEPRINTS = [module.blueprint for module in _MODULES]

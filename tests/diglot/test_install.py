@@ -86,7 +86,7 @@ def test_add_and_serve_work_once_installed(repository, tmp_path, monkeypatch, or
 def test_searching_and_serving_need_none_of_the_indexer(embedded_sample):
     program = (
         "import sys\n"
-        "for name in 'torch transformers numba lxml charset_normalizer safetensors'.split():\n"
+        "for name in 'torch transformers numba safetensors'.split():\n"
         "    sys.modules[name] = None\n"
         "import portal, diglot\n"
         "diglot = diglot.Diglot(sys.argv[1])\n"

@@ -13,6 +13,7 @@ from portal.localisation import catalogue
 COMMANDS_ONLY = (
     "diglot_core/dictionary/retraining.py",
     "diglot_core/model/settings.py",
+    "diglot_core/readers/",
     "diglot_core/store/backups/",
     "diglot_core/store/imports.py",
     "diglot_core/store/outputs.py",
@@ -20,7 +21,7 @@ COMMANDS_ONLY = (
     "portal/request_log.py",
     "portal/server.py",
 )
-"""No request runs these, so their errors reach only a terminal."""
+"""Their errors reach only a terminal: no request runs them, or it rewords their errors."""
 TREES = {
     name: ast.parse(path.read_text("utf-8"))
     for package in ("diglot_core", "portal")

@@ -112,3 +112,43 @@ def test_the_search_description_leads_to_a_search(client):
     (address,) = html.fromstring(client.get("/tools").text).xpath("//link[@rel='search']/@href")
     template = etree.fromstring(client.get(address).data).find("{*}Url").get("template")
     assert "钥匙" in client.get(template.replace("{searchTerms}", "ключ")).text
+
+
+XLIFF = """<xliff version="1.2"><file source-language="{}" target-language="ru"><body>
+<trans-unit id="1"><source>新 <g id="1">房子</g>。</source></trans-unit></body></file></xliff>"""
+
+
+def test_prepare_writes_a_memory_a_glossary_and_an_analysis(small, tmp_path):
+    PairEditor(small, "editor").hide(id_of(small, "Старый дом."), True)
+    (file := tmp_path / "job.txt").write_text(
+        "Новый дом. Старый дом.\nНовые дома.\nНовый дом.", "cp1251"
+    )
+    for _ in range(2):  # its own output is replaced
+        lines = [line.split() for line in run(small, "prepare", file).splitlines()]
+    counted = [line for line in lines[1:] if line[-1] != "0"]
+    assert [line[0] for line in counted] == ["repetitions", "100%", "75-84%", "no"]
+    assert {tuple(line[-2:]) for line in counted} == {("1", "2")}
+    memory = etree.parse(tmp_path / "job.matches.tmx")
+    assert memory.xpath("//seg/text()") == ["Новый дом.", "新 房子。"]
+
+
+def test_an_upload_is_prepared_in_its_own_direction(client_of, small):
+    def upload(content, **form):
+        return client_of(small).post("/prepare", data={"file": (io.BytesIO(content), "a"), **form})
+
+    archive = ZipFile(io.BytesIO(upload(XLIFF.format("zh-CN").encode("utf-16")).data))
+    memory = etree.fromstring(archive.read("matches.tmx"))
+    assert memory.find("header").get("srclang") == "zh"
+    assert memory.xpath("//seg/text()")[:2] == ["新 房子。", "Новый дом."]
+    assert archive.read("glossary.txt").decode("utf-8-sig") == "房子\tдом\n"
+    page = html.fromstring(upload("新 房子。".encode(), analysis="").text)
+    assert page.xpath("//tr[th='100%']/td/text()") == ["1", "3"]
+    for content, cause in [
+        (XLIFF.format("de").encode(), "source language is de"),
+        (XLIFF.encode()[:-9], "damaged"),
+        (b"PK\x03\x04 a document", "of another kind"),
+        (b"", "empty"),
+        ("Дом.\n".encode() * 2001, "over 2000 segments"),
+    ]:
+        refused = upload(content)
+        assert (refused.status_code, cause in refused.text) == (400, True)

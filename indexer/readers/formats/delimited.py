@@ -9,8 +9,8 @@ from itertools import islice
 
 from diglot_core.exports.tsv import restore_formula
 from diglot_core.model.errors import InputError
-from indexer.readers.decoding import lines
-from indexer.readers.files import File
+from diglot_core.readers.decoding import lines
+from diglot_core.readers.files import File
 from indexer.readers.formats.headers import find_header
 from indexer.readers.formats.tables import Record, Table
 

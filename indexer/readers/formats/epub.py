@@ -7,13 +7,13 @@ from urllib.parse import unquote
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Metadata
+from diglot_core.readers.decoding import whole_text
+from diglot_core.readers.files import File
+from diglot_core.readers.markup import Element, flat_text, tree
+from diglot_core.readers.tags import normal_tag
 from indexer.readers.archives import Archive
-from indexer.readers.decoding import whole_text
-from indexer.readers.files import File
-from indexer.readers.formats.markup import Element, flat_text, tree
 from indexer.readers.formats.prose import Book
 from indexer.readers.formats.xhtml import HtmlStructure, html_text, parse_html
-from indexer.readers.tags import normal_tag
 
 CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"

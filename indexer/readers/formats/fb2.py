@@ -2,11 +2,11 @@
 
 from diglot_core.model.layout import PairKind
 from diglot_core.model.pairs import Metadata
-from indexer.readers.files import File
-from indexer.readers.formats.markup import Element, flat_text, local_name, tree
+from diglot_core.readers.files import File
+from diglot_core.readers.markup import Element, flat_text, local_name, tree
+from diglot_core.readers.tags import normal_tag, short_tag
 from indexer.readers.formats.prose import Book, is_note_marker, paragraphs
 from indexer.readers.formats.structure import BlockKind, StructureReader
-from indexer.readers.tags import normal_tag, short_tag
 
 _BLOCKS = {"p", "v", "subtitle", "text-author", "td", "th"}
 _NOTE_BODIES = {"notes", "comments", "footnotes"}

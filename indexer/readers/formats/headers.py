@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from diglot_core.readers.tags import language_named
+from diglot_core.readers.units import Label
 from indexer.readers import scripts
-from indexer.readers.tags import language_named
-from indexer.readers.units import Label
 
 HEADER_DEPTH = 20
 """How many rows a header may stand below titles and notes."""

@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import islice
 
 from diglot_core.model.errors import InputError
-from indexer.readers.decoding import lines, whole_text
-from indexer.readers.files import File, NotDocumentError
+from diglot_core.readers.decoding import lines, whole_text
+from diglot_core.readers.files import File, NotDocumentError
+from diglot_core.readers.tags import normal_tag
+from diglot_core.readers.units import Label, Unit
 from indexer.readers.formats.headers import field_of, label_of
-from indexer.readers.tags import normal_tag
-from indexer.readers.units import Label, Unit
 
 _LIST_OF_RECORDS = re.compile(r"\s*\[\s*[\[{]")
 _label = lru_cache(1024)(label_of)

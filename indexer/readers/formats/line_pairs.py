@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from diglot_core.exports.pharaoh import ESCAPED_SEPARATOR, SEPARATOR
-from indexer.readers.decoding import lines
-from indexer.readers.files import File
-from indexer.readers.units import Label, Unit
+from diglot_core.readers.decoding import lines
+from diglot_core.readers.files import File
+from diglot_core.readers.units import Label, Unit
 
 _SEPARATOR = re.compile(rf"(?<!\S){re.escape(SEPARATOR)}(?!\S)")
 _FIRST, _SECOND = Label("the first side"), Label("the second side")

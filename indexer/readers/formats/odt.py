@@ -1,9 +1,9 @@
 """Reads OpenDocument texts, with tracked changes accepted."""
 
 from diglot_core.model.pairs import Metadata
+from diglot_core.readers.files import File
+from diglot_core.readers.markup import Element, flat_text, local_name, tree
 from indexer.readers.archives import Archive
-from indexer.readers.files import File
-from indexer.readers.formats.markup import Element, flat_text, local_name, tree
 from indexer.readers.formats.prose import Book, paragraphs, table_rows
 from indexer.readers.formats.structure import Headings
 

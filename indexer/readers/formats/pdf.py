@@ -7,8 +7,8 @@ from typing import Any
 
 from diglot_core.languages.folding import normalise
 from diglot_core.model.errors import InputError
-from indexer.readers import limits
-from indexer.readers.files import File, NotDocumentError
+from diglot_core.readers import limits
+from diglot_core.readers.files import File, NotDocumentError
 from indexer.readers.formats.pdf_layout import PrintedLine, running_text
 from indexer.readers.formats.prose import Book
 

@@ -8,7 +8,7 @@ import regex
 from lxml import etree
 
 from diglot_core.model.pairs import Metadata
-from indexer.readers.formats.markup import Element, flat_text, local_name
+from diglot_core.readers.markup import Element, flat_text, local_name
 from indexer.readers.formats.structure import StructureReader
 from indexer.sources import Cue
 from indexer.structure import Structure

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from diglot_core.model.pairs import Metadata
-from indexer.readers.files import File
-from indexer.readers.formats.markup import elements, flat_text, language_label, local_name
-from indexer.readers.units import Label, Unit
+from diglot_core.readers.files import File
+from diglot_core.readers.markup import elements, flat_text, language_label, local_name
+from diglot_core.readers.units import Label, Unit
 
 
 def rnc_units(file: File) -> Iterator[Unit]:

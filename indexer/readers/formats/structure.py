@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from diglot_core.model.layout import PairKind, without_spaces
-from indexer.readers.formats.markup import Element, local_name
+from diglot_core.readers.markup import Element, local_name
 from indexer.structure import Block, Footnote, Structure
 
 MAX_NOTE = 20_000

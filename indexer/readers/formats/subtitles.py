@@ -4,9 +4,9 @@ import html
 import re
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits
-from indexer.readers.decoding import whole_text
-from indexer.readers.files import File
+from diglot_core.readers import limits
+from diglot_core.readers.decoding import whole_text
+from diglot_core.readers.files import File
 from indexer.readers.formats.prose import Book
 from indexer.sources import Cue
 

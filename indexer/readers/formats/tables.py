@@ -8,13 +8,13 @@ from functools import cached_property
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
+from diglot_core.readers.files import File
+from diglot_core.readers.tags import ALSO_HEADINGS
+from diglot_core.readers.units import Label, Unit
 from indexer.readers import scripts
-from indexer.readers.files import File
 from indexer.readers.formats.headers import Header, field_of, find_header, is_original, label_of
 from indexer.readers.formats.prose import Book
 from indexer.readers.gold import are_links
-from indexer.readers.tags import ALSO_HEADINGS
-from indexer.readers.units import Label, Unit
 from indexer.sources import Skipped
 
 _SAMPLE_ROWS = 200

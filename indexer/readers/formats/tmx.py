@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from indexer.readers.files import File
-from indexer.readers.formats.inline import segment_text, without_phrase_codes
-from indexer.readers.formats.markup import XML_LANG, elements, language_label, local_name
-from indexer.readers.units import Unit
+from diglot_core.readers.files import File
+from diglot_core.readers.inline import segment_text, without_phrase_codes
+from diglot_core.readers.markup import XML_LANG, elements, language_label, local_name
+from diglot_core.readers.units import Unit
 
 
 def tmx_units(file: File) -> Iterator[Unit]:

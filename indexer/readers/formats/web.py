@@ -11,10 +11,10 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from diglot_core.model.pairs import Metadata
-from indexer.readers import limits
-from indexer.readers.decoding import markup_pieces, whole_text
-from indexer.readers.files import File, NotDocumentError
-from indexer.readers.formats.markup import Element, flat_text
+from diglot_core.readers import limits
+from diglot_core.readers.decoding import markup_pieces, whole_text
+from diglot_core.readers.files import File, NotDocumentError
+from diglot_core.readers.markup import Element, flat_text
 from indexer.readers.formats.prose import Book, paragraphs, table_rows
 from indexer.readers.formats.structure import Headings, StructureReader
 from indexer.readers.formats.xhtml import HtmlStructure, html_text, is_left_out, parse_html

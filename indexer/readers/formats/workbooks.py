@@ -8,9 +8,9 @@ from functools import partial
 from python_calamine import CalamineError, CalamineWorkbook
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits
+from diglot_core.readers import limits
+from diglot_core.readers.files import File, check_size
 from indexer.readers.archives import Archive
-from indexer.readers.files import File, check_size
 from indexer.readers.formats.tables import Record, Table
 
 _DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from lxml import html as lxml_html
 
 from diglot_core.model.layout import PairKind
-from indexer.readers.formats.markup import Element, flat_text
+from diglot_core.readers.markup import Element, flat_text
 from indexer.readers.formats.prose import is_note_marker, paragraphs
 from indexer.readers.formats.structure import MAX_NOTE, BlockKind, StructureReader
 

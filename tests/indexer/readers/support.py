@@ -8,8 +8,8 @@ from typing import Any
 
 import pysubs2
 
+from diglot_core.readers.files import on_disk
 from indexer.readers import read
-from indexer.readers.files import on_disk
 from indexer.readers.texts import read_book
 from indexer.sources import InputRow, PairSource, Skipped, TextSource
 

@@ -7,7 +7,8 @@ import pytest
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Metadata
-from indexer.readers import limits, read
+from diglot_core.readers import limits
+from indexer.readers import read
 from indexer.sources import PairSource, Skipped, TextSource
 from tests.indexer.readers.support import (
     CHINESE,

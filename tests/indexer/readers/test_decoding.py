@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits
+from diglot_core.readers import limits
 from tests.indexer.readers.support import (
     CHINESE,
     PAIRS,

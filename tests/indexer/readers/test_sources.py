@@ -4,7 +4,8 @@ import pytest
 
 from diglot_core.languages import language
 from diglot_core.model.errors import InputError
-from indexer.readers import limits, read
+from diglot_core.readers import limits
+from indexer.readers import read
 from indexer.sentences import split_cues
 from indexer.sources import Cue, TextSource
 from tests.indexer.readers.support import (

@@ -3,7 +3,7 @@
 import pytest
 
 from diglot_core.languages import language
-from indexer.readers.files import on_disk
+from diglot_core.readers.files import on_disk
 from indexer.readers.texts import read_book
 from indexer.sentences import split_text
 from tests.indexer.readers.support import write, write_zip

@@ -5,9 +5,9 @@ from diglot_core.exports.dictionary import definitions
 from diglot_core.languages import language
 from diglot_core.languages.generic import Generic
 from diglot_core.model.schemas import TypedQuery
+from diglot_core.readers.tags import language_named
 from diglot_core.search.corrections import did_you_mean
 from diglot_core.search.sentences import PastedText, split_pasted
-from indexer.readers.tags import language_named
 from portal import create_app
 from portal.pages.trimming import trimmed_parts
 from tests.support import marked, search

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import charset_normalizer
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits
-from indexer.readers.files import File, NotDocumentError
+from diglot_core.readers import limits
+from diglot_core.readers.files import File, NotDocumentError
 
 _SAMPLE_BYTES = 1 << 18
 _ENCODINGS = [

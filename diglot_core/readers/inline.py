@@ -8,7 +8,7 @@ import regex
 from lxml import etree
 
 from diglot_core.exports.tmx import CODE_POINT
-from indexer.readers.formats.markup import Element, local_name
+from diglot_core.readers.markup import Element, local_name
 
 _CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec", "ch"}
 _BREAK = re.compile(

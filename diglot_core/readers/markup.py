@@ -7,11 +7,11 @@ from html.entities import html5
 from lxml import etree
 
 from diglot_core.model.errors import InputError
-from indexer.readers import limits
-from indexer.readers.decoding import markup_pieces
-from indexer.readers.files import File
-from indexer.readers.tags import language_named, normal_tag
-from indexer.readers.units import Label
+from diglot_core.readers import limits
+from diglot_core.readers.decoding import markup_pieces
+from diglot_core.readers.files import File
+from diglot_core.readers.tags import language_named, normal_tag
+from diglot_core.readers.units import Label
 
 Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"

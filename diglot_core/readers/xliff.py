@@ -3,10 +3,10 @@
 import re
 from collections.abc import Container, Iterator
 
-from indexer.readers.files import File
-from indexer.readers.formats.inline import is_break, segment_text, without_phrase_codes
-from indexer.readers.formats.markup import XML_LANG, Element, elements, language_label, local_name
-from indexer.readers.units import Label, Unit
+from diglot_core.readers.files import File
+from diglot_core.readers.inline import is_break, segment_text, without_phrase_codes
+from diglot_core.readers.markup import XML_LANG, Element, elements, language_label, local_name
+from diglot_core.readers.units import Label, Unit
 
 _LANGUAGE_ATTRIBUTES = ("source-language", "srcLang"), ("target-language", "trgLang")
 _UNTRANSLATED = {"new", "needs-translation", "initial"}

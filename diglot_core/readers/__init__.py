@@ -1,0 +1,1 @@
+"""Reads plain text and XLIFF, which the portal takes as uploads. `indexer.readers` builds on it."""
