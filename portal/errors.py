@@ -110,7 +110,7 @@ def _reply(status: int, message: str, page: str = "error.html") -> Response:
 def _is_followed_link(status: int) -> bool:
     """Whether a browser was refused a download. It should get a page, not JSON."""
     is_browser = "text/html" in request.accept_mimetypes.values()
-    return is_browser and status in (429, 503) and str(request.endpoint).endswith(".export")
+    return is_browser and status in (429, 503) and str(request.endpoint).endswith("export")
 
 
 def _stop_pacing() -> None:

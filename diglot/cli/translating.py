@@ -1,5 +1,6 @@
 """Commands for translators."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ from diglot.api import Diglot
 from diglot.cli import options
 from diglot.cli.console import counted, highlighted, note, one_line, write_json, writer_to
 from diglot.cli.group import main
+from diglot_core.model.schemas import FILTERS
 
 _MOST_SEGMENTS = 100_000
 _side = click.option("--side", metavar="TAG", help="The source language, if it is not found.")
@@ -70,3 +72,58 @@ def prepare(
         click.echo(f"{band.name:12}{band.segments:10,}{band.words:10,}")
     held = f"{counted(len(prepared.matches), 'pair')} and {counted(len(prepared.terms), 'term')}"
     note(f"Wrote {held}: {', '.join(map(str, paths.values()))}")
+
+
+def _filters(command: Callable[..., None]) -> Callable[..., None]:
+    for name in reversed(FILTERS):
+        command = click.option(f"--{name}", help="As for `search`.")(command)
+    return command
+
+
+@main.command()
+@_filters
+@click.option("--side", metavar="TAG", help="The terms' language.  [default: the first]")
+@click.option("--limit", help="How many terms.  [default: 100]")
+@click.option("--export", "output", type=options.PATH, help="Write them as TBX, XLSX or CSV.")
+@options.force
+@_json
+def terms(diglot: Diglot, output: Path | None, force: bool, as_json: bool, **asked: str) -> None:
+    """List the terms of some documents, ranked against the rest of the corpus."""
+    from diglot_core.exports.terms import ENDINGS, TermsExportRequest, export_terms
+    from diglot_core.terminology.terms import list_terms
+
+    ending = options.ending_of(output, ENDINGS) if output else None
+    request = TermsExportRequest.parse({**asked, "format": ending})
+    diglot.catch_up()
+    if output:
+        write = writer_to(output, diglot.corpus, "a list of terms", force=force)
+        write(export_terms(diglot.corpus, request))
+    elif as_json:
+        write_json(list_terms(diglot.corpus, request))
+    else:
+        for term in list_terms(diglot.corpus, request).terms:
+            listed = ", ".join(f"{each.text} {each.count}" for each in term.translations)
+            click.echo(one_line(f"{term.text} {term.count}: {listed}"))
+
+
+@main.command()
+@click.argument("document")
+@click.option("--side", metavar="TAG", help="The terms' language.  [default: the first]")
+@click.option("--start", help="How many terms to skip.")
+@_json
+def consistency(diglot: Diglot, as_json: bool, **asked: str) -> None:
+    """List the terms and names that a document translates in more than one way."""
+    from diglot_core.terminology.consistency import ConsistencyRequest, check_consistency
+
+    diglot.catch_up()
+    report = check_consistency(diglot.corpus, ConsistencyRequest.parse(asked))
+    if as_json:
+        write_json(report)
+        return
+    for term in report.terms:
+        usual, *others = term.renderings
+        click.echo(one_line(f"{term.text}: {usual.text} {usual.count}"))
+        for other in others:
+            places = ", ".join(f"#{place.position + 1}" for place in other.places)
+            click.echo(one_line(f"  {other.text} {other.count}, in {places}"))
+    note(counted(report.total, "term") + (f". Next: --start {report.next}" if report.next else ""))

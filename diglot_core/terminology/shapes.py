@@ -29,7 +29,7 @@ class TermRun(NamedTuple):
 
 def term_runs(language: Language, sentence: Side, stopwords: Collection[str]) -> Iterator[TermRun]:
     tokens, keys = sentence.tokens, language.keys(sentence)
-    fits = [token.pos in _CONTENT and any(map(str.isalpha, token.lemma)) for token in tokens]
+    fits = [_is_content(sentence, token) for token in tokens]
     can_end = [fit and "".join(own) not in stopwords for fit, own in zip(fits, keys, strict=True)]
     for start in (number for number, can in enumerate(can_end) if can):
         for stop in range(start + 1, min(start + MOST_WORDS, len(tokens)) + 1):
@@ -56,6 +56,12 @@ def stopwords_in(corpus: Corpus, side: int, tokens: Collection[Token]) -> set[st
     least = max(_GRAMMAR_PAIRS, _GRAMMAR_SHARE * all_pairs(corpus.engine))
     counts = pairs_with(corpus.engine, fields.TEXT[side], keys)
     return {key for key, count in counts.items() if count >= least}
+
+
+def _is_content(sentence: Side, token: Token) -> bool:
+    """Not for a piece of a hyphenated word, such as CoV in SARS-CoV-2."""
+    beside = sentence.text[token.start - 1 : token.start] + sentence.text[token.end : token.end + 1]
+    return token.pos in _CONTENT and any(map(str.isalpha, token.lemma)) and "-" not in beside
 
 
 def _has_shape(language: Language, sentence: Side, run: range) -> bool:

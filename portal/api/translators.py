@@ -4,7 +4,14 @@ from flask import Blueprint
 
 from diglot_core.exports import tables
 from diglot_core.exports.dictionary_download import DictionaryRequest, export_dictionary
+from diglot_core.exports.terms import TermsExportRequest, export_terms
 from diglot_core.matching.similar import MatchesRequest, SimilarPairs, find_matches
+from diglot_core.terminology.consistency import (
+    ConsistencyReport,
+    ConsistencyRequest,
+    check_consistency,
+)
+from diglot_core.terminology.terms import TermList, TermsRequest, list_terms
 from portal.endpoints import PREFIX, Download, typed
 from portal.site import current_corpus
 
@@ -28,3 +35,25 @@ def export(query: DictionaryRequest) -> Download:
     name = f"dictionary {corpus.langs()[query.source_side(corpus)]}"
     ending = "zip" if query.format == "stardict" else query.format
     return Download(name, ending, _MEDIA_TYPES[ending], export_dictionary(corpus, query))
+
+
+@blueprint.get("/terms")
+@typed
+def terms(query: TermsRequest) -> TermList:
+    """The terms of some documents, ranked against the rest of the corpus."""
+    return list_terms(current_corpus(), query)
+
+
+@blueprint.get("/terms/export")
+@typed
+def terms_export(query: TermsExportRequest) -> Download:
+    """The same terms as TBX, XLSX or CSV."""
+    chunks = export_terms(current_corpus(), query)
+    return Download("terms", query.format, _MEDIA_TYPES[query.format], chunks)
+
+
+@blueprint.get("/consistency")
+@typed
+def consistency(query: ConsistencyRequest) -> ConsistencyReport:
+    """The terms and names that a document translates in more than one way."""
+    return check_consistency(current_corpus(), query)

@@ -13,6 +13,7 @@ from portal.pages import (
     search,
     sentence,
     sides,
+    terminology,
     tools,
     wordlist,
 )
@@ -32,5 +33,6 @@ _MODULES = (
     handout,
     tools,
     preparation,
+    terminology,
 )
 BLUEPRINTS = [module.blueprint for module in _MODULES]

@@ -86,7 +86,7 @@ def test_a_token_reads_a_private_corpus_until_it_is_revoked(client_of, small):
     add_accounts(small, FIRST)
     set_policy(small.store.database, private=True)
     program, browser, unit = client_of(small), client_of(small), "/tmserver/ru/zh/unit/Новый дом"
-    for path in unit, "/api/v1/matches?q=дом", "/api/v1/dictionary":
+    for path in unit, "/api/v1/matches?q=дом", "/api/v1/dictionary", "/api/v1/terms":
         assert program.get(path).status_code == 401
     sign_in(browser, FIRST.name)
 
@@ -140,7 +140,7 @@ def test_an_upload_is_prepared_in_its_own_direction(client_of, small):
     memory = etree.fromstring(archive.read("matches.tmx"))
     assert memory.find("header").get("srclang") == "zh"
     assert memory.xpath("//seg/text()")[:2] == ["新 房子。", "Новый дом."]
-    assert archive.read("glossary.txt").decode("utf-8-sig") == "房子\tдом\n"
+    assert archive.read("glossary.txt").decode("utf-8-sig") == "房子\tдом\n新房子\tновый дом\n"
     page = html.fromstring(upload("新 房子。".encode(), analysis="").text)
     assert page.xpath("//tr[th='100%']/td/text()") == ["1", "3"]
     for content, cause in [
@@ -152,3 +152,16 @@ def test_an_upload_is_prepared_in_its_own_direction(client_of, small):
     ]:
         refused = upload(content)
         assert (refused.status_code, cause in refused.text) == (400, True)
+
+
+def test_the_pages_and_commands_of_terminology(client_of, small):
+    client = client_of(small)
+    assert "房子" in client.get("/terms?document=pairs").text
+    assert "房屋</mark>" in client.get("/consistency?document=pairs").text
+    assert run(small, "terms").startswith("дом 5: ")
+    assert "  房屋 1, in #4" in run(small, "consistency", "pairs")
+    assert "[Новый] дом." in run(small, "match", "Новые дом")
+    for path in "/terms", "/consistency", "/api/v1/terms/export?format=tbx":
+        assert client.get(path).status_code == 200
+    for path in "/terms?document=none", "/consistency?document=none":
+        assert client.get(path).status_code == 404
