@@ -1,24 +1,26 @@
 """The words and phrases of a new sentence that the dictionary has sure translations for."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.caching import version_of_entries
-from diglot_core.dictionary.glosses import sure_translations
+from diglot_core.dictionary.glosses import best_translations
 from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest
 from diglot_core.index.engines.query import Terms
 from diglot_core.index.frequencies import pairs_with
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Side, Tier
-from diglot_core.model.schemas import MAX_QUERY, Search
+from diglot_core.model.schemas import MAX_QUERY, Search, Translation
 from diglot_core.search import look_up
 from diglot_core.system.pacing import checkpoint
 from diglot_core.terminology.shapes import stopwords_in, term_runs, term_text
 
 _MOST_PHRASES, _MOST_WORDS, _MOST_TRANSLATIONS = 6, 12, 3
+_FAR_COMMONER = 5
 _EVERYDAY = 5.3
 """On the Zipf scale. A translator needs no gloss for a commoner word."""
 
@@ -70,7 +72,8 @@ def _words(corpus: Corpus, side: int, sentence: Side, stopwords: set[str]) -> di
     }
     counts = pairs_with(corpus.engine, fields.WORDS[side], lemmas)
     rarest = sorted(filter(counts.__getitem__, lemmas), key=counts.__getitem__)[:_MOST_WORDS]
-    return sure_translations(corpus, side, [lemmas[key] for key in rarest])
+    words = [lemmas[key] for key in rarest]
+    return dict(zip(words, map(_usual, best_translations(corpus, side, words)), strict=True))
 
 
 @lru_cache(8192)
@@ -80,4 +83,10 @@ def _sure(corpus: Corpus, _version: str, lang: str, phrase: str) -> list[str]:
         results = look_up(corpus, Search(phrase[:MAX_QUERY], side=lang, limit=0))
     except QueryError:
         return []
-    return [each.text for each in results.translations if each.tier == Tier.SURE]
+    return _usual(results.translations)
+
+
+def _usual(translations: Sequence[Translation]) -> list[str]:
+    """The sure ones. Beside a far commoner one, a single use may be a translator's slip."""
+    sure = [each for each in translations if each.tier == Tier.SURE]
+    return [t.text for t in sure if t.count > 1 or t.checked or sure[0].count < _FAR_COMMONER]
