@@ -12,6 +12,7 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import MAX_TOKENS, Pair
 from indexer.comparable import ComparableAligner
 from indexer.pipeline.analysis import analyse_row, gold_links
+from indexer.readers.long_cells import is_too_long
 from indexer.sentences import InputSentence, split_cues, split_text
 from indexer.sources import ComparableSource, InputRow, PairSource, Skipped, Source, TextSource
 
@@ -32,6 +33,7 @@ class ReadyRows:
     """False if the file has word links, which tie its cells to their rows."""
     split_from: int | None
     uneven: str
+    whole_rows: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,7 @@ def _read_rows(source: PairSource, both: Languages) -> CheckedSource:
     def rows_from(start: int) -> Iterator[InputRow]:
         return islice(filter(None, map(_as_row, _checked_rows(source, both))), start, None)
 
-    rows = ReadyRows(rows_from, not options, source.split_from, source.uneven)
+    rows = ReadyRows(rows_from, not options, source.split_from, source.uneven, source.whole_rows)
     count += sum(map(bool, map(_as_row, skipped)))
     return CheckedSource(both, rows, (count, count), texts.hexdigest(), options, skipped)
 
@@ -133,12 +135,11 @@ def _as_row(row: InputRow | Skipped) -> InputRow | None:
 def _checked_rows(source: PairSource, both: Languages) -> Iterator[InputRow | Skipped]:
     too_long = f"a side has more than {MAX_TOKENS:,} words"
     for row in source.rows():
-        is_too_long = isinstance(row, InputRow) and _is_too_long(row, both)
-        yield Skipped(row.place, too_long) if is_too_long else row
+        is_over = isinstance(row, InputRow) and _is_too_long(row, both)
+        yield Skipped(row.place, too_long) if is_over else row
 
 
 def _is_too_long(row: InputRow, both: Languages) -> bool:
-    longest = max(map(len, row.texts))
-    if not MAX_TOKENS < longest <= 50 * MAX_TOKENS:
-        return longest > MAX_TOKENS
+    if row.gold is None or max(map(len, row.texts)) <= MAX_TOKENS:
+        return is_too_long(row.texts, both)
     return any(len(side.tokens) > MAX_TOKENS for side in analyse_row(row, both))
