@@ -10,7 +10,7 @@ from diglot_core.index.engines.base import Engine, EngineRequest
 
 _COSTLY = 500
 """Pairs. Smaller counts are cheap, and so are always fresh."""
-_cache = TTLCache[tuple[Engine, str, str], int](50_000, 600)
+_cache: TTLCache[tuple[Engine, str, str], int] = TTLCache(50_000, 600)
 _lock = Lock()
 
 
@@ -28,7 +28,7 @@ def pairs_with(engine: Engine, field: str, terms: Iterable[str]) -> dict[str, in
 
 def all_pairs(engine: Engine) -> int:
     with _lock:
-        count = _cache.get((engine, "", ""))
+        count = _cache.get((engine, "", ""), 0)
     if not count and (count := engine.search(EngineRequest(fields.PAIRS)).total) >= _COSTLY:
         with _lock:
             _cache[engine, "", ""] = count

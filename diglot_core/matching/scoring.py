@@ -53,9 +53,10 @@ class SentenceScorer:
         if not longest or 100 * (longest - cost) < LEAST_SCORE * longest:
             return None
         old, new = list[TextUnit](), list[TextUnit]()
-        for tag, start, end, new_start, new_end in Levenshtein.opcodes(words, self._words):
-            theirs, ours = units[start:end], self._units[new_start:new_end]
-            if tag != "equal":
+        for step in Levenshtein.opcodes(words, self._words):
+            theirs = units[step.src_start : step.src_end]
+            ours = self._units[step.dest_start : step.dest_end]
+            if step.tag != "equal":
                 old += theirs
                 new += ours
                 continue
