@@ -64,6 +64,10 @@ class StarDict:
             elif others := [f"→ {each}: {glosses[each]}" for each in lemmas if each != form]:
                 articles[form] = "\n".join(filter(None, [articles.get(form), *others]))
         name = f"Diglot {self._language.tag}-{self._target.tag}"
+        # OmegaT 3 reads no .syn, so the forms that the corpus has go into the index itself.
+        seen = {form for forms in self._forms.values() for form in forms}
+        seen |= set(map(self._language.fold, seen))
+        articles |= {form: articles[synonyms.pop(form)] for form in seen & synonyms.keys()}
         return _packed(name, articles, synonyms)
 
     def _article(self, lemma: str, translations: Sequence[Translation]) -> Iterator[str]:
@@ -108,10 +112,13 @@ def _one_line(text: str) -> str:
 
 def _packed(name: str, articles: dict[str, str], synonyms: dict[str, str]) -> dict[str, bytes]:
     index, text, numbers = bytearray(), bytearray(), dict[str, int]()
+    offsets: dict[bytes, int] = {}
     for number, key in enumerate(_in_order(articles)):
         article, numbers[key.decode()] = articles[key.decode()].encode(), number
-        index += key + struct.pack(">xII", len(text), len(article))
-        text += article
+        if article not in offsets:
+            offsets[article] = len(text)
+            text += article
+        index += key + struct.pack(">xII", offsets[article], len(article))
     forms = _in_order(form for form, lemma in synonyms.items() if lemma in numbers)
     syn = b"".join(form + struct.pack(">xI", numbers[synonyms[form.decode()]]) for form in forms)
     about = (

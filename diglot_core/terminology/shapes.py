@@ -15,7 +15,9 @@ MOST_WORDS = 4
 _NOMINAL = frozenset({"NOUN", "PROPN", "X"})
 _CONTENT = _NOMINAL | {"ADJ", "VERB"}
 _GRAMMAR_SHARE, _GRAMMAR_PAIRS = 0.03, 10
-"""Without parts of speech, a word in this share of all pairs, and this many, is a grammar word."""
+"""Without parts of speech, a short word in this share of pairs, and this many, is a grammar word."""
+_SHORT, _LONGER_FACTOR = 4, 5
+"""A word of more letters must be that much commoner, since a field's main terms are common too."""
 
 
 class TermRun(NamedTuple):
@@ -55,7 +57,9 @@ def stopwords_in(corpus: Corpus, side: int, tokens: Collection[Token]) -> set[st
     keys = {fields.unit_term(language.fold(token.lemma)) for token in tokens if token.is_word}
     least = max(_GRAMMAR_PAIRS, _GRAMMAR_SHARE * all_pairs(corpus.engine))
     counts = pairs_with(corpus.engine, fields.TEXT[side], keys)
-    return {key for key, count in counts.items() if count >= least}
+    return {
+        k for k, n in counts.items() if n >= least * (1 if len(k) <= _SHORT else _LONGER_FACTOR)
+    }
 
 
 def _is_content(sentence: Side, token: Token) -> bool:
