@@ -15,7 +15,7 @@ MOST_WORDS = 4
 _NOMINAL = frozenset({"NOUN", "PROPN", "X"})
 _CONTENT = _NOMINAL | {"ADJ", "VERB"}
 _GRAMMAR_SHARE, _GRAMMAR_PAIRS = 0.03, 10
-"""Without parts of speech, a short word in this share of pairs, and this many, is a grammar word."""
+"""Without a tagger, a short word in this share of pairs, and this many, is a grammar word."""
 _SHORT, _LONGER_FACTOR = 4, 5
 """A word of more letters must be that much commoner, since a field's main terms are common too."""
 

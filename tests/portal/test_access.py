@@ -11,6 +11,8 @@ from tests.editors import FIRST, PAIRS, PASSWORD, add_accounts, sign_in, stored_
 from tests.synthetic import publish
 
 OPEN_TO_ALL = {"/api/v1/session", "/api/v1/pairs/x/reports"}
+FORMS = {"/starred/anki", "/prepare", "/tools"}
+"""Two POSTs that only read, and the form for API tokens, which test_tools.py covers."""
 ADMINS = {"/api/v1/accounts", "/api/v1/accounts/role", "/api/v1/policy"}
 
 
@@ -25,7 +27,7 @@ def routes(client, *, writes):
         re.sub("<.+?>", "x", rule.rule)
         for rule in client.application.url_map.iter_rules()
         if bool(rule.methods - {"GET", "HEAD", "OPTIONS"}) == writes
-        and rule.rule != "/starred/anki"  # a POST that only reads
+        and not ("POST" in rule.methods and rule.rule in FORMS)
     }
 
 
@@ -69,8 +71,8 @@ def test_a_private_corpus_closes_pages_the_api_and_exports(client_of, staffed):
     set_policy(staffed.store.database, private=True)
     statuses = {path: client.get(path).status_code for path in routes(client, writes=False)}
     answered = {path for path, status in statuses.items() if status not in (302, 401)}
-    assert answered == {"/healthz", "/sign-in", "/static/x"}
-    assert client.post("/starred/anki").status_code == 302
+    assert answered == {"/healthz", "/sign-in", "/static/x", "/opensearch.xml"}
+    assert {client.post(path).status_code for path in FORMS} == {302}
     assert with_token(client).post("/api/v1/pairs/x/reports", json={}).status_code == 401
     sign_in(client, FIRST.name)
     assert client.get("/api/v1/search?q=дом").json["total"] == 5
@@ -101,6 +103,8 @@ def test_a_hidden_pair_is_on_no_readers_page_even_before_the_index_knows(client_
         paths = [f"/pair/{first.id}", f"/pair/{hidden.id}", f"/report/{hidden.id}"]
         for path in "/search", "/api/v1/search", "/api/v1/export", "/api/v1/collocations":
             paths += [f"{path}?around=2&q={q}" for q in ("дом", "д*м")]
+        paths += ["/sentence?q=Старые дом", "/api/v1/matches?q=Старые дом"]
+        paths += ["/tmserver/ru/zh/unit/Старые дом"]
         assert [path for path in paths if "Старый" in client.get(path).text] == []
 
 

@@ -66,6 +66,7 @@ def test_a_pasted_sentence_needs_no_script(open_page):
         ("/read/everyday", "dark", 1280),
         ("/advanced?lang=ru", "light", 340),
         ("/help", "dark", 340),
+        ("/tools?lang=ru", "light", 340),
     ],
 )
 def test_pages_are_accessible_and_fit(open_page, path, scheme, width):

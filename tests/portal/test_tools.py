@@ -106,6 +106,8 @@ def test_a_token_reads_a_private_corpus_until_it_is_revoked(client_of, small):
     token = new_token()
     Accounts(small.store.database).set_password(FIRST.name, "another long password")
     assert program.get(unit, auth=("token", token)).status_code == 401
+    sign_in(browser, FIRST.name, "another long password")
+    assert browser.post("/tools", environ_overrides={"HTTP_X_CSRFTOKEN": ""}).status_code == 400
 
 
 def test_the_search_description_leads_to_a_search(client):
