@@ -18,13 +18,13 @@ from diglot_core.model.errors import (
     UnavailableError,
 )
 from diglot_core.query.tree import QuerySyntaxError
-from portal.endpoints import Problem, json_reply
+from portal.endpoints import API_PATHS, Problem, json_reply
 from portal.load.scheduler import BusyError, VisitorLeftError
 from portal.load.views import current_job
 from portal.localisation import translated
 from portal.site import site_of
 
-_JSON_PATHS = "/api/", "/healthz"
+_JSON_PATHS = *API_PATHS, "/healthz"
 _RETRY_SECONDS = "5"
 _BUSY_RETRY_SECONDS = "30"
 
@@ -110,7 +110,7 @@ def _reply(status: int, message: str, page: str = "error.html") -> Response:
 def _is_followed_link(status: int) -> bool:
     """Whether a browser was refused a download. It should get a page, not JSON."""
     is_browser = "text/html" in request.accept_mimetypes.values()
-    return is_browser and status in (429, 503) and str(request.endpoint).endswith(".export")
+    return is_browser and status in (429, 503) and str(request.endpoint).endswith("export")
 
 
 def _stop_pacing() -> None:

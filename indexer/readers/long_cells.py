@@ -5,8 +5,8 @@ from itertools import islice
 
 from diglot_core.languages import Language, Languages, languages
 from diglot_core.model.pairs import MAX_TOKENS, SIDES
-from indexer.readers import limits
-from indexer.readers.files import check_size
+from diglot_core.readers import limits
+from diglot_core.readers.files import check_size
 from indexer.readers.scripts import has_letters
 from indexer.sources import InputRow, PairSource, Skipped, TextSource
 

@@ -7,11 +7,14 @@ from portal.pages import (
     handout,
     home,
     links,
+    preparation,
     pronunciation,
     reader,
     search,
     sentence,
     sides,
+    terminology,
+    tools,
     wordlist,
 )
 
@@ -28,5 +31,8 @@ _MODULES = (
     wordlist,
     cards,
     handout,
+    tools,
+    preparation,
+    terminology,
 )
 BLUEPRINTS = [module.blueprint for module in _MODULES]
