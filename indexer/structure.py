@@ -18,7 +18,7 @@ class Block(NamedTuple):
     level: int = 0
 
 
-class Footnote(NamedTuple):
+class MarkedFootnote(NamedTuple):
     at: int
     """The position of its mark."""
     text: str
@@ -27,4 +27,4 @@ class Footnote(NamedTuple):
 @dataclass
 class Structure:
     blocks: list[Block] = field(default_factory=list)
-    notes: list[Footnote] = field(default_factory=list)
+    notes: list[MarkedFootnote] = field(default_factory=list)

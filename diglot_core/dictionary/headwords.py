@@ -32,7 +32,7 @@ class TypedWord(NamedTuple):
         return cls(text, clip(language.headword(text)), candidates)
 
 
-class _Seen(NamedTuple):
+class _SeenForm(NamedTuple):
     headword: str
     form: str
     lemma: str
@@ -50,7 +50,7 @@ class AttestedForms:
         self._language, self._seen = language, []
         for term, pairs in sorted(terms.items(), key=lambda item: (-item[1], item[0])):
             headword, form, lemma, pos = term.split(ARROW)
-            self._seen.append(_Seen(headword, form, lemma, pos, pairs))
+            self._seen.append(_SeenForm(headword, form, lemma, pos, pairs))
         self.lemmas = {language.headword(word): word for word in added}
         """The usual spelling of each headword that occurs."""
         self.lemmas |= {seen.headword: seen.lemma for seen in reversed(self._seen)}
@@ -109,5 +109,5 @@ class AttestedForms:
     def _pairs(self, headword: str) -> int:
         return sum(seen.pairs for seen in self._of([headword]))
 
-    def _of(self, headwords: Collection[str]) -> list[_Seen]:
+    def _of(self, headwords: Collection[str]) -> list[_SeenForm]:
         return [seen for seen in self._seen if seen.headword in headwords]

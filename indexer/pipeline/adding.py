@@ -22,7 +22,7 @@ def add_all(
     pipeline: Pipeline, found: Iterable[Source | Skipped], details: Metadata, *, replace: bool
 ) -> Iterator[Report | Skipped]:
     """Yields a report for each source. No document that this run has seen is replaced."""
-    run = _Run(pipeline, replace=replace)
+    run = _AddRun(pipeline, replace=replace)
     undecided: list[tuple[Source, CheckedSource]] = []
     for each in _read_ahead(pipeline, found, details):
         if isinstance(each, Skipped):
@@ -61,7 +61,7 @@ def _read_ahead(
     yield from waiting
 
 
-class _Run:
+class _AddRun:
     def __init__(self, pipeline: Pipeline, *, replace: bool) -> None:
         self._pipeline, self._store, self._replace = pipeline, pipeline.corpus.store, replace
         self._seen: set[str] = set()

@@ -23,7 +23,7 @@ from diglot_core.languages.tibetan.segmenter import (
     feature_key,
     particle_features,
 )
-from indexer.training.tibetan_unigrams import Segment, Syllables, UnigramModel
+from indexer.training.tibetan_unigrams import Syllables, UnigramModel, UnigramSegment
 
 _Example = tuple[Sequence[str], bool]
 
@@ -56,7 +56,9 @@ def train(text: str, listed: dict[Syllables, float]) -> dict[int, int]:
     return _fit(e for run in _varied(runs, unigrams) for e in _examples(run))
 
 
-def _varied(runs: Sequence[list[Segment]], unigrams: UnigramModel) -> Iterator[list[Segment]]:
+def _varied(
+    runs: Sequence[list[UnigramSegment]], unigrams: UnigramModel
+) -> Iterator[list[UnigramSegment]]:
     """Yields the text's runs with words replaced from the lists, then each word alone."""
     draw = random.Random(0)
     open_words = [word for word in unigrams.prior if TSHEG.join(word) not in PARTS_OF_SPEECH]
@@ -66,27 +68,29 @@ def _varied(runs: Sequence[list[Segment]], unigrams: UnigramModel) -> Iterator[l
     short_odds = list(accumulate(uses[word[0]] for word in short))
     long_odds = list(accumulate(unigrams.prior[word] ** 0.5 for word in long))
 
-    def other(word: Segment) -> Segment:
+    def other(word: UnigramSegment) -> UnigramSegment:
         if TSHEG.join(word.lemma) in PARTS_OF_SPEECH or draw.random() > _REPLACED:
             return word
         if draw.random() < _ONE_SYLLABLE_SHARE:
             (lemma,) = draw.choices(short, cum_weights=short_odds)
-            return Segment(lemma, lemma, "")
+            return UnigramSegment(lemma, lemma, "")
         (lemma,) = draw.choices(long, cum_weights=long_odds)
         particle = word.particle or draw.choice(["", "", "", "", "ས", "ར", "འི", "འོ", "འམ"])
         last = with_particle(lemma[-1], particle) if particle else None
         if last and (*lemma[:-1], last) not in unigrams.prior:
-            return Segment((*lemma[:-1], last), lemma, particle)
-        return Segment(lemma, lemma, "")
+            return UnigramSegment((*lemma[:-1], last), lemma, particle)
+        return UnigramSegment(lemma, lemma, "")
 
     for _ in range(_COPIES):
         yield from (list(unigrams.rejoined(map(other, run))) for run in runs)
     # A query is a word by itself.
-    alone = {Segment(word, word, "") for word in unigrams.prior} | {w for run in runs for w in run}
+    alone = {UnigramSegment(word, word, "") for word in unigrams.prior} | {
+        w for run in runs for w in run
+    }
     yield from ([word] for word in sorted(alone) * _LEAST_SEEN)
 
 
-def _examples(run: Sequence[Segment]) -> Iterator[_Example]:
+def _examples(run: Sequence[UnigramSegment]) -> Iterator[_Example]:
     syllables = [syllable for word in run for syllable in word.written]
     ends = list(accumulate(len(word.written) for word in run))
     for gap, features in enumerate(end_features(syllables), 1):

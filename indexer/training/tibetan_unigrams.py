@@ -42,7 +42,7 @@ _PARTICLE_ODDS = {"": 1.0, "འི": 0.5, "ས": 0.08, "ར": 0.08, "འོ": 0.
 _ROUNDS = 4
 
 
-class Segment(NamedTuple):
+class UnigramSegment(NamedTuple):
     written: Syllables
     lemma: Syllables
     particle: str
@@ -62,9 +62,9 @@ class UnigramModel:
         self._syllables = Counter(syllable for word in words for syllable in word)
         self._syllable_total = self._syllables.total()
 
-    def segment(self, runs: Sequence[Syllables]) -> list[list[Segment]]:
+    def segment(self, runs: Sequence[Syllables]) -> list[list[UnigramSegment]]:
         """Segments each run with the counts of all the others, for several rounds."""
-        cut: list[list[Segment]] = [[] for _ in runs]
+        cut: list[list[UnigramSegment]] = [[] for _ in runs]
         for _ in range(_ROUNDS):
             for number, run in enumerate(runs):
                 self._count(cut[number], -1)
@@ -72,31 +72,33 @@ class UnigramModel:
                 self._count(cut[number], 1)
         return [list(self.rejoined(words)) for words in cut]
 
-    def rejoined(self, words: Iterable[Segment]) -> Iterator[Segment]:
+    def rejoined(self, words: Iterable[UnigramSegment]) -> Iterator[UnigramSegment]:
         """Joins two syllables that make a listed word, and a nominaliser to its word."""
-        held: Segment | None = None
+        held: UnigramSegment | None = None
         for word in words:
             if held and self._belong_together(held, word):
-                held = Segment(held.written + word.written, held.lemma + word.lemma, word.particle)
+                held = UnigramSegment(
+                    held.written + word.written, held.lemma + word.lemma, word.particle
+                )
                 continue
             yield from [held] if held else []
             held = word
         yield from [held] if held else []
 
-    def _belong_together(self, first: Segment, second: Segment) -> bool:
+    def _belong_together(self, first: UnigramSegment, second: UnigramSegment) -> bool:
         both = first.lemma + second.lemma
         if first.particle or len(both) > LONGEST_WORD or first.lemma[-1] in _FREE:
             return False
         is_listed = len(both) == 2 and both in self.prior and both[1] not in _FREE
         return is_listed or TSHEG.join(second.lemma) in NOMINALISERS
 
-    def _count(self, words: Iterable[Segment], step: int) -> None:
+    def _count(self, words: Iterable[UnigramSegment], step: int) -> None:
         for word in words:
             self._counts[word.lemma] += step
             self._total += step
 
-    def _best(self, run: Syllables) -> list[Segment]:
-        paths: list[tuple[float, list[Segment]]] = [(0.0, [])]
+    def _best(self, run: Syllables) -> list[UnigramSegment]:
+        paths: list[tuple[float, list[UnigramSegment]]] = [(0.0, [])]
         for end in range(1, len(run) + 1):
             steps = (
                 (paths[start][0] + math.log(chance), start, word)
@@ -108,7 +110,7 @@ class UnigramModel:
             paths.append((score, [*paths[start][1], word]))
         return paths[-1][1]
 
-    def _chance(self, word: Segment) -> float:
+    def _chance(self, word: UnigramSegment) -> float:
         lemma = word.lemma
         written = TSHEG.join(word.written)
         if written in (GRAMMAR_WORDS if word.particle else _FORMS):
@@ -128,11 +130,11 @@ def _can_be_bound(syllable: str) -> bool:
     return syllable not in _FREE and particle != "འི" and stem not in NOMINALISERS
 
 
-def _readings(written: Syllables) -> Iterator[Segment]:
-    yield Segment(written, written, "")
+def _readings(written: Syllables) -> Iterator[UnigramSegment]:
+    yield UnigramSegment(written, written, "")
     stem, particle = without_particle(written[-1])
     if particle:
-        yield Segment(written, (*written[:-1], stem), particle)
+        yield UnigramSegment(written, (*written[:-1], stem), particle)
 
 
 def _is_word(word: Syllables, listed: Mapping[Syllables, float]) -> bool:

@@ -31,7 +31,7 @@ _NEARBY = 150
 _SHORTEST_ANCHOR = 6
 
 
-class Note(Struct, frozen=True):
+class FoundNote(Struct, frozen=True):
     pair: Annotated[str, Meta(description="The id of the pair that has its mark.")]
     side: int
     mark: Annotated[Span, Meta(description="In that side's text. Empty if no mark is printed.")]
@@ -39,13 +39,13 @@ class Note(Struct, frozen=True):
     number: Annotated[int, Meta(description="Its own, or its place among its side's notes.")]
 
 
-class _Mark(NamedTuple):
+class _NoteMark(NamedTuple):
     number: int
     """Its pair's index."""
     span: Span
 
 
-def find_notes(pairs: Sequence[PairText]) -> tuple[list[Note], set[str]]:
+def find_notes(pairs: Sequence[PairText]) -> tuple[list[FoundNote], set[str]]:
     """Gives the notes that have a place, and the ids of the sentences of all notes."""
     notes, ids = [], set[str]()
     for side in (side for side in SIDES if any(pair.lone_side == side for pair in pairs)):
@@ -54,7 +54,7 @@ def find_notes(pairs: Sequence[PairText]) -> tuple[list[Note], set[str]]:
             if mark:
                 inline = _INLINE.match(sentences[0].texts[side])
                 number = int(inline["number"] or count) if inline else count
-                notes.append(Note(pairs[mark.number].id, side, mark.span, own, number))
+                notes.append(FoundNote(pairs[mark.number].id, side, mark.span, own, number))
     return notes, ids
 
 
@@ -64,9 +64,11 @@ def is_filler(pair: PairText) -> bool:
     return not any(map(str.isalpha if pair.lone_side is not None else str.isalnum, text))
 
 
-def _notes_of(pairs: Sequence[PairText], side: int) -> list[tuple[_Mark | None, list[PairText]]]:
-    notes: list[tuple[_Mark | None, list[PairText]]] = []
-    marks: dict[str, list[_Mark]] = defaultdict(list)
+def _notes_of(
+    pairs: Sequence[PairText], side: int
+) -> list[tuple[_NoteMark | None, list[PairText]]]:
+    notes: list[tuple[_NoteMark | None, list[PairText]]] = []
+    marks: dict[str, list[_NoteMark]] = defaultdict(list)
     body: list[int] = []
     is_open = False
     for n, pair in enumerate(pairs):
@@ -88,7 +90,7 @@ def _notes_of(pairs: Sequence[PairText], side: int) -> list[tuple[_Mark | None, 
             body.append(n)
             strayed = None if pair.starts_paragraph else _STRAYED_MARK.match(text)
             for found in filter(None, (strayed, *_MARK.finditer(text))):
-                marks[_key(found[0])].append(_Mark(n, found.span()))
+                marks[_key(found[0])].append(_NoteMark(n, found.span()))
         is_open = body[-1:] != [n]
     return notes
 
@@ -97,7 +99,7 @@ def _key(label: str) -> str:
     return label if len(label) == 1 else without_spaces(normalize("NFKC", label))
 
 
-def _claim(marks: list[_Mark], pairs: Sequence[PairText], note: int) -> _Mark | None:
+def _claim(marks: list[_NoteMark], pairs: Sequence[PairText], note: int) -> _NoteMark | None:
     """Takes the nearest mark, or its paragraph's first: a paragraph may span two printed pages."""
     if not marks:
         return None
@@ -109,7 +111,7 @@ def _claim(marks: list[_Mark], pairs: Sequence[PairText], note: int) -> _Mark | 
     return marks.pop(next(at for at, mark in enumerate(marks) if mark.number >= start))
 
 
-def _anchored(pairs: Sequence[PairText], side: int, body: Sequence[int], anchor: str) -> _Mark:
+def _anchored(pairs: Sequence[PairText], side: int, body: Sequence[int], anchor: str) -> _NoteMark:
     """Finds the end of the quoted text in what comes before the note, or else takes the end."""
     nearby = body[-_NEARBY:]
     texts = [without_spaces(pairs[n].texts[side]) for n in nearby]
@@ -118,7 +120,7 @@ def _anchored(pairs: Sequence[PairText], side: int, body: Sequence[int], anchor:
     for n, squeezed in zip(nearby, texts, strict=True):
         if end <= len(squeezed):
             places = [at for at, c in enumerate(pairs[n].texts[side], 1) if not c.isspace()]
-            return _Mark(n, (places[end - 1],) * 2)
+            return _NoteMark(n, (places[end - 1],) * 2)
         end -= len(squeezed)
     raise AssertionError("the end lies within the texts")
 

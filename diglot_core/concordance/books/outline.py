@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from diglot_core.concordance.books.headings import Chapter, find_headings
-from diglot_core.concordance.books.notes import Note, find_notes, is_filler
+from diglot_core.concordance.books.notes import FoundNote, find_notes, is_filler
 from diglot_core.concordance.reading import PAGE
 from diglot_core.model.layout import PairKind
 from diglot_core.model.pairs import Document
@@ -31,7 +31,7 @@ class Outline:
     kinds: Mapping[str, PairKind] = field(default_factory=dict)
     """By pair id, for headings, notes and filler."""
     levels: Mapping[str, int] = field(default_factory=dict)
-    notes: Sequence[Note] = ()
+    notes: Sequence[FoundNote] = ()
     positions: Mapping[str, int] = field(default_factory=dict)
     """By the id of a note's sentence: the position of the note's mark."""
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from diglot_core.concordance.books.headings import Chapter
-from diglot_core.concordance.books.notes import Note
+from diglot_core.concordance.books.notes import FoundNote
 from diglot_core.concordance.books.outline import outline_of
 from diglot_core.concordance.reading import ReadingRequest, hit_maker, place_of
 from diglot_core.corpus import Corpus
@@ -30,7 +30,7 @@ class BookPair(Struct, frozen=True):
 
 
 class Footnote(Struct, frozen=True):
-    note: Note
+    note: FoundNote
     sentences: list[BookPair]
 
 

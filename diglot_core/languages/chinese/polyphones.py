@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from diglot_core.languages.chinese import lexicon
-from diglot_core.languages.cues import Cue, by_translation, read_cues
+from diglot_core.languages.cues import ReadingCue, by_translation, read_cues
 from diglot_core.model.pairs import Token
 
 NUMERALS = "零〇一二两三四五六七八九十百千万亿"
@@ -29,7 +29,7 @@ _RETURNED = frozenset({"钱", "书", "债", "款", "账", "贷款"})
 
 
 @cache
-def _table() -> dict[str, list[Cue]]:
+def _table() -> dict[str, list[ReadingCue]]:
     return read_cues(Path(__file__).with_name("polyphones.tsv"))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import regex
 
 from diglot_core.languages.base import Partners
-from diglot_core.languages.cues import Cue, by_translation, read_cues
+from diglot_core.languages.cues import ReadingCue, by_translation, read_cues
 from diglot_core.languages.tables import table_at
 from diglot_core.model.pairs import Side
 
@@ -21,7 +21,7 @@ _VOWEL = regex.compile("[аеёиоуыэюя]", regex.IGNORECASE)
 
 
 @cache
-def _homographs() -> dict[str, list[Cue]]:
+def _homographs() -> dict[str, list[ReadingCue]]:
     return read_cues(Path(__file__).with_name("homographs.tsv"))
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from diglot_core.model.layout import PairKind, without_spaces
 from diglot_core.readers.markup import Element, local_name
-from indexer.structure import Block, Footnote, Structure
+from indexer.structure import Block, MarkedFootnote, Structure
 
 MAX_NOTE = 20_000
 """Characters. A longer target of a link is no footnote."""
@@ -31,7 +31,7 @@ class StructureReader(ABC):
     def enter(self, element: Element) -> None:
         self._starts.append(self._length)
         if 0 < len(note := " ".join(self.note_of(element).split())) <= MAX_NOTE:
-            self.structure.notes.append(Footnote(self._length, note))
+            self.structure.notes.append(MarkedFootnote(self._length, note))
 
     def advance(self, text: str) -> None:
         self._length += len(without_spaces(text))
