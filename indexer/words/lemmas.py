@@ -44,9 +44,9 @@ class LemmaChoice:
 
         def score(reading: Analysis) -> float:
             weight = math.log(max(reading.weight, 1e-9))
-            # The form's own vector also holds the meanings of the other words that it can be.
-            is_common = reading.pos != "PROPN" and reading not in self._rare
-            is_form = is_common and reading.lemma.lower() == self._form.lower()
+            # A form's vector also holds the meaning of the likelier word that it can be.
+            is_rival = reading.pos != "PROPN" and reading in self._readings[1:]
+            is_form = is_rival and reading.lemma.lower() == self._form.lower()
             closeness = max(_UNRELATED, similarity(reading.lemma) - _FORM_MARGIN * is_form)
             agrees = reading.pos in _TELLING and all(each.pos == reading.pos for each in partners)
             return weight + _SAME_PART_OF_SPEECH * agrees + _SIMILARITY_WEIGHT * closeness
