@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from diglot_core.index.columns.files import ColumnStore
 from diglot_core.index.engines.base import Engine
 from diglot_core.index.fields import SCHEMA
 from diglot_core.index.updater import LOCKS, IndexUpdater
@@ -23,6 +24,7 @@ class Corpus:
         protect(settings.folder)
         # Machines that share a store each keep their own embedded index.
         self.store = Store(Database(settings, local_locks=() if settings.search_url else LOCKS))
+        self.columns = ColumnStore(settings.folder / "columns", SCHEMA, self.languages)
         self.trained_model = TrainedModel(settings, self.store.database)
         self.curations = EntryEditsCache(self.store.database)
 
@@ -38,7 +40,7 @@ class Corpus:
 
     @cached_property
     def index(self) -> IndexUpdater:
-        return IndexUpdater(self.settings, self.store, self.engine)
+        return IndexUpdater(self.settings, self.store, self.engine, self.columns)
 
     def langs(self) -> Langs:
         langs = self.store.langs()

@@ -18,6 +18,7 @@ from diglot.cli.group import main
 from diglot_core.concordance.lines import centres
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import (
+    FILTERS,
     Hit,
     Neighbour,
     Passage,
@@ -31,6 +32,10 @@ _POSSIBLE_SHOWN = 15
 _MARGIN = 34
 
 
+def _any_of(_context: object, _option: object, values: tuple[str, ...]) -> str:
+    return "|".join(values)
+
+
 def _api_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds an option for each field of `Search`, which validates their values later."""
     described = inspect.type_info(Search)
@@ -39,7 +44,12 @@ def _api_options(command: Callable[..., None]) -> Callable[..., None]:
         assert isinstance(field.type, inspect.Metadata)
         text = (field.type.extra_json_schema or {})["description"]
         is_flag = isinstance(field.type.type, inspect.BoolType)
-        command = click.option(f"--{field.name}", is_flag=is_flag, help=text)(command)
+        name = f"--{field.name.replace('_', '-')}"
+        if field.name in FILTERS:
+            option = click.option(name, multiple=True, callback=_any_of, help=text)
+        else:
+            option = click.option(name, is_flag=is_flag, help=text)
+        command = option(command)
     return command
 
 
@@ -57,6 +67,10 @@ def _api_options(command: Callable[..., None]) -> Callable[..., None]:
     show_default=True,
 )
 @click.option("--window", help="For collocations: words on each side.")
+@click.option("--direction", help="For collocations: both, left or right.")
+@click.option("--pos", help="For collocations: only this part of speech.")
+@click.option("--measure", help="For collocations: logdice, mi, t or count.")
+@click.option("--sample", help="For an export: only so many hits, drawn by --seed.")
 @click.option("--by", help="For a comparison: translator, document, author or genre.")
 @click.option("--first", help="For a comparison: one of the two.")
 @click.option("--second", help="The other.")
@@ -92,7 +106,7 @@ def search(
 
 
 def _print(search: Search, results: Results, print_hit: Callable[[Hit], None]) -> None:
-    found = ("" if results.exact else "at least ") + counted(results.total, "pair")
+    found = counted(results.total, "pair")
     words = results.headwords[:1] if results.entry else results.headwords
     headwords = ", ".join(_graded(word, results.levels.get(word)) for word in words)
     click.echo(f"{click.style(one_line(headwords), bold=True)}: {found}")
@@ -109,8 +123,8 @@ def _print(search: Search, results: Results, print_hit: Callable[[Hit], None]) -
         click.echo(f"  its own: {places.own}, inside longer words: {places.compounds}")
     if results.context_phrase:
         click.echo(one_line(f"  in your sentence: {_phrase(results.context_phrase)}"))
-    if not results.exact:
-        note("Only the best pairs were checked or sorted. --export writes them all.")
+    if results.too_many_translations:
+        note("The matches have too many different translations to list.")
     _print_entry(results)
     for hit in results.hits:
         tier_name = "no link found" if hit.tier == Tier.UNLINKED else hit.tier

@@ -17,8 +17,6 @@ from diglot_core.search.filters import filtered
 
 Table = Iterator[Sequence[object]]
 
-_CAPPED = "Only the best pairs were counted."
-
 
 def export(corpus: Corpus, parameters: Mapping[str, object], output: Path, *, force: bool) -> None:
     ending = ending_of(output, MEDIA_TYPES)
@@ -45,27 +43,21 @@ def explain_nothing(corpus: Corpus, search: Search, results: Results) -> None:
 
 
 def _frequencies(found: Frequencies) -> Table:
-    if not found.exact:
-        note(_CAPPED)
     yield "by", "name", "pairs", "words", "per million"
     for by, rates in {"all": [found.overall], **found.by}.items():
         yield from ((by, r.name, r.count, r.words, r.per_million) for r in rates)
 
 
 def _collocations(found: Collocations) -> Table:
-    if not found.exact:
-        note(_CAPPED)
-    yield "word", "pairs", "logDice", "its translations", "the query's translations"
+    yield "word", "pairs", "logDice", "its translations", "the query's translations", "MI", "t"
     for each in found.collocations:
         translations = map(_listed, (each.translations, each.match_translations))
-        yield each.text, each.count, each.score, *translations
+        yield each.text, each.count, each.score, *translations, each.mi, each.t_score
 
 
 def _comparison(found: Comparison) -> Table:
     if len(found.columns) < 2:
         note("There are not two to compare. Choose another --by, such as document.")
-    if not all(column.results.exact for column in found.columns):
-        note(_CAPPED)
     yield "translation", "tier", *(column.name for column in found.columns)
     yield from ((each.text, each.tier, *each.counts) for each in found.translations)
 

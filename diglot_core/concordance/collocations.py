@@ -1,134 +1,181 @@
 """The words that stand near a query's matches, and how both are translated there."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import islice
-from typing import Annotated, NamedTuple
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated, Literal
 
+import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from diglot_core.concordance.word_counts import PartOfSpeech, pos_test, token_query
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.caching import version_of_entries
-from diglot_core.dictionary.matches import MatchedPair
-from diglot_core.index import attributes, fields
-from diglot_core.index.engines.base import EngineRequest
-from diglot_core.index.engines.query import AllOf, Query, Terms
-from diglot_core.languages.base import clip
-from diglot_core.model.schemas import Form, Search
+from diglot_core.index.columns.arrays import Array, count_pairs, flags
+from diglot_core.index.columns.chunks import BEFORE_WHOLE
+from diglot_core.languages.sides import possible_sides
+from diglot_core.model.schemas import MAX_QUERY, Form, Search
 from diglot_core.query import is_cql
-from diglot_core.search.conditions import WordDistances
-from diglot_core.search.fetching import MAX_CANDIDATES
+from diglot_core.query.tree import MAX_PARTS
+from diglot_core.search.matching.counting import best_labels, pairs_by_word, spellings
+from diglot_core.search.matching.hit_set import HitSet
+from diglot_core.search.matching.places import next_words
 from diglot_core.search.parsing import plan_search
-from diglot_core.search.scope import SearchScope
+from diglot_core.search.pronunciations import chosen_reading
 
 MAX_WINDOW = 10
-_WEIGHED = 300
-"""How many of the most frequent neighbours are scored."""
-_COMMON = 500
 _LISTED = 50
 _TRANSLATIONS = 3
 
 
 class CollocationsRequest(Search, frozen=True):
     window: Annotated[int, Meta(ge=1, le=MAX_WINDOW, description="Words on each side.")] = 3
+    direction: Annotated[
+        Literal["both", "left", "right"], Meta(description="Where to look from the match.")
+    ] = "both"
+    pos: PartOfSpeech = ""
+    measure: Annotated[
+        Literal["logdice", "mi", "t", "count"], Meta(description="What the strongest is by.")
+    ] = "logdice"
+
+
+class CollocateTranslation(Form, frozen=True):
+    q: Annotated[str, Meta(description="The query that finds those pairs.")]
 
 
 class Collocation(Struct, frozen=True):
     text: str
     count: Annotated[int, Meta(description="Pairs in which it stands within the window.")]
     score: Annotated[float, Meta(description="logDice over pairs: 14 if they are never apart.")]
-    translations: Annotated[list[Form], Meta(description="Its own, in those pairs.")]
+    translations: Annotated[list[CollocateTranslation], Meta(description="Its own, there.")]
     match_translations: Annotated[list[Form], Meta(description="The query's, in those pairs.")]
-    q: Annotated[str, Meta(description="The query that finds those pairs. Empty after CQL.")]
+    q: Annotated[
+        str, Meta(description="Finds those pairs, with the same filters. Empty if too long.")
+    ]
+    mi: Annotated[float, Meta(description="Mutual information over pairs, in bits.")]
+    t_score: float
 
 
 class Collocations(Struct, frozen=True):
     side: str
     target: Annotated[str, Meta(description="The language tag of the translations.")]
-    checked: Annotated[int, Meta(description="Pairs.")]
-    exact: Annotated[bool, Meta(description="False if only the best hits were checked.")]
+    checked: Annotated[int, Meta(description="Pairs: all the hits.")]
+    exact: Annotated[bool, Meta(description="Always true.")]
     collocations: Annotated[list[Collocation], Meta(description="Strongest first.")]
+    reading: Annotated[str, Meta(description="The `reading` that each `q` needs, if any.")] = ""
 
 
-class _Neighbour(NamedTuple):
-    lemma: str
-    translation: str
-    match_translation: str
+def collocations(corpus: Corpus, request: CollocationsRequest) -> Collocations:
+    plan = plan_search(corpus, replace(request, limit=0, cursor="", context=""))
+    scope, hits = plan.scope, plan.fetcher.hit_set()
+    columns, side, total = hits.columns, hits.side, len(hits.pairs)
+    rows, places, labels = map(np.concatenate, zip(*_neighbours(hits, request), strict=True))
+    found, together = count_pairs(labels, hits.matches.pair[rows])
+    found, together = found[together > 1], together[together > 1]
+    alone = pairs_by_word(hits.scan, side, "lemma", hits.in_documents, pos_test(request.pos))[found]
+    expected = total * alone / max(np.count_nonzero(hits.in_documents), 1)
+    scores = {
+        "logdice": 14 + np.log2(2 * together / (total + alone)),
+        "mi": np.log2(together / expected),
+        "t": (together - expected) / np.sqrt(together),
+        "count": together,
+    }
+    score = scores[request.measure]
+    best = best_labels(score, _LISTED)
+    keys = columns.table(f"token{side}.lemmas").strings(found[best])
+    ranked = sorted(zip(-score[best], -together[best], keys, best.tolist(), strict=True))
+    best = np.array([number for *_, number in ranked[:_LISTED]], np.int64)
+    is_listed = flags(len(columns.table(f"token{side}.lemmas")), found[best])[labels]
+    rows, places, labels = rows[is_listed], places[is_listed], labels[is_listed]
+    own, theirs = _own_translations(hits, places, labels), _match_translations(hits, rows, labels)
+    listed = [
+        Collocation(
+            text,
+            int(together[n]),
+            round(float(scores["logdice"][n]), 1),
+            [
+                CollocateTranslation(each.text, each.count, _query(hits, request, text, each.text))
+                for each in own.get(found[n], ())
+            ],
+            theirs.get(found[n], []),
+            _query(hits, request, text),
+            round(float(scores["mi"][n]), 1),
+            round(float(scores["t"][n]), 1),
+        )
+        for n, text in zip(best, spellings(columns, side, "lemma", found[best]), strict=True)
+    ]
+    reading = chosen_reading(scope.language, scope.search)
+    return Collocations(scope.language.tag, scope.target.tag, total, True, listed, reading)
 
 
-def collocations(corpus: Corpus, search: CollocationsRequest) -> Collocations:
-    plan = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
-    scope, results = plan.scope, plan.fetcher.fetch()
-    checked = min(results.total, MAX_CANDIDATES)
-    neighbours: dict[str, list[_Neighbour]] = defaultdict(list)
-    for found in islice(plan.fetcher.every_hit(), checked):
-        for key, neighbour in _neighbours(found, search.window).items():
-            neighbours[key].append(neighbour)
-    recurring = [key for key in neighbours if len(neighbours[key]) > 1]
-    common = sorted(recurring, key=lambda key: (-len(neighbours[key]), key))[:_WEIGHED]
-    scores = {}
-    for key, alone in zip(common, _pair_counts(scope, common), strict=True):
-        together = min(alone, len(neighbours[key]) * results.total / checked)
-        scores[key] = 14 + math.log2(2 * max(together, 1) / (results.total + alone))
-    strongest = sorted(scores, key=lambda key: (-scores[key], key))[:_LISTED]
-    near = "" if is_cql(search.q, search.mode) else f"{scope.search.q} ~{search.window} lemma:"
-    return Collocations(
-        scope.language.tag,
-        scope.target.tag,
-        checked,
-        results.is_exact and checked == results.total,
-        [_collocation(neighbours[key], scores[key], near) for key in strongest],
+def _neighbours(hits: HitSet, request: CollocationsRequest) -> Iterator[tuple[Array, Array, Array]]:
+    """For each distance: the rows of the matches that have a word there, its place and lemma."""
+    matches, tokens, test = hits.matches, f"token{hits.side}", pos_test(request.pos)
+    hits.scan.budget.check(len(matches) * request.window // 2)
+    for step in {"left": (-1,), "right": (1,), "both": (-1, 1)}[request.direction]:
+        places = matches.start if step < 0 else matches.stop - 1
+        for _ in range(request.window):
+            hits.scan.budget.check()
+            places = next_words(hits.columns, hits.side, places, step)
+            rows = np.flatnonzero(places >= 0)
+            if test:
+                rows = rows[hits.scan.walker(tokens).tester.passes(test, places[rows])]
+            labels = hits.columns.labels(tokens, "lemma", places[rows])
+            yield rows.astype(np.int32), places[rows], labels.astype(np.int32)
+
+
+def _own_translations(hits: HitSet, places: Array, labels: Array) -> dict[int, list[Form]]:
+    columns, side, fold = hits.columns, hits.side, hits.scope.target.fold
+    table, ids = columns.table(f"text{side}"), columns[f"token{side}.text"][places]
+    used, numbers = np.flatnonzero(flags(len(table), ids)), np.zeros(len(table), np.int64)
+    texts = [each.rpartition(BEFORE_WHOLE)[0] for each in table.strings(used)]
+    spelled = {fold(text): text for text in sorted(texts, reverse=True)}
+    order = {key: number for number, key in enumerate(spelled)}
+    numbers[used] = [order[fold(text)] for text in texts]
+    return _commonest(
+        labels, numbers[ids], [*spelled.values()], columns[f"token{side}.pair"][places]
     )
 
 
-def _neighbours(found: MatchedPair, window: int) -> dict[str, _Neighbour]:
-    """A pair's words near the matches, one for each folded lemma, so that counts are of pairs."""
-    view, distances = found.view, WordDistances(found.view)
-    neighbours: dict[str, _Neighbour] = {}
-    for match in found.matches:
-        theirs = match.listed_translation.text if match.listed_translation else ""
-        for number in distances.words_around(match.tokens, window):
-            lemma = view.here.tokens[number].lemma
-            if (key := view.language.fold(lemma)) not in neighbours:
-                own = view.translation(number)
-                neighbours[key] = _Neighbour(lemma, own.text if own else "", theirs)
-    return neighbours
+def _match_translations(hits: HitSet, rows: Array, labels: Array) -> dict[int, list[Form]]:
+    translations, found = hits.translations, hits.shown[rows]
+    listed = hits.word.listed if hits.word else {}
+    spelled = {hits.scope.target.fold(text): text for text, _ in sorted(translations.texts)[::-1]}
+    texts = [
+        listed[key].text if key in listed else spelled.get(key, key) for key in translations.keys
+    ]
+    keys = translations.key[found] * translations.is_counted[found]
+    return _commonest(labels, keys, texts, hits.matches.pair[rows])
 
 
-def _pair_counts(scope: SearchScope, lemmas: Sequence[str]) -> list[int]:
-    field, documents = fields.TOKENS[scope.side], scope.conditions.documents
-    known = _counted(scope.corpus, version_of_entries(scope.corpus), scope.side, documents)
-    counts = {lemma: known[lemma] for lemma in lemmas if lemma in known}
-    new = [lemma for lemma in lemmas if lemma not in counts]
-    having = (Terms(field, (attributes.term("lemma", clip(lemma)),)) for lemma in new)
-    queries = [AllOf((query, documents)) if documents else query for query in having]
-    reply = scope.corpus.engine.search(EngineRequest(Terms(field, ()), counts=queries))
-    counts.update(zip(new, reply.counts, strict=True))
-    known.update({lemma: pairs for lemma, pairs in counts.items() if pairs >= _COMMON})
-    return [counts[lemma] for lemma in lemmas]
+def _commonest(
+    labels: Array, numbers: Array, texts: list[str], pairs: Array
+) -> dict[int, list[Form]]:
+    """For each collocate, the texts that most pairs have with it."""
+    collocates = np.flatnonzero(np.bincount(labels))
+    uses, counts = count_pairs(np.searchsorted(collocates, labels) * len(texts) + numbers, pairs)
+    counted: dict[int, Counter[str]] = {}
+    for use, count in zip(uses.tolist(), counts.tolist(), strict=True):
+        if text := texts[use % len(texts)]:
+            counted.setdefault(int(collocates[use // len(texts)]), Counter())[text] = count
+    return {
+        label: [
+            Form(*each) for each in sorted(own.items(), key=lambda t: (-t[1], t[0]))[:_TRANSLATIONS]
+        ]
+        for label, own in counted.items()
+    }
 
 
-@lru_cache(4)
-def _counted(_corpus: Corpus, _state: str, _side: int, _within: Query | None) -> dict[str, int]:
-    """A cache of common words' pair counts. Most queries need them, and a server is slow."""
-    return {}
-
-
-def _collocation(neighbours: Sequence[_Neighbour], score: float, near: str) -> Collocation:
-    lemmas, own, matches = zip(*neighbours, strict=True)
-    text = _commonest(lemmas)[0].text
-    return Collocation(
-        text,
-        len(neighbours),
-        round(score, 1),
-        _commonest(filter(None, own)),
-        _commonest(filter(None, matches)),
-        near and near + text,
-    )
-
-
-def _commonest(texts: Iterable[str]) -> list[Form]:
-    return [Form(text, count) for text, count in Counter(texts).most_common(_TRANSLATIONS)]
+def _query(hits: HitSet, request: CollocationsRequest, lemma: str, translation: str = "") -> str:
+    scope, head = hits.scope, hits.scope.search.q.strip()
+    # By itself a word stands for one headword, and in a longer query for all that it can be.
+    lemmas = hits.word.lemmas if hits.word and scope.is_plain and scope.language.spaced else []
+    if len(lemmas) > 1 and lemmas[0].isalpha():
+        head = f"lemma:{lemmas[0]}"
+    is_simple = lemma.isalpha() and scope.side in possible_sides(lemma, "", scope.languages)
+    if is_simple and not (request.pos or translation or is_cql(head, request.mode)):
+        near = f"lemma:{lemma}"
+    else:
+        near = token_query(lemma=lemma, pos=request.pos, translation=translation)
+    sign = {"left": "-", "right": "+", "both": ""}[request.direction]
+    q = f"{head} ~{sign}{request.window} {near}"
+    return q if len(q) <= MAX_QUERY and len(scope.conditions.extra_words) + 1 < MAX_PARTS else ""

@@ -11,6 +11,7 @@ from diglot_core.languages import language
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Results, Search, Short
 from diglot_core.search import look_up
+from diglot_core.search.filters import filter_key
 
 _EXAMPLES = 3
 
@@ -43,29 +44,35 @@ class Comparison(Struct, frozen=True):
 
 
 def compare(corpus: Corpus, asked: ComparisonRequest) -> Comparison:
-    search = replace(asked, translation="", cursor="", limit=_EXAMPLES, **{asked.by: ""})
-    named = (rate for rate in frequencies(corpus, search).by[asked.by] if rate.name)
-    offered = sorted(named, key=lambda rate: -rate.count)
+    search = replace(asked, cursor="", start=None, sort="best", limit=_EXAMPLES)
+    rates = frequencies(corpus, search, with_matches=False).by[asked.by]
+    offered = sorted((rate for rate in rates if rate.name), key=lambda rate: -rate.count)
     names = {rate.value: rate.name for rate in offered}
-    defaults = (value for value in names if value not in (asked.first, asked.second))
-    chosen = [given or next(defaults, "") for given in (asked.first, asked.second)]
+    # One that the filters have left out gives way to a default.
+    known = {filter_key(key): rate.value for rate in offered for key in (rate.name, rate.value)}
+    picked = [known.get(filter_key(given), "") for given in (asked.first, asked.second)]
+    defaults = (value for value in names if value not in picked)
+    chosen = [value or next(defaults, "") for value in picked]
     columns = [
-        Compared(
-            names.get(value, value), value, look_up(corpus, replace(search, **{asked.by: value}))
-        )
+        Compared(names[value], value, look_up(corpus, replace(search, **{asked.by: value})))
         for value in chosen
         if value
     ]
     searched = columns[0].results.side if columns else None
     target = next(tag for tag in corpus.langs() if tag != searched)
-    return Comparison(offered, columns, target, _choices(columns, target))
+    return Comparison(offered, columns, target, _choices(columns, target, search))
 
 
-def _choices(columns: list[Compared], target: str) -> list[Choice]:
+def _choices(columns: list[Compared], target: str, search: Search) -> list[Choice]:
     fold, choices = language(target).fold, dict[str, Choice]()
     for number, column in enumerate(columns):
         for each in column.results.translations:
             key = fold(each.text)
+            if fold(search.translation.strip()) not in ("", key) or search.sense not in (
+                0,
+                each.sense,
+            ):
+                continue
             choice = choices.setdefault(key, Choice(each.text, each.tier, [0] * len(columns)))
             choice.counts[number] = each.count
             if each.tier == Tier.SURE:

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+import regex
 from msgspec import Meta
 
 from diglot_core.model.errors import QueryError
@@ -10,6 +11,7 @@ from diglot_core.query.box import NEAR
 from diglot_core.query.tree import MAX_GAP
 
 _SHAPES = {"any": "{}", "exact": "={}", "starts": "{}*", "ends": "*{}", "contains": "*{}*"}
+_HAN = regex.compile(r"\p{Han}+")
 
 
 class QueryForm(Parameters, frozen=True):
@@ -25,7 +27,9 @@ class QueryForm(Parameters, frozen=True):
     def query(self) -> str:
         if not self.word.strip():
             raise QueryError("Give a word or phrase to look up.")
-        clauses = [_SHAPES[self.shape].format(word) for word in self.word.split()]
+        # Without spaces, a plain search already finds the characters as typed, in any word.
+        is_plain = self.shape in ("exact", "contains") and _HAN.fullmatch(self.word.strip())
+        clauses = [_SHAPES["any" if is_plain else self.shape].format(w) for w in self.word.split()]
         if near := self.near.strip():
             clauses += [f"~{self.distance}", near]
         if opposite := self.opposite.strip():

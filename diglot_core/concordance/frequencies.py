@@ -1,24 +1,18 @@
 """How common a query is, in the whole and in each kind of document."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from diglot_core.concordance.match_lists import MatchList, match_lists
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.caching import version_of_entries
-from diglot_core.index import fields
-from diglot_core.index.engines.base import EngineRequest, Facet
-from diglot_core.index.engines.query import AllOf
 from diglot_core.model.pairs import Document
 from diglot_core.model.schemas import Search
-from diglot_core.search.filters import filtered
+from diglot_core.search.filters import NOT_GIVEN, filter_key, filtered
+from diglot_core.search.matching.counting import by_document, words_by_document
 from diglot_core.search.parsing import plan_search
-from diglot_core.search.planning import Plan
 
 _MOST_YEARS = 20
 """With more distinct years than this, they are grouped by decade."""
@@ -34,16 +28,20 @@ class Rate(Struct, frozen=True):
 
 class Frequencies(Struct, frozen=True):
     overall: Rate
-    exact: Annotated[bool, Meta(description="False if these are the least that there can be.")]
+    exact: Annotated[bool, Meta(description="Always true.")]
     by: Annotated[
         dict[str, list[Rate]], Meta(description="For genre, year, author, translator and document.")
     ]
+    side: str
+    matches: Annotated[
+        dict[str, MatchList], Meta(description="The matches by word, lemma and pos.")
+    ]
 
 
-def frequencies(corpus: Corpus, search: Search) -> Frequencies:
+def frequencies(corpus: Corpus, search: Search, *, with_matches: bool = True) -> Frequencies:
     plan = plan_search(corpus, replace(search, limit=0, cursor="", context=""))
-    pairs, exact = _pairs_by_document(plan)
-    words = _words_by_document(corpus, version_of_entries(corpus), plan.scope.side)
+    hits = plan.fetcher.hit_set()
+    pairs, words = by_document(hits.columns, hits.pairs), words_by_document(hits.columns, hits.side)
     documents = filtered(corpus.store.documents(), search)
 
     def rate(name: str, value: str, group: Sequence[Document]) -> Rate:
@@ -51,14 +49,15 @@ def frequencies(corpus: Corpus, search: Search) -> Frequencies:
         return Rate(name, value, count, size, round(count * 1e6 / size, 1) if size else 0.0)
 
     def rates(label: Callable[[Document], tuple[str, str]]) -> list[Rate]:
-        groups: dict[tuple[str, str], list[Document]] = {}
+        groups: dict[str, list[Document]] = {}
         for document in documents:
-            groups.setdefault(label(document), []).append(document)
-        found = (rate(*key, group) for key, group in groups.items())
+            groups.setdefault(filter_key(label(document)[1]), []).append(document)
+        named = ((min(map(label, group)), group) for group in groups.values())
+        found = (rate(name.strip(), value.strip() or NOT_GIVEN, g) for (name, value), g in named)
         return sorted(found, key=lambda r: (not r.name, -r.per_million, r.name))
 
     dated = sorted(documents, key=lambda d: (d.metadata.year is None, d.metadata.year or 0))
-    period = _period(documents)
+    period = _period(documents, is_filtered=bool(search.year.strip()))
     order = list(dict.fromkeys(period(document)[0] for document in dated))
     by = {
         "genre": rates(lambda d: (d.metadata.genre,) * 2),
@@ -67,36 +66,23 @@ def frequencies(corpus: Corpus, search: Search) -> Frequencies:
         "translator": rates(lambda d: (d.metadata.translator,) * 2),
         "document": rates(lambda d: (d.metadata.title, d.id)),
     }
-    return Frequencies(rate("", "", documents), exact, by)
+    matches = match_lists(hits) if with_matches else {}
+    return Frequencies(rate("", "", documents), True, by, plan.scope.language.tag, matches)
 
 
-def _pairs_by_document(plan: Plan) -> tuple[Mapping[str, int], bool]:
-    if query := plan.fetcher.index_query():
-        request = EngineRequest(query, facets=[Facet(fields.DOCUMENT, ("",))])
-        return plan.scope.corpus.engine.search(request).facets[0], True
-    results = plan.fetcher.fetch()
-    hits = islice(plan.fetcher.every_hit(), results.total)
-    return Counter(found.stored.document.id for found in hits), results.is_exact
-
-
-@lru_cache(4)
-def _words_by_document(corpus: Corpus, _state: str, side: int) -> Mapping[str, int]:
-    request = EngineRequest(AllOf(), facets=[Facet(fields.SIZES[side], ("",))])
-    words: Counter[str] = Counter()
-    for term, pairs in corpus.engine.search(request).facets[0].items():
-        document, power = term.split(fields.ARROW)
-        words[document] += pairs * int(power)
-    return words
-
-
-def _period(documents: Iterable[Document]) -> Callable[[Document], tuple[str, str]]:
-    by_decade = len({document.metadata.year for document in documents}) > _MOST_YEARS
+def _period(
+    documents: Iterable[Document], *, is_filtered: bool
+) -> Callable[[Document], tuple[str, str]]:
+    years = {document.metadata.year for document in documents}
+    by_decade = len(years) > _MOST_YEARS
 
     def label(document: Document) -> tuple[str, str]:
         year = document.metadata.year
         if year is None or not by_decade:
             return ("" if year is None else str(year),) * 2
         first = year // 10 * 10
-        return f"{first}–{first + 9}", f"{first}..{first + 9}"
+        # The row's link replaces the filter, which may have left only a part of the decade.
+        own = "|".join(str(each) for each in range(first, first + 10) if each in years)
+        return f"{first}–{first + 9}", own if is_filtered else f"{first}..{first + 9}"
 
     return label

@@ -63,7 +63,7 @@ def hit_maker(
 
     def shown(stored: StoredPair) -> Hit:
         view = scope.view(stored.pair)
-        matches = [*plan.fetcher.pattern().find(view)] if plan and stored.id == request.pair else []
+        matches = [*plan.fetcher.find(view)] if plan and stored.id == request.pair else []
         return make_hit(scope, MatchedPair(stored, view, matches, Tier.UNLINKED))
 
     return shown

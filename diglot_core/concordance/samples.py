@@ -1,14 +1,7 @@
 """Example queries made from the corpus's own words, so that each of them finds something."""
 
-from functools import lru_cache
-from itertools import compress
-
 from diglot_core.concordance.overview import overview
 from diglot_core.corpus import Corpus
-from diglot_core.index import fields
-from diglot_core.index.attributes import term
-from diglot_core.index.engines.base import EngineRequest
-from diglot_core.index.engines.query import Terms
 from diglot_core.languages.sides import possible_sides
 from diglot_core.model.pairs import Side, Token, primary
 from diglot_core.query.cql import PARTS_OF_SPEECH
@@ -28,16 +21,10 @@ def samples(corpus: Corpus) -> dict[str, str]:
 
 def parts_of_speech(corpus: Corpus) -> dict[str, list[str]]:
     """By language tag, those that the corpus has. A language with no tagger is left out."""
-    return _parts_of_speech(corpus, corpus.engine.checkpoint())
-
-
-@lru_cache(4)
-def _parts_of_speech(corpus: Corpus, _version: str | None) -> dict[str, list[str]]:
-    found = {}
-    for field, language in zip(fields.TOKENS, corpus.languages(), strict=True):
-        queries = [Terms(field, (term("pos", pos.lower()),)) for pos in PARTS_OF_SPEECH]
-        counts = corpus.engine.search(EngineRequest(Terms(field, ()), counts=queries)).counts
-        if not _UNTAGGED.issuperset(tags := list(compress(PARTS_OF_SPEECH, counts))):
+    columns, found = corpus.columns.snapshot(), {}
+    for side, language in enumerate(corpus.languages()):
+        known = set(map(str.upper, columns.table(f"token{side}.poss").all_strings))
+        if not _UNTAGGED.issuperset(tags := [pos for pos in PARTS_OF_SPEECH if pos in known]):
             found[language.tag] = tags
     return found
 

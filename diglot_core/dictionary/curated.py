@@ -10,7 +10,6 @@ from diglot_core.dictionary.judge import Judge
 from diglot_core.dictionary.matches import Match
 from diglot_core.dictionary.translations import TranslationStats, in_order
 from diglot_core.index.fields import TranslationTerm
-from diglot_core.index.pair_view import PairView
 from diglot_core.languages import Language
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Translation
@@ -91,7 +90,7 @@ class CuratedEntries:
 
     def judged(self, match: Match, headword: str) -> Match:
         """Applies verdicts to a match: a wrong translation is unlinked, and a variant renamed."""
-        if match.headword or match.translation is None or match.translation_key is None:
+        if match.translation is None or match.translation_key is None:
             return match
         if not self.of(headword).rulings:
             return match
@@ -99,15 +98,7 @@ class CuratedEntries:
         if into is None:
             return match.rejected()
         translation, key = replace(match.translation, text=into), key_of(self.target, into)
-        return match._replace(translation=translation, translation_key=key, headword=headword)
-
-    def judged_as_found(self, view: PairView, match: Match, asked: str) -> Match:
-        """Applies the verdicts of the phrase asked for, or if it has none, of the words found."""
-        if not self.curations.by_topic or self.of(asked).rulings or not match.is_whole:
-            return self.judged(match, asked)
-        words = [view.here.tokens[number] for number in match.tokens]
-        found = self.language.cite(view.here, words) if len(words) > 1 else words[0].lemma
-        return self.judged(match, found)
+        return match._replace(translation=translation, translation_key=key)
 
     def filed(self, headword: str, translation: str) -> str | None:
         """The text that a translation is listed under, or None if it is marked wrong."""

@@ -37,7 +37,7 @@ _MANY_PAIRS, _OFTEN = 5, 0.3
 _NOT_PLAIN = (
     Clue.OUTDONE | Clue.ONE_OF_SEVERAL | Clue.PART | Clue.OF_PART | Clue.OTHER_POS | Clue.OF_NAME
 )
-_MOST_JUDGED = 300
+MOST_JUDGED = 300
 """Rarer translations than these are possible. Each one that is judged costs two counts."""
 _CACHED_USES = 200_000
 
@@ -115,7 +115,7 @@ def is_direct(probabilities: Rows, counts: Sequence[int]) -> NDArray[np.bool_]:
 
 
 def commonest(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
-    return sorted(listed.values(), key=lambda t: (-t.count, -t.similarity, t.key))[:_MOST_JUDGED]
+    return sorted(listed.values(), key=lambda t: (-t.count, -t.similarity, t.key))[:MOST_JUDGED]
 
 
 @lru_cache(8)

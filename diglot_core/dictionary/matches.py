@@ -24,10 +24,10 @@ class Match(NamedTuple):
     translation: PairTranslation | None
     translation_key: str | None
     """The folded translation that it counts towards, if any."""
-    headword: str = ""
-    """Set once that headword's verdicts have been applied."""
     is_wrong: bool = False
     """An editor or the judge has rejected what it is linked to."""
+    named: tuple[tuple[int, Span], ...] = ()
+    """The side and span of each other word that the query names in this pair."""
 
     @property
     def listed_translation(self) -> PairTranslation | None:

@@ -8,7 +8,7 @@ from diglot_core.corpus import Corpus
 from diglot_core.dictionary.vocabulary import Vocabulary
 from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest, Facet
-from diglot_core.index.engines.query import AllOf, Wildcard
+from diglot_core.index.engines.query import AllOf, Prefix
 from diglot_core.languages.base import clip
 from diglot_core.languages.chinese.pinyin import WORDS_OF_THEIR_OWN
 from diglot_core.languages.chinese.typed_pinyin import TypedPinyin, near_keys, syllable_edges
@@ -36,7 +36,7 @@ class PinyinWords:
         for spelling in typed.spellings():
             start = fields.prefix(spelling.key) if whole else clip(spelling.key)
             facet = Facet(self._field, (start,), _MOST_SOUNDS)
-            request = EngineRequest(Wildcard(self._field, (start, "")), facets=[facet])
+            request = EngineRequest(Prefix(self._field, start), facets=[facet])
             weights += _fitting(self._corpus.engine.search(request).facets[0], spelling)
         return _ranked(weights)
 

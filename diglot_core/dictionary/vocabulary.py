@@ -7,7 +7,7 @@ from itertools import chain
 from diglot_core.corpus import Corpus
 from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest, Facet
-from diglot_core.index.engines.query import Phrase, Terms, Wildcard
+from diglot_core.index.engines.query import Phrase, Prefix, Terms
 from diglot_core.index.fields import ARROW
 from diglot_core.languages import Language
 from diglot_core.languages.base import clip
@@ -62,7 +62,7 @@ class Vocabulary:
 
     def _terms(self, field: tuple[str, str], start: str, most: int | None = None) -> dict[str, int]:
         name = field[self._side]
-        request = EngineRequest(Wildcard(name, (start, "")), facets=[Facet(name, (start,), most)])
+        request = EngineRequest(Prefix(name, start), facets=[Facet(name, (start,), most)])
         return dict(commonest_first(self._engine.search(request).facets[0].items()))
 
 

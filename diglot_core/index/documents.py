@@ -1,15 +1,16 @@
-"""Turns stored pairs into index documents. No model is needed."""
+"""Turns stored pairs into index documents and columns. No model is needed."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 from zlib import crc32
 
 from msgspec import Raw, Struct, json
 
 from diglot_core.index import fields
-from diglot_core.index.attributes import token_terms
+from diglot_core.index.columns.chunks import Chunk, ChunkBuilder
 from diglot_core.index.combinations import compound_terms, government_terms, phrase_terms
 from diglot_core.index.engines.base import GRADE_SHIFT, RANK, IndexDocument
 from diglot_core.index.fields import TranslationTerm
@@ -28,6 +29,7 @@ from diglot_core.store.packing import unpack
 from diglot_core.system.memo import memoised
 
 _encode = json.Encoder().encode
+_OF_CHARACTER = fields.ARROW + fields.inside("")
 _READABLE_WORDS = 5, 18
 _DOUBTFUL = 64
 DOUBTFUL_RANK = _DOUBTFUL << GRADE_SHIFT
@@ -36,10 +38,14 @@ DOUBTFUL_RANK = _DOUBTFUL << GRADE_SHIFT
 Terms = dict[str, Collection[str] | Raw]
 
 
+class BuiltBatch(NamedTuple):
+    documents: list[IndexDocument]
+    chunk: Chunk
+
+
 class _WordTerms(Struct, eq=False, gc=False):
     """The terms of a token that do not depend on its sentence. Bytes are encoded JSON."""
 
-    attributes: bytes
     headword: str = ""
     words: bytes = b""
     forms: bytes = b""
@@ -57,47 +63,55 @@ class IndexDocumentBuilder:
         self._word = [memoised(partial(_word, each), cache_size) for each in languages]
         self._sound = [memoised(partial(_sound, each), cache_size) for each in languages]
 
-    def build(self, batch: Iterable[PackedRow]) -> list[IndexDocument]:
+    def build(self, batch: Iterable[PackedRow]) -> BuiltBatch:
         """Skips hidden pairs."""
-        return [
-            self._document(packed, pair) if pair.is_paired else self._unpaired(packed, pair)
+        chunk = ChunkBuilder()
+        documents = [
+            (self._document if pair.is_paired else self._unpaired)(packed, pair, chunk)
             for packed in batch
             if not (pair := unpack(packed.pair)).is_hidden
         ]
+        return BuiltBatch(documents, chunk.finish())
 
-    def _unpaired(self, packed: PackedRow, pair: Pair) -> IndexDocument:
+    def _unpaired(self, packed: PackedRow, pair: Pair, chunk: ChunkBuilder) -> IndexDocument:
+        """Only the columns have its words, so the dictionary never finds it."""
         terms: Terms = {fields.DOCUMENT: (packed.document_id,), fields.MARKS: (fields.UNPAIRED,)}
-        for name, side, language in zip(
-            fields.UNPAIRED_TEXT, pair.sides, self._languages, strict=True
-        ):
-            terms[name] = fields.units_text([*chain.from_iterable(language.keys(side))])
         grades = dict.fromkeys(fields.SCHEMA.ranks, 0)
+        chunk.add_pair(pair, packed.id, packed.document_id, packed.is_repeat, grades.values())
+        for side in SIDES:
+            chunk.add_side(PairView(pair, side, self._languages))
         return IndexDocument.of(packed.id, crc32(packed.pair), grades, terms)
 
-    def _document(self, packed: PackedRow, pair: Pair) -> IndexDocument:
+    def _document(self, packed: PackedRow, pair: Pair, chunk: ChunkBuilder) -> IndexDocument:
         pair_id, document_id, content, is_repeat = packed
         terms: Terms = {
             fields.DOCUMENT: (document_id,),
             fields.MARKS: (fields.REPEAT,) if is_repeat else (),
         }
         words = [[n for n, t in enumerate(side.tokens) if t.pos != "PUNCT"] for side in pair.sides]
-        for side in SIDES:
-            view = PairView(pair, side, self._languages)
-            terms |= self._words(view) | _text(view)
-            terms[fields.SIZES[side]] = _size(document_id, len(words[side]))
         grades = {RANK: (penalty := _penalty(pair, words))}
         for name, sentence, language in zip(fields.EASE, pair.sides, self._languages, strict=True):
             grades[name] = _ease(self._levels.difficulty(sentence, language) or 0, penalty)
+        chunk.add_pair(pair, pair_id, document_id, is_repeat, grades.values())
+        for side in SIDES:
+            view = PairView(pair, side, self._languages)
+            translations, parts = view.translations(), view.parts()
+            terms |= self._words(view, translations, parts) | _text(view)
+            chunk.add_side(view, translations, parts, _readings(terms[fields.SOUNDS[side]]))
         return IndexDocument.of(pair_id, crc32(content), grades, terms)
 
-    def _words(self, view: PairView) -> Terms:
-        parts = view.parts()
+    def _words(
+        self,
+        view: PairView,
+        of_tokens: Iterable[tuple[int, PairTranslation]],
+        parts: Sequence[Occurrence],
+    ) -> Terms:
         side, text, word = view.side, view.here.text, self._word[view.side]
         known = [
             word((text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives))
             for t in view.here.tokens
         ]
-        translations = [(h, found) for n, found in view.translations() if (h := known[n].headword)]
+        translations = [(h, found) for n, found in of_tokens if (h := known[n].headword)]
         translations += [(part.headword, part.translation) for part in parts if part.translation]
         terms = translation_terms(translations, view.other_language)
         marked = [fields.TRANSLATED + term.headword for term in terms]
@@ -107,7 +121,6 @@ class IndexDocumentBuilder:
         return {
             fields.PHRASES[side]: _list(phrases or [w.compounds for w in distinct]),
             fields.GOVERNMENT[side]: government_terms(view),
-            fields.TOKENS[side]: Raw(b'"%b"' % b" ".join([w.attributes for w in distinct])),
             fields.WORDS[side]: _list([_items(marked), *[w.words for w in distinct]]),
             fields.FORMS[side]: _list([w.forms for w in distinct]),
             fields.ENDINGS[side]: _list([w.endings for w in distinct]),
@@ -157,9 +170,8 @@ def translation_terms(
 def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]]) -> _WordTerms:
     form, lemma, pos, grammar, alternatives = read_as
     token = Token(0, len(form), lemma, pos, grammar, alternatives)
-    attributes = _encode(" ".join(token_terms(form, token, language)))[1:-1]
     if not token.is_word:
-        return _WordTerms(attributes)
+        return _WordTerms()
     keys = dict.fromkeys((language.fold(lemma), language.fold(form)) if language.spaced else ())
     endings = [fields.ending(key) for key in keys if len(key) >= fields.SHORTEST_CORRECTED - 1]
     headword = clip(language.headword(lemma))
@@ -169,7 +181,7 @@ def _word(language: Language, read_as: tuple[str, str, str, str, tuple[str, ...]
     sound = None if language.sounds_vary(lemma) else _sound(language, read)
     compounds = _items(compound_terms(form, token, language))
     return _WordTerms(
-        attributes, headword, _items([headword]), _items(forms), _items(endings), sound, compounds
+        headword, _items([headword]), _items(forms), _items(endings), sound, compounds
     )
 
 
@@ -189,6 +201,8 @@ def _list(items: Iterable[bytes | None]) -> Raw:
 
 def _text(view: PairView) -> Terms:
     keys = view.language.keys(view.here)
+    if view.language.spaced:
+        keys = [own or (fields.GAP,) for own in keys]
     terms: Terms = {fields.TEXT[view.side]: fields.units_text([*chain.from_iterable(keys)])}
     if not view.language.spaced:
         cores, gap = view.cores, (fields.GAP,)
@@ -201,9 +215,10 @@ def _evidence(term: TranslationTerm) -> tuple[bool, int]:
     return term.is_strong, term.similarity
 
 
-def _size(document_id: str, words: int) -> list[str]:
-    start = fields.prefix(document_id)
-    return [f"{start}{1 << bit}" for bit in range(words.bit_length()) if words >> bit & 1]
+def _readings(sounds: Collection[str] | Raw) -> set[str]:
+    """Those of a side's sound terms that say how a character is read."""
+    assert isinstance(sounds, Raw)
+    return {term for term in json.decode(sounds) if _OF_CHARACTER in term}
 
 
 def _ease(difficulty: int, penalty: int) -> int:

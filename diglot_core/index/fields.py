@@ -25,15 +25,9 @@ PHRASES = "phrases0", "phrases1"
 GOVERNMENT = "government0", "government1"
 """verb→preposition→case"""
 TEXT = "text0", "text1"
-"""Lemmas, Chinese characters or Tibetan syllables in order, for phrase queries."""
+"""Lemmas, Chinese characters or Tibetan syllables in order, broken at punctuation."""
 LINKED_TEXT = "linked_text0", "linked_text1"
 """TEXT with a GAP for each unlinked unit. Only for scripts without spaces."""
-UNPAIRED_TEXT = "unpaired_text0", "unpaired_text1"
-"""TEXT of a sentence with no partner. It has no other terms, so the dictionary never finds it."""
-TOKENS = "tokens0", "tokens1"
-"""attribute→value, for every token's form, lemma, part of speech and grammar tags."""
-SIZES = "sizes0", "sizes1"
-"""document→power of two. They sum to a pair's word count, so a facet gives a document's."""
 DOCUMENT = "document"
 MARKS = "marks"
 EASE = "ease0", "ease1"
@@ -42,11 +36,10 @@ EASE = "ease0", "ease1"
 SCHEMA = IndexSchema(
     version=f"v{VERSION}",
     counted=(
-        *(*WORDS, *TRANSLATIONS, *FORMS, *ENDINGS, *SOUNDS, *PHRASES, *GOVERNMENT, *SIZES),
+        *(*WORDS, *TRANSLATIONS, *FORMS, *ENDINGS, *SOUNDS, *PHRASES, *GOVERNMENT),
         *(DOCUMENT, MARKS),
     ),
-    unordered=TOKENS,
-    ordered=(*TEXT, *LINKED_TEXT, *UNPAIRED_TEXT),
+    ordered=(*TEXT, *LINKED_TEXT),
     ranks=(RANK, *EASE),
 )
 

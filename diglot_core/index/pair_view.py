@@ -119,6 +119,19 @@ class PairView:
             for number, links in self.cores.items()
         ]
 
+    def chosen_links(self) -> list[tuple[int, Link, int, bool]]:
+        """The links that make the tokens' translations, in order.
+
+        Gives each one's token, the link, how many content words share its other end, and whether
+        an editor vouched for it.
+        """
+        claims, other = self._claims, self.other
+        return [
+            (number, link, len(claims.get(link.end(other), ())), self._is_vouched(link))
+            for number, links in sorted(self.cores.items())
+            for link in self._chosen(links)
+        ]
+
     def parts(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """The linked parts of longer words: 茶 in 喝茶."""
         language, here, side, found = self.language, self.here, self.side, []

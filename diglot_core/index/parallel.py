@@ -8,8 +8,7 @@ from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from functools import partial
 
-from diglot_core.index.documents import IndexDocumentBuilder
-from diglot_core.index.engines.base import IndexDocument
+from diglot_core.index.documents import BuiltBatch, IndexDocumentBuilder
 from diglot_core.languages import languages
 from diglot_core.levels import Levels
 from diglot_core.levels.lists import LevelList
@@ -18,7 +17,7 @@ from diglot_core.model.pairs import Langs
 from diglot_core.store.packed_rows import PackedRow
 from diglot_core.system.processes import end_with_parent
 
-Build = Callable[[Iterable[Sequence[PackedRow]]], Iterator[list[IndexDocument]]]
+Build = Callable[[Iterable[Sequence[PackedRow]]], Iterator[BuiltBatch]]
 
 PARALLEL_FROM = 10_000
 """Pairs. Fewer are indexed before a pool's processes have loaded their dictionaries."""
@@ -41,8 +40,8 @@ def builder(langs: Langs, levels: Levels, *, parallel: bool) -> Iterator[Build]:
         processes, initializer=_start_worker, initargs=(os.getpid(), langs, levels.lists)
     )
 
-    def build(batches: Iterable[Sequence[PackedRow]]) -> Iterator[list[IndexDocument]]:
-        waiting: deque[Future[list[IndexDocument]]] = deque()
+    def build(batches: Iterable[Sequence[PackedRow]]) -> Iterator[BuiltBatch]:
+        waiting: deque[Future[BuiltBatch]] = deque()
         for batch in batches:
             waiting.append(pool.submit(_build_in_worker, batch))
             if len(waiting) > 2 * processes:
@@ -65,7 +64,7 @@ def _start_worker(parent_id: int, langs: Langs, lists: dict[str, LevelList]) -> 
     _worker_builder = IndexDocumentBuilder(languages(langs), levels, _WORKER_CACHE_SIZE)
 
 
-def _build_in_worker(batch: Sequence[PackedRow]) -> list[IndexDocument]:
+def _build_in_worker(batch: Sequence[PackedRow]) -> BuiltBatch:
     built = _worker_builder.build(batch)
     gc.freeze()  # or the pool's periodic collection would scan the whole word cache
     return built

@@ -1,4 +1,4 @@
-"""Keeps the index up to date with the store's change log."""
+"""Keeps the engine's index and the columns up to date with the store's change log."""
 
 import errno
 import os
@@ -6,12 +6,14 @@ import pickle
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from itertools import chain
 
 from diglot_core.index import fields
 from diglot_core.index.backoff import Backoff
+from diglot_core.index.columns.files import ColumnStore
 from diglot_core.index.engines.base import Engine, EngineRequest, IndexDocument
 from diglot_core.index.parallel import PARALLEL_FROM, Build, builder
 from diglot_core.levels import Levels, levels_of
@@ -28,11 +30,18 @@ _MAX_IN_PORTAL = 500
 _READ_SIZE = 500
 _CHECKPOINT = re.compile(r"\S+ ([0-9]{1,18}) ")
 
+_Copy = Engine | ColumnStore
+
 
 class IndexUpdater:
-    def __init__(self, settings: Settings, store: Store, engine: Engine) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, engine: Engine, columns: ColumnStore
+    ) -> None:
         self._settings = settings
         self._store, self._database, self._engine = store, store.database, engine
+        self._columns = columns
+        self._copies: tuple[_Copy, ...] = engine, columns
+        """Each has its own place in the log: machines share a server, but not their columns."""
         self.backoff = Backoff(settings.folder / "locks" / "index-failure")
 
     def catch_up(self, progress: Progress = silent, *, wait: bool = True) -> None:
@@ -88,8 +97,9 @@ class IndexUpdater:
         with suppress(TimeoutError):
             if backlog is None:
                 with self._lock("index", wait=wait):
-                    if self._backlog() is None:
-                        self._rebuild(progress, wait=wait)
+                    places = self._places(levels_of(self._database))
+                    if missing := [copy for copy in self._copies if copy not in places]:
+                        self._rebuild(missing, progress, wait=wait)
                 backlog = self._backlog()
             if backlog:
                 self._drain(backlog, progress, wait=wait)
@@ -98,7 +108,7 @@ class IndexUpdater:
     def rebuild(self, progress: Progress = silent) -> int:
         """Returns the number of pairs indexed, apart from sentences with no partner."""
         with self._lock("index", wait=True):
-            self._rebuild(progress, wait=True)
+            self._rebuild(self._copies, progress, wait=True)
         self.catch_up(progress)
         return self._engine.search(EngineRequest(fields.PAIRS)).total
 
@@ -117,23 +127,25 @@ class IndexUpdater:
                 cause=error.strerror,
             ) from error
 
-    def _log(self, limit: int, levels: Levels) -> list[tuple[int, str]] | None:
-        """The last indexed change and those after it, or None if the index needs a rebuild.
+    def _places(self, levels: Levels) -> dict[_Copy, int]:
+        """The number of each copy's last change. A copy that needs a rebuild is left out.
 
         It needs one unless it is undamaged and matches this version, log and level lists.
         """
-        checkpoint = self._engine.checkpoint() or ""
-        place = _CHECKPOINT.match(checkpoint)
-        if not place or self._engine.is_damaged():
-            return None
-        log = self._store.changes_from(int(place[1]), limit + 1)
-        return log if log and _checkpoint(log[0], levels) == checkpoint else None
+        places = {}
+        for copy in self._copies:
+            checkpoint = copy.checkpoint() or ""
+            if (place := _CHECKPOINT.match(checkpoint)) and not copy.is_damaged():
+                log = self._store.changes_from(int(place[1]), 1)
+                if log and _checkpoint(log[0], levels) == checkpoint:
+                    places[copy] = log[0][0]
+        return places
 
     def _backlog(self) -> int | None:
-        log, (last, _) = self._log(0, levels_of(self._database)), self._store.last_change()
-        if log is None:
+        places, (last, _) = self._places(levels_of(self._database)), self._store.last_change()
+        if len(places) < len(self._copies):
             return None if last else 0
-        return last - log[0][0]
+        return last - min(places.values())
 
     def _drain(self, backlog: int, progress: Progress, *, wait: bool) -> None:
         levels = levels_of(self._database)
@@ -146,16 +158,21 @@ class IndexUpdater:
 
     def _apply_batch(self, build: Build, levels: Levels, *, wait: bool) -> int:
         with self._lock("index", wait=wait):
-            log = self._log(BATCH, levels) or []
+            if len(places := self._places(levels)) < len(self._copies):
+                return 0
+            log = self._store.changes_from(min(places.values()), BATCH + 1)
             if stale := list(dict.fromkeys(pair_id for _, pair_id in log[1:])):
                 parts = (stale[at : at + _READ_SIZE] for at in range(0, len(stale), _READ_SIZE))
-                built = build(packed_rows(self._database, part) for part in parts)
-                self._engine.apply(
-                    stale, [*chain.from_iterable(built)], _checkpoint(log[-1], levels)
-                )
+                built = list(build(packed_rows(self._database, part) for part in parts))
+                (last, _), checkpoint = log[-1], _checkpoint(log[-1], levels)
+                if places[self._engine] < last:
+                    documents = [each for batch in built for each in batch.documents]
+                    self._engine.apply(stale, documents, checkpoint)
+                if places[self._columns] < last:
+                    self._columns.apply(stale, [batch.chunk for batch in built], checkpoint)
         return len(log[1:])
 
-    def _rebuild(self, progress: Progress, *, wait: bool) -> int:
+    def _rebuild(self, copies: Sequence[_Copy], progress: Progress, *, wait: bool) -> None:
         # Whatever changes during the rebuild lies after this place in the log.
         levels = levels_of(self._database)
         checkpoint = _checkpoint(self._store.last_change(), levels)
@@ -165,14 +182,21 @@ class IndexUpdater:
         with (
             self._builder(total, levels, wait=wait) as build,
             progress("Indexing", total, "pairs") as advance,
+            self._columns.rebuilding(checkpoint)
+            if self._columns in copies
+            else nullcontext(lambda _: None) as add_chunk,
         ):
 
             def stream() -> Iterator[IndexDocument]:
                 for batch in build(chain.from_iterable(by_document)):
-                    yield from batch
-                    advance(len(batch))
+                    add_chunk(batch.chunk)
+                    yield from batch.documents
+                    advance(len(batch.documents))
 
-            return self._engine.rebuild(stream(), checkpoint, low_memory=not wait)
+            if self._engine in copies:
+                self._engine.rebuild(stream(), checkpoint, low_memory=not wait)
+            else:
+                deque(stream(), maxlen=0)
 
     def _builder(self, pairs: int, levels: Levels, *, wait: bool) -> AbstractContextManager[Build]:
         """Only a command may use every core. A portal leaves them to its readers."""

@@ -15,8 +15,10 @@ MAX_CONTEXT = 1000
 MAX_LIMIT = 1000
 MAX_AROUND = 3
 FILTERS = "document", "author", "translator", "genre", "year", "original"
+MATCH_FILTERS = "match_word", "match_lemma", "match_pos"
 
 Short = Annotated[str, Meta(max_length=MAX_QUERY)]
+Several = Annotated[str, Meta(max_length=10 * MAX_QUERY)]
 SideTag = Annotated[
     Short, Meta(description="The language tag of the side to search. By default, the query's.")
 ]
@@ -62,16 +64,19 @@ class Search(Parameters, frozen=True):
     cursor: Annotated[Short, Meta(description="The `next` of the page before.")] = ""
     pinyin: Annotated[bool, Meta(description="Give the readings of Chinese characters.")] = False
     stress: Annotated[bool, Meta(description="Give the stresses of Russian words.")] = False
-    document: Annotated[Short, Meta(description="Only this document, by id or title.")] = ""
-    author: Annotated[Short, Meta(description="Only this author's documents.")] = ""
-    translator: Annotated[Short, Meta(description="Only this translator's documents.")] = ""
-    genre: Annotated[Short, Meta(description="Only documents of this genre.")] = ""
-    year: Annotated[Short, Meta(description="Only these years: 1967, 1950..1999 or 2000..")] = ""
-    original: Annotated[Short, Meta(description="Only what was written in this language.")] = ""
+    document: Annotated[Several, Meta(description="Only this document, by id or title.")] = ""
+    author: Annotated[Several, Meta(description="Only this author's documents.")] = ""
+    translator: Annotated[Several, Meta(description="Only this translator's documents.")] = ""
+    genre: Annotated[Several, Meta(description="Only documents of this genre.")] = ""
+    year: Annotated[Several, Meta(description="Only these years: 1967, 1950..1999 or 2000..")] = ""
+    original: Annotated[Several, Meta(description="Only what was written in this language.")] = ""
     sort: Annotated[
-        Literal["best", "easy", "left", "right"],
-        Meta(description="The hits' order: best, easy, or by the words to the left or right."),
-    ] = "best"
+        Literal[
+            "best", "easy", "left", "left2", "left3", "right", "right2", "right3", "match",
+            "translation", "random",
+        ],
+        Meta(description="best, easy, left, left2, left3, right…, match, translation or random."),
+    ] = "best"  # fmt: skip
     around: Annotated[
         int, Meta(ge=0, le=MAX_AROUND, description="Pairs to give before and after each hit.")
     ] = 0
@@ -86,6 +91,13 @@ class Search(Parameters, frozen=True):
     reading: Annotated[
         Short, Meta(description="For a Chinese character: only the pairs with this pinyin.")
     ] = ""
+    start: Annotated[
+        Annotated[int, Meta(ge=0, lt=2**30)] | None, Meta(description="How many hits to skip.")
+    ] = None
+    seed: Annotated[int, Meta(ge=0, lt=2**30, description="Gives another random order.")] = 0
+    match_word: Annotated[Several, Meta(description="Only matches with these forms.")] = ""
+    match_lemma: Annotated[Several, Meta(description="Only matches with these lemmas.")] = ""
+    match_pos: Annotated[Several, Meta(description="Only matches of these word classes.")] = ""
 
 
 class Translation(Struct, frozen=True):
@@ -226,7 +238,7 @@ class OtherHeadword(Struct, frozen=True):
 
 class Results(Struct, frozen=True):
     total: Annotated[int, Meta(description="Pairs.")]
-    exact: Annotated[bool, Meta(description="False if only the best candidates were checked.")]
+    exact: Annotated[bool, Meta(description="Always true.")]
     next: Annotated[str | None, Meta(description="The cursor of the next page.")]
     side: Annotated[str, Meta(description="The language tag of the side that was searched.")]
     headwords: Annotated[
@@ -272,3 +284,6 @@ class Results(Struct, frozen=True):
     sense_examples: Annotated[
         list[SenseExample], Meta(description="A short one for each main sense, unless limit is 0.")
     ] = []
+    too_many_translations: Annotated[
+        bool, Meta(description="True if they are too many to list, so that none is.")
+    ] = False

@@ -12,6 +12,7 @@ from diglot_core.query import tree
 from diglot_core.query.expressions import parse_expression
 from diglot_core.query.tree import (
     MAX_GAP,
+    MAX_LABELS,
     MAX_PARTS,
     Node,
     QueryPart,
@@ -30,7 +31,7 @@ _PARSER = Lark.open("cql.lark", rel_to=__file__, parser="lalr")
 _ALIASES = {"lc": "word", "form": "word", "lemma_lc": "lemma", "upos": "pos", "gram": "tag"}
 _QUANTIFIERS = {"?": (0, 1), "*": (0, MAX_GAP), "+": (1, MAX_GAP)}
 _EXPECTED = {
-    "RSQB": "]", "RPAR": ")", "EQUALS": "=", "LSQB": "[", "NAME": "word, lemma, pos, tag",
+    "RSQB": "]", "RPAR": ")", "EQUALS": "=", "LSQB": "[", "NAME": ", ".join(ATTRIBUTES),
     "STRING": '"…"',
 }  # fmt: skip
 _MOST_NESTED = 20
@@ -80,14 +81,17 @@ class _Builder(Transformer[Token, Any]):
         super().__init__()
         self._q = q
         self._words: list[str] = []
+        self._tags: list[Value] = []
+        self._labels: list[int] = []
 
-    def start(self, *clauses: QueryPart | tree.LinkCondition) -> tree.ParsedQuery:
+    def start(self, *clauses: QueryPart | Token | tree.LinkCondition | None) -> tree.ParsedQuery:
         head, *others = (clause for clause in clauses if isinstance(clause, QueryPart))
         if len(others) >= MAX_PARTS:
             raise QuerySyntaxError(
                 "A query can join %(most)s parts at most.", self._q, 0, most=MAX_PARTS
             )
         linked = clauses[-1] if isinstance(clauses[-1], tree.LinkCondition) else None
+        head = head._replace(in_sentence=any(isinstance(each, Token) for each in clauses))
         return tree.ParsedQuery(head, tuple(others), linked)
 
     def side(self, node: Node) -> QueryPart:
@@ -95,22 +99,89 @@ class _Builder(Transformer[Token, Any]):
             raise QuerySyntaxError(
                 "This matches everywhere. Name a word, a lemma or a part of speech.", self._q, 0
             )
-        words, self._words = " ".join(self._words), []
-        return QueryPart(node, words, skips_punctuation=False)
+        part = QueryPart(node, " ".join(self._words), is_cql=True, tags=tuple(self._tags))
+        self._words, self._tags, self._labels = [], [], []
+        return part
 
     def within(self, tag: Token | None, node: Node) -> QueryPart:
         return self.side(node)._replace(side=tag[:-1] if tag else "")
 
     def link(self, arrow: Token, target: Token) -> tree.LinkCondition:
+        is_negated = arrow[0] in "!！"
         if target.type == "NOTHING":
-            return tree.LinkCondition(None, arrow[0] != "!")
-        return tree.LinkCondition((self._value(target),), arrow[0] == "!")
+            return tree.LinkCondition(None, not is_negated)
+        return tree.LinkCondition((self._value(target),), is_negated, words=_unquoted(target))
+
+    def linked_word(self, arrow: Token, test: Test) -> tree.LinkCondition:
+        return tree.LinkCondition(None, arrow[0] in "!！", test, " ".join(self._words))
+
+    def sentence(self, _: Token) -> Node:
+        return tree.WholeSentence()
+
+    def edge(self, _: Token) -> Node:
+        return tree.SentenceEdge()
+
+    def containing(self, node: Node, keyword: Token, other: Node) -> Node:
+        return tree.Containing(node, self._searchable(other, keyword), keyword[0] == "!")
+
+    def meet(self, node: Node, other: Node, low: Token, high: Token) -> Node:
+        if not -MAX_GAP <= int(low) <= int(high) <= MAX_GAP:
+            raise QuerySyntaxError(
+                "Give two offsets from -%(most)s to %(most)s, the smaller first.",
+                self._q,
+                _at(low),
+                most=MAX_GAP,
+            )
+        both = self._searchable(node, low), self._searchable(other, low)
+        return tree.Meet(*both, int(low), int(high))
+
+    def labelled(self, label: Token, test: Test) -> Node:
+        if int(label[:-1]) not in self._labels:
+            self._labels.append(int(label[:-1]))
+        if len(self._labels) > MAX_LABELS:
+            raise QuerySyntaxError(
+                "A query can have %(most)s labels at most.", self._q, _at(label), most=MAX_LABELS
+            )
+        return tree.Labelled(test, self._labels.index(int(label[:-1])))
+
+    def comparison(self, first: Token, equals: Token, second: Token) -> tree.LabelComparison:
+        return tree.LabelComparison(self._label(first), self._label(second), equals[0] != "!")
+
+    def conditioned(self, node: Node, *conditions: tree.LabelComparison) -> Node:
+        return tree.WithConditions(node, conditions)
+
+    def _label(self, written: Token) -> tuple[int, str]:
+        label, _, name = written.lower().partition(".")
+        if (attribute := _ALIASES.get(name, name)) not in ATTRIBUTES[:-1]:
+            at = _at(written) + len(label) + 1
+            wanted = ", ".join(ATTRIBUTES[:-1])
+            raise QuerySyntaxError("Expected here: %(wanted)s", self._q, at, wanted=wanted)
+        if int(label) not in self._labels:
+            raise QuerySyntaxError("No token has this label.", self._q, _at(written))
+        return self._labels.index(int(label)), attribute
+
+    def _searchable(self, node: Node, beside: Token) -> Node:
+        if not _tests_something(node):
+            raise QuerySyntaxError(
+                "This matches everywhere. Name a word, a lemma or a part of speech.",
+                self._q,
+                _at(beside),
+            )
+        return node
 
     def choice(self, *nodes: Node) -> Node:
         return tree.Alternatives(nodes)
 
     def row(self, *nodes: Node) -> Node:
-        return tree.TokenSequence(nodes)
+        row = tree.TokenSequence(nodes)
+        if self._labels and _longest(row) > MAX_LENGTH:
+            raise QuerySyntaxError(
+                "This is too costly: it could match more than %(most)s tokens.",
+                self._q,
+                0,
+                most=MAX_LENGTH,
+            )
+        return row
 
     def repeat(self, node: Node, quantifier: Token) -> Node:
         if quantifier in _QUANTIFIERS:
@@ -161,7 +232,11 @@ class _Builder(Transformer[Token, Any]):
             )
         if attribute in ("word", "lemma"):
             self._words.append(string)
-        test = tree.AttributeTest(attribute, value)
+        if attribute == "tag":
+            self._tags.append(value)
+        test: Test = tree.AttributeTest(attribute, value)
+        if "==" in equals:  # a bare test of a lemma would be looked up as a headword
+            test = tree.AllTests((test,))
         return tree.Not(test) if equals[0] == "!" else test
 
     def _value(self, string: Token) -> Value:
@@ -192,4 +267,12 @@ def _tests_something(node: Node) -> bool:
             return all(map(_tests_something, nodes))
         case tree.Repeat(repeated, least, _):
             return least > 0 and _tests_something(repeated)
-    return node != tree.AllTests()
+        case (
+            tree.Labelled(inner, _)
+            | tree.WithConditions(inner, _)
+            | tree.Containing(inner, _, True)
+        ):
+            return _tests_something(inner)
+        case tree.Containing(inner, _, _):
+            return inner == tree.WholeSentence() or _tests_something(inner)
+    return node not in (tree.AllTests(), tree.SentenceEdge(), tree.WholeSentence())

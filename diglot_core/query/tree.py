@@ -9,6 +9,7 @@ MAX_GAP = 20
 """The most repeats of a token, and the greatest distance that `~` allows."""
 MAX_STARS = 4
 """Wildcards in one word."""
+MAX_LABELS = 3
 MAX_PARTS = 5
 """The most parts that `&`, `~` and `within` can join."""
 
@@ -16,12 +17,18 @@ MAX_PARTS = 5
 class QuerySyntaxError(QueryError):
     def __init__(self, message: str, query: str, position: int, **values: object) -> None:
         self.problem, self.query, self.position = QueryError(message, **values), query, position
+        self._wording = message, values
         super().__init__(
             "%(problem)s See character %(number)s: %(query)s",
             problem=self.problem,
             number=position + 1,
             query=f"{query[:position]}▶{query[position:]}",
         )
+
+    def in_query(self, query: str) -> "QuerySyntaxError":
+        """The same error, for a longer query that starts with this one."""
+        message, values = self._wording
+        return QuerySyntaxError(message, query, self.position, **values)
 
 
 class Value(NamedTuple):
@@ -65,7 +72,14 @@ class AnyTest:
     tests: tuple["Test", ...]
 
 
-Test: TypeAlias = AttributeTest | Not | AllTests | AnyTest
+@dataclass(frozen=True)
+class OfKind:
+    """A word, or a kind of punctuation."""
+
+    kinds: tuple[int, ...]
+
+
+Test: TypeAlias = AttributeTest | OfKind | Not | AllTests | AnyTest
 """A test of one token."""
 
 
@@ -93,7 +107,57 @@ class Repeat:
     most: int
 
 
-Node: TypeAlias = Test | PlainText | TokenSequence | Alternatives | Repeat
+@dataclass(frozen=True)
+class SentenceEdge:
+    """The place before a sentence's first token, or after its last."""
+
+
+@dataclass(frozen=True)
+class WholeSentence:
+    pass
+
+
+@dataclass(frozen=True)
+class Labelled:
+    node: "Node"
+    slot: int
+    """Labels are numbered from 0, in the order in which they come."""
+
+
+class LabelComparison(NamedTuple):
+    first: tuple[int, str]
+    """A label's slot, and an attribute."""
+    second: tuple[int, str]
+    is_equal: bool
+
+
+@dataclass(frozen=True)
+class WithConditions:
+    node: "Node"
+    conditions: tuple[LabelComparison, ...]
+
+
+@dataclass(frozen=True)
+class Meet:
+    """The matches of a node that have the other node from `low` to `high` tokens after them."""
+
+    node: "Node"
+    other: "Node"
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class Containing:
+    node: "Node"
+    other: "Node"
+    is_negated: bool
+
+
+Node: TypeAlias = (
+    Test | PlainText | TokenSequence | Alternatives | Repeat | SentenceEdge | WholeSentence
+    | Labelled | WithConditions | Meet | Containing
+)  # fmt: skip
 
 
 class QueryPart(NamedTuple):
@@ -102,16 +166,24 @@ class QueryPart(NamedTuple):
     node: Node
     words: str
     """The words in it, whose script tells which side is meant."""
-    skips_punctuation: bool = True
+    is_cql: bool = False
     side: str = ""
     distance: int | None = None
     """The most words that it may be from the first part."""
+    way: int = 0
+    """-1 if it must stand before the first part, and 1 if after."""
+    in_sentence: bool = False
+    tags: tuple[Value, ...] = ()
+    """The grammar tags that it names."""
 
 
 class LinkCondition(NamedTuple):
     translations: tuple[Value, ...] | None
     """None stands for any translation."""
     is_negated: bool
+    token: Test | None = None
+    """A test of the linked word."""
+    words: str = ""
 
 
 class ParsedQuery(NamedTuple):

@@ -23,5 +23,5 @@ def look_up(corpus: Corpus, search: Search) -> Results:
     readings = parse(corpus, search)
     plan = make_plan(corpus, readings)
     fetched = plan.fetcher.fetch()
-    page = rank(search, fetched, plan.fetcher.every_hit)
+    page = rank(search, fetched, plan.fetcher)
     return with_readings(plan.scope, with_word_facts(plan, present(plan, fetched, page)))

@@ -16,7 +16,7 @@ from diglot_core.languages.sides import possible_sides
 from diglot_core.languages.tibetan.wylie import has_wylie
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Results, Search, Translation, TypedQuery
-from diglot_core.query import is_cql
+from diglot_core.query import is_cql, parse_query
 from diglot_core.search import look_up
 from diglot_core.search.corrections import Correction, did_you_mean, is_unknown
 from diglot_core.search.sentences import PastedText, Sentences, split_pasted
@@ -70,7 +70,8 @@ def entry_reply(corpus: Corpus, search: Search) -> EntryReply | UnknownReply:
 def _other_side(languages: Languages, search: Search, results: Results) -> str:
     other = languages[languages[0].tag == results.side]
     takes_latin = not other.script or has_pinyin(other) or has_wylie(other)
-    is_open = len(possible_sides(search.q, "", languages)) > 1
+    words = search.q if results.is_plain else parse_query(search.q, search.mode).head.words
+    is_open = len(possible_sides(words, "", languages)) > 1
     return other.tag if is_open and (takes_latin or not results.read_as) else ""
 
 

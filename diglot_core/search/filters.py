@@ -1,19 +1,21 @@
 """Which documents a search's filters leave."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from diglot_core.corpus import Corpus
 from diglot_core.index import fields
-from diglot_core.index.engines.query import Query, Terms
+from diglot_core.index.engines.query import Terms
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Document
 from diglot_core.model.schemas import FILTERS, Search
 
+NOT_GIVEN = "(none)"
+"""The value that keeps the documents that do not say."""
 _YEARS = re.compile(r"(-?[0-9]{1,4})?\s*(\.\.|[-–—])?\s*(-?[0-9]{1,4})?")
 
 
-def document_filter(corpus: Corpus, search: Search) -> Query | None:
+def document_filter(corpus: Corpus, search: Search) -> Terms | None:
     if not any(getattr(search, name).strip() for name in FILTERS):
         return None
     chosen = filtered(corpus.store.documents(), search)
@@ -21,29 +23,42 @@ def document_filter(corpus: Corpus, search: Search) -> Query | None:
 
 
 def filtered(documents: Iterable[Document], search: Search) -> list[Document]:
-    years = _years(search.year.strip()) if search.year.strip() else None
-    wanted = {name: _key(getattr(search, name)) for name in FILTERS if name != "year"}
-
-    def passes(document: Document) -> bool:
-        about = document.metadata
-        return (years is None or about.year in years) and all(
-            value in (document.id, _key(about.title))
-            if name == "document"
-            else value == _key(getattr(about, name))
-            for name, value in wanted.items()
-            if value
-        )
-
-    return list(filter(passes, documents))
+    """A filter may name several values, with | between them."""
+    known = list(documents)
+    given = ((name, getattr(search, name).strip()) for name in FILTERS)
+    tests = [_test(name, value, known) for name, value in given if value]
+    return [document for document in known if all(test(document) for test in tests)]
 
 
-def _key(value: str) -> str:
+def filter_key(value: str) -> str:
+    """Values with one key are one value: Talk and talk."""
     return value.strip().casefold()
 
 
+def _test(name: str, value: str, known: Sequence[Document]) -> Callable[[Document], bool]:
+    if name == "year":
+        spans = [
+            (None,) if each.strip() == NOT_GIVEN else _years(each) for each in value.split("|")
+        ]
+        return lambda document: any(document.metadata.year in span for span in spans)
+
+    def keys(document: Document) -> tuple[str, ...]:
+        if name == "document":
+            return document.id, filter_key(document.metadata.title)
+        return (filter_key(getattr(document.metadata, name)) or NOT_GIVEN,)
+
+    wanted = {filter_key(value)}
+    if "|" in value and all(wanted.isdisjoint(keys(document)) for document in known):
+        wanted = set(map(filter_key, value.split("|")))
+    return lambda document: not wanted.isdisjoint(keys(document))
+
+
 def _years(text: str) -> range:
-    found = _YEARS.fullmatch(text)
+    found = _YEARS.fullmatch(text.strip())
     first, dash, last = found.groups() if found else (None, None, None)
     if not (first or last) or (last and not dash):
         raise QueryError("Give the year as 1967, or years as 1950..1999, 2000.. or ..1917.")
-    return range(int(first or -9999), int((last or 9999) if dash else first or 0) + 1)
+    years = range(int(first or -9999), int((last or 9999) if dash else first or 0) + 1)
+    if not years:
+        raise QueryError("Give the earlier year first: %(years)s.", years=f"{last}..{first}")
+    return years

@@ -9,7 +9,7 @@ from diglot_core.dictionary.matches import MatchedPair, merge_spans
 from diglot_core.index.pair_view import PairView
 from diglot_core.languages.base import Language, Partners, untranslated
 from diglot_core.model.layout import PLAIN
-from diglot_core.model.pairs import Link, Pair, Side, Span
+from diglot_core.model.pairs import SIDES, Link, Pair, Side, Span
 from diglot_core.model.schemas import Hit, Passage, Search, Source, WordLink
 from diglot_core.search.pronunciations import in_chosen_reading
 from diglot_core.search.scope import SearchScope
@@ -17,9 +17,9 @@ from diglot_core.search.scope import SearchScope
 
 def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
     found = in_chosen_reading(scope, found)
-    also = scope.conditions.named_words(found.view, found.matches)
     stored, view, matches, tier = found
     here, there = found.spans
+    also = [[at for m in matches[:1] for own, at in m.named if own == side] for side in SIDES]
     tokens = [number for match in matches if not match.is_wrong for number in match.tokens]
     passages = (
         _with_aids(

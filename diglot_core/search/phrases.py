@@ -18,8 +18,7 @@ from diglot_core.languages.chinese.phrases import is_compound
 from diglot_core.languages.phrase_shapes import PhraseShape
 from diglot_core.model.pairs import Pair, Side
 from diglot_core.model.schemas import Search, SetPhrase
-from diglot_core.search.fetching import MAX_CANDIDATES
-from diglot_core.search.patterns.phrase import phrase_pattern
+from diglot_core.search.patterns.phrase import phrase_query
 from diglot_core.search.scope import SearchScope
 from diglot_core.store.edits.entries import Verdict
 
@@ -81,12 +80,11 @@ def _known(corpus: Corpus, _version: str, side: int, headword: str) -> tuple[Set
 def _set_phrases(scope: SearchScope, headword: str) -> list[SetPhrase]:
     candidates = _candidates(scope, headword)
     queries = [scope.language.analyse(candidate.text) for candidate in candidates]
-    counts = _counts(scope, [phrase_pattern(scope, query).candidates for query in queries])
+    counts = _counts(scope, [phrase_query(scope, query) for query in queries])
     kept = {
-        candidate.key: SetPhrase(candidate.text, min(count, MAX_CANDIDATES), translations)
+        candidate.key: SetPhrase(candidate.text, count, translations)
         for candidate, query, count in zip(candidates, queries, counts, strict=True)
-        if phrase_pattern(scope, query).is_exact
-        and _is_set(scope, candidate, count)
+        if _is_set(scope, candidate, count)
         and (translations := _curated(scope, query, candidate.translations))
     }
     # A few pairs cannot show whether the preposition belongs: по крайней мере, из чистого золота.
@@ -163,7 +161,7 @@ def _compounds(scope: SearchScope, headword: str) -> list[SetPhrase]:
     if not units:
         return []
     facet = Facet(fields.PHRASES[scope.side], (fields.prefix(units[0]),))
-    request = EngineRequest(phrase_pattern(scope, query).candidates, facets=[facet])
+    request = EngineRequest(phrase_query(scope, query), facets=[facet])
     (terms,) = scope.corpus.engine.search(request).facets
     words = (term.partition(fields.ARROW)[2] for term, _ in commonest_first(terms.items()))
     longer = [word for word in words if headword in language.fold(word) != headword]
@@ -193,7 +191,7 @@ def _adds_grammar(scope: SearchScope, word: str, headword: str) -> bool:
 
 def _pairs_with(scope: SearchScope, word: str) -> Query:
     """What a search for a word finds in a script without spaces: any run of its characters."""
-    return phrase_pattern(scope, scope.language.analyse(word)).candidates
+    return phrase_query(scope, scope.language.analyse(word))
 
 
 def _counts(scope: SearchScope, queries: Sequence[Query]) -> list[int]:

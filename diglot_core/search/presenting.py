@@ -13,6 +13,7 @@ from diglot_core.languages import Language
 from diglot_core.levels import levels_of
 from diglot_core.model.schemas import Changes, Hit, Neighbour, Results, SenseExample, Translation
 from diglot_core.search.fetching import Fetched
+from diglot_core.search.fetching.word import WordFetcher
 from diglot_core.search.hits import make_hit
 from diglot_core.search.planning import Plan, headwords_typed, text_fetcher, with_change
 from diglot_core.search.ranking import Page
@@ -37,7 +38,8 @@ def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
     hits = [make_hit(scope, pair) for pair in page.pairs]
     return Results(
         total=fetched.total,
-        exact=fetched.is_exact and page.is_exact,
+        exact=True,
+        too_many_translations=not fetched.are_all_listed,
         next=page.next,
         side=language.tag,
         headwords=headwords,
@@ -91,8 +93,9 @@ def _annotated(
 def _count_changes(scope: SearchScope) -> Changes:
     whole = dataclasses.replace(scope, search=replace(scope.search, translation=""))
     scopes = (with_change(whole, change) for change in Changes.__struct_fields__)
-    queries = (text_fetcher(each, each.search.q).index_query() for each in scopes)
-    return Changes(*(scope.corpus.engine.search(EngineRequest(q)).total for q in queries if q))
+    fetchers = (text_fetcher(each, each.search.q) for each in scopes)
+    queries = (each.index_query() for each in fetchers if isinstance(each, WordFetcher))
+    return Changes(*(scope.corpus.engine.search(EngineRequest(q)).total for q in queries))
 
 
 def _with_neighbours(scope: SearchScope, hits: list[Hit]) -> list[Hit]:

@@ -13,7 +13,7 @@ from diglot_core.dictionary.matches import MatchedPair
 from diglot_core.dictionary.term_stats import TermStatsReader, parse_terms
 from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest
-from diglot_core.index.engines.query import AllOf, Query, Terms
+from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.index.sounds import character_term, word_term
 from diglot_core.languages import Language
 from diglot_core.languages.base import Partners, untranslated
@@ -23,6 +23,7 @@ from diglot_core.languages.russian import stress
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Side
 from diglot_core.model.schemas import Pronunciation, Results, Search
+from diglot_core.query import head_text
 from diglot_core.search.scope import SearchScope
 
 
@@ -49,7 +50,7 @@ def reading_typed(pinyin: str, word: str) -> str:
     return fitting[0] if len(fitting) == 1 else ""
 
 
-def reading_query(scope: SearchScope, search: Search) -> Query | None:
+def reading_query(scope: SearchScope, search: Search) -> Terms | None:
     reading = chosen_reading(scope.language, search)
     return _read_as(scope.side, _polyphone(scope.language, search)[0], reading) if reading else None
 
@@ -76,7 +77,7 @@ def with_readings(scope: SearchScope, results: Results) -> Results:
         marks = (stress.by_meaning(results.entry, each.text) for each in results.translations)
         marked = [replace(t, reading=m) for t, m in zip(results.translations, marks, strict=True)]
         return replace(results, translations=marked)
-    if not readings:
+    if not (readings and results.is_plain):
         return results
     chosen = chosen_reading(language, search)
     others = dataclasses.replace(scope.conditions, reading=None).queries
@@ -104,12 +105,12 @@ def with_readings(scope: SearchScope, results: Results) -> Results:
 
 def _polyphone(language: Language, search: Search) -> tuple[str, tuple[str, ...]]:
     """The query as a character, with its readings if it has several."""
-    character = language.fold(search.q.strip())
+    character = language.fold(head_text(search.q))
     is_character = len(character) == 1 and has_pinyin(language)
     return character, readings_of(character) if is_character else ()
 
 
-def _read_as(side: int, character: str, reading: str) -> Query:
+def _read_as(side: int, character: str, reading: str) -> Terms:
     return Terms(fields.SOUNDS[side], (character_term(character, reading),))
 
 

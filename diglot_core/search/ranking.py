@@ -5,10 +5,8 @@ page's last hit, so any worker can serve the next page.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
-from heapq import nsmallest
-from itertools import chain, islice
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from diglot_core.dictionary.matches import MatchedPair
@@ -18,10 +16,13 @@ from diglot_core.index.engines.query import AllOf, Query, Terms
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Search
-from diglot_core.search.fetching import MAX_CANDIDATES, Fetched
+from diglot_core.search.fetching import Fetched, Fetcher
+from diglot_core.search.matching.loading import load
+from diglot_core.search.matching.orders import in_order
 
 _CURSOR = re.compile(r"([0-9]{1,2})-([0-7][0-9a-f]{15})")
-_WORDS_COMPARED = 5
+_OFFSET_BAND = 99
+"""A cursor of this band counts hits, in an order that no rank holds."""
 
 
 class _Band(NamedTuple):
@@ -34,7 +35,7 @@ class _Band(NamedTuple):
 class HitOrder:
     """By tier. In a tier: lifted pairs, then whole words before parts of words, and repeats last.
 
-    The engine applies it through `queries`, and a scan through `key`.
+    This is for the engine. matching/orders.py has the same order for the columns.
     """
 
     def __init__(self, lifted: Mapping[Tier, Sequence[Sequence[str]]], *, has_parts: bool) -> None:
@@ -61,40 +62,36 @@ class HitOrder:
             )
         return queries
 
-    def key(
-        self, pair_id: str, tier: Tier, rank: int, is_original: bool, is_whole: bool
-    ) -> SortKey:
-        for number, (_, ids, needs_original, needs_whole) in self._bands[tier]:
-            if ids is None and is_original >= needs_original and is_whole >= needs_whole:
-                break
-            if ids and pair_id in ids:
-                return SortKey(number, ids.index(pair_id))
-        return SortKey(number, rank)
-
 
 class Page(NamedTuple):
     pairs: list[MatchedPair]
     next: str | None
-    is_exact: bool = True
-    """False if only the best hits were sorted."""
 
 
-def rank(search: Search, fetched: Fetched, every_hit: Callable[[], Iterator[MatchedPair]]) -> Page:
-    after, limit = parse_cursor(search.cursor), search.limit
-    if search.sort not in ("left", "right"):
-        rest = (hit for hit in fetched.hits if after is None or hit[0] > after)
-        hits = nsmallest(limit + 1, rest)
-        pairs = fetched.load([pair_id for _, pair_id in hits[:limit]])
-        return Page(list(pairs), _next_cursor([key for key, _ in hits], limit))
-    # No index keeps the order of neighbouring words, so only the best hits are sorted.
-    best, start = (
-        islice(every_hit(), min(fetched.total, MAX_CANDIDATES)),
-        after.rank + 1 if after else 0,
-    )
-    order = partial(_neighbouring_words, leftwards=search.sort == "left")
-    page = nsmallest(start + limit + 1, best, key=order)[start:]
-    cursor = _next_cursor([SortKey(0, start + n) for n in range(len(page))], limit)
-    return Page(page[:limit], cursor, fetched.total <= MAX_CANDIDATES)
+def rank(search: Search, fetched: Fetched, fetcher: Fetcher) -> Page:
+    limit = search.limit
+    if not pages_by_offset(search):
+        pairs = fetched.load([pair_id for _, pair_id in fetched.hits[:limit]])
+        return Page(list(pairs), _next_cursor([key for key, _ in fetched.hits], limit))
+    hits, start = fetcher.hit_set(), offset_of(search)
+    numbers = in_order(hits, start, start + limit + 1)
+    keys = [SortKey(_OFFSET_BAND, start + number) for number in range(len(numbers))]
+    return Page(list(load(hits, numbers[:limit])), _next_cursor(keys, limit))
+
+
+def pages_by_offset(search: Search) -> bool:
+    after = parse_cursor(search.cursor)
+    is_counted = after.band == _OFFSET_BAND if after else search.start is not None
+    return is_counted or search.sort not in ("best", "easy")
+
+
+def offset_of(search: Search) -> int:
+    after = parse_cursor(search.cursor)
+    return after.rank + 1 if after else search.start or 0
+
+
+def key_cursor(search: Search) -> SortKey | None:
+    return None if pages_by_offset(search) else parse_cursor(search.cursor)
 
 
 def parse_cursor(cursor: str) -> SortKey | None:
@@ -108,16 +105,3 @@ def parse_cursor(cursor: str) -> SortKey | None:
 def _next_cursor(keys: Sequence[SortKey], limit: int) -> str | None:
     """`keys` has one hit more than the page shows, if there is another page."""
     return "{}-{:016x}".format(*keys[limit - 1]) if 0 < limit < len(keys) else None
-
-
-def _neighbouring_words(pair: MatchedPair, *, leftwards: bool) -> list[str]:
-    """The words beside the first match, nearest first. The rest of a word that it cuts is one."""
-    side, fold = pair.view.here, pair.view.language.fold
-    start, end = min((match.span for match in pair.matches), default=(0, 0))
-    words = (token for token in (side.tokens[::-1] if leftwards else side.tokens) if token.is_word)
-    spans = (
-        ((t.start, min(t.end, start)) for t in words if t.start < start)
-        if leftwards
-        else ((max(t.start, end), t.end) for t in words if t.end > end)
-    )
-    return [fold(side.text[first:last]) for first, last in islice(spans, _WORDS_COMPARED)]

@@ -83,8 +83,8 @@ class SearchScope:
 
     def names(self, translation: str) -> bool:
         """Whether the search asks for this folded translation, and so for its stray links too."""
-        names = self.conditions.link and self.conditions.link.names
-        return translation in (self.wanted or ()) or bool(names and names(translation))
+        tests = (each.names for each in (self.conditions.link, self.conditions.change) if each)
+        return translation in (self.wanted or ()) or any(t and t(translation) for t in tests)
 
     def senses(self, headwords: Collection[str], listed: Mapping[str, TranslationStats]) -> Senses:
         """In one language there are none: the words that replace a word all mean what it does."""

@@ -12,7 +12,7 @@ from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.languages.base import clip
 from diglot_core.model.schemas import OtherHeadword, Places, Results, Search, TypedForm
 from diglot_core.search.phrases import phrase_in_context, phrases_with
-from diglot_core.search.planning import Plan, headwords_typed, place_query, text_fetcher
+from diglot_core.search.planning import Plan, headwords_typed, place_query, text_query
 from diglot_core.search.pronunciations import reading_query, reading_typed
 from diglot_core.search.scope import SearchScope
 from diglot_core.search.word_grammar import grammar_of
@@ -59,7 +59,7 @@ def _others(plan: Plan, results: Results) -> list[OtherHeadword]:
         search = Search(lemma if plan.homophones else scope.search.q, headword=lemma)
         its = SearchScope(scope.corpus, scope.languages, scope.side, search)
         read = reading_query(its, replace(search, reading=reading_typed(plan.typed, lemma)))
-        candidates = text_fetcher(its, search.q).pattern().candidates
+        candidates = text_query(its, search.q)
         queries.append(AllOf((candidates, *filters, *filter(None, [read]))))
     counts = scope.corpus.engine.search(
         EngineRequest(Terms(fields.MARKS, ()), counts=queries)
@@ -76,7 +76,7 @@ def _count_places(plan: Plan, total: int) -> Places:
     others = dataclasses.replace(scope.conditions, place=None).queries
     counts = [AllOf((place_query(scope, "own"), *others))]
     if scope.search.place or scope.wanted is not None:  # then the total is not of all its pairs
-        counts.append(AllOf((plan.fetcher.pattern().candidates, *others)))
+        counts.append(AllOf((text_query(scope, scope.search.q), *others)))
     request = EngineRequest(Terms(fields.MARKS, ()), counts=counts)
     own, *whole = scope.corpus.engine.search(request).counts
     return Places(own, max(0, (whole[0] if whole else total) - own))

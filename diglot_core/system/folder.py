@@ -12,7 +12,7 @@ from diglot_core.model.errors import UnavailableError
 from diglot_core.system.files import restrict_to_owner
 
 STORE = "store.sqlite"
-_PRIVATE = re.compile(r"(store|pairing-\w+)\.sqlite(-wal|-shm|-journal)?|index|locks")
+_PRIVATE = re.compile(r"(store|pairing-\w+)\.sqlite(-wal|-shm|-journal)?|index|columns|locks")
 _MODEL = re.compile(r"model(-[0-9a-f]{20}|\.previous)?\.safetensors(\.unfinished)?")
 
 

@@ -3,11 +3,12 @@
 from flask import Blueprint
 
 from diglot_core.concordance.books.pages import BookPage, BookRequest, open_book
-from diglot_core.concordance.books.unpaired import UnpairedHits, UnpairedRequest, search_unpaired
+from diglot_core.concordance.books.unpaired import UnpairedHits, search_unpaired
 from diglot_core.concordance.collocations import Collocations, CollocationsRequest, collocations
 from diglot_core.concordance.comparison import Comparison, ComparisonRequest, compare
 from diglot_core.concordance.frequencies import Frequencies, frequencies
 from diglot_core.concordance.reading import Reading, ReadingRequest, read
+from diglot_core.concordance.word_counts import WordCounts, WordCountsRequest, word_counts
 from diglot_core.exports.hits import MEDIA_TYPES, HitsExportRequest, export_hits
 from diglot_core.model.schemas import Search
 from diglot_core.system.pacing import mark_costly
@@ -41,6 +42,14 @@ def compared(query: ComparisonRequest) -> Comparison:
     return compare(current_corpus(), query)
 
 
+@blueprint.get("/words")
+@typed
+def words(query: WordCountsRequest) -> WordCounts:
+    """The word list of the corpus or of some documents, or their keywords."""
+    mark_costly()
+    return word_counts(current_corpus(), query)
+
+
 @blueprint.get("/reading")
 @typed
 def reading(query: ReadingRequest) -> Reading:
@@ -57,7 +66,7 @@ def book(query: BookRequest) -> BookPage:
 
 @blueprint.get("/notes")
 @typed
-def notes(query: UnpairedRequest) -> UnpairedHits:
+def notes(query: Search) -> UnpairedHits:
     """The notes and untranslated sentences that hold a word or phrase."""
     return search_unpaired(current_corpus(), query)
 

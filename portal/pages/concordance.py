@@ -11,13 +11,14 @@ from diglot_core.concordance.comparison import ComparisonRequest, compare
 from diglot_core.concordance.form import QueryForm
 from diglot_core.concordance.frequencies import frequencies
 from diglot_core.concordance.samples import parts_of_speech, samples
+from diglot_core.concordance.word_counts import WordCountsRequest, word_counts
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.caching import version_of_entries
 from diglot_core.model.pairs import primary
 from diglot_core.model.schemas import FILTERS, Search
 from diglot_core.query.tree import MAX_GAP
-from diglot_core.search.fetching import MAX_CANDIDATES
-from diglot_core.search.fetching.scan import MAX_SECONDS
+from diglot_core.search.filters import filter_key
+from diglot_core.search.matching.budget import MAX_SECONDS
 from diglot_core.system.pacing import mark_costly
 from portal.pages.passages import example
 from portal.preferences import current_preferences
@@ -38,7 +39,23 @@ def collocates() -> str:
     search = CollocationsRequest.parse(request.args)
     mark_costly()
     found = collocations(current_corpus(), search)
-    return _render_view("collocations.html", search, found=found, max_window=MAX_WINDOW)
+    tags = parts_of_speech(current_corpus()).get(found.side, ())
+    return _render_view("collocations.html", search, found=found, max_window=MAX_WINDOW, tags=tags)
+
+
+@blueprint.get("/words")
+def words() -> str:
+    corpus, asked = current_corpus(), WordCountsRequest.parse(request.args)
+    mark_costly()
+    found = word_counts(corpus, asked)
+    return render_template(
+        "words.html",
+        asked=asked,
+        found=found,
+        langs=corpus.langs(),
+        tags=parts_of_speech(corpus).get(found.side, ()),
+        choices=filter_choices(),
+    )
 
 
 @blueprint.get("/compare")
@@ -70,7 +87,7 @@ def help_page() -> str:
         samples=samples(current_corpus()),
         languages=list(map(primary, current_corpus().store.langs() or ())),
         parts_of_speech=parts_of_speech(current_corpus()),
-        limits={"pairs": MAX_CANDIDATES, "seconds": MAX_SECONDS, "gap": MAX_GAP},
+        limits={"seconds": MAX_SECONDS, "gap": MAX_GAP},
     )
 
 
@@ -90,5 +107,6 @@ def _filter_choices(corpus: Corpus, _state: str) -> Mapping[str, Mapping[str, st
     choices = {"document": {document.id: document.metadata.title for document in documents}}
     for name in FILTERS[1:]:
         values = {getattr(document.metadata, name) for document in documents} - {"", None}
-        choices[name] = {str(value): str(value) for value in sorted(values)}
+        spelled = {filter_key(str(value)): str(value) for value in sorted(values, reverse=True)}
+        choices[name] = {value: value for value in reversed(spelled.values())}
     return choices

@@ -6,7 +6,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from diglot_core.concordance.books.pages import BookRequest, open_book
-from diglot_core.concordance.books.unpaired import UnpairedRequest, any_unpaired, search_unpaired
+from diglot_core.concordance.books.unpaired import any_unpaired, search_unpaired
 from diglot_core.concordance.books.words import WordPlace, search_for_word
 from diglot_core.languages.chinese.typed_pinyin import has_pinyin
 from diglot_core.model.schemas import Search
@@ -26,7 +26,7 @@ def page(document_id: str = "", pair_id: str = "") -> str:
     corpus, preferences = current_corpus(), current_preferences()
     aids = {"pinyin": preferences.pinyin, "stress": preferences.stress}
     opening = BookRequest.parse({"document": document_id, "pair": pair_id, **place, **aids})
-    marking = Search.parse(request.args) if request.args.get("q") else None
+    marking = Search.parse({**request.args, "start": None}) if request.args.get("q") else None
     book, langs = open_book(corpus, opening, marking), corpus.langs()
     row = partial(lay_out, footnotes=book.footnotes, langs=langs, preferences=preferences)
     return render_template(
@@ -53,7 +53,7 @@ def word(pair_id: str) -> ResponseReturnValue:
 def notes() -> str:
     corpus, preferences = current_corpus(), current_preferences()
     aids = {"pinyin": preferences.pinyin, "stress": preferences.stress}
-    search = UnpairedRequest.parse({**request.args, **aids})
+    search = Search.parse({**request.args, **aids})
     found = search_unpaired(corpus, search)
     examples = [example(hit, preferences) for hit in found.hits]
     return render_template(

@@ -9,7 +9,7 @@ from diglot_core.query import is_cql
 from diglot_core.query.tree import QuerySyntaxError
 from diglot_core.search import Search
 from diglot_core.search.entry_reply import UnknownReply, entry_reply, reads_as_sentence
-from diglot_core.search.fetching import MAX_CANDIDATES
+from diglot_core.search.ranking import offset_of
 from diglot_core.search.sentences import Sentences
 from diglot_core.store.database import checking_once
 from diglot_core.system.pacing import checkpoint
@@ -40,6 +40,7 @@ def page() -> ResponseReturnValue:
     has_levels = any(map(levels_of(corpus.store.database).covers, corpus.langs()))
     usual = {
         "limit": _LINES if as_lines else None,
+        "start": 0 if as_lines and not request.args.get("cursor") else None,
         "sort": "easy" if has_levels and preferences.easy else None,
     }
     search = Search.parse(usual | request.args.to_dict() | fixed)
@@ -68,7 +69,7 @@ def page() -> ResponseReturnValue:
         choices=filter_choices(),
         as_lines=as_lines,
         has_levels=has_levels,
-        max_candidates=MAX_CANDIDATES,
+        skipped=offset_of(search) if as_lines and search.start is not None else None,
         examples=examples,
         pasted=reply.words,
         looked_up=_place_of(search, reply.words),

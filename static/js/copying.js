@@ -12,7 +12,7 @@ export function offerCopy(button) {
   button.addEventListener("click", async () => {
     const { origin, pathname } = hit.querySelector(".source a");
     const sides = [...hit.querySelectorAll(".pair p")].map(plainText);
-    await copy([...sides, `— ${button.dataset.source}`, origin + pathname].join("\n"));
+    await copy([...sides, `— ${button.dataset.source}`, `${origin}${pathname}#here`].join("\n"));
     button.textContent = button.dataset.done;
     setTimeout(() => (button.textContent = label), SHOWN_MS);
   });

@@ -166,7 +166,7 @@ def test_a_class_is_not_refused_and_one_visitor_gets_three_exports(serve):
         assert server.answers_pages()
         replies = list(replies)
     assert list(map(rows_of, replies[:3])) == [PAIRS] * 3
-    assert [json.loads(reply)["total"] for reply in replies[3:]] == [1] * 15 + [3000] * 15
+    assert [json.loads(reply)["total"] for reply in replies[3:]] == [1] * 15 + [PAIRS] * 15
 
 
 def test_costly_queries_are_bounded_and_plain_lookups_are_not(serve):

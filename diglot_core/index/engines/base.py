@@ -29,10 +29,8 @@ class IndexSchema:
     """Checkpoints start with it. An index of another version is not searched."""
     counted: tuple[str, ...]
     """Lists of terms, which facets can count."""
-    unordered: tuple[str, ...]
-    """Terms with spaces between them."""
     ordered: tuple[str, ...]
-    """The same with positions, for phrase queries."""
+    """Terms with spaces between them, and their positions, for phrase queries."""
     ranks: tuple[str, ...]
     """Numeric fields that order the hits of one band, lowest first."""
 

@@ -1,5 +1,6 @@
 """Elasticsearch and OpenSearch. Searches go to an alias."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -16,6 +17,7 @@ from diglot_core.index.engines.base import (
     NoIndexError,
 )
 from diglot_core.index.engines.elastic_client import NoResponseError, RefusedError, Server
+from diglot_core.index.engines.query import Query
 from diglot_core.model.errors import UnavailableError
 from diglot_core.model.settings import Settings
 
@@ -64,10 +66,31 @@ class ElasticEngine(Engine):
         return written
 
     def search(self, request: EngineRequest) -> EngineReply:
-        path, body = f"/{self._alias}/_search", bodies.search_body(request)
+        found = self._search(bodies.search_body(request))
+        reply = bodies.reply(request, found)
+        for number in set(bodies.incomplete_facets(request, found)):
+            facet = request.facets[number]
+            terms = [t for p in facet.prefixes for t in self._terms(request.query, facet.field, p)]
+            terms.sort(key=lambda term: (-term[1], term[0]))
+            reply.facets[number] = dict(terms[: facet.most])
+        return reply
+
+    def _search(self, body: bodies.Json) -> bodies.Json:
         with self._searching():
-            found = self._server.read(path, body, allow_partial_search_results="false")
-        return bodies.reply(request, found)
+            path = f"/{self._alias}/_search"
+            return self._server.read(path, body, allow_partial_search_results="false")
+
+    def _terms(self, query: Query, field: str, prefix: str) -> Iterator[tuple[str, int]]:
+        """Counts the terms that start so, a page at a time."""
+        after = prefix and prefix[:-1] + chr(ord(prefix[-1]) - 1) + chr(sys.maxunicode)
+        while True:
+            page = self._search(bodies.term_page_body(query, field, after))["aggregations"]["page"]
+            for bucket in page["buckets"]:
+                if not (after := bucket["key"]["term"]).startswith(prefix):
+                    return
+                yield after, bucket["doc_count"]
+            if not page["buckets"]:
+                return
 
     def count_terms(self, field: str, terms: Sequence[str]) -> list[int]:
         # A search for one term is answered from the term dictionary. An aggregation reads pairs.

@@ -16,7 +16,7 @@ from diglot_core.index.engines.base import (
     SortKey,
     id_of,
 )
-from diglot_core.index.engines.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard, simplified
+from diglot_core.index.engines.query import AllOf, AnyOf, Phrase, Prefix, Query, Terms, simplified
 
 Json = dict[str, Any]
 
@@ -36,7 +36,6 @@ def mappings(schema: IndexSchema) -> Json:
             ID: {"type": "keyword", "index": False, "doc_values": False},
             **dict.fromkeys((TAIL, STAMP, *schema.ranks), number),
             **dict.fromkeys(schema.counted, keyword),
-            **dict.fromkeys(schema.unordered, text | {"index_options": "docs"}),
             **dict.fromkeys(schema.ordered, text),
         },
     }
@@ -107,6 +106,27 @@ def reply(request: EngineRequest, body: Json) -> EngineReply:
     return EngineReply(body["hits"]["total"]["value"], hits, facets, counts, fingerprint)
 
 
+def incomplete_facets(request: EngineRequest, body: Json) -> list[int]:
+    """The numbers of the facets that had more terms than one aggregation gives."""
+
+    def is_cut(facet: Facet, found: Json) -> bool:
+        return bool(found["doc_count_error_upper_bound" if facet.most else "sum_other_doc_count"])
+
+    return [
+        number
+        for number, facet in enumerate(request.facets)
+        for part in range(len(_includes(facet)))
+        if is_cut(facet, body["aggregations"]["facets"][f"{number}-{part}"])
+    ]
+
+
+def term_page_body(query: Query, field: str, after: str) -> Json:
+    """Asks for the counts of the terms that follow one, in the order of their bytes."""
+    source = {"term": {"terms": {"field": field}}}
+    page = {"composite": {"size": _MAX_TERMS, "sources": [source], "after": {"term": after}}}
+    return {"query": {"bool": {"filter": _compile(query)}}, "size": 0, "aggs": {"page": page}}
+
+
 def _includes(facet: Facet) -> list[str]:
     """Regular expressions for a facet's terms: one for all prefixes, unless that is too long."""
     each = [re.sub(r'([.?+*|{}\[\]()"\\#@&<>~^-])', r"\\\1", p) + ".*" for p in facet.prefixes]
@@ -115,7 +135,7 @@ def _includes(facet: Facet) -> list[str]:
 
 
 def _terms(facet: Facet, include: str) -> Json:
-    """A terms aggregation. Each shard returns all its terms, so the counts are exact."""
+    """A terms aggregation. It is exact unless `incomplete_facets` names it."""
     sizes = {"size": facet.most or _MAX_TERMS, "shard_size": _MAX_TERMS}
     return {"terms": {"field": facet.field, "include": include, **sizes}}
 
@@ -134,11 +154,8 @@ def _clause(query: Query) -> Json:
             return {"terms": {"_id" if field == ID else field: list(terms)}}
         case Phrase(field, terms):
             return {"match_phrase": {field: " ".join(terms)}}
-        case Wildcard(field, (start, "")):
+        case Prefix(field, start):
             return {"prefix": {field: start}}
-        case Wildcard(field, pieces):
-            literals = (re.sub(r"([*?\\])", r"\\\1", piece) for piece in pieces)
-            return {"wildcard": {field: "*".join(literals)}}
         case AnyOf(()):
             return {"match_none": {}}
         case AnyOf(parts):

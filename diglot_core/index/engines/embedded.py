@@ -31,7 +31,7 @@ from diglot_core.index.engines.base import (
     id_of,
 )
 from diglot_core.index.engines.embedded_files import META, DamageError, IndexFiles
-from diglot_core.index.engines.query import AllOf, AnyOf, Phrase, Query, Terms, Wildcard
+from diglot_core.index.engines.query import AllOf, AnyOf, Phrase, Prefix, Query, Terms
 from diglot_core.model.errors import QueryError, UnavailableError
 from diglot_core.system.files import make_private_folder, write_whole
 
@@ -175,9 +175,9 @@ class EmbeddedEngine(Engine):
                 return tantivy.Query.term_set_query(self._schema, field, terms)
             case Phrase(field, terms):
                 return tantivy.Query.phrase_query(self._schema, field, list(terms))
-            case Wildcard(field, pieces):
-                literals = ("".join(f"\\x{{{ord(c):x}}}" for c in piece) for piece in pieces)
-                return _regex_query(self._schema, field, "(?s:.*)".join(literals))
+            case Prefix(field, start):
+                literal = "".join(f"\\x{{{ord(letter):x}}}" for letter in start)
+                return _regex_query(self._schema, field, literal + "(?s:.*)")
             case AnyOf(parts):
                 return tantivy.Query.boolean_query(
                     [(Occur.Should, self._compile(p)) for p in parts]
@@ -310,8 +310,6 @@ def _tantivy_schema(schema: IndexSchema) -> tantivy.Schema:
         builder.add_unsigned_field(field, fast=True)
     for field in ID, *schema.counted:
         builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
-    for field in schema.unordered:
-        builder.add_text_field(field, tokenizer_name="whitespace", index_option="basic")
     for field in schema.ordered:
         builder.add_text_field(field, tokenizer_name="whitespace")
     return builder.build()

@@ -1,6 +1,6 @@
 """The query tree that engines run. Terms arrive folded, so no engine analyses text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -22,11 +22,11 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class Wildcard:
-    """Pairs with a term that matches these literals, joined by `*`."""
+class Prefix:
+    """Pairs with a term that starts so."""
 
     field: str
-    pieces: tuple[str, ...]
+    start: str
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,7 @@ class AllOf:
     exceptions: tuple["Query", ...] = ()
 
 
-Query: TypeAlias = Terms | Phrase | Wildcard | AnyOf | AllOf
-
-MAX_DEPTH = 8
-"""For a token pattern. It leaves room for a request's own nesting in Elasticsearch's limit."""
-_MAX_WILDCARD_BYTES, _KEPT_LETTERS = 120, 12
-"""Tantivy refuses a wildcard whose automaton is large, from about 350 bytes of UTF-8."""
+Query: TypeAlias = Terms | Phrase | Prefix | AnyOf | AllOf
 
 
 def simplified(query: Query) -> Query:
@@ -58,31 +53,6 @@ def simplified(query: Query) -> Query:
         case AllOf(parts, exceptions):
             return _all_of(map(simplified, parts), map(simplified, exceptions))
     return query
-
-
-def loosened(query: Query, depth: int = MAX_DEPTH) -> Query:
-    """The query, widened if necessary to fit both engines' limits on depth and wildcards."""
-    match query:
-        case Wildcard(field, (first, *rest)) if any(rest):
-            if len("".join((first, *rest)).encode()) > _MAX_WILDCARD_BYTES:
-                longest = max(rest, key=len)
-                return Wildcard(field, (first[:_KEPT_LETTERS], longest[:_KEPT_LETTERS], ""))
-        case AnyOf() | AllOf() if depth == 1:
-            return _any_of(loosened(leaf) for leaf in _leaves(query))
-        case AnyOf(parts):
-            return AnyOf(tuple(loosened(part, depth - 1) for part in parts))
-        case AllOf(parts):
-            return AllOf(tuple(loosened(part, depth - 1) for part in parts))
-    return query
-
-
-def _leaves(query: Query) -> Iterator[Query]:
-    """Leaf queries of which every matching pair matches at least one."""
-    if isinstance(query, AnyOf) or (isinstance(query, AllOf) and query.parts):
-        for part in query.parts:
-            yield from _leaves(part)
-    else:
-        yield query
 
 
 def _any_of(parts: Iterable[Query]) -> Query:

@@ -1,20 +1,19 @@
-"""Step 3 of a search: gets the hits and the translations. Start at word.py, then scan.py."""
+"""Step 3 of a search: gets the hits and the translations. Start at word.py, then columns.py."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-from diglot_core.dictionary.matches import MatchedPair
+from diglot_core.dictionary.matches import Match, MatchedPair
 from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index.engines.base import Engine, EngineRequest, SortKey
-from diglot_core.index.engines.query import Query
+from diglot_core.index.pair_view import PairView
 from diglot_core.model.schemas import Form
-from diglot_core.search.conditions import Pattern
+from diglot_core.search.matching.finders import Pattern
+from diglot_core.search.matching.hit_set import HitSet
 from diglot_core.system.pacing import expect_pairs
 
-MAX_CANDIDATES = 3000
-"""The most pairs that Python checks or sorts for one reply."""
 _BATCH = 1000
 
 
@@ -31,7 +30,7 @@ class Fetched(NamedTuple):
     senses: Senses
     examples: Mapping[int, MatchedPair]
     """A short one for each main sense, by its number."""
-    is_exact: bool = True
+    are_all_listed: bool = True
     parts_of_speech: Sequence[str] = ()
     forms: Sequence[Form] = ()
 
@@ -40,10 +39,16 @@ class Fetcher(Protocol):
     def fetch(self) -> Fetched: ...
 
     def every_hit(self) -> Iterator[MatchedPair]:
-        """Streams all the hits in order, however many there are."""
+        """Streams all the hits best first, however many there are."""
 
-    def index_query(self) -> Query | None:
-        """A query that finds exactly the hits, if the index can do that alone."""
+    def hit_set(self) -> HitSet:
+        """The same hits in the columns, for counting and sorting."""
+
+    def find(self, view: PairView) -> Iterable[Match]:
+        """The matches in one pair, without the conditions."""
+
+    def size(self) -> int:
+        """About how many pairs match, without the conditions."""
 
     def pattern(self) -> Pattern:
         """What is looked for, without the conditions."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.headwords import AttestedForms, TypedWord
-from diglot_core.dictionary.matches import MatchedPair, best_tier
+from diglot_core.dictionary.matches import Match, MatchedPair, best_tier
 from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.term_stats import TermStats, TermStatsReader, parse_terms
 from diglot_core.dictionary.translations import TranslationStats
@@ -15,14 +15,16 @@ from diglot_core.index import fields
 from diglot_core.index.engines.base import ID, EngineReply, EngineRequest
 from diglot_core.index.engines.query import AllOf, AnyOf, Query, Terms
 from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.pair_view import PairView
 from diglot_core.languages.base import clip
 from diglot_core.model.pairs import Side, Tier, Token
-from diglot_core.search.conditions import Pattern
 from diglot_core.search.fetching import Fetched, context, in_batches, sense_examples
 from diglot_core.search.fetching.headword import headword_in_context
 from diglot_core.search.fetching.typed_form import fit_form
+from diglot_core.search.matching.finders import Pattern, headword_pattern
+from diglot_core.search.matching.hit_set import HitSet, KnownWord
 from diglot_core.search.patterns.word import WordPattern
-from diglot_core.search.ranking import HitOrder, parse_cursor
+from diglot_core.search.ranking import HitOrder, key_cursor
 from diglot_core.search.scope import SearchScope
 
 _ATTEMPTS = 3
@@ -53,12 +55,26 @@ class WordFetcher:
     def is_headword(self) -> bool:
         return bool(self._engine.search(EngineRequest(self._stats.query)).total)
 
-    def pattern(self) -> Pattern:
+    def bare_word(self) -> WordPattern:
         """For a part of a larger query, which needs the word's forms but not its translations."""
         request = EngineRequest(self._stats.query, facets=self._stats.facets[:1])
         forms = {} if self._characters else self._engine.search(request).facets[0]
-        word, _ = self._word(self._attested(forms))
-        return Pattern(self._scope.side, word.query(), True, word.find)
+        return self._word(self._attested(forms))[0]
+
+    def pattern(self) -> Pattern:
+        return headword_pattern(self._scope.side, self.bare_word().headwords, self._characters)
+
+    def find(self, view: PairView) -> Iterable[Match]:
+        return self.bare_word().find(view)
+
+    def size(self) -> int:
+        return self._engine.search(EngineRequest(self.bare_word().query())).total
+
+    def hit_set(self) -> HitSet:
+        entry = self._entry(self._stats.current())
+        word = KnownWord(entry.lemmas, entry.word.headwords, entry.listed)
+        pattern = headword_pattern(self._scope.side, word.headwords, self._characters)
+        return HitSet(self._scope, pattern, entry.lemmas[0], word)
 
     def fetch(self) -> Fetched:
         # The request names terms from the cached counts. If the index has changed, ask again.
@@ -219,7 +235,7 @@ class WordFetcher:
             request,
             facets=self._stats.facets if scope.conditions else (),
             fingerprinted=self._stats.query,
-            after=parse_cursor(scope.search.cursor),
+            after=key_cursor(scope.search),
             limit=scope.search.limit + 1,
             counts=[AllOf((self._translated_as(t.terms), *within)) for t in overlapping],
         )
@@ -260,7 +276,7 @@ class WordFetcher:
         return [term for term in wrong if scope.is_wanted(scope.target.fold(term.translation))]
 
     def _link_conditions(self, entry: _Entry) -> list[Query]:
-        link = self._scope.conditions.link
+        link = self._scope.conditions.change
         if link is None:
             return []
         query = self._linked(entry)

@@ -9,6 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from diglot_core.languages import languages
+from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import MAX_QUERY
 from tests.support import all_hits, marked, search
@@ -25,6 +26,8 @@ FILTERS = [
     ({"year": "1891.."}, {"second"}),
     ({"original": "zh"}, {"third"}),
     ({"document": "second"}, {"second"}),
+    ({"document": "first|third"}, {"first", "third"}),
+    ({"author": "(none)", "year": "(none)"}, {"third"}),
     ({"genre": "verse"}, set()),
 ]
 VALUES = [
@@ -145,9 +148,9 @@ def test_forms_and_wildcards(seeded, pairs, q):
     side = int(bool(LANGUAGES[1].script.search(q)))
     fold = LANGUAGES[side].fold
     wanted = [re.compile(fold(word).lstrip("=").replace("*", ".*")) for word in q.split()]
-    tests = [lambda text, token, w=w: w.fullmatch(fold(text.form(token))) for w in wanted]
+    tests = [lambda text, t, w=w: t.is_word and w.fullmatch(fold(text.form(t))) for w in wanted]
     texts = {s.id: s.pair.sides[side] for s in pairs}
-    expected = {key: runs(type(t)(t.text, words(t)), [tests]) for key, t in texts.items()}
+    expected = {key: runs(t, [tests]) for key, t in texts.items()}
     assert any(expected.values())
     check(seeded, q, expected)
 
@@ -200,11 +203,15 @@ def test_links_and_the_list_that_follows_the_filters(seeded, pairs, head, name, 
 
     found = {s.id: dict(linked_to(s.pair, wanted)) for s in within(pairs, chosen[1])}
     rendered = {key: [s for s in each if each[s] == name] for key, each in found.items()}
-    others = {key: list(each) for key, each in found.items() if not rendered[key]}
+    others = {key: [s for s in each if each[s] != name] for key, each in found.items()}
     listed = {t.text for t in search(seeded, head).translations}  # which leaves out stray links
-    unlinked = {key: list(each) for key, each in found.items() if listed.isdisjoint(each.values())}
+    unlinked = {key: [s for s in each if each[s] not in listed] for key, each in found.items()}
     check(seeded, f"{head} -> {name}", rendered, **chosen[0])
-    check(seeded, f"{head} !-> {name}", others, **chosen[0])
+    if search(seeded, f"{head} -> {name}").total:
+        check(seeded, f"{head} !-> {name}", others, **chosen[0])
+    else:
+        with pytest.raises(QueryError, match="not among"):
+            search(seeded, f"{head} !-> {name}")
     check(seeded, f"{head} -> ?", unlinked, **chosen[0])
     counts = Counter(name for each in found.values() for name in listed & set(each.values()))
     assert {t.text: t.count for t in search(seeded, head, **chosen[0]).translations} == counts
@@ -213,24 +220,34 @@ def test_links_and_the_list_that_follows_the_filters(seeded, pairs, head, name, 
 @pytest.mark.parametrize("q", ["дома", "ключи", "茶", "图书", "в доме"])
 def test_plain_words_are_divided_by_links_and_by_filters(seeded, q):
     hits, listed = all_hits(seeded, q), search(seeded, q).translations
-    assert all_hits(seeded, f"{q} -> ?") == [hit for hit in hits if hit.tier == Tier.UNLINKED]
-    top = listed[0]
-    assert all_hits(seeded, f"{q} -> {top.text}") == all_hits(seeded, q, translation=top.text)
-    assert search(seeded, f"{q} !-> {top.text}").total == len(hits) - top.count
+
+    def spans(q):
+        return {(hit.id, span) for hit in all_hits(seeded, q) for span in hit.match.spans}
+
+    assert {hit.id for hit in hits if hit.tier == Tier.UNLINKED} <= {
+        i for i, _ in spans(f"{q} -> ?")
+    }
+    named, others = (spans(f"{q} {arrow} {listed[0].text}") for arrow in ("->", "!->"))
+    assert (named | others, named & others) == (spans(q), set())
+    assert search(seeded, f"{q} -> {listed[0].text}").translations[0].count == listed[0].count
     parts = [search(seeded, q, document=title) for title in FILTERS[0][1]]
     counts = sum((Counter({t.text: t.count for t in p.translations}) for p in parts), Counter())
     assert counts == {translation.text: translation.count for translation in listed}
 
 
-@pytest.mark.parametrize("sort", ["left", "right"])
+@pytest.mark.parametrize("sort", ["left", "right", "left2", "right3"])
 def test_sorting(seeded, sort):
     def context(hit):
         text, (start, end) = hit.match.text.replace("ё", "е"), hit.match.spans[0]
-        beside = re.findall(r"\w+", text[:start] if sort == "left" else text[end:])
-        return (beside[::-1] if sort == "left" else beside)[:5]
+        beside = re.findall(r"\w+", text[:start] if "left" in sort else text[end:])
+        return (beside[::-1] if "left" in sort else beside)[
+            int(sort.strip("leftrigh") or 1) - 1 : 5
+        ]
 
     hits = all_hits(seeded, "ключ", limit=17, sort=sort)
-    assert hits == sorted(all_hits(seeded, "ключ"), key=context)
+    assert list(map(context, hits)) == sorted(map(context, all_hits(seeded, "ключ")))
+    assert len({hit.id for hit in hits}) == len(hits)
+    assert search(seeded, "ключ", sort=sort, start=5, limit=9).hits == hits[5:14]
 
 
 @pytest.mark.parametrize("q", ["дом* & 茶", "книга ~2 в", "书 !-> книга", '[tag="gent"] []? "и"'])

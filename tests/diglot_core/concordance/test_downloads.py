@@ -16,7 +16,6 @@ from diglot_core.exports.rows import TableRow
 from diglot_core.exports.xlsx import write_xlsx
 from diglot_core.model.pairs import Link
 from diglot_core.model.settings import Settings
-from diglot_core.search.fetching import scan
 from diglot_core.system.pacing import pacer
 from tests.support import all_hits, search
 from tests.synthetic import pair_of, publish
@@ -61,13 +60,13 @@ def test_ten_thousand_hits_give_as_many_rows(tmp_path):
 
 
 @pytest.mark.parametrize("q", ["дом", "к* !-> 茶", "дом ~2 и"])
-def test_an_export_has_the_hits_even_past_the_cap(seeded, monkeypatch, q):
+def test_an_export_has_the_hits_in_their_order(seeded, q):
     expected = [hit.id for hit in all_hits(seeded, q, author="Чехов")]
     ids = [row[-1] for row in table(exported(seeded, q, "csv", author="Чехов"), "csv")]
     assert ids == ["id", *expected]
-    monkeypatch.setattr(scan, "MAX_CANDIDATES", 5)
-    _, *rows = table(exported(seeded, q, "csv", author="Чехов"), "csv")
-    assert sorted(row[-1] for row in rows) == sorted(expected)
+    for sort in "left", "random":
+        _, *rows = table(exported(seeded, q, "csv", sort=sort), "csv")
+        assert [row[-1] for row in rows] == [hit.id for hit in all_hits(seeded, q, 7, sort=sort)]
 
 
 def test_text_stays_text_and_only_the_word_is_highlighted(tmp_path):

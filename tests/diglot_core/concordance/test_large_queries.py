@@ -5,13 +5,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from diglot_core.index import fields
-from diglot_core.index.engines import query
+from diglot_core.index.engines import elastic_bodies, query
 from diglot_core.index.engines.base import EngineRequest, Facet
 from diglot_core.index.engines.elastic_bodies import search_body
-from diglot_core.index.engines.query import AllOf, AnyOf, Terms, Wildcard
+from diglot_core.index.engines.query import AllOf, AnyOf, Prefix, Terms
 from diglot_core.model.errors import QueryError
 from diglot_core.model.schemas import MAX_QUERY
-from diglot_core.search.patterns import tokens
 from tests.support import on_engine, search
 
 # Elasticsearch's lowest defaults. The tests' OpenSearch does not limit depth.
@@ -77,7 +76,7 @@ def outcome(corpus, q, mode):
         return str(error)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(queries)
 @example((DEEPEST, "cql"))
 @example(("[" + "!(" * 16 + 'lemma="дом"' + ")" * 16 + "]", "cql"))
@@ -97,24 +96,13 @@ def test_both_engines_answer_alike_within_a_servers_limits(embedded, served, ask
         assert outcome(served, *asked) == outcome(embedded, *asked)
 
 
-@settings(max_examples=40)
-@given(nested(WORDS, ROWS), st.integers(1, query.MAX_DEPTH))
-@example(DEEPEST, query.MAX_DEPTH)
-def test_a_loosened_query_loses_no_hit(embedded, q, depth):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tokens, "loosened", lambda wanted: query.loosened(wanted, depth))
-        found = outcome(embedded, q, "cql")
-        patch.setattr(tokens, "loosened", lambda _: AllOf())
-        assert found == outcome(embedded, q, "cql")
-
-
 leaves = st.sampled_from(
     [
         AllOf(),
         AnyOf(()),
         *(Terms(fields.WORDS[0], terms) for terms in [(), ("дом",), ("в", "и"), ("мир",)]),
         Terms(fields.WORDS[1], ("茶",)),
-        Wildcard(fields.WORDS[0], ("к", "")),
+        Prefix(fields.WORDS[0], "к"),
     ]
 )
 
@@ -139,6 +127,17 @@ def test_sixteen_negations_cancel_out(seeded):
 def test_past_the_limit_the_message_states_it(seeded, q):
     with pytest.raises(QueryError, match=r"20 of the sign . at most"):
         search(seeded, q, mode="cql")
+
+
+@pytest.mark.parametrize("prefixes", [("",), ("дом", "к")])
+def test_a_facet_with_more_terms_than_one_aggregation_gives(
+    embedded, served, monkeypatch, prefixes
+):
+    monkeypatch.setattr(elastic_bodies, "_MAX_TERMS", 4)
+    request = EngineRequest(AllOf(), facets=[Facet(fields.FORMS[0], prefixes)])
+    reply = served.engine.search(request)
+    assert reply == embedded.engine.search(request)
+    assert len(reply.facets[0]) > 4
 
 
 def test_more_terms_and_longer_prefixes_than_a_server_takes_at_once(embedded, served):

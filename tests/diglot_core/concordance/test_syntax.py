@@ -11,7 +11,7 @@ from diglot_core.model.errors import QueryError
 from diglot_core.model.settings import Settings
 from diglot_core.query import parse_query
 from diglot_core.query.tree import QuerySyntaxError
-from diglot_core.search.fetching import scan
+from diglot_core.search.matching import budget
 from tests.support import search
 from tests.synthetic import pair_of, publish
 
@@ -42,6 +42,9 @@ def test_ordinary_text_is_text(q):
         ("simple", '[lemma="дом"▶'),
         ("simple", "[lemma=▶дом]"),
         ("cql", "▶дом"),
+        ("cql", '1:"а" [] & 1.lemma = ▶2.lemma'),
+        ("cql", '(meet "а" "б" ▶3 -3)'),
+        ("simple", 'дом ~2 [▶lema="дом"]'),
         ("cql", "▶[]"),
         ("cql", '▶[pos="NOUN"]?'),
         ("cql", "[]▶{0,999}"),
@@ -76,16 +79,56 @@ def test_a_pathological_pattern_is_stopped(tmp_path):
     start = time.process_time()
     with pytest.raises(QueryError, match="too costly"):
         search(corpus, '[word="(а|аа|.)+(а|.)+\\1[^б]"]')
-    assert time.process_time() - start < scan.MAX_SECONDS
+    assert time.process_time() - start < budget.MAX_SECONDS
+
+
+def test_a_query_with_too_many_places_is_refused_whole(embedded, monkeypatch):
+    monkeypatch.setattr(budget, "MAX_PLACES", 5)
+    with pytest.raises(QueryError, match="too many places"):
+        search(embedded, "дом*")
+
+
+@pytest.mark.parametrize(
+    ("slip", "meant"),
+    [
+        ("ключ ！-> 茶", "ключ !-> 茶"),
+        ("ключ ! -> 茶", "ключ !-> 茶"),
+        ("ключ ＆ 茶", "ключ & 茶"),
+        ("ключ&茶", "ключ & 茶"),
+        ("ключ~3 дом", "ключ ~3 дом"),
+        ("ключ !-> 茶, 的、家", "ключ !-> 茶|的|家"),
+        ('"клю.*"', "клю*"),
+        ("клю.*", "клю*"),
+        ('"茶|家"', '[word="茶|家"]'),
+        ("чай|мир", '[lemma="чай|мир"]'),
+        ("=孩子的", "孩子的"),
+    ],
+)
+def test_a_slip_is_understood(embedded, slip, meant):
+    found = [{hit.id for hit in search(embedded, q, limit=1000).hits} for q in (slip, meant)]
+    assert found[0] == found[1] != set()
+
+
+@pytest.mark.parametrize(
+    ("q", "message"), [("ключ !-> 猫", "not among the translations"), ('[tag="genitive"]', "gent")]
+)
+def test_a_slip_is_pointed_out(embedded, q, message):
+    with pytest.raises(QueryError, match=message):
+        search(embedded, q)
+
+
+@pytest.mark.parametrize("q", ['[pos="NOUN"] -> "茶"', '[pos="NOUN"] within zh: [pos="NOUN"]'])
+def test_the_other_parts_tell_the_side(embedded, q):
+    assert search(embedded, q).side == "ru"
 
 
 def test_a_slow_scan_is_stopped(embedded, monkeypatch):
-    monkeypatch.setattr(scan, "MAX_SECONDS", -1)
+    monkeypatch.setattr(budget, "MAX_SECONDS", -1)
     with pytest.raises(QueryError, match="was stopped"):
         search(embedded, "дом*")
 
 
-@pytest.mark.parametrize("year", ["soon", "..", "1900..1950..", "19000"])
+@pytest.mark.parametrize("year", ["soon", "..", "1900..1950..", "2015..2010", "19000"])
 def test_a_bad_year_is_explained(embedded, year):
     with pytest.raises(QueryError, match="year"):
         search(embedded, "дом", year=year)
@@ -98,6 +141,7 @@ def test_a_bad_year_is_explained(embedded, year):
         ({"word": "говор", "shape": "starts", "near": "тихо", "distance": 2}, "говор* ~2 тихо"),
         ({"word": "ключ", "opposite": "门", "translated": "钥匙"}, "ключ & 门 -> 钥匙"),
         ({"word": "ключ", "link": "not_as", "translated": "钥匙"}, "ключ !-> 钥匙"),
+        ({"word": "不可能", "shape": "exact"}, "不可能"),
         ({"word": "ключ", "link": "none"}, "ключ -> ?"),
     ],
 )

@@ -6,8 +6,7 @@ from diglot_core.concordance.collocations import CollocationsRequest, collocatio
 from diglot_core.concordance.comparison import ComparisonRequest, compare
 from diglot_core.concordance.frequencies import frequencies
 from diglot_core.concordance.reading import ReadingRequest, read
-from diglot_core.search import Search, ranking
-from diglot_core.search.fetching import scan
+from diglot_core.search import Search
 from tests.support import all_hits, marked, search
 
 
@@ -33,6 +32,8 @@ def test_each_collocation_opens_its_count(seeded):
         alone, together = search(seeded, f"lemma:{word.text}").total, search(seeded, word.q)
         assert together.total == word.count
         dice = 2 * word.count / (found.checked + alone)
+        expected = found.checked * alone / search(seeded, '[pos=".*"]', side="ru").total
+        assert word.mi == round(math.log2(word.count / expected), 1)
         assert word.score == round(14 + math.log2(dice), 1)
 
 
@@ -50,18 +51,6 @@ def test_two_translators_side_by_side(seeded):
         assert {
             c.text: c.counts[number] for c in compared.translations if c.counts[number]
         } == listed
-
-
-def test_what_comes_from_a_capped_set_says_so(embedded, monkeypatch):
-    total = search(embedded, "к*").total
-    for module in scan, ranking:
-        monkeypatch.setattr(module, "MAX_CANDIDATES", 10)
-    assert not search(embedded, "к*").exact
-    assert not search(embedded, "дом", sort="left").exact
-    assert not collocations(embedded, CollocationsRequest("к*")).exact
-    assert not frequencies(embedded, Search("дом ~ и")).exact
-    counted = frequencies(embedded, Search("к*"))
-    assert (counted.overall.count, counted.exact) == (total, True)
 
 
 def test_a_hit_has_its_neighbours_and_opens_in_the_reader(embedded, pairs):

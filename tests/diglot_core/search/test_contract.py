@@ -131,7 +131,7 @@ def test_chinese_is_found_however_it_was_segmented(seeded, q):
 
 
 def test_a_phrase_finds_its_words_in_a_row_in_any_form(seeded):
-    in_a_row = regex.compile(r"\bв[ ,!]+книг")
+    in_a_row = regex.compile(r"\bв книг")
     expected = {s.id for s in stored_pairs(seeded) if in_a_row.search(s.pair.sides[0].text)}
     assert expected
     assert {hit.id for hit in all_hits(seeded, "в книгах")} == expected

@@ -7,7 +7,6 @@ from diglot_core.exports.dictionary import definitions
 from diglot_core.model.errors import EmptyCorpusError, QueryError
 from diglot_core.model.pairs import Tier
 from diglot_core.model.settings import Settings
-from diglot_core.search.fetching import scan
 from tests.support import add_rows, all_hits, marked, search
 
 CASES = [
@@ -135,12 +134,6 @@ def test_every_word_of_the_sample_is_found_as_it_is_written(embedded_sample):
                 assert token.lemma in search(embedded_sample, form, **asked).headwords or number
                 hits = all_hits(embedded_sample, form, headword=token.lemma, **asked)
                 assert pair.id in {hit.id for hit in hits}, side.form(token)
-
-
-def test_a_capped_search_says_so(embedded_sample, monkeypatch):
-    monkeypatch.setattr(scan, "MAX_CANDIDATES", 3)
-    results = search(embedded_sample, "железная дорога")
-    assert (results.exact, results.total) == (False, 3)
 
 
 def test_other_language_pairs_work(corpus_of):

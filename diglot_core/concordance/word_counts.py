@@ -1,0 +1,106 @@
+"""The word list of the corpus or of a part, and that part's keywords against the rest."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from diglot_core.corpus import Corpus
+from diglot_core.languages.sides import possible_sides
+from diglot_core.model.errors import QueryError
+from diglot_core.model.schemas import (
+    FILTERS,
+    MAX_LIMIT,
+    Parameters,
+    Search,
+    Several,
+    Short,
+    SideTag,
+)
+from diglot_core.query.cql import PARTS_OF_SPEECH
+from diglot_core.query.tree import Test
+from diglot_core.search.filters import document_filter
+from diglot_core.search.matching.counting import best_labels, pairs_by_word, spellings
+from diglot_core.search.matching.finders import Scan, one_of
+
+PartOfSpeech = Annotated[Short, Meta(description="Only words of this part of speech.")]
+_SMOOTHING = 100
+"""Per million. Kilgarriff's "simple maths": the greater it is, the commoner the keywords."""
+
+
+class WordCountsRequest(Parameters, frozen=True):
+    side: SideTag = ""
+    by: Annotated[Literal["lemma", "word"], Meta(description="Lemmas, or forms.")] = "lemma"
+    pos: PartOfSpeech = ""
+    keywords: Annotated[
+        bool, Meta(description="Order by keyness of the filters' documents against the rest.")
+    ] = False
+    start: Annotated[int, Meta(ge=0, lt=2**30, description="How many words to skip.")] = 0
+    limit: Annotated[int, Meta(ge=1, le=MAX_LIMIT, description="Words on a page.")] = 100
+    document: Several = ""
+    author: Several = ""
+    translator: Several = ""
+    genre: Several = ""
+    year: Several = ""
+    original: Several = ""
+
+
+class WordCount(Struct, frozen=True):
+    text: str
+    count: Annotated[int, Meta(description="Pairs.")]
+    per_million: Annotated[float, Meta(description="Pairs for a million words.")]
+    q: Annotated[str, Meta(description="Finds those pairs, with the same side and filters.")]
+    keyness: Annotated[
+        float | None, Meta(description="Its rate over that in the rest, each with 100 added.")
+    ] = None
+
+
+class WordCounts(Struct, frozen=True):
+    side: str
+    total: Annotated[int, Meta(description="Different words.")]
+    words: list[WordCount]
+
+
+def word_counts(corpus: Corpus, request: WordCountsRequest) -> WordCounts:
+    languages, scan = corpus.languages(), Scan(corpus.columns.snapshot())
+    columns, side = scan.columns, possible_sides("", request.side, languages)[0]
+    documents = document_filter(corpus, Search("", **{n: getattr(request, n) for n in FILTERS}))
+    part = columns.paired & columns.in_documents(documents.terms) if documents else columns.paired
+    sizes, test = columns[f"pair.words{side}"].everything(), pos_test(request.pos)
+    counts = pairs_by_word(scan, side, request.by, part, test)
+    labels = np.flatnonzero(counts)
+    scores = rates = 1e6 * counts[labels] / max(sizes[part].sum(), 1)
+    if request.keywords:
+        if not (rest := columns.paired & ~part).any():
+            raise QueryError(
+                "Keywords compare some texts with the rest. Choose them with a filter."
+            )
+        others = pairs_by_word(scan, side, request.by, rest, test)[labels]
+        scores = (rates + _SMOOTHING) / (1e6 * others / max(sizes[rest].sum(), 1) + _SMOOTHING)
+    best = best_labels(scores, request.start + request.limit)
+    keys = columns.table(f"token{side}.{request.by}s").strings(labels[best])
+    ranked = sorted(zip((-scores[best]).tolist(), keys, best.tolist(), strict=True))
+    page = np.array([n for *_, n in ranked[request.start :][: request.limit]], np.int64)
+    words = [
+        WordCount(
+            text,
+            int(counts[labels[n]]),
+            round(float(rates[n]), 1),
+            token_query(**{request.by: text}, pos=request.pos),
+            round(float(scores[n]), 1) if request.keywords else None,
+        )
+        for n, text in zip(page, spellings(columns, side, request.by, labels[page]), strict=True)
+    ]
+    return WordCounts(languages[side].tag, len(labels), words)
+
+
+def pos_test(pos: str) -> Test | None:
+    if pos and pos.upper() not in PARTS_OF_SPEECH:
+        raise QueryError("The parts of speech are %(tags)s.", tags=", ".join(PARTS_OF_SPEECH))
+    return one_of("pos", [pos]) if pos else None
+
+
+def token_query(**values: str) -> str:
+    """CQL for a token with exactly these values."""
+    tests = " & ".join(f'{name}=="{value}"' for name, value in values.items() if value)
+    return f"[{tests}]"

@@ -1,0 +1,84 @@
+"""Small operations on arrays of integers."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+NOTHING: Array = np.zeros(0, np.int64)
+
+
+def narrowed(values: Array) -> Array:
+    """In the smallest type that holds them."""
+    if len(values) and (values.min() < 0 or values.max() >= 1 << 32):
+        return values.astype(np.int64, copy=False)
+    return values.astype(np.min_scalar_type(values.max() if len(values) else 0), copy=False)
+
+
+def firsts(sizes: Array) -> Array:
+    """Where each group starts, if groups of these sizes follow one another."""
+    starts: Array = np.cumsum(sizes, dtype=np.int64) - sizes
+    return starts
+
+
+def owners(sizes: Array) -> Array:
+    """For each member of such groups, the number of its group."""
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def ranges(starts: Array, sizes: Array) -> Array:
+    """The numbers of all these ranges, one range after another."""
+    numbers: Array = np.repeat(starts - firsts(sizes), sizes)
+    numbers += np.arange(len(numbers))
+    return numbers
+
+
+def changes(values: Array) -> Array:
+    """Whether each value differs from the one before it."""
+    differs = np.ones(len(values), bool)
+    differs[1:] = values[1:] != values[:-1]
+    return differs
+
+
+def distinct(values: Array) -> Array:
+    """Like np.unique, which hashes integers and is many times slower."""
+    ordered = np.sort(values)
+    kept: Array = ordered[changes(ordered)]
+    return kept
+
+
+def tally(values: Array) -> tuple[Array, Array]:
+    """The distinct values of a sorted array, and how often each occurs."""
+    starts = np.flatnonzero(changes(values))
+    return values[starts], np.diff(starts, append=len(values))
+
+
+def count_pairs(labels: Array, pairs: Array) -> tuple[Array, Array]:
+    """The distinct labels, and in how many different pairs each occurs."""
+    return tally(distinct(labels.astype(np.int64) << 32 | pairs) >> 32)
+
+
+def flags(size: int, chosen: Array) -> Array:
+    mask = np.zeros(size, bool)
+    mask[chosen] = True
+    return mask
+
+
+def scrambled(values: Array) -> Array:
+    """A hash of each value: the last step of SplitMix64."""
+    bits = values.astype(np.uint64)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+        bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(factor)
+    hashes: Array = (bits ^ bits >> np.uint64(31)).view(np.int64)
+    return hashes
+
+
+def sequence_hashes(values: Array, sizes: Array) -> Array:
+    """A hash of each group of values, which depends on their order. No group may be empty."""
+    if not len(sizes):
+        return NOTHING
+    places = ranges(np.zeros_like(sizes), sizes)
+    hashes: Array = np.add.reduceat(scrambled(scrambled(values) + places), firsts(sizes))
+    return hashes

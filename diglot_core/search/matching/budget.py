@@ -1,0 +1,34 @@
+"""The limits on one query's work. Past them it is refused, and never answered in part."""
+
+import time
+
+from diglot_core.model.errors import QueryError
+from diglot_core.system.pacing import checkpoint, mark_costly
+
+MAX_SECONDS = 10
+"""Of processor time."""
+MAX_PLACES = 5_000_000
+"""The most places in the text that one step may hold, which bounds its memory."""
+_QUICK_SECONDS, _FEW_PLACES = 0.25, 2000
+
+
+class Budget:
+    def __init__(self) -> None:
+        self._start = time.thread_time()
+
+    def check(self, places: int = 0) -> None:
+        """Call it between steps, with the size of the next."""
+        if places > MAX_PLACES:
+            raise QueryError(
+                "The query fits too many places to count. Name a word in it, or add a filter."
+            )
+        spent = time.thread_time() - self._start
+        if spent > MAX_SECONDS:
+            raise QueryError(
+                "The query was stopped after %(seconds)s seconds. "
+                "Name a word in it, or shorten its gaps.",
+                seconds=MAX_SECONDS,
+            )
+        if spent > _QUICK_SECONDS or places > _FEW_PLACES:
+            mark_costly()
+        checkpoint()
