@@ -51,7 +51,7 @@ def _frequencies(found: Frequencies) -> Table:
 def _collocations(found: Collocations) -> Table:
     yield "word", "pairs", "logDice", "its translations", "the query's translations", "MI", "t"
     for each in found.collocations:
-        translations = map(_listed, (each.translations, each.match_translations))
+        translations = _listed(each.translations), _listed(each.match_translations)
         yield each.text, each.count, each.score, *translations, each.mi, each.t_score
 
 

@@ -155,7 +155,8 @@ class HitSet:
         translations, listed = self.translations, self.listed or {}
         is_sure = translations.where(lambda key: key in listed and listed[key].tier == Tier.SURE)
         is_sure &= translations.is_counted & (translations.evidence >= STRONG)
-        return (2 - translations.is_linked - is_sure).take(self.shown)
+        tiers: Array = 2 - translations.is_linked - is_sure
+        return tiers.take(self.shown)
 
     def counts(self, among: Array) -> dict[str, int]:
         """How many pairs have each translation, in the rows of `found` that a mask keeps."""

@@ -83,7 +83,7 @@ class MatchTranslations:
         """Applies those of the phrase asked for or, if it has none, of the words found."""
         own, topics = topic_of(curated.language, ""), curated.curations.by_topic
         ruled = {key for topic in topics if topic.startswith(own) for key in topics[topic].rulings}
-        rows = np.flatnonzero(self.where(ruled.__contains__) & self.is_counted) if ruled else ()
+        rows = np.flatnonzero(self.where(ruled.__contains__) & self.is_counted)
         if not len(rows):
             return
         headwords, which = self._headwords(self._matches[rows], asked, curated)

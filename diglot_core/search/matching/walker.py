@@ -146,7 +146,8 @@ class Walker:
             return states.compress(self._opens(boundaries))
         assert isinstance(node, Test)
         passing = states.compress(self.tester.passes(node, boundaries - (step < 0)))
-        return passing + (1 << _LENGTH_SHIFT)
+        passing += 1 << _LENGTH_SHIFT
+        return passing
 
     def _compared(self, states: Array, comparison: LabelComparison) -> Array:
         (first, its), (second, other), is_equal = comparison

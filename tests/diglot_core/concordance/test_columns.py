@@ -63,7 +63,7 @@ def test_random_queries_after_random_changes(each_setup, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["current", "*.segment"])
-@pytest.mark.parametrize("content", [b"", b"junk" * 999, None])
+@pytest.mark.parametrize("content", [b"", b"junk" * 999, None], ids=["empty", "junk", "gone"])
 def test_damaged_columns_are_never_read_and_are_rebuilt(small, name, content):
     expected = search(small, "дом*")
     (path,) = (small.settings.folder / "columns").glob(name)
