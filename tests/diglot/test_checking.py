@@ -83,6 +83,11 @@ def test_unrelated_sides_and_unexplained_lines_are_refused(run, write):
     assert Diglot().documents() == []
 
 
+def test_a_repetitive_file_is_not_doubted(run, write):
+    run("add", write("a.tsv", table([("Это мой дом.", "这是我的房子。")] * 30)))
+    assert [pair.confidence > 0.9 for pair in stored()] == [True] * 30
+
+
 def test_a_language_that_the_encoder_does_not_know_is_not_doubted(run, write):
     cipher = str.maketrans("абвгдеиклмнопрстуя", "ოპრსტუაბგდევზთიკლმ")
     run(
@@ -124,6 +129,12 @@ def test_a_cell_of_many_sentences_is_paired_sentence_by_sentence(run, write, sin
     assert texts(stored()) == ROWS[:singles] + ROWS[10:14]
 
 
+def test_a_long_row_whose_sentences_cannot_be_paired_stays_whole(run, write):
+    row = "Он шёл к морю. " * 60 + "Горел маяк.", "他走向大海。" * 60 + "灯塔亮着。"
+    run("add", write("a.tsv", table([row])))
+    assert [each.text for each in Diglot().search("маяк").translations] == ["灯塔"]
+
+
 def test_subtitles_cut_and_timed_differently_are_paired_with_their_times(run, write):
     halves = [half for text in RUSSIAN[:14] for half in text.split(" ", 1)]
     russian = srt(
@@ -154,3 +165,12 @@ def test_a_dry_run_shows_what_was_understood_and_stores_nothing(run, write, tmp_
     turns = write("b.txt", "\n".join(map("\n".join, ROWS[:6])))
     assert f"  2. {RUSSIAN[1]}\n     {CHINESE[1]}\n" in run("add", turns, "--dry-run").stdout
     assert not (tmp_path / "corpus").exists()
+
+
+def test_a_table_of_paragraphs_that_was_added_whole_stays_whole(run, write):
+    rows = [line.split("\t") for line in (SAMPLE / "everyday.tsv").read_text("utf-8").splitlines()]
+    twos = zip(rows[1:25:2], rows[2:26:2], strict=True)
+    name = write("long.tsv", "\n".join(f"{a[0]} {b[0]}\t{a[1]}{b[1]}" for a, b in twos))
+    assert "12 pairs" in run("add", name, "--paired").output
+    assert "lready" in run("add", name).output
+    assert len(run("list").stdout.splitlines()) == 2
