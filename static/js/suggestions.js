@@ -42,7 +42,8 @@ export function offerSuggestions(box, list) {
   }
 
   function open({ text, lang }) {
-    const entry = new URLSearchParams({ q: text, side: lang, headword: text });
+    const settings = Object.fromEntries(new FormData(box.form));
+    const entry = new URLSearchParams({ ...settings, q: text, side: lang, headword: text });
     location.assign(`${box.form.action}?${entry}`);
   }
 

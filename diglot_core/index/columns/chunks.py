@@ -54,7 +54,7 @@ _STOP = regex.compile(r"[\p{Sentence_Terminal}…།༎]")
 _HEAD_DIGITS = GRADE_SHIFT // 4
 
 
-class Kind(IntEnum):
+class TokenKind(IntEnum):
     EDGE = 0
     """Not a token. One stands before and after each side, so that no match leaves its pair."""
     PAUSE = 1
@@ -77,10 +77,10 @@ class Chunk(NamedTuple):
     """Each starts with the empty string."""
 
 
-def kind_of(form: str, pos: str) -> Kind:
+def kind_of(form: str, pos: str) -> TokenKind:
     if pos == "PUNCT":
-        return Kind.STOP if _STOP.search(form) else Kind.PAUSE
-    return Kind.FUNCTION if pos in FUNCTION_WORDS else Kind.CONTENT
+        return TokenKind.STOP if _STOP.search(form) else TokenKind.PAUSE
+    return TokenKind.FUNCTION if pos in FUNCTION_WORDS else TokenKind.CONTENT
 
 
 def split_id(pair_id: str) -> tuple[int, int]:

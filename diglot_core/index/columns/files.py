@@ -20,7 +20,7 @@ from msgspec import Struct, msgpack
 
 from diglot_core.index.columns.arrays import Array
 from diglot_core.index.columns.chunks import Chunk, ChunkJoiner, only, split_id
-from diglot_core.index.columns.segments import Segment, make_segment
+from diglot_core.index.columns.segments import ColumnSegment, make_segment
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.engines.base import IndexSchema, NoIndexError
 from diglot_core.index.engines.embedded_files import DamageError
@@ -64,7 +64,7 @@ class _SegmentList(Struct, frozen=True):
 
 class _OpenSegment(NamedTuple):
     entry: _SegmentEntry
-    segment: Segment
+    segment: ColumnSegment
     live: Array
 
 
@@ -74,7 +74,7 @@ class ColumnStore:
     def __init__(self, folder: Path, schema: IndexSchema, languages: Callable[[], Languages]):
         self._folder, self._schema, self._languages = folder, schema, languages
         self._pointer = folder / "current"
-        self._mapped: dict[str, tuple[Version, Segment | None]] = {}
+        self._mapped: dict[str, tuple[Version, ColumnSegment | None]] = {}
         self._snapshot: tuple[_SegmentList, Snapshot] | None = None
         self._opening = Lock()
 
@@ -193,7 +193,7 @@ class ColumnStore:
         except (OSError, zlib.error, ValueError):
             return None
 
-    def _checked(self) -> tuple[_SegmentList, list[Segment]]:
+    def _checked(self) -> tuple[_SegmentList, list[ColumnSegment]]:
         while True:
             listed = self._list()
             if not listed or not self._schema.matches(listed.checkpoint):
@@ -206,7 +206,7 @@ class ColumnStore:
                 name = next(name for name, (_, found) in self._mapped.items() if not found)
                 raise NoIndexError(DamageError(f"{name} fails its checksum"))
 
-    def _map(self, entry: _SegmentEntry) -> tuple[Version, Segment | None]:
+    def _map(self, entry: _SegmentEntry) -> tuple[Version, ColumnSegment | None]:
         """A file is checked once, and again only after it changes."""
         path = self._folder / entry.name
         version, known = version_of(path), self._mapped.get(entry.name)
@@ -225,19 +225,19 @@ class ColumnStore:
             return None, None
         layout = msgpack.decode(zlib.decompress(entry.layout), type=_SegmentLayout)
         arrays = {name: np.frombuffer(data, *place) for name, place in layout.arrays.items()}
-        return version, Segment(arrays, layout.targets)
+        return version, ColumnSegment(arrays, layout.targets)
 
 
 def _bits(live: Array) -> bytes:
     return zlib.compress(np.packbits(live).tobytes())
 
 
-def _live(entry: _SegmentEntry, segment: Segment) -> Array:
+def _live(entry: _SegmentEntry, segment: ColumnSegment) -> Array:
     bits = np.frombuffer(zlib.decompress(entry.live), np.uint8)
     return np.unpackbits(bits, count=segment.pairs).astype(bool)
 
 
-def _without(ids: set[tuple[int, int]], segment: Segment, live: Array) -> Array:
+def _without(ids: set[tuple[int, int]], segment: ColumnSegment, live: Array) -> Array:
     heads, tails = segment.arrays["pair.head"], segment.arrays["pair.tail"]
     for row in np.flatnonzero(np.isin(heads, [head for head, _ in ids])).tolist():
         live[row] &= (int(heads[row]), int(tails[row])) not in ids

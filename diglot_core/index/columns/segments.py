@@ -9,7 +9,7 @@ from msgspec import json
 
 from diglot_core.index.attributes import STORED_ATTRIBUTES, attribute_keys
 from diglot_core.index.columns.arrays import Array, count_pairs, firsts, narrowed, owners, ranges
-from diglot_core.index.columns.chunks import SOURCE_COLUMNS, TABLE_OF, Chunk, Kind, kind_of
+from diglot_core.index.columns.chunks import SOURCE_COLUMNS, TABLE_OF, Chunk, TokenKind, kind_of
 from diglot_core.index.fields import unit_term
 from diglot_core.languages import Language, Languages
 from diglot_core.languages.unspaced import Unspaced
@@ -24,7 +24,7 @@ _decode_type = json.Decoder(TokenType).decode
 _PAIR = "pair.head"
 
 
-class Segment(NamedTuple):
+class ColumnSegment(NamedTuple):
     arrays: dict[str, Array]
     targets: dict[str, str]
     """For a column of row numbers: a column that has those rows."""
@@ -46,12 +46,12 @@ def string_hash(string: bytes) -> bytes:
     return blake2b(string, digest_size=8).digest()
 
 
-def make_segment(chunk: Chunk, languages: Languages) -> Segment:
+def make_segment(chunk: Chunk, languages: Languages) -> ColumnSegment:
     """Takes a chunk whose tables are sorted."""
     builder = _SegmentBuilder(chunk)
     for side in SIDES:
         builder.add_side(side, languages[side], [*map(token_type, chunk.tables[f"type{side}"])])
-    return Segment(builder.arrays, builder.targets)
+    return ColumnSegment(builder.arrays, builder.targets)
 
 
 class _SegmentBuilder:
@@ -63,11 +63,11 @@ class _SegmentBuilder:
 
     def add_side(self, side: int, language: Language, types: Sequence[TokenType]) -> None:
         tokens, arrays = f"token{side}", self.arrays
-        kinds = np.array([kind_of(t[0], t[2]) if t[2] else Kind.EDGE for t in types], np.uint8)
+        kinds = np.array([kind_of(t[0], t[2]) if t[2] else TokenKind.EDGE for t in types], np.uint8)
         self._stream(tokens, kinds, arrays[f"pair.{tokens}"])
         of_token, pair = arrays[f"{tokens}.type"], arrays[f"{tokens}.pair"]
         first = arrays[f"pair.{tokens}.first"]
-        is_word = kinds[of_token] >= Kind.FUNCTION
+        is_word = kinds[of_token] >= TokenKind.FUNCTION
         words_before = firsts(is_word)
         self._put(f"{tokens}.word", words_before - words_before[first][pair])
         self._put(f"pair.words{side}", np.bincount(pair[is_word], minlength=len(first)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from diglot_core.index.columns.arrays import NOTHING, Array, distinct, ranges
 from diglot_core.index.columns.chunks import ChunkBuilder, ChunkJoiner
-from diglot_core.index.columns.segments import END, Segment, make_segment
+from diglot_core.index.columns.segments import END, ColumnSegment, make_segment
 from diglot_core.index.engines.base import id_of
 from diglot_core.index.pair_view import PairView
 from diglot_core.languages import Languages
@@ -16,7 +16,7 @@ from diglot_core.model.pairs import SIDES, Pair
 from diglot_core.system.memo import lazy_property
 
 
-class Column:
+class IntegerColumn:
     """Indexed by an array of rows, it gives their values as 64-bit integers."""
 
     def __init__(self, parts: Sequence[Array], shifts: Sequence[int] | None) -> None:
@@ -60,8 +60,8 @@ class Column:
 class StringTable:
     """Each segment has its own sorted strings, so one string may have several numbers."""
 
-    def __init__(self, segments: Sequence[Segment], name: str) -> None:
-        self.hashes = Column([each.arrays[f"{name}.hash"] for each in segments], None)
+    def __init__(self, segments: Sequence[ColumnSegment], name: str) -> None:
+        self.hashes = IntegerColumn([each.arrays[f"{name}.hash"] for each in segments], None)
         self._bytes = [each.arrays[f"{name}.bytes"].data for each in segments]
         self._offsets = [each.arrays[f"{name}.offsets"] for each in segments]
 
@@ -125,11 +125,11 @@ class Snapshot:
     """One state of the columns. It never changes, so it can key a cache."""
 
     def __init__(
-        self, segments: Sequence[Segment], live: Sequence[Array], languages: Languages
+        self, segments: Sequence[ColumnSegment], live: Sequence[Array], languages: Languages
     ) -> None:
         self._segments = segments or [make_segment(ChunkJoiner().finish(), languages)]
         self.languages = languages
-        self._columns: dict[str, Column] = {}
+        self._columns: dict[str, IntegerColumn] = {}
         self._tables: dict[str, StringTable] = {}
         self.live: Array = np.concatenate([np.zeros(0, bool), *live])
         """For each row of pairs, whether it is still in the corpus."""
@@ -147,11 +147,11 @@ class Snapshot:
         joiner.add(builder.finish())
         return cls([make_segment(joiner.finish(), languages)], [np.ones(1, bool)], languages)
 
-    def __getitem__(self, name: str) -> Column:
+    def __getitem__(self, name: str) -> IntegerColumn:
         if name not in self._columns:
             target = self._segments[0].targets.get(name)
             parts = [segment.arrays[name] for segment in self._segments]
-            self._columns[name] = Column(parts, self[target].bounds[:-1] if target else None)
+            self._columns[name] = IntegerColumn(parts, self[target].bounds[:-1] if target else None)
         return self._columns[name]
 
     def table(self, name: str) -> StringTable:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from diglot_core.index.columns.arrays import Array, count_pairs
-from diglot_core.index.columns.chunks import Kind
+from diglot_core.index.columns.chunks import TokenKind
 from diglot_core.index.columns.segments import token_type
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.query.tree import Test
@@ -24,7 +24,7 @@ def pairs_by_word(
     for start in range(0, len(pairs), _BATCH):
         scan.budget.check()
         places = columns.places_in(tokens, pairs[start : start + _BATCH])
-        places = places[columns[f"{tokens}.kind"][places] >= Kind.FUNCTION]
+        places = places[columns[f"{tokens}.kind"][places] >= TokenKind.FUNCTION]
         places = places[scan.walker(tokens).tester.passes(only, places)] if only else places
         labels = columns.labels(tokens, attribute, places)
         found, sums = count_pairs(labels, columns[f"{tokens}.pair"][places])

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from diglot_core.index.columns.arrays import Array, changes, ranges, sequence_hashes
-from diglot_core.index.columns.chunks import Kind
+from diglot_core.index.columns.chunks import TokenKind
 from diglot_core.index.columns.snapshot import Snapshot
 
 TOKEN_SHIFT, OFFSET = 20, (1 << 20) - 1
@@ -106,6 +106,6 @@ def next_words(columns: Snapshot, side: int, places: Array, step: int) -> Array:
     while len(moving):
         found[moving] += step
         kind = kinds[found[moving]]
-        found[moving[kind == Kind.EDGE]] = -1
-        moving = moving[(kind == Kind.PAUSE) | (kind == Kind.STOP)]
+        found[moving[kind == TokenKind.EDGE]] = -1
+        moving = moving[(kind == TokenKind.PAUSE) | (kind == TokenKind.STOP)]
     return found

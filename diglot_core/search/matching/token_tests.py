@@ -8,7 +8,7 @@ import numpy as np
 
 from diglot_core.index.attributes import search_key
 from diglot_core.index.columns.arrays import NOTHING, Array, distinct, flags
-from diglot_core.index.columns.chunks import BEFORE_WHOLE, Kind
+from diglot_core.index.columns.chunks import BEFORE_WHOLE, TokenKind
 from diglot_core.index.columns.snapshot import Snapshot, StringTable
 from diglot_core.query.tree import AllTests, AnyTest, AttributeTest, Not, OfKind, Test, Value
 from diglot_core.query.values import matcher
@@ -28,7 +28,7 @@ class TokenTester:
         self._values: dict[AttributeTest, Array] = {}
 
     def passes(self, test: Test, places: Array) -> Array:
-        passing: Array = (self._kinds[places] != Kind.EDGE) & self._passes(test, places)
+        passing: Array = (self._kinds[places] != TokenKind.EDGE) & self._passes(test, places)
         return passing
 
     def cost(self, test: Test) -> int:
@@ -77,7 +77,7 @@ class TokenTester:
                 wanted = flags(len(self._table(attribute)), self.values(test))
                 return wanted.take(self._columns.values(self._stream, attribute, places))
             case OfKind(kinds):
-                return flags(len(Kind), np.array(kinds)).take(self._kinds[places])
+                return flags(len(TokenKind), np.array(kinds)).take(self._kinds[places])
             case Not(negated):
                 return ~self._passes(negated, places)
             case AllTests(tests) | AnyTest(tests):

@@ -24,8 +24,8 @@ from diglot_core.index.columns.chunks import (
     SIMILARITY_SHIFT,
     SIMILARITY_ZERO,
     STRONG,
-    Kind,
     LinkMark,
+    TokenKind,
 )
 from diglot_core.index.columns.segments import token_type
 from diglot_core.index.columns.snapshot import Snapshot
@@ -140,8 +140,10 @@ class MatchTranslations:
             several = np.bincount(owner[linked], minlength=size) > 1
             evidence[several] = self._joint_evidence(matches[several], evidence[several])
             # A translation is weak unless every content word is linked.
-            is_content = kinds == Kind.CONTENT
-            matters = is_content | (kinds == Kind.FUNCTION) & ~flags(size, owner[is_content])[owner]
+            is_content = kinds == TokenKind.CONTENT
+            matters = (
+                is_content | (kinds == TokenKind.FUNCTION) & ~flags(size, owner[is_content])[owner]
+            )
             weak = flags(size, owner[matters & ~linked]) & (evidence > 0)
             evidence[weak] = evidence[weak] & CLUES | SIMILARITY_ZERO << SIMILARITY_SHIFT
             evidence[flags(size, owner[~linked]) & (matches.origin == Origin.INSIDE)] = 0
@@ -193,7 +195,7 @@ class MatchTranslations:
         places = distinct(owners(sizes) << 32 | targets)
         # A single function word does not end a run: 他的书.
         gaps = places[:-1][np.diff(places) == 2] + 1
-        is_bridged = self._columns[f"token{other}.kind"][gaps & 0xFFFFFFFF] == Kind.FUNCTION
+        is_bridged = self._columns[f"token{other}.kind"][gaps & 0xFFFFFFFF] == TokenKind.FUNCTION
         places = np.sort(np.concatenate([places, gaps[is_bridged]]))
         after_gap = (np.diff(places, prepend=0) > 1) & ~changes(places >> 32)
         return _Phrases(self._scan, other, places & 0xFFFFFFFF, tally(places >> 32)[1], after_gap)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, product
 
 from diglot_core.index import fields
-from diglot_core.index.columns.chunks import Kind, kind_of
+from diglot_core.index.columns.chunks import TokenKind, kind_of
 from diglot_core.index.engines.query import AnyOf, Phrase, Query
 from diglot_core.languages import Language
 from diglot_core.languages.base import clip
@@ -24,10 +24,10 @@ from diglot_core.search.matching.finders import Pattern, TokenPattern, UnitPatte
 from diglot_core.search.scope import SearchScope
 
 _MOST_SPELLINGS = 64
-_WORD = OfKind((Kind.FUNCTION, Kind.CONTENT))
-_MARKS = Repeat(OfKind((Kind.PAUSE, Kind.STOP)), 0, MAX_GAP)
-_PAUSE = Repeat(OfKind((Kind.PAUSE,)), 1, MAX_GAP)
-_STOP = TokenSequence((_MARKS, OfKind((Kind.STOP,)), _MARKS))
+_WORD = OfKind((TokenKind.FUNCTION, TokenKind.CONTENT))
+_MARKS = Repeat(OfKind((TokenKind.PAUSE, TokenKind.STOP)), 0, MAX_GAP)
+_PAUSE = Repeat(OfKind((TokenKind.PAUSE,)), 1, MAX_GAP)
+_STOP = TokenSequence((_MARKS, OfKind((TokenKind.STOP,)), _MARKS))
 
 
 def phrase_pattern(scope: SearchScope, query: Side) -> Pattern:
@@ -58,7 +58,7 @@ def box_pattern(scope: SearchScope, node: Node) -> Pattern:
     return TokenPattern(scope.side, _joined(n for each in nodes for n in _spelled(language, each)))
 
 
-def _spelled(language: Language, node: Node) -> Iterator[Node | Kind]:
+def _spelled(language: Language, node: Node) -> Iterator[Node | TokenKind]:
     if isinstance(node, PlainText):
         yield from _lemmas(language, language.analyse(node.text))
         return
@@ -73,7 +73,7 @@ def _spelled(language: Language, node: Node) -> Iterator[Node | Kind]:
         yield one_of("word", [query.form(token)]) if token.is_word else _kind(query, token)
 
 
-def _lemmas(language: Language, query: Side) -> Iterator[Node | Kind]:
+def _lemmas(language: Language, query: Side) -> Iterator[Node | TokenKind]:
     for token in query.tokens:
         if token.is_word:
             yield one_of("lemma", language.headwords(query, token))
@@ -85,7 +85,7 @@ def _units(language: Language, query: Side, *, exactly: bool) -> Node:
     assert isinstance(language, Unspaced)
     units = language.units(query)
     choices = [{unit.key} for unit in units] if exactly else language.unit_choices(query)
-    by_token: dict[int, list[Node | Kind]] = {}
+    by_token: dict[int, list[Node | TokenKind]] = {}
     for unit, keys in zip(units, choices, strict=True):
         test = one_of("unit", (fields.unit_term(clip(key)) for key in keys))
         by_token.setdefault(unit.token, []).append(test)
@@ -96,17 +96,17 @@ def _units(language: Language, query: Side, *, exactly: bool) -> Node:
     return _joined(each for number in sorted(by_token) for each in by_token[number])
 
 
-def _kind(query: Side, token: Token) -> Kind:
+def _kind(query: Side, token: Token) -> TokenKind:
     return kind_of(query.form(token), token.pos)
 
 
-def _joined(steps: Iterable[Node | Kind]) -> Node:
+def _joined(steps: Iterable[Node | TokenKind]) -> Node:
     """Each run of punctuation becomes one step. That at the ends is dropped."""
     nodes: list[Node] = []
-    for is_mark, run in groupby(steps, lambda step: isinstance(step, Kind)):
+    for is_mark, run in groupby(steps, lambda step: isinstance(step, TokenKind)):
         if not is_mark:
-            nodes += (step for step in run if not isinstance(step, Kind))
+            nodes += (step for step in run if not isinstance(step, TokenKind))
         elif nodes:
-            nodes.append(_STOP if Kind.STOP in run else _PAUSE)
+            nodes.append(_STOP if TokenKind.STOP in run else _PAUSE)
     nodes = nodes[:-1] if nodes and nodes[-1] in (_STOP, _PAUSE) else nodes
     return TokenSequence(tuple(nodes or [one_of("word", ())]))

@@ -5,12 +5,13 @@ import shutil
 import pytest
 
 from diglot_core.concordance.books.pages import BookRequest, open_book
-from diglot_core.concordance.books.unpaired import UnpairedRequest, search_unpaired
+from diglot_core.concordance.books.unpaired import search_unpaired
 from diglot_core.corpus import Corpus
 from diglot_core.editing.pairs import PairEditor
 from diglot_core.languages import language
 from diglot_core.model.pairs import Metadata, Pair
 from diglot_core.model.settings import Settings
+from diglot_core.search import Search
 from diglot_core.store.edits.rows import NamedPair
 from diglot_core.store.imports import drafting
 from indexer.pipeline import Pipeline
@@ -139,15 +140,15 @@ def test_hidden_headings_and_notes_are_not_shown(book):
     for pair_id in page.contents[0].pair, page.footnotes[0].note.sentences[1]:
         PairEditor(book, "anna").hide(pair_id, True)
     assert structure(book) == ([], WHOLE[1][1:], [("Он сварил щи", "Суп из капусты.")])
-    assert not search_unpaired(book, UnpairedRequest("хлеб")).total
+    assert not search_unpaired(book, Search("хлеб")).total
 
 
 def test_notes_are_searched_only_on_request(added, search_url):
     corpus = on_engine(added, search_url)
-    (hit,) = search_unpaired(corpus, UnpairedRequest("из капуста")).hits
+    (hit,) = search_unpaired(corpus, Search("из капуста")).hits
     assert marked(hit.match) == ["из капусты"]
     assert open_book(corpus, BookRequest(hit.id)).footnotes[0].sentences[0].hit.id == hit.id
-    assert not search_unpaired(corpus, UnpairedRequest("дождь")).total
+    assert not search_unpaired(corpus, Search("дождь")).total
     assert not search(corpus, "капуста").total
     assert search(corpus, '[word!="дом"]', side="ru").total == 5
 
