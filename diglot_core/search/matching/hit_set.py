@@ -49,6 +49,8 @@ class HitSet:
         self.headwords = word.headwords if word else frozenset([headword])
         self.side, self.columns = scope.side, scope.corpus.columns.snapshot()
         self.scan = Scan(self.columns)
+        self._judges_pairs = bool(scope.conditions.place or scope.conditions.change)
+        """These conditions look at all of a pair's matches, so `found` must keep them all."""
         self.extras: list[tuple[ExtraWord, MatchArrays]] = []
         """Where the words after & and ~ are, once `found` has been read."""
 
@@ -71,10 +73,7 @@ class HitSet:
             allowed = flags(len(allowed), each[number].pair) if extras else allowed
         found = each[0][allowed[each[0].pair]] if extras else each[0]
         self.extras = [(extra, each[number]) for number, extra in enumerate(extras, start=1)]
-        for (_, distance, way), others in self.extras:
-            if distance:
-                found = found[is_near(self.columns, self.side, found, others, distance, way)]
-        return found
+        return found[self._has_near_words(found)] if extras and not self._judges_pairs else found
 
     @lazy_property
     def translations(self) -> MatchTranslations:
@@ -86,6 +85,8 @@ class HitSet:
         """Which of `found` meet all the conditions. The list of translations counts these."""
         found, conditions, search = self.found, self.scope.conditions, self.scope.search
         passing: Array = self.in_documents[found.pair]
+        if self._judges_pairs:
+            passing &= self._has_near_words(found)
         if conditions.place:
             passing &= self.in_pair_with(found.origin != Origin.INSIDE) == (search.place == "own")
         if conditions.reading:
@@ -168,6 +169,13 @@ class HitSet:
     def in_pair_with(self, chosen: Array) -> Array:
         """For each of `found`, whether its pair has one of these."""
         return flags(len(self.columns.live), self.found.pair[chosen]).take(self.found.pair)
+
+    def _has_near_words(self, matches: MatchArrays) -> Array:
+        has_them = np.ones(len(matches), bool)
+        for (_, distance, way), others in self.extras:
+            if distance:
+                has_them &= is_near(self.columns, self.side, matches, others, distance, way)
+        return has_them
 
     def _translated(self, matches: MatchArrays) -> MatchTranslations:
         scope, link = self.scope, self.scope.conditions.link
