@@ -122,8 +122,6 @@ class ColumnFetcher:
     @lazy_property
     def _senses(self) -> Senses:
         hits = self._hits
-        if not self._scope.is_plain:
-            return {}
         return self._scope.senses(hits.word.headwords if hits.word else (), hits.listed or {})
 
     @lazy_property
