@@ -38,6 +38,7 @@ def test_the_chosen_side_stays_chosen(open_page):
     page.get_by_role("link", name="Lines").click()
     expect(side).to_have_value(SIMPLE)
     assert f"side={SIMPLE}" in page.get_by_role("link", name="XLSX").get_attribute("href")
+    page.get_by_role("link", name="Examples", exact=True).click()  # a new word keeps the view
 
     box.fill("взирать")
     box.press("Enter")
