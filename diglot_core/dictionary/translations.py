@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from diglot_core.index.fields import TranslationTerm
@@ -55,6 +55,11 @@ class TranslationStats:
         return tuple(word for word, _ in words.most_common(_MOST_RENDERINGS))
 
     @property
+    def is_mostly_cut(self) -> bool:
+        """Whether half its pairs or more have it as a part of a longer word."""
+        return 2 * sum(n for term, n in self.terms.items() if term.clues & Clue.PART) >= self.count
+
+    @property
     def may_count_twice(self) -> bool:
         """Whether its terms are of several headwords, under each of which a pair is counted."""
         return len(self.terms) > 1 and len({term.headword for term in self.terms}) > 1
@@ -100,12 +105,18 @@ def in_order(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
 
     Stray links are left out.
     """
-    sure = (translation for translation in listed.values() if translation.tier == Tier.SURE)
-    main = max(sure, key=lambda t: (_main_score(t), t.key), default=None)
+    sure = [translation for translation in listed.values() if translation.tier == Tier.SURE]
+    whole = (each for each in sure if not _is_piece_of_commoner(each, sure))
+    main = max(whole, key=lambda t: (_main_score(t), t.key), default=None)
     return sorted(
         (translation for translation in listed.values() if translation.tier != Tier.UNLINKED),
         key=lambda t: (t.tier != Tier.SURE, -t.fit, t is not main, -t.count, -t.directness, t.key),
     )
+
+
+def _is_piece_of_commoner(own: TranslationStats, sure: Sequence[TranslationStats]) -> bool:
+    """走, which was mostly cut out of 走过来 and the like, must not lead 走到."""
+    return own.is_mostly_cut and any(own.key in t.key and t.count > own.count for t in sure)
 
 
 def _main_score(translation: TranslationStats) -> float:
@@ -114,7 +125,6 @@ def _main_score(translation: TranslationStats) -> float:
     support = sum(pairs * (_INEXACT_WEIGHT if t.clues & _INEXACT else 1) for t, pairs in strong)
     is_figure = translation.key[0].isdigit()  # 8 is no gloss for восемь
     # A piece is commoner than the word that it was cut from, and no better for that: 走, 走过来.
-    cut = sum(pairs for term, pairs in translation.terms.items() if term.clues & Clue.PART)
-    ceiling = USUAL if 2 * cut > translation.count else _EVERYDAY
+    ceiling = USUAL if translation.is_mostly_cut else _EVERYDAY
     plainness = translation.directness / 2 + min(translation.commonness, ceiling)
     return math.log(support or _INEXACT_WEIGHT) + plainness - is_figure

@@ -12,10 +12,12 @@ from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest, Facet
 from diglot_core.index.engines.query import Terms
+from diglot_core.languages.russian import stress
 from diglot_core.search.scope import SearchScope
 
 _SMOOTHING = 2
 """Pairs. A form that has fewer is judged mostly by the word's other inflected forms."""
+_RULED_OUT = 1e-6
 _TELLING = 3
 """How much likelier than the commonest sense another must be, for the order to change."""
 
@@ -42,10 +44,12 @@ def fit_form(
     listed: Mapping[str, TranslationStats],
     senses: Senses,
 ) -> FormFit | None:
-    """Gives None unless the form is inflected, and has another main sense than its word."""
+    """Gives None unless the form's ending or stress mark favours some of the senses."""
     fold = scope.language.fold
-    if len(set(senses.values())) < 2 or fold(form) == fold(headword):
+    if len(set(senses.values())) < 2:
         return None
+    if fold(form) == fold(headword):
+        return _by_stress(form.lower(), headword, listed, senses)
     inflected = attested.terms(headword).keys() - attested.terms(headword, headword).keys()
     facet = Facet(fields.TRANSLATIONS[scope.side], (fields.prefix(headword),))
     sense_of = {term: sense for key, sense in senses.items() for term in listed[key].terms}
@@ -57,6 +61,20 @@ def fit_form(
         (terms,) = scope.corpus.engine.search(EngineRequest(having, facets=[facet])).facets
         shares = _smoothed(parse_terms(terms), sense_of, shares)
     return FormFit(shares, overall) if max(shares.values()) >= _TELLING * shares[1] else None
+
+
+def _by_stress(
+    form: str, headword: str, listed: Mapping[str, TranslationStats], senses: Senses
+) -> FormFit | None:
+    """за́мок is 城堡, and замо́к is 锁."""
+    meant = {
+        n for key, n in senses.items() if stress.by_meaning(headword, listed[key].text) == form
+    }
+    overall = {sense: 1 / sense for sense in senses.values()}
+    shares = {
+        sense: share * (1 if sense in meant else _RULED_OUT) for sense, share in overall.items()
+    }
+    return FormFit(shares, overall) if meant else None
 
 
 def _smoothed(
