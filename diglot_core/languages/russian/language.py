@@ -213,7 +213,10 @@ class Russian(Language):
         readings = [_reading(parse, word) for parse in parses]
         if has_statistics(parses) or not parses[0].is_known:
             return readings
-        odds = [10 ** zipf(self.fold(reading.lemma)) for reading in readings]
+        odds = [
+            10 ** (zipf(self.fold(each.lemma)) - ("impr" in each.grammar))  # orders are rarer
+            for each in readings
+        ]
         odds = [max(each, _UNLIKELY * max(odds)) for each in odds]
         return [
             reading._replace(weight=reading.weight * len(odds) * each / sum(odds))
