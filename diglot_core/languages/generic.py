@@ -84,6 +84,8 @@ class Generic(Language):
             return (Analysis(usual, "X"),)
         if "-" in word and code != "de" and not self._is_known(word):
             word = word.lower()  # simplemma would keep the capital of Peut-être
+        if code == "de" and not self._is_known(word) and self._is_known(word.replace("ss", "ß")):
+            word = word.replace("ss", "ß")  # Swiss Fuss is Fuß, and no form of fussen
         # Letter case can change the lemma (Essen, essen), and a query may come in any case.
         spellings = word, word.lower(), word.capitalize()
         lemmas: dict[str, Analysis] = {}

@@ -74,3 +74,7 @@ def test_folding_keeps_different_letters_apart():
 def test_russian_phrases_are_cited_in_their_dictionary_form(phrase, cited):
     side = language("ru").analyse(phrase)
     assert language("ru").cite(side, side.tokens) == cited
+
+
+def test_a_swiss_spelling_has_its_usual_lemma():
+    assert language("de").analyse("am Fuss der Wand").tokens[1].lemma == "Fuß"
