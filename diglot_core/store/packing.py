@@ -30,7 +30,7 @@ class StagedPair(NamedTuple):
 
     @classmethod
     def of(cls, pair: Pair) -> "StagedPair":
-        return cls(digest(*(side.text for side in pair.sides)), pack(pair), pair.is_paired)
+        return cls(text_hash_of(pair), pack(pair), pair.is_paired)
 
 
 class PairSummary(NamedTuple):
@@ -47,6 +47,10 @@ def summary_of(packed: bytes) -> PairSummary:
     return PairSummary(
         pair.is_hidden, pair.links_edit, links_digest(pair) if pair.links_edit else ""
     )
+
+
+def text_hash_of(pair: Pair) -> str:
+    return digest(*(side.text for side in pair.sides))
 
 
 def links_digest(pair: Pair) -> str:

@@ -12,7 +12,7 @@ from diglot_core.concordance.books.outline import read_outline
 from diglot_core.model.layout import Layout, PairKind
 from diglot_core.model.pairs import Document, Pair
 from diglot_core.store import Store
-from diglot_core.store.packing import digest
+from diglot_core.store.packing import text_hash_of
 
 _Key = tuple[str, int]
 """The hash of a pair's text, and which repeat of that text it is."""
@@ -34,7 +34,7 @@ class InheritedLayout:
         """
         in_batch: Counter[str] = Counter()
         for pair in pairs:
-            text_hash = _text_hash(pair) if self._layouts else ""
+            text_hash = text_hash_of(pair) if self._layouts else ""
             key = text_hash, seen[text_hash] + in_batch[text_hash]
             in_batch[text_hash] += 1
             if key not in self._layouts:
@@ -51,7 +51,7 @@ class InheritedLayout:
         for stored in store.pairs_of(old):
             pair, kind = stored.pair, kinds.get(stored.id)
             if pair.is_paired:
-                text_hash = _text_hash(pair)
+                text_hash = text_hash_of(pair)
                 key = text_hash, seen[text_hash]
                 seen[text_hash] += 1
                 self._layouts[key] = pair.starts_paragraph, pair.layout
@@ -61,7 +61,3 @@ class InheritedLayout:
                 headings.append(pair)
             elif kind == PairKind.NOTE:
                 self._after[key].append(pair)
-
-
-def _text_hash(pair: Pair) -> str:
-    return digest(*(side.text for side in pair.sides))

@@ -26,6 +26,5 @@ def with_known_rows(source: Source, store: Store) -> Source:
     sample = list(islice(long_rows, _SAMPLE_ROWS))
     if 2 * len(store.known_texts(sample)) <= len(set(sample)):
         return source
-    about = source.metadata, source.details, source.origin
-    table = replace(table, metadata=about[0], details=about[1], origin=about[2])
+    table = replace(table, metadata=source.metadata, details=source.details, origin=source.origin)
     return with_known_rows(table, store)

@@ -2,16 +2,18 @@
 
 import logging
 import os
+from functools import partial
 from typing import Any
 
 from diglot_core.model.errors import DiglotError, InputError, UnavailableError
+from indexer.pipeline.sections import StartedSection
 from indexer.pipeline.stages import Section
 from indexer.pipeline.workers import (
     CORES_EACH,
     MOST_ON_A_CARD,
     Finished,
     ModelRecipe,
-    RemoteSection,
+    awaited,
     work,
 )
 
@@ -53,7 +55,7 @@ class RayWorkers:
         # With no limit on calls, a worker's process lives on, and its model stays loaded.
         self._task = self._ray.remote(max_calls=0, max_retries=_RETRIES, **needs)(work)
 
-    def begin(self, section: Section) -> RemoteSection:
+    def begin(self, section: Section) -> StartedSection:
         ray, task = self._ray, self._task.remote(self._recipe, section)
 
         def result() -> Finished:
@@ -67,7 +69,7 @@ class RayWorkers:
                 ) from error
             return finished
 
-        return RemoteSection(result)
+        return partial(awaited, result)
 
     def close(self) -> None:
         self._ray.shutdown()

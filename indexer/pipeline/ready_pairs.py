@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from diglot_core.dictionary.context import vectors
 from diglot_core.languages import Languages
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES
-from diglot_core.store.packing import digest
+from diglot_core.store.packing import text_hash_of
 from indexer.checking import AnalysedRow, Findings, check_rows
 from indexer.pipeline.analysis import analyse
 from indexer.pipeline.reading import Position, ReadyRows
 from indexer.sentences import Bead, pair_sentences, split_text
 from indexer.sources import InputRow
-from indexer.words.aligner import Aligner, WordAligner
+from indexer.words.aligner import Aligner, WordAligner, has_shipped_encoder
 from indexer.words.linker import UnlinkedPair
 
 _HOPELESS_SHARE, _FEWEST_ROWS = 0.7, 10
@@ -31,7 +30,7 @@ def checked_pairs(
 ) -> Iterator[tuple[InputRow | UnlinkedPair | Bead, Position | None]]:
     """Streams the pairs. Those that end a window have the position at which a run can resume."""
     # The scorer is calibrated for the shipped encoder, and would misjudge another's vectors.
-    if not isinstance(aligner, WordAligner) or aligner.fingerprint != vectors.general().fingerprint:
+    if not has_shipped_encoder(aligner):
         if rows.uneven:
             raise InputError(rows.uneven)
         own = islice(rows.read_from(start[0]), stop and stop - start[0])
@@ -68,7 +67,7 @@ def _split(
         return [item]
     if any(len(both[side].split(pair.sides[side].text)) < least for side in SIDES):
         return [item]
-    if digest(*(side.text for side in pair.sides)) in rows.whole_rows:
+    if text_hash_of(pair) in rows.whole_rows:
         return [item]
     left, right = (split_text(pair.sides[side].text, both[side]) for side in SIDES)
     try:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.progress import Progress
@@ -27,12 +26,6 @@ class Placement:
     """How many processes link at once. By default it follows from the hardware and the job."""
     ray: str | None = None
     """The address of a cluster."""
-
-
-class _OwnSection(NamedTuple):
-    """Runs in this process, as its batches are asked for."""
-
-    batches: Callable[[Findings], Iterable[Batch]]
 
 
 class SectionRunner:
@@ -65,17 +58,15 @@ class SectionRunner:
     ) -> Iterable[Batch]:
         aligner, begun = self._aligner(), self._begun.pop(source.content_hash, None)
 
-        def here(section: Section) -> _OwnSection:
-            return _OwnSection(
-                lambda found: run_stages(section, aligner, found, checkpoint, self._progress)
-            )
+        def here(section: Section) -> StartedSection:
+            return lambda found: run_stages(section, aligner, found, checkpoint, self._progress)
 
         if begun and start == (0, 0):
-            return begun.batches(findings)
+            return begun(findings)
         if not isinstance(aligner, WordAligner):  # a statistical one learns from the whole text
             if self._placement.ray:
                 raise InputError("A statistical model runs on one machine. Leave out --ray.")
-            return here(Section(source, start)).batches(findings)
+            return here(Section(source, start))(findings)
         self._pairs_seen += source.size[0] - start[0]
         self._workers = self._workers or self._new_workers(aligner)
         # One long text stays here, where it shows progress and can resume in the middle.

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any
 
 from indexer.checking import Findings
 from indexer.pipeline.reading import CheckedSource, Position, ReadyRows
@@ -18,10 +18,8 @@ ROWS = 2000
 _LOOKAHEAD = 32
 """Rows past a section's end, which show whether its last rows have slipped."""
 
-
-class StartedSection(Protocol):
-    @property
-    def batches(self) -> Callable[[Findings], Iterable[Batch]]: ...
+StartedSection = Callable[[Findings], Iterable[Batch]]
+"""Gives a section's batches, and adds what its check found to the findings."""
 
 
 class SectionCutter:
@@ -74,7 +72,7 @@ def in_order(
             guessed = _guessed_end(section)
         section, started = waiting.popleft()
         findings.reached = None
-        yield from started.batches(findings)
+        yield from started(findings)
         if not (expected := _guessed_end(section)):
             return
         if (reached := findings.reached or expected) != expected:

@@ -14,7 +14,7 @@ from indexer.checking import Findings
 from indexer.pipeline.analysis import analyse
 from indexer.pipeline.pairing import pair
 from indexer.pipeline.reading import CheckedSource, Position
-from indexer.words.aligner import Aligner, WordAligner
+from indexer.words.aligner import Aligner, has_shipped_encoder
 from indexer.words.linker import UnlinkedPair, link
 from indexer.words.refining import refine
 
@@ -54,7 +54,7 @@ def run_stages(
 def word_vectors(pairs: Sequence[Pair], aligner: Aligner, languages: Languages) -> dict[str, bytes]:
     """For context lookup: those of the words that the shipped vocabulary lacks."""
     general = vectors.general()
-    if not isinstance(aligner, WordAligner) or aligner.fingerprint != general.fingerprint:
+    if not has_shipped_encoder(aligner):
         return {}  # another encoder's vectors could not be compared with the shipped ones
     words = {
         languages[side].fold(token.lemma)

@@ -5,9 +5,9 @@ Each has the whole model, so while one runs Python another keeps the card busy.
 
 import gc
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +19,7 @@ from diglot_core.model.errors import ModelError, UnavailableError
 from diglot_core.system.processes import end_with_parent
 from indexer.checking import Findings
 from indexer.encoder.hardware import Hardware
+from indexer.pipeline.sections import StartedSection
 from indexer.pipeline.stages import Batch, Section, run_stages
 from indexer.words.aligner import WordAligner
 
@@ -66,13 +67,11 @@ def _loaded(recipe: ModelRecipe) -> WordAligner:
     return aligner
 
 
-class RemoteSection(NamedTuple):
-    result: Callable[[], Finished]
-
-    def batches(self, findings: Findings) -> Iterator[Batch]:
-        batches, found = self.result()
-        findings.extend(found)
-        return iter(batches)
+def awaited(result: Callable[[], Finished], findings: Findings) -> list[Batch]:
+    """Waits for a worker's section, and takes over its findings."""
+    batches, found = result()
+    findings.extend(found)
+    return batches
 
 
 class LocalWorkers:
@@ -96,7 +95,7 @@ class LocalWorkers:
         ]
         self._turns = cycle(self._pools)
 
-    def begin(self, section: Section) -> RemoteSection:
+    def begin(self, section: Section) -> StartedSection:
         pool, recipe = next(self._turns)
         try:
             future: Future[Finished] = pool.submit(work, recipe, section)
@@ -109,7 +108,7 @@ class LocalWorkers:
             except BrokenExecutor as error:
                 raise _killed() from error
 
-        return RemoteSection(result)
+        return partial(awaited, result)
 
     def close(self) -> None:
         for pool, _ in self._pools:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 import torch
 
+from diglot_core.dictionary.context.vectors import general
 from diglot_core.languages import ANALYSIS
 from diglot_core.model.errors import InputError, ModelError
 from indexer.encoder.adapter import merge
@@ -107,6 +108,11 @@ def load_aligner(model: str | None, device: str | None = None) -> Aligner:
     if model in MODELS:
         return StatisticalAligner(model)
     return WordAligner.load(model, Hardware.detect(device))
+
+
+def has_shipped_encoder(aligner: Aligner) -> TypeGuard[WordAligner]:
+    """Whether its vectors suit the shipped vocabulary and scorers."""
+    return isinstance(aligner, WordAligner) and aligner.fingerprint == general().fingerprint
 
 
 def encoder_of(aligner: Aligner) -> Encoder:

@@ -216,10 +216,10 @@ class WordFetcher:
     ) -> list[sense_examples.SensePairs]:
         """Also gives the senses' pairs in their new order."""
         headword, *others = entry.word.headwords
-        found = fit_form(
+        found = not others and fit_form(
             self._scope, self._typed.text, headword, entry.attested, entry.listed, senses
         )
-        if others or not found:
+        if not found:
             return list(chosen)
         found.apply(entry.listed, senses)
         return sorted(chosen, key=lambda pairs: -found.shares[senses[pairs.key]])
