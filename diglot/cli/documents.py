@@ -4,14 +4,19 @@ from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
+from msgspec.structs import asdict
 
 from diglot.api import Diglot
 from diglot.cli import options
 from diglot.cli.add_reports import show_preview, summarise
 from diglot.cli.console import counted, note, one_line, write_json
 from diglot.cli.group import main
-from diglot_core.model.pairs import Metadata
+from diglot_core.model.pairs import Access, Metadata
+
+_LISTED = (
+    *("id", "pairs", "unpaired", "title", "author", "translator", "year", "genre", "original"),
+    *("model", "licence", "access"),
+)
 
 
 @main.command()
@@ -42,6 +47,13 @@ from diglot_core.model.pairs import Metadata
 @click.option("--year", type=click.IntRange(-9999, 9999), metavar="YEAR")
 @click.option("--genre", default="")
 @click.option("--original", default="", metavar="TAG", help="The language it was written in.")
+@click.option("--licence", default="", help="Shown in the catalogue.")
+@click.option(
+    "--access",
+    type=click.Choice([access.value for access in Access]),
+    callback=lambda _, __, value: value or "",
+    help="How much of it visitors get.  [default: excerpts]",
+)
 @options.model
 @options.placement
 def add(diglot: Diglot, files: tuple[Path, ...], dry_run: bool, **arguments: Any) -> None:
@@ -67,11 +79,11 @@ def list_documents(diglot: Diglot, as_json: bool) -> None:
     if not documents:
         note("The corpus is empty. Add a document with `diglot add`.")
         return
-    click.echo("\t".join(["id", "pairs", "unpaired", *Metadata.__struct_fields__, "model"]))
+    click.echo("\t".join(_LISTED))
     for document in documents:
-        described = (value or "" for value in msgspec.structs.astuple(document.metadata))
-        cells = document.id, document.pairs, document.unpaired, *described, document.model
-        click.echo("\t".join(one_line(str(cell)) for cell in cells))
+        cells = asdict(document) | asdict(document.metadata) | {"access": document.access}
+        values = ("" if cells[name] is None else str(cells[name]) for name in _LISTED)
+        click.echo("\t".join(map(one_line, values)))
 
 
 @main.command()

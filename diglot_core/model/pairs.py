@@ -155,6 +155,14 @@ class Pair(Struct, array_like=True, frozen=True, gc=False):
         return link.parts[side] or (token.start, token.end)
 
 
+class Access(StrEnum):
+    """How much of a document a visitor gets, most first. Members always get all of it."""
+
+    OPEN = "open"
+    EXCERPTS = "excerpts"
+    MEMBERS = "members"
+
+
 class Metadata(Struct, frozen=True, omit_defaults=True):
     title: str
     author: str = ""
@@ -163,6 +171,9 @@ class Metadata(Struct, frozen=True, omit_defaults=True):
     genre: str = ""
     original: str = ""
     """The tag of the language that the text was first written in."""
+    licence: str = ""
+    access: str = ""
+    """A value of `Access`, or empty if nobody has chosen one."""
 
 
 class Document(Struct, frozen=True):
@@ -172,6 +183,10 @@ class Document(Struct, frozen=True):
     """The signature of the model that linked its words."""
     pairs: int
     unpaired: int
+
+    @property
+    def access(self) -> Access:
+        return Access(self.metadata.access or Access.EXCERPTS)
 
 
 class StoredPair(Struct, frozen=True):

@@ -14,7 +14,7 @@ from diglot_core.model.settings import Settings
 from diglot_core.store.backends.base import Backend
 from diglot_core.store.backends.sqlite import SQLite, folder_lock
 
-REVISION = "6"
+REVISION = "7"
 """The newest migration. A store at this revision opens without importing Alembic."""
 
 _peeked: ContextVar[dict[tuple["Database", str], Sequence[Any]] | None] = ContextVar(

@@ -204,7 +204,7 @@ def read_word_vectors(connection: Connection, words: Collection[str]) -> dict[st
 
 
 def _document(row: Row[*tuple[Any, ...]]) -> Document:
-    metadata = Metadata(row.title, row.author, row.translator, row.year, row.genre, row.original)
+    metadata = Metadata(*(getattr(row, name) for name in Metadata.__struct_fields__))
     return Document(row.id, metadata, row.model, row.pairs, row.unpaired)
 
 

@@ -41,6 +41,8 @@ documents = Table(
     Column("year", INTEGER),
     Column("genre", TEXT, nullable=False),
     Column("original", TEXT, nullable=False),
+    Column("licence", TEXT, nullable=False, server_default=""),
+    Column("access", TEXT, nullable=False, server_default=""),
 )
 
 # Identifies a document that is replaced, or removed and added again. Rows outlive documents.

@@ -30,7 +30,7 @@ class AccessChanges(Struct, frozen=True):
     """The accounts that have another password in the backup."""
 
 
-class Access(NamedTuple):
+class AccessState(NamedTuple):
     settings: dict[str, str]
     accounts: dict[str, dict[str, Any]]
     attempts: list[dict[str, Any]]
@@ -40,16 +40,16 @@ class Access(NamedTuple):
         return "private" in self.settings
 
 
-def read_access(connection: Connection) -> Access:
+def read_access(connection: Connection) -> AccessState:
     query = select(settings).where(settings.c.name.in_(_SETTINGS))
-    return Access(
+    return AccessState(
         {row.name: row.value for row in connection.execute(query)},
         {row["name"]: row for row in _rows(connection, accounts)},
         _rows(connection, attempts),
     )
 
 
-def keep_access(connection: Connection, before: Access) -> AccessChanges:
+def keep_access(connection: Connection, before: AccessState) -> AccessChanges:
     """Puts the earlier access back after a backup is loaded. Private wins over public."""
     loaded = read_access(connection)
     made_private = loaded.is_private and not before.is_private
