@@ -10,17 +10,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from diglot_core.model.errors import DiglotError, UnavailableError
+from diglot_core.model.errors import DiglotError, NotFoundError, UnavailableError
 from diglot_core.model.pairs import Document, Langs, Metadata
 from diglot_core.model.progress import Progress, silent
 from diglot_core.model.settings import Settings
 
 if TYPE_CHECKING:
     from diglot_core.corpus import Corpus
+    from diglot_core.curation.documents import Curator
     from diglot_core.matching.similar import SimilarPairs
     from diglot_core.search import Results
     from diglot_core.store.backups.backups import Backups
     from diglot_core.store.backups.differences import Restored
+    from diglot_core.store.unpublished import Unpublished
     from indexer.pipeline import Pipeline, Report
     from indexer.pipeline.preview import Preview
     from indexer.sources import Skipped
@@ -140,6 +142,7 @@ class Diglot:
         finally:
             pipeline.runner.close()
         self._index()
+        self._purge()
         return reports
 
     def preview(
@@ -179,14 +182,52 @@ class Diglot:
         store = self.corpus.store
         return [store.document(name) for name in names] or store.documents()
 
-    def remove(self, name: str) -> Document:
-        """Remove a document, named by its id or title."""
-        from diglot_core.store.imports import remove
+    def describe(self, name: str, **details: str | int | None) -> Document:
+        """Change details of a document, named by its id or title. None or "" clears one."""
+        from diglot_core.curation.details import DetailsEdit
 
         document = self.corpus.store.document(name)
-        remove(self.corpus.store.database, document.id)
+        self._curator().describe(document.id, DetailsEdit(_as_text(details)))
         self._index()
+        return self.corpus.store.document(document.id)
+
+    def describe_all(self, **details: str | int | None) -> int:
+        """Change details of every document, and say how many of them differed."""
+        if not self.corpus.store.langs():
+            return 0
+        count = self._curator().describe_all(_as_text(details))
+        self._index()
+        return count
+
+    def remove(self, name: str, *, purge: bool = False) -> Document:
+        """Remove a document, named by its id or title. For thirty days it can be recovered.
+
+        With `purge` it is deleted for good at once, even if it was removed earlier.
+        """
+        curator = self._curator()
+        try:
+            document = self.corpus.store.document(name)
+            curator.remove(document.id)
+        except NotFoundError:
+            if not (purge and curator.removed(name)):
+                raise
+            document = self._removed(name).document
+        for kept in curator.removed(document.id) if purge else ():
+            if kept.document == document:
+                curator.purge(kept.import_id)
+        self._index()
+        self._purge()
         return document
+
+    def removed(self) -> list[Document]:
+        """List the documents that can be recovered, the last removed first."""
+        return [kept.document for kept in self._curator().removed()]
+
+    def recover(self, name: str) -> Document:
+        """Bring back a removed document, named by its id or title, with its editors' work."""
+        document_id = self._curator().recover(self._removed(name).import_id)
+        self._index()
+        return self.corpus.store.document(document_id)
 
     def export(self, format_name: str, *names: str) -> Iterator[str]:
         """Yield the named documents, or all, as the text of a tmx, tsv, pharaoh or jsonl file."""
@@ -235,6 +276,26 @@ class Diglot:
             self._index(anew=True)
         return restored
 
+    def _curator(self) -> "Curator":
+        from diglot_core.curation.documents import Curator
+
+        return Curator(self.corpus.store)
+
+    def _removed(self, name: str) -> "Unpublished":
+        """Of several with this name, the one that was removed last."""
+        for kept in self._curator().removed(name, most=1):
+            return kept
+        raise NotFoundError(
+            f"No removed document is called “{name}”. `diglot list --removed` shows them all."
+        )
+
+    def _purge(self) -> None:
+        """Deletes the documents that were removed over thirty days ago, in case no worker runs."""
+        from diglot_core.store.unpublished import purge
+
+        if self.corpus.store.database.exists():
+            purge(self.corpus.store.database)
+
     def _backups(self) -> "Backups":
         from diglot_core.store.backups.backups import Backups
 
@@ -256,3 +317,7 @@ class Diglot:
                 _log.warning("%s", warning)
         self._warning = warning
         return not warning
+
+
+def _as_text(details: dict[str, str | int | None]) -> dict[str, str]:
+    return {name: "" if value is None else str(value) for name, value in details.items()}

@@ -45,9 +45,9 @@ class Corpus:
     def langs(self) -> Langs:
         langs = self.store.langs()
         if langs is None:
-            raise EmptyCorpusError(
-                "The corpus is empty. Add a text and its translation with "
-                "`diglot add book.ru.txt book.zh.txt`, or name another folder with --corpus."
+            raise EmptyCorpusError("The corpus is empty.").in_terminal(
+                "Add a text and its translation with `diglot add book.ru.txt book.zh.txt`, "
+                "or name another folder with --corpus."
             )
         return langs
 

@@ -11,6 +11,7 @@ from diglot.cli import options
 from diglot.cli.add_reports import show_preview, summarise
 from diglot.cli.console import counted, note, one_line, write_json
 from diglot.cli.group import main
+from diglot_core.model.details import details_of
 from diglot_core.model.pairs import Access, Metadata
 
 _LISTED = (
@@ -70,14 +71,16 @@ def add(diglot: Diglot, files: tuple[Path, ...], dry_run: bool, **arguments: Any
 
 @main.command("list")
 @click.option("--json", "as_json", is_flag=True)
-def list_documents(diglot: Diglot, as_json: bool) -> None:
+@click.option("--removed", is_flag=True, help="List those that can still be recovered.")
+def list_documents(diglot: Diglot, as_json: bool, removed: bool) -> None:
     """List the documents, as tab-separated columns."""
-    documents = diglot.documents()
+    documents = diglot.removed() if removed else diglot.documents()
     if as_json:
         write_json(documents)
         return
     if not documents:
-        note("The corpus is empty. Add a document with `diglot add`.")
+        empty = "The corpus is empty. Add a document with `diglot add`."
+        note("No removed document is kept." if removed else empty)
         return
     click.echo("\t".join(_LISTED))
     for document in documents:
@@ -87,11 +90,52 @@ def list_documents(diglot: Diglot, as_json: bool) -> None:
 
 
 @main.command()
+@click.argument("document", required=False)
+@click.option("--all", "every", is_flag=True, help="Change every document.")
+@click.option("--title")
+@click.option("--author")
+@click.option("--translator")
+@click.option("--year", metavar="YEAR")
+@click.option("--genre")
+@click.option("--original", metavar="TAG", help="The language it was written in.")
+@click.option("--licence", help="Shown in the catalogue.")
+@click.option("--access", metavar="|".join(Access), help="How much of it visitors get.")
+def describe(diglot: Diglot, document: str | None, every: bool, **given: str | None) -> None:
+    """Show or change a document's details. An empty value, as in --year "", clears one."""
+    details = {name: value for name, value in given.items() if value is not None}
+    if every == (document is not None):
+        raise click.UsageError("Name one document by its id or title, or give --all.")
+    if document is None:
+        if not details:
+            raise click.UsageError("Say what to change, as in --all --access open.")
+        click.echo(f"Changed {counted(diglot.describe_all(**details), 'document')}.")
+        return
+    (before,) = diglot.documents(document)
+    after = diglot.describe(before.id, **details) if details else before
+    old = details_of(before.metadata)
+    for name, value in details_of(after.metadata).items():
+        change = "" if value == old[name] else f"  (was {old[name] or 'empty'})"
+        click.echo(one_line(f"{name}: {value}{change}"))
+
+
+@main.command()
 @click.argument("document")
-def remove(diglot: Diglot, document: str) -> None:
-    """Remove a document, named by its id or title."""
-    removed = diglot.remove(document)
+@click.option("--purge", is_flag=True, help="Delete it for good, even if it is removed already.")
+def remove(diglot: Diglot, document: str, purge: bool) -> None:
+    """Remove a document, named by its id or title. For thirty days it can be recovered."""
+    removed = diglot.remove(document, purge=purge)
     click.echo(f"Removed “{one_line(removed.metadata.title)}”: {counted(removed.pairs, 'pair')}.")
+    if not purge:
+        note(f"For thirty days, `diglot recover {removed.id}` brings it back.")
+
+
+@main.command()
+@click.argument("document")
+def recover(diglot: Diglot, document: str) -> None:
+    """Bring back a removed document, named by its id or title, with its editors' work."""
+    back = diglot.recover(document)
+    name = f"“{one_line(back.metadata.title)}” ({back.id})"
+    click.echo(f"Recovered {name}: {counted(back.pairs, 'pair')}.")
 
 
 @main.command()

@@ -51,7 +51,8 @@ class _Group(click.Group):
         try:
             return super().invoke(context)
         except DiglotError as error:
-            raise click.ClickException(str(error)) from error
+            advice = getattr(error, "__notes__", ())
+            raise click.ClickException(" ".join([str(error), *advice])) from error
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:

@@ -1,6 +1,7 @@
 """The errors that users are meant to read. Each message names the cause and what to do."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
 
 class DiglotError(Exception):
@@ -13,6 +14,11 @@ class DiglotError(Exception):
         """
         super().__init__(message % values if values else message)
         self.template, self.values = message, values
+
+    def in_terminal(self, advice: str) -> Self:
+        """Adds advice that only the command line prints, since a portal's user has none."""
+        self.add_note(advice)
+        return self
 
 
 class InputError(DiglotError):

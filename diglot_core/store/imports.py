@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain, count
 
-import msgspec
-from sqlalchemy import Connection, delete, insert, or_, select, update
+from sqlalchemy import Connection, insert, select, update
 
-from diglot_core.model.errors import InputError, UnavailableError
+from diglot_core.model.details import overlay
+from diglot_core.model.errors import UnavailableError
 from diglot_core.model.pairs import Langs, Metadata, Pair
+from diglot_core.store import publishing
 from diglot_core.store.database import Database
-from diglot_core.store.duplicates import first_duplicates
-from diglot_core.store.edits.rows import close_drafts
+from diglot_core.store.document_history import DocumentAction, record
 from diglot_core.store.edits.transfer import (
     TargetImport,
     transfer_orphaned,
@@ -20,28 +19,22 @@ from diglot_core.store.edits.transfer import (
     transfer_to_realignment,
 )
 from diglot_core.store.packing import StagedPair, digest
-from diglot_core.store.queries import read_langs, read_word_vectors, write_settings
-from diglot_core.store.schema import (
-    changes,
-    documents,
-    identities,
-    imports,
-    pairs,
-    published_imports,
-    published_pairs,
-    word_vectors,
-)
-
-_DELETE_BATCH_SIZE = 5000
+from diglot_core.store.publishing import free_id
+from diglot_core.store.queries import read_document, read_word_vectors, write_settings
+from diglot_core.store.schema import documents, imports, pairs, published_imports, word_vectors
+from diglot_core.store.unpublished import Contents, delete_imports, keep
 
 
 class ImportDraft:
     """An unpublished import. Staged pairs survive a crash, and readers do not see them."""
 
-    def __init__(self, database: Database, document_id: str, content_hash: str, model: str) -> None:
+    def __init__(
+        self, database: Database, document_id: str, content_hash: str, model: str, owner: str = ""
+    ) -> None:
+        """`owner` holds the import in place of the document, whose own imports leave it alone."""
         self._database = database
         self.document_id = document_id
-        key = {"document_id": document_id, "content_hash": content_hash, "model": model}
+        key = {"document_id": owner or document_id, "content_hash": content_hash, "model": model}
         with database.writing() as connection:
             query = select(imports).filter_by(**key, is_open=True)
             if not connection.execute(query).first():
@@ -52,12 +45,11 @@ class ImportDraft:
             self.seen = Counter(connection.scalars(hashes))
             """How often each text, by its hash, is among the staged pairs."""
             same = select(imports.c.id).select_from(published_imports)
-            self._relinked: int | None = connection.scalar(
-                same.where(documents.c.id == document_id, imports.c.content_hash == content_hash)
-            )
+            same = same.where(documents.c.id == document_id, imports.c.content_hash == content_hash)
+            self._relinked: int | None = None if owner else connection.scalar(same)
             """In a realignment, the published import, whose edited pairs this one copies."""
         self._key = key
-        self._id: int = row.id
+        self.id: int = row.id
         self._position: int = row.pairs + row.unpaired
         self.done: tuple[int, int] = row.left_done, row.right_done
         """How far into each side the staged pairs reach."""
@@ -73,9 +65,9 @@ class ImportDraft:
             )
             self.seen[text_hash] += 1
             names = {"id": pair_id, "text_hash": text_hash}
-            rows.append({"import_id": self._id, "position": position, "packed": packed, **names})
+            rows.append({"import_id": self.id, "position": position, "packed": packed, **names})
         paired = sum(pair.is_paired for pair in batch)
-        progress = update(imports).where(imports.c.id == self._id).values(
+        progress = update(imports).where(imports.c.id == self.id).values(
             pairs=imports.c.pairs + paired,
             unpaired=imports.c.unpaired + len(batch) - paired,
             left_done=done[0],
@@ -90,35 +82,35 @@ class ImportDraft:
         self.done = done
 
     def publish(self, metadata: Metadata, langs: Langs, origin: str = "") -> None:
-        """Makes the staged pairs visible, in place of the document's previous import."""
+        """Makes the staged pairs visible, in place of the document's previous import.
+
+        Details that `metadata` leaves empty stay as they are now: an editor may just have set them.
+        """
         with self._database.writing() as connection:
             self._check(connection)
-            previous = _unpublish(connection, self.document_id)
-            corpus_langs = read_langs(connection)
-            if corpus_langs is None:
-                write_settings(connection, {"langs": ",".join(langs)})
-            elif corpus_langs != langs:
-                raise InputError(
-                    f"The corpus became {'-'.join(corpus_langs)} while this {'-'.join(langs)} "
-                    "document was being read. Add it again."
-                )
-            fields = msgspec.structs.asdict(metadata)
-            connection.execute(
-                insert(documents).values(id=self.document_id, import_id=self._id, **fields)
-            )
-            _log(connection, self._id)
-            _save_identity(connection, self.document_id, origin)
-            target = TargetImport(self.document_id, self._id)
+            old = read_document(connection, self.document_id)
+            before = old.metadata if old else metadata
+            after, target = overlay(before, metadata), TargetImport(self.document_id, self.id)
+            previous = publishing.unpublish(connection, self.document_id)
+            publishing.publish(connection, target, after, langs, origin)
             if self._relinked:
                 transfer_to_realignment(connection, target, self._relinked)
             else:
                 transfer_to_import(connection, target, previous)
-        _delete_unpublished(self._database, self.document_id)
+                action = DocumentAction.REPLACED if old else DocumentAction.ADDED
+                record(connection, "", action, [(self.document_id, before, after)])
+        delete_imports(self._database, self.document_id)
+
+    def keep(self, author: str, contents: Contents) -> None:
+        """Finishes the import without publishing it, for an editor to check."""
+        with self._database.writing() as connection:
+            self._check(connection)
+            keep(connection, self.id, self._key["document_id"], author, contents)
 
     def _check(self, connection: Connection) -> None:
         """Raises if the draft changed: a restore ignores its lock, and a restart frees it."""
         staged = select(imports.c.pairs + imports.c.unpaired).select_from(imports)
-        ours = staged.filter_by(id=self._id, is_open=True, **self._key)
+        ours = staged.filter_by(id=self.id, is_open=True, **self._key)
         if connection.scalar(ours) != self._position:
             raise UnavailableError("The corpus changed under this import. Run the command again.")
 
@@ -144,25 +136,22 @@ def drafting(
 ) -> Iterator[ImportDraft]:
     """Locks a document, and starts its import or resumes an interrupted one."""
     while True:
-        document_id = replaces or _free_id(database, content_hash, title, origin)
+        document_id = replaces or free_id(database, content_hash, title, origin)
         with database.lock(f"document-{document_id}"):
             # Another process may have taken the id while this one waited for the lock.
-            if replaces or document_id == _free_id(database, content_hash, title, origin):
+            if replaces or document_id == free_id(database, content_hash, title, origin):
                 yield ImportDraft(database, document_id, content_hash, model)
                 return
 
 
 def describe(database: Database, document_id: str, metadata: Metadata, origin: str) -> None:
     """Updates a document's metadata, and the file that it comes from."""
-    named = documents.c.id == document_id
     with database.lock(f"document-{document_id}"), database.writing() as connection:
-        fields = msgspec.structs.asdict(metadata)
-        if not connection.execute(update(documents).where(named).values(**fields)).rowcount:
+        if not (old := read_document(connection, document_id)):
             raise UnavailableError("The corpus changed under this import. Run the command again.")
-        _save_identity(connection, document_id, origin)
-        # Portals keep their caches until the change log grows.
-        its_pairs = select(pairs.c.id).select_from(published_pairs).where(named)
-        connection.execute(insert(changes).from_select(["pair_id"], its_pairs.limit(1)))
+        if metadata != old.metadata:
+            publishing.set_metadata(connection, {document_id: (old.metadata, metadata)}, "")
+        publishing.save_identity(connection, document_id, origin)
 
 
 def add_word_vectors(database: Database, vectors: Mapping[str, bytes]) -> None:
@@ -172,79 +161,15 @@ def add_word_vectors(database: Database, vectors: Mapping[str, bytes]) -> None:
             connection.execute(insert(word_vectors), rows)
 
 
-def remove(database: Database, document_id: str) -> None:
-    with database.lock(f"document-{document_id}"):
+def remove(database: Database, document_id: str, author: str = "", *, wait: bool = True) -> None:
+    """Takes a document out of the corpus, and keeps it so that it can be brought back."""
+    with database.lock(f"document-{document_id}", wait=wait):
         with database.writing() as connection:
-            _unpublish(connection, document_id)
-            transfer_orphaned(connection, document_id)
+            if document := read_document(connection, document_id):
+                publishing.set_aside(connection, document, author)
+                event = document_id, document.metadata, document.metadata
+                record(connection, author, DocumentAction.REMOVED, [event])
+                transfer_orphaned(connection, document_id)
             if not connection.execute(select(documents.c.id).limit(1)).first():
                 write_settings(connection, {"langs": None})
-        _delete_unpublished(database, document_id)
-
-
-def _free_id(database: Database, content_hash: str, title: str, origin: str) -> str:
-    """The id of a removed document with this content or title, or else a hash of the content.
-
-    Ids therefore do not depend on the order in which documents are added.
-    """
-    same_content, same_origin = (
-        identities.c.content_hash == content_hash,
-        identities.c.origin == origin,
-    )
-    removed = (
-        select(identities.c.document_id)
-        .where(or_(same_content, identities.c.title == title))
-        .order_by(same_content.desc(), same_origin.desc(), identities.c.document_id)
-    )
-    with database.reading() as connection:
-        taken = set(connection.scalars(select(documents.c.id)))
-        known = list(connection.scalars(removed))
-    new = (digest(content_hash, attempt)[:12] for attempt in count())
-    return next(candidate for candidate in chain(known, new) if candidate not in taken)
-
-
-def _save_identity(connection: Connection, document_id: str, origin: str) -> None:
-    """Records what identifies the document. With no origin, it keeps the one that it had."""
-    its_row = identities.c.document_id == document_id
-    origin = origin or connection.scalar(select(identities.c.origin).where(its_row)) or ""
-    query = select(documents.c.title, imports.c.content_hash).select_from(published_imports)
-    row = connection.execute(query.where(documents.c.id == document_id)).one()
-    connection.execute(delete(identities).where(its_row))
-    connection.execute(
-        insert(identities).values(document_id=document_id, origin=origin, **row._asdict())
-    )
-
-
-def _unpublish(connection: Connection, document_id: str) -> int | None:
-    """Unpublishes a document, and returns the id of its import if it had one."""
-    named = documents.c.id == document_id
-    import_id: int | None = connection.scalar(select(documents.c.import_id).where(named))
-    # No draft may go on from an import that is published, or about to lose its rows.
-    close_drafts(connection, document_id)
-    if import_id is not None:
-        _log(connection, import_id)
-        connection.execute(delete(documents).where(named))
-    return import_id
-
-
-def _log(connection: Connection, import_id: int) -> None:
-    own = pairs.c.import_id == import_id
-    duplicates = first_duplicates(select(pairs.c.text_hash).where(own), ~own)
-    for touched in select(pairs.c.id).where(own), duplicates:
-        connection.execute(insert(changes).from_select(["pair_id"], touched))
-
-
-def _delete_unpublished(database: Database, document_id: str) -> None:
-    """Deletes a document's unpublished imports in small transactions, so that writers go on."""
-    query = select(imports.c.id, imports.c.pairs + imports.c.unpaired).where(
-        imports.c.document_id == document_id, imports.c.id.not_in(select(documents.c.import_id))
-    )
-    with database.reading() as connection:
-        leftovers = connection.execute(query).all()
-    for import_id, size in leftovers:
-        for stop in range(_DELETE_BATCH_SIZE, size + _DELETE_BATCH_SIZE, _DELETE_BATCH_SIZE):
-            with database.writing() as connection:
-                stale = pairs.c.import_id == import_id, pairs.c.position < stop
-                connection.execute(delete(pairs).where(*stale))
-        with database.writing() as connection:
-            connection.execute(delete(imports).where(imports.c.id == import_id))
+        delete_imports(database, document_id)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select
 
 from diglot_core.model.errors import NotFoundError
 from diglot_core.model.pairs import Document, Langs, Metadata, StoredPair
@@ -66,13 +66,15 @@ class Store:
         if not self.database.exists():
             return []
         with self.database.reading() as connection:
-            rows = connection.execute(_DOCUMENTS.order_by(documents.c.title, documents.c.id))
-            return [_document(row) for row in rows]
+            return read_documents(connection)
 
     def document(self, name: str) -> Document:
         """Finds a document by its id or its title."""
-        known = self.documents()
-        found = [d for d in known if d.id == name] or [d for d in known if d.metadata.title == name]
+        found: list[Document] = []
+        if self.database.exists():
+            with self.database.reading() as connection:
+                found = read_documents(connection, documents.c.id == name)
+                found = found or read_documents(connection, documents.c.title == name)
         if len(found) > 1:
             ids = ", ".join(document.id for document in found)
             raise NotFoundError(
@@ -81,8 +83,8 @@ class Store:
                 ids=ids,
             )
         if not found:
-            raise NotFoundError(
-                "No document is called “%(name)s”. `diglot list` shows them all.", name=name
+            raise NotFoundError("No document is called “%(name)s”.", name=name).in_terminal(
+                "`diglot list` shows them all."
             )
         return found[0]
 
@@ -91,9 +93,7 @@ class Store:
         if not self.database.exists():
             return None
         with self.database.reading() as connection:
-            query = _DOCUMENTS.where(imports.c.content_hash.startswith(content_hash))
-            row = connection.execute(query).first()
-        return _document(row) if row else None
+            return read_document_with(connection, content_hash)
 
     def content_hash(self, document: Document) -> str:
         query = select(imports.c.content_hash).select_from(published_imports)
@@ -173,6 +173,21 @@ class Store:
     def last_change(self) -> tuple[int, str]:
         rows = self.database.peek("SELECT id, pair_id FROM changes ORDER BY id DESC LIMIT 1")
         return (rows[0][0], rows[0][1]) if rows else (0, "")
+
+
+def read_documents(connection: Connection, *conditions: ColumnElement[bool]) -> list[Document]:
+    query = _DOCUMENTS.where(*conditions).order_by(documents.c.title, documents.c.id)
+    return [_document(row) for row in connection.execute(query)]
+
+
+def read_document(connection: Connection, document_id: str) -> Document | None:
+    return next(iter(read_documents(connection, documents.c.id == document_id)), None)
+
+
+def read_document_with(connection: Connection, hash_prefix: str) -> Document | None:
+    # A range of hexadecimal strings, since SQLite uses no index for LIKE.
+    starts_so = imports.c.content_hash.between(hash_prefix, f"{hash_prefix}g")
+    return next(iter(read_documents(connection, starts_so)), None)
 
 
 def write_settings(connection: Connection, values: Mapping[str, str | None]) -> None:

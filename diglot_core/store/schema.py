@@ -18,6 +18,7 @@ imports = Table(
     "imports",
     tables,
     Column("id", INTEGER, primary_key=True),
+    # Or, for an import that belongs to no document, what holds it. See store/unpublished.py.
     Column("document_id", varchar(20), nullable=False, index=True),
     Column("content_hash", varchar(32), nullable=False, index=True),
     Column("model", TEXT, nullable=False),
@@ -54,6 +55,63 @@ identities = Table(
     Column("content_hash", varchar(32), nullable=False),
     # A hash of the path of its file.
     Column("origin", varchar(20), nullable=False),
+)
+
+# Who added, described, replaced, removed or recovered a document. See store/document_history.py.
+document_events = Table(
+    "document_events",
+    tables,
+    Column("id", INTEGER, primary_key=True),
+    Column("time", DateTime, nullable=False),
+    Column("author", varchar(40), nullable=False),
+    Column("document_id", varchar(20), nullable=False, index=True),
+    Column("action", varchar(20), nullable=False),
+    Column("title", TEXT, nullable=False),
+    Column("changes", TEXT, nullable=False),
+)
+
+# Drafts, and removed documents that can be brought back. See store/unpublished.py.
+unpublished = Table(
+    "unpublished",
+    tables,
+    Column("import_id", INTEGER, primary_key=True, autoincrement=False),
+    Column("time", DateTime, nullable=False),
+    Column("author", varchar(40), nullable=False),
+    Column("document_id", varchar(20), nullable=False),
+    Column("title", TEXT, nullable=False),
+    Column("doubtful", INTEGER, nullable=False),
+    Column("contents", TEXT, nullable=False),
+)
+
+# Edits of a draft's sentences. They move to `edits` when the draft is published.
+corrections = Table(
+    "corrections",
+    tables,
+    Column("id", INTEGER, primary_key=True),
+    Column("import_id", INTEGER, nullable=False, index=True),
+    Column("time", DateTime, nullable=False),
+    Column("author", varchar(40), nullable=False),
+    Column("change", TEXT, nullable=False),
+)
+
+# Texts on their way in from a browser, which are also the worker's queue. See store/uploads.py.
+uploads = Table(
+    "uploads",
+    tables,
+    Column("id", varchar(20), primary_key=True),
+    Column("created", DateTime, nullable=False),
+    Column("state", varchar(20), nullable=False, index=True),
+    Column("contents", TEXT, nullable=False),
+)
+
+# Their files, in the store so that a worker on any machine can read them.
+upload_chunks = Table(
+    "upload_chunks",
+    tables,
+    Column("upload_id", varchar(20), primary_key=True),
+    Column("file", INTEGER, primary_key=True),
+    Column("number", INTEGER, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
 )
 
 pairs = Table(
@@ -119,7 +177,7 @@ edited_pairs = Table(
     Column("text_hash", varchar(20), primary_key=True, index=True),
 )
 
-# The edited pairs that `diglot update` has yet to link.
+# The edited pairs that the worker, or `diglot update`, has yet to link.
 pending = Table("pending", tables, Column("pair_id", varchar(20), primary_key=True))
 
 # How often each headword was looked up, to order the scoring queue.

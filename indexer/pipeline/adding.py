@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from diglot_core.model.details import overlay
 from diglot_core.model.errors import InputError
 from diglot_core.model.layout import without_spaces
 from diglot_core.model.pairs import Document, Metadata
@@ -11,7 +12,7 @@ from diglot_core.store.imports import describe
 from indexer.pipeline.known_rows import with_known_rows
 from indexer.pipeline.pipeline import Outcome, Pipeline, Report
 from indexer.pipeline.reading import CheckedSource, read
-from indexer.readers.texts import described, overlay
+from indexer.readers.texts import described
 from indexer.sources import ComparableSource, InputRow, PairSource, Skipped, Source
 
 _SAMPLED_PAIRS = 200

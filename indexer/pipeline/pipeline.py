@@ -10,7 +10,7 @@ from diglot_core.corpus import Corpus
 from diglot_core.editing.links import with_new_words_linked
 from diglot_core.editing.outdated import listing_outdated_edits
 from diglot_core.model.errors import InputError
-from diglot_core.model.pairs import Document, Pair
+from diglot_core.model.pairs import Document, Metadata, Pair
 from diglot_core.model.progress import Progress, silent
 from diglot_core.store.edits.pending import pending_pairs, save_links
 from diglot_core.store.imports import ImportDraft, add_word_vectors, drafting
@@ -22,7 +22,6 @@ from indexer.pipeline.ready_pairs import refuse_if_unfit
 from indexer.pipeline.running import Placement, SectionRunner
 from indexer.pipeline.stages import word_vectors
 from indexer.pipeline.writing import write
-from indexer.readers.texts import overlay
 from indexer.sources import Skipped, Source
 from indexer.words.aligner import Aligner, load_aligner
 from indexer.words.linker import link
@@ -76,7 +75,6 @@ class Pipeline:
     def add(self, source: Source, checked: CheckedSource, old: Document | None = None) -> Report:
         """Adds a source atomically, replacing the `old` document if one is given."""
         store, content, title = self.corpus.store, checked.content_hash, source.metadata.title
-        metadata = overlay(old.metadata, source.metadata) if old else source.metadata
         signature, replaces = self.aligner.signature, old.id if old else None
         with store.database.lock(f"content-{content}"):
             if known := store.document_with(content):  # another process was adding it
@@ -93,7 +91,7 @@ class Pipeline:
                 except InputError:
                     checkpoint.unlink(missing_ok=True)  # refused input cannot be resumed
                     raise
-                draft.publish(metadata, source.langs, source.origin)
+                draft.publish(source.metadata, source.langs, source.origin)
                 checkpoint.unlink(missing_ok=True)
                 document = store.document(draft.document_id)
         mended = set(findings.moved)
@@ -121,7 +119,7 @@ class Pipeline:
                 pairs, size = partial(self._stored_pairs, now), now.pairs + now.unpaired
                 source = CheckedSource(self.corpus.languages(), pairs, (size, size))
                 self._run(source, draft, now.metadata.title)
-                draft.publish(now.metadata, langs)
+                draft.publish(Metadata(""), langs)
             yield store.document(listed.id)
 
     def update(self) -> int:

@@ -65,7 +65,8 @@ def title(file: File, langs: Langs) -> str:
         rests = (rest for rest, tag in _tagged_ends(name) if primary(tag) in languages)
         name = next(rests, name)
     # idiot/ru.txt is named by its folder.
-    folder = "" if language_pair(file) else Path(file.path).absolute().parent.name
+    path = file.path.absolute() if isinstance(file.path, Path) else file.path
+    folder = "" if language_pair(file) else path.parent.name
     return name or folder or stem(file)
 
 

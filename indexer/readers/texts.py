@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from msgspec import structs
-
+from diglot_core.model.details import overlay
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Metadata, primary
 from diglot_core.readers.decoding import lines, whole_text
@@ -139,11 +138,6 @@ def _sentences(file: File) -> Iterable[str]:
         return lines(file)
     book = read_book(file)
     return [" ".join(cue.text.split("\n")) for cue in book.cues] or book.text.split("\n\n")
-
-
-def overlay(metadata: Metadata, better: Metadata | None) -> Metadata:
-    fields = structs.asdict(better) if better else {}
-    return structs.replace(metadata, **{name: value for name, value in fields.items() if value})
 
 
 def described(source: Source, details: Metadata) -> Source:

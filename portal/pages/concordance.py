@@ -13,7 +13,6 @@ from diglot_core.concordance.frequencies import frequencies
 from diglot_core.concordance.samples import parts_of_speech, samples
 from diglot_core.concordance.word_counts import WordCountsRequest, word_counts
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.caching import version_of_entries
 from diglot_core.model.pairs import primary
 from diglot_core.model.schemas import FILTERS, Search
 from diglot_core.query.tree import MAX_GAP
@@ -98,11 +97,11 @@ def _render_view(template: str, search: Search, **reply: object) -> str:
 def filter_choices() -> Mapping[str, Mapping[str, str]]:
     """Returns each filter's values in this corpus, with their labels."""
     corpus = current_corpus()
-    return _filter_choices(corpus, version_of_entries(corpus))
+    return _filter_choices(corpus, corpus.store.last_change())
 
 
 @lru_cache(4)
-def _filter_choices(corpus: Corpus, _state: str) -> Mapping[str, Mapping[str, str]]:
+def _filter_choices(corpus: Corpus, _state: object) -> Mapping[str, Mapping[str, str]]:
     documents = corpus.store.documents()
     choices = {"document": {document.id: document.metadata.title for document in documents}}
     for name in FILTERS[1:]:

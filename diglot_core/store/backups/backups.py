@@ -24,7 +24,7 @@ from diglot_core.store.queries import write_settings
 from diglot_core.store.trained_model import TrainedModel
 from diglot_core.system.files import OWNER_ONLY, make_private_folder, whole_file
 
-_BATCH_SIZE = 1000
+_BATCH_SIZE, _CHUNKS_AT_ONCE = 1000, 10
 _Source = Callable[[Table], Iterable[list[dict[str, Any]]]]
 
 
@@ -132,7 +132,8 @@ def _tables() -> list[Table]:
 
 
 def _read(connection: Connection, table: Table, advance: Advance) -> Iterator[archive.Rows]:
-    query = select(table).execution_options(yield_per=_BATCH_SIZE)
+    size = _CHUNKS_AT_ONCE if table is schema.upload_chunks else _BATCH_SIZE
+    query = select(table).execution_options(yield_per=size)
     for batch in connection.execute(query).partitions():
         yield [tuple(row) for row in batch]
         advance(len(batch))

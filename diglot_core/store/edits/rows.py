@@ -123,17 +123,22 @@ def save_edit(
     is_partial: bool = False,
 ) -> int:
     """Replaces a run of rows with new pairs, and logs that as an edit."""
-    first = run[0]
-    texts = select(pairs.c.text_hash).where(pairs.c.import_id == first.import_id)
-    before, after = (
-        log.connection.scalar(texts.where(pairs.c.position == position)) or ""
-        for position in (first.position - 1, run[-1].position + 1)
-    )
-    change = Replacement([row.named for row in run], new, (before, after), is_partial)
+    first, neighbours = run[0], neighbours_of(log.connection, run)
+    change = Replacement([row.named for row in run], new, neighbours, is_partial)
     swap(log.connection, run, new)
     number = log.append(author, EditKey(kind, first.document, first.named.id), change, undoes)
     log.index(number, change.pair_keys)
     return number
+
+
+def neighbours_of(connection: Connection, run: Sequence[PairRow]) -> tuple[str, str]:
+    """The hashes of the texts before and after a run of rows. Empty at the document's ends."""
+    texts = select(pairs.c.text_hash).where(pairs.c.import_id == run[0].import_id)
+    before, after = (
+        connection.scalar(texts.where(pairs.c.position == position)) or ""
+        for position in (run[0].position - 1, run[-1].position + 1)
+    )
+    return before, after
 
 
 def close_drafts(connection: Connection, document_id: str) -> None:
@@ -144,6 +149,13 @@ def close_drafts(connection: Connection, document_id: str) -> None:
 
 def swap(connection: Connection, old: Sequence[PairRow], new: Sequence[NamedPair]) -> None:
     """Replaces a run of rows with new pairs, and adds them to the change log."""
+    gone = [row.named for row in old]
+    replace_rows(connection, old, new)
+    _log_changes(connection, [*gone, *new])
+    mark_pending(connection, gone, new)
+
+
+def replace_rows(connection: Connection, old: Sequence[PairRow], new: Sequence[NamedPair]) -> None:
     _, import_id, start, _ = old[0]
     its_rows, position = pairs.c.import_id == import_id, pairs.c.position
     gone = [row.named for row in old]
@@ -163,11 +175,9 @@ def swap(connection: Connection, old: Sequence[PairRow], new: Sequence[NamedPair
     paired = sum(each.pair.is_paired for each in new) - sum(each.pair.is_paired for each in gone)
     counts = {"pairs": imports.c.pairs + paired, "unpaired": imports.c.unpaired + growth - paired}
     connection.execute(update(imports).where(imports.c.id == import_id).values(**counts))
-    _log_changes(connection, [*gone, *new])
-    _mark_pending(connection, gone, new)
 
 
-def _mark_pending(
+def mark_pending(
     connection: Connection, old: Sequence[NamedPair], new: Sequence[NamedPair]
 ) -> None:
     """Queues pairs for the model if their text is new, or if they have unlinked new words."""

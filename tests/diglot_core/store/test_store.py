@@ -8,6 +8,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from diglot_core.corpus import Corpus
+from diglot_core.curation.documents import Curator
 from diglot_core.index import updater
 from diglot_core.model.errors import InputError, NotFoundError, UnavailableError
 from diglot_core.model.pairs import Metadata
@@ -97,6 +98,9 @@ def test_removing_the_last_document_frees_the_corpus(corpus):
     remove(corpus.store.database, document_id)
     corpus.index.catch_up()
     assert corpus.store.langs() is None
+    curator = Curator(corpus.store)
+    for kept in curator.removed():
+        curator.purge(kept.import_id)
     assert rows(corpus, schema.pairs) == rows(corpus, schema.imports) == []
     with pytest.raises(NotFoundError):
         corpus.store.document(document_id)

@@ -1,9 +1,9 @@
-"""Documents' licences and access."""
+"""Documents' licences, access and history, removed documents, and uploads."""
 
 from alembic import op
-from sqlalchemy import Column
+from sqlalchemy import Column, DateTime, LargeBinary
 
-from diglot_core.store.column_types import TEXT
+from diglot_core.store.column_types import INTEGER, TEXT, varchar
 
 revision = "7"
 down_revision = "6"
@@ -12,3 +12,49 @@ down_revision = "6"
 def upgrade() -> None:
     for name in "licence", "access":
         op.add_column("documents", Column(name, TEXT, nullable=False, server_default=""))
+    _create_curation_tables()
+
+
+def _create_curation_tables() -> None:
+    op.create_table(
+        "document_events",
+        Column("id", INTEGER, primary_key=True),
+        Column("time", DateTime, nullable=False),
+        Column("author", varchar(40), nullable=False),
+        Column("document_id", varchar(20), nullable=False, index=True),
+        Column("action", varchar(20), nullable=False),
+        Column("title", TEXT, nullable=False),
+        Column("changes", TEXT, nullable=False),
+    )
+    op.create_table(
+        "unpublished",
+        Column("import_id", INTEGER, primary_key=True, autoincrement=False),
+        Column("time", DateTime, nullable=False),
+        Column("author", varchar(40), nullable=False),
+        Column("document_id", varchar(20), nullable=False),
+        Column("title", TEXT, nullable=False),
+        Column("doubtful", INTEGER, nullable=False),
+        Column("contents", TEXT, nullable=False),
+    )
+    op.create_table(
+        "corrections",
+        Column("id", INTEGER, primary_key=True),
+        Column("import_id", INTEGER, nullable=False, index=True),
+        Column("time", DateTime, nullable=False),
+        Column("author", varchar(40), nullable=False),
+        Column("change", TEXT, nullable=False),
+    )
+    op.create_table(
+        "uploads",
+        Column("id", varchar(20), primary_key=True),
+        Column("created", DateTime, nullable=False),
+        Column("state", varchar(20), nullable=False, index=True),
+        Column("contents", TEXT, nullable=False),
+    )
+    op.create_table(
+        "upload_chunks",
+        Column("upload_id", varchar(20), primary_key=True),
+        Column("file", INTEGER, primary_key=True),
+        Column("number", INTEGER, primary_key=True),
+        Column("content", LargeBinary, nullable=False),
+    )

@@ -1,0 +1,1 @@
+"""Managing whole documents: uploads, drafts, details and removal. Start at documents.py."""
