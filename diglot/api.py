@@ -2,7 +2,6 @@
 
 import logging
 import math
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -65,8 +64,7 @@ class Diglot:
     @property
     def model(self) -> str | None:
         """The model in use: the one asked for, else the corpus's own, else None (the shipped)."""
-        model = self._model or os.environ.get("DIGLOT_MODEL") or self.corpus.trained_model.path()
-        return str(model) if model else None
+        return self.corpus.trained_model.chosen(self._model)
 
     @property
     def pipeline(self) -> "Pipeline":
@@ -253,6 +251,12 @@ class Diglot:
             count = self.pipeline.update()
         self._index()
         return count
+
+    def work(self) -> None:
+        """Align what editors upload, and link the pairs that they change, until stopped."""
+        from diglot.worker import only, start_worker
+
+        start_worker(only(self.settings), model=self._model, placement=self._placement).join()
 
     def reindex(self) -> int:
         """Rebuild the search index from the store, and say how many pairs it holds."""

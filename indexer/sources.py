@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from typing import Self
 
+from diglot_core.model.errors import DiglotError
 from diglot_core.model.pairs import Langs, Metadata
 from indexer.structure import Structure
 
@@ -33,6 +35,12 @@ class Skipped:
     """Worded alike for every row with the same fault, so that a summary can count them."""
     half: tuple[str, str] | None = None
     """A row's texts if it has one side, which after a slip may belong to a neighbour."""
+    error: DiglotError | None = field(default=None, compare=False)
+    """The reason in a form that can be translated, if it has values in it."""
+
+    @classmethod
+    def because(cls, place: str, error: DiglotError, half: tuple[str, str] | None = None) -> Self:
+        return cls(place, str(error), half, error)
 
 
 @dataclass(frozen=True, slots=True)

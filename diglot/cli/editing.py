@@ -1,4 +1,4 @@
-"""Commands that relink edited pairs, and print the verified ones for training."""
+"""Commands that serve editors: the worker, relinking, and the verified pairs for training."""
 
 import time
 
@@ -8,6 +8,7 @@ from diglot.api import Diglot
 from diglot.cli import options
 from diglot.cli.console import counted, note, write
 from diglot.cli.group import main
+from diglot.worker import has_indexer
 from diglot_core.model.errors import UnavailableError
 
 _POLL_SECONDS = 2
@@ -31,6 +32,23 @@ def update(diglot: Diglot, watch: bool) -> None:
                 note(str(error))
             last_error = str(error)
         time.sleep(_POLL_SECONDS)
+
+
+@main.command()
+@options.model
+@options.placement
+def worker(diglot: Diglot) -> None:
+    """Read and align uploads, and link edited pairs, until stopped. `serve` starts one itself."""
+    if not has_indexer():
+        raise ModuleNotFoundError("torch")
+    has_store = diglot.corpus.store.database.exists()
+    if has_store:
+        diglot.corpus.store.langs()  # a wrong address fails here, and not in the background
+    where = "the database" if diglot.settings.database_url else diglot.settings.folder
+    note(
+        f"Waiting for work from {where}{'' if has_store else ', which is empty'} (Ctrl+C stops it)"
+    )
+    diglot.work()
 
 
 @main.command()

@@ -3,13 +3,13 @@
 import atexit
 import gc
 import os
-from importlib.util import find_spec
 from typing import Any
 
 import click
 
 from diglot.api import Diglot
 from diglot.cli.console import progress_bar
+from diglot.worker import has_indexer
 from diglot_core.model.errors import DiglotError
 from diglot_core.model.settings import DEFAULT_FOLDER
 
@@ -59,7 +59,7 @@ class _Group(click.Group):
             where = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{where}{error.strerror or error}.") from error
         except ModuleNotFoundError as error:
-            if find_spec("torch") and find_spec("transformers"):
+            if has_indexer():
                 raise
             raise click.ClickException(
                 "This command needs the indexer, and only the portal is installed. "

@@ -14,6 +14,7 @@ from diglot.api import Diglot
 from diglot.cli import options
 from diglot.cli.console import counted, highlighted, note, one_line, write_json
 from diglot.cli.group import main
+from diglot.worker import has_indexer, only, start_worker
 from diglot_core.concordance.lines import centres
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import (
@@ -192,8 +193,18 @@ _setting = partial(click.option, show_default=True, show_envvar=True)
 @_setting("--host", envvar="DIGLOT_HOST", default="127.0.0.1")
 @_setting("--workers", envvar="DIGLOT_WORKERS", type=click.IntRange(1), default=2)
 @_setting("--threads", envvar="DIGLOT_THREADS", type=click.IntRange(1), default=4)
-def serve(diglot: Diglot, host: str, port: int, workers: int, threads: int) -> None:
-    """Serve the portal."""
+@_setting(
+    "--no-worker",
+    envvar="DIGLOT_NO_WORKER",
+    is_flag=True,
+    help="Leave uploads and edited pairs to `diglot worker`.",
+)
+def serve(
+    diglot: Diglot, host: str, port: int, workers: int, threads: int, no_worker: bool
+) -> None:
+    """Serve the portal, with a worker for uploads and edited pairs if the indexer is installed."""
     from portal.server import serve as run
 
+    if has_indexer() and not no_worker:
+        start_worker(only(diglot.settings))
     run(diglot.settings, host, port, workers, threads)

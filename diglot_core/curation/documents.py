@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, or_
 
 from diglot_core.curation.details import DetailsEdit, checked_details
+from diglot_core.curation.drafts import already_there
 from diglot_core.model.details import Details, details_of, with_details
 from diglot_core.model.errors import ConflictError, InputError, NotFoundError, UnavailableError
 from diglot_core.model.pairs import Document
@@ -69,9 +70,7 @@ class Curator:
         ):
             kept = _removed(connection, number)
             if same := read_document_with(connection, kept.content_hash):
-                raise InputError(
-                    "This text is in the corpus already, as “%(title)s”.", title=same.metadata.title
-                )
+                raise already_there(same.metadata.title)
             if (langs := read_langs(connection)) not in (None, kept.contents.langs):
                 raise InputError(
                     "The corpus has become %(corpus)s, and this document is %(document)s. "

@@ -1,13 +1,13 @@
 """An editor's changes to pairs: links, hiding and sentences."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from threading import Thread
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from diglot_core.corpus import Corpus
 from diglot_core.editing import conflicts, reviews
+from diglot_core.editing.indexing import index_briefly
 from diglot_core.editing.links import LinkEdit
 from diglot_core.editing.rewording import Texts, reword
 from diglot_core.model.errors import ConflictError, UnavailableError
@@ -125,14 +125,7 @@ class PairEditor:
     def _writing(self) -> Iterator[EditLog]:
         with self._corpus.store.database.writing() as connection:
             yield EditLog(connection)
-        # It is saved, so the editor waits neither for a slow server nor for a long backlog.
-        indexing = Thread(target=self._index, name="index", daemon=True)
-        indexing.start()
-        indexing.join(self._corpus.settings.timeout / 2)
-
-    def _index(self) -> None:
-        with suppress(UnavailableError):  # it catches up later
-            self._corpus.index.catch_up(wait=False)
+        index_briefly(self._corpus)
 
     def _stop_imports(self, log: EditLog, document: str) -> None:
         try:

@@ -22,6 +22,8 @@ class Settings:
     proxies: int = 0
     """How many reverse proxies are trusted to report the client's address."""
     request_log: str | None = None
+    upload_megabytes: int = 500
+    """The most that one upload may hold."""
 
     @property
     def model_file(self) -> Path:
@@ -40,6 +42,7 @@ class Settings:
             database_url=_text("DIGLOT_DATABASE_URL"),
             proxies=_number("DIGLOT_PROXIES", cls.proxies, range(10)),
             request_log=_text("DIGLOT_REQUEST_LOG"),
+            upload_megabytes=_number("DIGLOT_UPLOAD_MB", cls.upload_megabytes, range(1, 8193)),
         )
 
 

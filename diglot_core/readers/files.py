@@ -42,6 +42,8 @@ class File:
     """Finds a file by its path from this one's folder."""
     encoding: str | None = None
     """The value of --encoding."""
+    can_seek: bool = False
+    """Whether its stream seeks cheaply, so that an archive need not be read into memory."""
 
     def __str__(self) -> str:
         return str(self.path)

@@ -1,5 +1,6 @@
 """The corpus's trained model: a file beside a SQLite store, and a row of a shared one."""
 
+import os
 from hashlib import sha256
 from pathlib import Path
 
@@ -27,6 +28,11 @@ class TrainedModel:
             if not copy.exists():
                 _write(copy, self.read(connection) or b"")
         return copy
+
+    def chosen(self, asked: str | None) -> str | None:
+        """The model to use: the one asked for, else the corpus's own, else None (the shipped)."""
+        model = asked or os.environ.get("DIGLOT_MODEL") or self.path()
+        return str(model) if model else None
 
     def read(self, connection: Connection) -> bytes | None:
         if self._is_shared:

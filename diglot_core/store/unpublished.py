@@ -10,6 +10,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from diglot_core.model.pairs import Document, Langs, Metadata
+from diglot_core.model.uploads import Omissions
 from diglot_core.store.database import Database
 from diglot_core.store.document_history import utc_now
 from diglot_core.store.schema import corrections, documents, imports, pairs, unpublished
@@ -29,9 +30,7 @@ class DraftReport(msgspec.Struct, frozen=True):
     unpaired: list[str] = []
     slips: list[str] = []
     """The places in a file of pairs from which one side stood in other rows."""
-    skipped: list[tuple[str, str]] = []
-    """The first rows that were left out, each with its reason."""
-    skipped_count: int = 0
+    skipped: Omissions = Omissions()
 
 
 class Contents(msgspec.Struct, frozen=True):

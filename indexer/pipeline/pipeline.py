@@ -1,6 +1,6 @@
 """Takes documents through the stages in `stages.py`, and into the store."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property, partial
@@ -58,18 +58,19 @@ class Pipeline:
         model: str | Aligner | None = None,
         progress: Progress = silent,
         placement: Placement = Placement(),  # noqa: B008
+        load: Callable[[str | None, str | None], Aligner] = load_aligner,
     ) -> None:
-        self.corpus, self._model, self._progress = corpus, model, progress
-        self._placement = placement
+        self.corpus, self._model, self.progress = corpus, model, progress
+        self._placement, self._load = placement, load
         named = model if isinstance(model, str) else None
-        self.runner = SectionRunner(placement, named, lambda: self.aligner, progress)
+        self.runner = SectionRunner(placement, named, lambda: self.aligner)
 
     @cached_property
     def aligner(self) -> Aligner:
         """The word aligner, loaded only when there is something to link."""
         model, placement = self._model, self._placement
         if model is None or isinstance(model, str):
-            return load_aligner(model, "cpu" if placement.ray else placement.device)
+            return self._load(model, "cpu" if placement.ray else placement.device)
         return model
 
     def add(self, source: Source, checked: CheckedSource, old: Document | None = None) -> Report:
@@ -82,22 +83,29 @@ class Pipeline:
             with drafting(
                 store.database, content, signature, replaces, title=title, origin=source.origin
             ) as draft:
-                checkpoint = self._checkpoint(checked)
-                resumed = any(draft.done) or checkpoint.exists()
-                try:
-                    is_ready_made = isinstance(checked.content, ReadyRows)
-                    inherited = InheritedLayout(store, old) if old and is_ready_made else None
-                    findings = self._run(checked, draft, title, inherited)
-                except InputError:
-                    checkpoint.unlink(missing_ok=True)  # refused input cannot be resumed
-                    raise
+                resumed = any(draft.done) or self._checkpoint(checked).exists()
+                findings = self.stage(checked, draft, title, old)
                 draft.publish(source.metadata, source.langs, source.origin)
-                checkpoint.unlink(missing_ok=True)
+                self.forget(checked)
                 document = store.document(draft.document_id)
-        mended = set(findings.moved)
-        skipped = [row for row in checked.skipped if not (row.half and row.place in mended)]
         outcome = Outcome.REPLACED if old else Outcome.ADDED
-        return Report(outcome, document, skipped, resumed, findings)
+        return Report(outcome, document, checked.still_skipped(findings.moved), resumed, findings)
+
+    def stage(
+        self, checked: CheckedSource, draft: ImportDraft, title: str, old: Document | None
+    ) -> Findings:
+        """Fills an import with a source's pairs, and leaves it unpublished."""
+        is_ready_made = isinstance(checked.content, ReadyRows)
+        inherited = InheritedLayout(self.corpus.store, old) if old and is_ready_made else None
+        try:
+            return self._run(checked, draft, title, inherited)
+        except InputError:
+            self.forget(checked)  # refused input cannot be resumed
+            raise
+
+    def forget(self, checked: CheckedSource) -> None:
+        """Deletes the saved work of pairing comparable texts."""
+        self._checkpoint(checked).unlink(missing_ok=True)
 
     def realign(self) -> Iterator[Document]:
         """Relinks each document that another model linked, and yields it when it is done."""
@@ -146,8 +154,9 @@ class Pipeline:
     ) -> Findings:
         """Runs the stages after `reading.read`, resuming where the draft ends."""
         findings, units, is_whole = Findings(), source.units_before, not any(draft.done)
-        batches = self.runner.batches(source, draft.done, findings, self._checkpoint(source))
-        with self._progress(title, units(source.size) - units(draft.done), source.unit) as advance:
+        checkpoint = self._checkpoint(source)
+        batches = self.runner.batches(source, draft.done, findings, checkpoint, self.progress)
+        with self.progress(title, units(source.size) - units(draft.done), source.unit) as advance:
             for batch in batches:
                 start = draft.done
                 write(self.corpus.store, draft, batch, inherited)

@@ -35,8 +35,14 @@ def previews(
             size = f"{sum(all(row.texts) for row in checked.content.read_from(0)):,} pairs"
         else:
             size = f"{left:,} and {right:,} sentences"
-        first = list(islice(filter(all, _texts(checked, load_aligner)), _SHOWN_PAIRS))
+        first = first_pairs(checked, load_aligner)
         yield Preview(described(each, details), size, first, checked.skipped)
+
+
+def first_pairs(
+    source: CheckedSource, load_aligner: Callable[[], Aligner]
+) -> list[tuple[str, str]]:
+    return list(islice(filter(all, _texts(source, load_aligner)), _SHOWN_PAIRS))
 
 
 def _texts(source: CheckedSource, load_aligner: Callable[[], Aligner]) -> Iterator[tuple[str, str]]:

@@ -66,6 +66,11 @@ class CheckedSource:
     def unit(self) -> str:
         return "sentences" if isinstance(self.content, tuple | ComparableAligner) else "pairs"
 
+    def still_skipped(self, moved: Iterable[str]) -> list[Skipped]:
+        """The skipped rows, without those whose one side found its partner in another row."""
+        mended = set(moved)
+        return [row for row in self.skipped if not (row.half and row.place in mended)]
+
     def units_before(self, position: Position) -> int:
         return position[0] if self.unit == "pairs" else sum(position)
 

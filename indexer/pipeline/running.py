@@ -34,10 +34,9 @@ class SectionRunner:
         placement: Placement,
         model: str | None,
         aligner: Callable[[], Aligner],
-        progress: Progress,
     ) -> None:
         self._placement, self._model, self._aligner = placement, model, aligner
-        self._progress, self._pairs_seen = progress, 0
+        self._pairs_seen = 0
         self._workers: LocalWorkers | RayWorkers | None = None
         self._begun: dict[str, StartedSection] = {}
 
@@ -54,12 +53,17 @@ class SectionRunner:
                 self._begun[source.content_hash] = self._workers.begin(section)
 
     def batches(
-        self, source: CheckedSource, start: Position, findings: Findings, checkpoint: Path
+        self,
+        source: CheckedSource,
+        start: Position,
+        findings: Findings,
+        checkpoint: Path,
+        progress: Progress,
     ) -> Iterable[Batch]:
         aligner, begun = self._aligner(), self._begun.pop(source.content_hash, None)
 
         def here(section: Section) -> StartedSection:
-            return lambda found: run_stages(section, aligner, found, checkpoint, self._progress)
+            return lambda found: run_stages(section, aligner, found, checkpoint, progress)
 
         if begun and start == (0, 0):
             return begun(findings)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Langs
-from diglot_core.readers.files import on_disk
+from diglot_core.readers.files import File, on_disk
 from diglot_core.readers.tags import parse_langs
 from indexer.readers.archives import files_at
 from indexer.readers.comparable import DICTIONARY_ALONE, read_comparable
@@ -15,7 +15,7 @@ from indexer.readers.sides import ExpectedLangs
 from indexer.readers.texts import read_from
 from indexer.sources import Skipped, Source
 
-__all__ = ["parse_langs", "read"]
+__all__ = ["parse_langs", "read", "read_files"]
 
 
 def read(
@@ -52,5 +52,25 @@ def read(
     files = [file for path in paths for file in files_at(path, encoding)]
     if any(path.is_dir() for path in paths):
         yield from finder.collection(" and ".join(map(str, paths)), files)
+    else:
+        yield from finder.files(files)
+
+
+def read_files(
+    files: Sequence[File],
+    expected: ExpectedLangs,
+    *,
+    paired: bool,
+    comparable: bool,
+    columns: Sequence[str],
+) -> Iterator[Source | Skipped]:
+    """Like `read`, for files that are not on disk. More than two are taken as a folder's."""
+    if comparable:
+        found = read_comparable(files, expected, None, None)
+        yield from (*found.skipped, found.source)
+        return
+    finder = DocumentFinder(Options(expected, paired, None, columns))
+    if len(files) > 2:
+        yield from finder.collection(f"{files[0]}, {files[1]}, …", files)
     else:
         yield from finder.files(files)

@@ -88,6 +88,8 @@ def _hidden(name: str) -> bool:
 def _seekable(file: File) -> Path | IO[bytes]:
     if isinstance(file.path, Path) and file.path.is_file() and file.name.name == file.path.name:
         return file.path
+    if file.can_seek and file.name.name == file.path.name:
+        return file.open_packed()
     return io.BytesIO(file.whole())
 
 

@@ -27,13 +27,16 @@ class Comparable(NamedTuple):
 
 
 def read_comparable(
-    paths: Sequence[Path], expected: ExpectedLangs, encoding: str | None, dictionary: Path | None
+    paths: Sequence[Path | File],
+    expected: ExpectedLangs,
+    encoding: str | None,
+    dictionary: Path | None,
 ) -> Comparable:
     if len(paths) != 2:
         raise InputError("--comparable needs two texts or two folders, one in each language.")
     skipped: list[Skipped] = []
-    first, second = (_books(path, encoding, skipped) for path in paths)
-    names = on_disk(paths[0]), on_disk(paths[1])
+    left, right = (each if isinstance(each, File) else on_disk(each, encoding) for each in paths)
+    first, second, names = _books(left, skipped), _books(right, skipped), (left, right)
     whole, swapped = source_of_books(names, (_concatenated(first), _concatenated(second)), expected)
     entries: Entries = ()
     if dictionary:
@@ -52,12 +55,15 @@ def read_comparable(
     return Comparable(source, swapped, skipped)
 
 
-def _books(path: Path, encoding: str | None, skipped: list[Skipped]) -> list[Book]:
+def _books(whole: File, skipped: list[Skipped]) -> list[Book]:
     """Reads a text, or those of a folder or an archive in the order of their names."""
-    whole = on_disk(path, encoding)
-    if not path.is_dir() and kind_of(whole) is not Kind.ARCHIVE:
+    path = whole.path
+    if isinstance(path, Path) and path.is_dir():
+        files = list(files_at(path, whole.encoding))
+    elif kind_of(whole) is Kind.ARCHIVE:
+        files = Archive(whole).members()
+    else:
         return [read_book(whole)]
-    files = files_at(path, encoding) if path.is_dir() else Archive(whole).members()
     books, size = [], 0
     for file in files:
         try:

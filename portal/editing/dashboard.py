@@ -12,6 +12,7 @@ from diglot_core.exports.gold import gold_lines
 from diglot_core.model.roles import AccountRole
 from diglot_core.store.edits.log import EditLog
 from diglot_core.store.edits.pending import count_pending
+from diglot_core.store.uploads import has_worker
 from portal.accounts.access import needs, signed_in
 from portal.load.views import download
 from portal.pages.passages import example
@@ -47,6 +48,7 @@ def page() -> str:
         orphaned=orphaned,
         records=records,
         pending=pending,
+        has_worker=pending and has_worker(corpus.store.database),
     )
 
 

@@ -1,12 +1,15 @@
 """Pages for one pair: editing its links, editing its text, and reporting it."""
 
+from collections.abc import Mapping, Sequence
+
 import msgspec
 from flask import Blueprint, render_template
 
 from diglot_core.concordance.reading import PAGE
 from diglot_core.editing import reviews
+from diglot_core.languages import Languages
 from diglot_core.model.errors import NotFoundError
-from diglot_core.model.pairs import DOUBTFUL_PAIR, Pair, Side
+from diglot_core.model.pairs import DOUBTFUL_PAIR, Pair, Side, StoredPair
 from diglot_core.model.roles import AccountRole
 from diglot_core.model.schemas import Hit
 from diglot_core.model.tags import LinkTag, WordTag, tags_for
@@ -18,7 +21,7 @@ from portal.editing.editable_pairs import editable_pair, pair_version, stored_pa
 from portal.site import current_corpus
 
 blueprint = Blueprint("pairs", __name__)
-_PAIRS_BEFORE = 3
+PAIRS_BEFORE = 3
 
 
 @blueprint.app_template_global()
@@ -57,14 +60,25 @@ def grid(pair_id: str) -> str:
 def text(pair_id: str) -> str:
     corpus = current_corpus()
     opened = stored_pair(corpus, pair_id)
-    start = max(0, opened.position - _PAIRS_BEFORE)
+    start = max(0, opened.position - PAIRS_BEFORE)
     stretch = list(corpus.store.pairs_of(opened.document, start, start + PAGE + 1))
+    return sentence_editor(opened, stretch, corpus.languages())
+
+
+def sentence_editor(
+    opened: StoredPair,
+    stretch: Sequence[StoredPair],
+    languages: Languages,
+    draft: Mapping[str, object] | None = None,
+) -> str:
+    """For a draft, `draft` has the values that its addresses are built from."""
     return render_template(
         "editing/text.html",
+        draft=draft,
         opened=opened,
         stretch=stretch,
         page=PAGE,
-        languages=corpus.languages(),
+        languages=languages,
         version=pair_version,
         doubtful=DOUBTFUL_PAIR,
     )

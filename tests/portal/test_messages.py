@@ -59,9 +59,10 @@ def error_messages():
 @pytest.fixture(scope="module")
 def messages():
     found = {m for _, _, m, *_ in extract_from_dir(ASSETS / "templates", [("**.html", "jinja2")])}
+    found |= {m for _, _, m, *_ in extract_from_dir(ASSETS / "portal", [("**.py", "python")])}
     for place, call in error_messages():
         message = call.args[0]
-        if ast.unparse(message) in ("message", "error.template"):
+        if ast.unparse(message) in ("message", "error.template", "self.template"):
             continue  # another error's message is passed on
         assert isinstance(message, ast.Constant), f"{place}: write a literal with %(name)s in it"
         found.add(message.value)

@@ -27,7 +27,7 @@ export async function send(form, body, forms = [form]) {
   explain(form, status, answer);
 }
 
-async function post(url, body, mayRetry = true) {
+export async function post(url, body, mayRetry = true) {
   try {
     const reply = await fetch(url, {
       method: "POST",
@@ -49,7 +49,7 @@ function goOn(forms, answer) {
   const [form] = forms;
   forms.forEach(forget);
   if (answer && "changed" in answer) {
-    const effects = answer.effects.map((effect) => page.getAttribute(`data-effect-${effect}`));
+    const effects = (answer.effects ?? []).map((effect) => page.getAttribute(`data-effect-${effect}`));
     const panel = form.closest("details[id]")?.id;
     const message = [answer.changed ? texts.saved : texts.unchanged, ...effects].join(" ");
     sessionStorage.setItem(SAVED, JSON.stringify({ panel, message, isPlain: answer.changed && !effects.length }));
