@@ -18,11 +18,13 @@ from diglot_core.model.errors import (
     UnavailableError,
 )
 from diglot_core.query.tree import QuerySyntaxError
+from diglot_core.store.visits import seconds_until_renewal
+from portal.accounts.allowance import AllowanceError
 from portal.endpoints import API_PATHS, Problem, json_reply
 from portal.load.scheduler import BusyError, VisitorLeftError
 from portal.load.views import current_job
 from portal.localisation import translated
-from portal.site import site_of
+from portal.site import current_site
 
 _JSON_PATHS = *API_PATHS, "/healthz"
 _RETRY_SECONDS = "5"
@@ -31,10 +33,13 @@ _BUSY_RETRY_SECONDS = "30"
 
 def install(app: Flask) -> None:
     app.register_error_handler(DiglotError, _explain)
-    app.register_error_handler(NoIndexError, lambda error: _explain(site_of(app).with_cause(error)))
+    app.register_error_handler(
+        NoIndexError, lambda error: _explain(current_site().with_cause(error))
+    )
     app.register_error_handler(QuerySyntaxError, _explain_syntax)
     app.register_error_handler(HTTPException, _explain_http)
     app.register_error_handler(BusyError, _refuse)
+    app.register_error_handler(AllowanceError, _refuse_until_tomorrow)
     app.register_error_handler(VisitorLeftError, _drop)
 
 
@@ -57,6 +62,12 @@ def _explain(error: DiglotError) -> Response:
 def _refuse(error: BusyError) -> Response:
     response = _reply(error.status, translated(error), "busy.html")
     response.headers["Retry-After"] = _BUSY_RETRY_SECONDS
+    return response
+
+
+def _refuse_until_tomorrow(error: AllowanceError) -> Response:
+    response = _reply(429, translated(error), "allowance.html")
+    response.headers["Retry-After"] = str(seconds_until_renewal())
     return response
 
 
@@ -110,7 +121,7 @@ def _reply(status: int, message: str, page: str = "error.html") -> Response:
 def _is_followed_link(status: int) -> bool:
     """Whether a browser was refused a download. It should get a page, not JSON."""
     is_browser = "text/html" in request.accept_mimetypes.values()
-    return is_browser and status in (429, 503) and str(request.endpoint).endswith("export")
+    return is_browser and status in (403, 429, 503) and str(request.endpoint).endswith("export")
 
 
 def _stop_pacing() -> None:

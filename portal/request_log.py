@@ -66,7 +66,7 @@ def _describe(response: Response) -> dict[str, object]:
         "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
         "client": request.remote_addr,
         "method": request.method,
-        "path": request.path,
+        "path": request.script_root + request.path,
         "query": {name: value for name, value in request.args.items() if name in _LOGGED},
         "status": response.status_code,
     }

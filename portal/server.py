@@ -7,19 +7,36 @@ from importlib.util import find_spec
 
 from diglot_core.model.errors import InputError
 from diglot_core.model.settings import Settings
+from portal.accounts.claiming import claim_path
 from portal.application import create_app
+from portal.library import create_library
 from portal.site import site_of
 
 
-def serve(settings: Settings, host: str, port: int, workers: int, threads: int = 4) -> None:
+def serve(
+    settings: Settings,
+    host: str,
+    port: int,
+    workers: int,
+    threads: int = 4,
+    *,
+    is_library: bool = False,
+) -> None:
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     _check_free(host, port, address)
-    app = create_app(settings)
-    for name in app.jinja_env.list_templates():
-        app.jinja_env.get_template(name)
+    app = create_library(settings) if is_library else create_app(settings)
+    templates = app.extensions.get("corpora", app).jinja_env
+    for name in templates.list_templates():
+        templates.get_template(name)
+    claim = claim_path(site_of(app).settings)
 
     def announce() -> None:
         print(f"Diglot is at http://{address}/ (Ctrl+C stops it)", file=sys.stderr, flush=True)
+        if claim:
+            own = f"127.0.0.1:{port}" if host in ("0.0.0.0", "::") else address
+            print(
+                f"To make the first account, open http://{own}/{claim}", file=sys.stderr, flush=True
+            )
 
     if sys.platform != "win32" and find_spec("gunicorn"):
         from portal import forking

@@ -7,6 +7,7 @@ import click
 
 from diglot.api import Diglot
 from diglot.cli.group import main
+from diglot_core.model.errors import InputError
 from diglot_core.model.roles import AccountRole
 
 if TYPE_CHECKING:
@@ -22,11 +23,11 @@ def user() -> None:
 
 @user.command()
 @click.argument("name")
-@click.option("--role", type=_ROLE, help="[default: admin for the first account, then editor]")
+@click.option("--role", type=_ROLE, help="[default: admin until there is one, then editor]")
 def add(diglot: Diglot, name: str, role: str | None) -> None:
     """Make an account. The first one turns editing on."""
     accounts = _accounts(diglot)
-    chosen = AccountRole(role or ("editor" if accounts.all() else "admin"))
+    chosen = AccountRole(role or ("editor" if accounts.has_admin() else "admin"))
     accounts.add(name, chosen, _ask_password())
     click.echo(f"Added {name} as {chosen}.")
 
@@ -67,6 +68,8 @@ def policy(diglot: Diglot, private: bool | None, double_scoring: bool | None) ->
     """Show or change who may read the corpus, and how its translations are scored."""
     from diglot_core.store.policy import read_policy, set_policy
 
+    if not diglot.corpus.policy().secret:
+        raise InputError("The corpus has no accounts. Make one with `diglot user add`.")
     database = diglot.corpus.store.database
     set_policy(database, private=private, double_scoring=double_scoring)
     now = read_policy(database)
@@ -76,9 +79,7 @@ def policy(diglot: Diglot, private: bool | None, double_scoring: bool | None) ->
 
 
 def _accounts(diglot: Diglot) -> "Accounts":
-    from diglot_core.store.accounts import Accounts
-
-    return Accounts(diglot.corpus.store.database)
+    return diglot.corpus.accounts
 
 
 def _ask_password() -> str:

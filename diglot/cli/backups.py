@@ -51,6 +51,9 @@ def _differences(restored: "Restored", diglot: Diglot) -> Iterator[str]:
         "Accounts kept, which the backup lacks": access.accounts_kept,
         "Roles kept as they are now": [f"{n} ({role})" for n, role in access.roles_kept.items()],
         "Passwords kept as they are now": access.passwords_kept,
+        "Documents kept as closed to visitors as they are now": [
+            f"“{title}”" for title in access.documents_kept_closed
+        ],
         "Documents brought back": [f"“{title}”" for title in documents.back],
         "Documents removed": [f"“{title}”" for title in documents.gone],
         "Documents put back to the backup's version": [f"“{title}”" for title in documents.changed],

@@ -10,7 +10,7 @@ from diglot.api import Diglot
 from diglot.cli.add_reports import summarise
 from diglot.cli.console import progress_bar
 from diglot.cli.group import main
-from diglot_core.model.pairs import Metadata
+from diglot_core.model.pairs import Access, Metadata
 
 _SAMPLE = Path(__file__).parents[1] / "sample"
 _DOCUMENTS = {
@@ -29,7 +29,8 @@ def demo(corpus: str, port: int) -> None:
     if settings.database_url or settings.search_url:
         raise click.UsageError("The demo keeps to a folder. Unset the servers' DIGLOT_…_URL.")
     for title, names in _DOCUMENTS.items():
-        diglot.add(*(_SAMPLE / n for n in names), metadata=Metadata(title), on_report=summarise)
+        details = Metadata(title, licence="MIT", access=Access.OPEN)
+        diglot.add(*(_SAMPLE / n for n in names), metadata=details, on_report=summarise)
     # A fresh process, since the portal forks, and must not inherit the model or its threads.
     serve = "-m", "diglot", "serve", "--corpus", corpus, "--port", str(port)
     os.execv(sys.executable, [sys.executable, *serve])

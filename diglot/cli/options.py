@@ -41,6 +41,14 @@ dictionary = click.option(
     metavar="FILE",
     help="Words and their translations in two columns, to help --comparable.",
 )
+library = click.option(
+    "--library",
+    type=PATH,
+    metavar="DIR",
+    envvar="DIGLOT_LIBRARY",
+    show_envvar=True,
+    help="Every corpus in this folder, in place of one.",
+)
 force = click.option(
     "--force", is_flag=True, help="Replace a file that is not this command's own earlier output."
 )

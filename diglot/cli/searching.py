@@ -25,6 +25,7 @@ from diglot_core.model.schemas import (
     SetPhrase,
     Translation,
 )
+from diglot_core.model.settings import Settings
 
 _POSSIBLE_SHOWN = 15
 _MARGIN = 34
@@ -192,8 +193,12 @@ _setting = partial(click.option, show_default=True, show_envvar=True)
 @_setting("--host", envvar="DIGLOT_HOST", default="127.0.0.1")
 @_setting("--workers", envvar="DIGLOT_WORKERS", type=click.IntRange(1), default=2)
 @_setting("--threads", envvar="DIGLOT_THREADS", type=click.IntRange(1), default=4)
-def serve(diglot: Diglot, host: str, port: int, workers: int, threads: int) -> None:
+@options.library
+def serve(
+    diglot: Diglot, host: str, port: int, workers: int, threads: int, library: Path | None
+) -> None:
     """Serve the portal."""
     from portal.server import serve as run
 
-    run(diglot.settings, host, port, workers, threads)
+    settings = Settings.from_environment(library) if library else diglot.settings
+    run(settings, host, port, workers, threads, is_library=bool(library))

@@ -22,7 +22,10 @@ class MatchList(Struct, frozen=True):
 
 
 def match_lists(hits: HitSet) -> dict[str, MatchList]:
-    return {attribute: _match_list(hits, attribute) for attribute in ("word", "lemma", "pos")}
+    lists = {attribute: _match_list(hits, attribute) for attribute in ("word", "lemma", "pos")}
+    if not hits.may_list:
+        lists |= {name: MatchList(lists[name].different, []) for name in ("word", "lemma")}
+    return lists
 
 
 def _match_list(hits: HitSet, attribute: str) -> MatchList:

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -25,6 +24,7 @@ from diglot_core.model.schemas import Hit, Search
 from diglot_core.search import look_up
 from diglot_core.simplification.cache import word_list_cache
 from diglot_core.simplification.counting import Substitution
+from diglot_core.system.memo import cached_per_owner
 
 _SAMPLE = 3000
 _COMMON_WORDS = 100
@@ -54,7 +54,7 @@ def overview(corpus: Corpus) -> Overview:
     return Overview(langs, sum(d.pairs for d in documents), documents, words, examples)
 
 
-@lru_cache(4)
+@cached_per_owner(1)
 def _words_and_examples(
     corpus: Corpus, _state: str, likeliest: Sequence[Substitution]
 ) -> tuple[list[Gloss], list[Hit]]:
@@ -94,7 +94,7 @@ def _replaced(corpus: Corpus, likeliest: Sequence[Substitution], side: int) -> I
                 yield Gloss(word, tag, "", shown)
 
 
-@lru_cache(4)
+@cached_per_owner(2)
 def _words_to_try(corpus: Corpus, _version: str, side: int) -> list[str]:
     """Common words with varied translations. A sample of pairs keeps it quick in a large corpus."""
     languages = corpus.languages()

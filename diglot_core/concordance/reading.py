@@ -11,9 +11,11 @@ from diglot_core.model.errors import NotFoundError, QueryError
 from diglot_core.model.pairs import Document, StoredPair, Tier
 from diglot_core.model.schemas import Hit, Parameters, Search, Short
 from diglot_core.search.hits import make_hit
+from diglot_core.search.neighbours import with_neighbours
 from diglot_core.search.parsing import plan_search
 from diglot_core.search.scope import SearchScope
 from diglot_core.store.edits.redirects import pair_or_successor
+from diglot_core.system.quoting import MOST_AROUND, check_readable, is_restricted
 
 PAGE = 40
 _LEAD_IN = 10
@@ -38,8 +40,14 @@ class Reading(Struct, frozen=True):
 
 
 def read(corpus: Corpus, request: ReadingRequest, marking: Search | None = None) -> Reading:
-    """Gives a page of a document, without hidden pairs. `marking` highlights the opened pair."""
+    """Gives a page of a document, without hidden pairs. `marking` highlights the opened pair.
+
+    Of a document that is not open, a visitor gets only the opened pair, with its neighbours.
+    """
     document, position = place_of(corpus, request)
+    if request.pair and is_restricted(document):
+        return Reading(document, None, None, _excerpt(corpus, request, marking), [])
+    check_readable(document)
     start = max(0, position - _LEAD_IN) if request.pair else position
     stretch = list(corpus.store.pairs_of(document, start, start + PAGE + 1))
     visible = [stored for stored in stretch[:PAGE] if not stored.pair.is_hidden]
@@ -51,6 +59,17 @@ def read(corpus: Corpus, request: ReadingRequest, marking: Search | None = None)
         [shown(stored) for stored in visible],
         [stored.position for stored in stretch[:PAGE] if stored.pair.starts_paragraph],
     )
+
+
+def _excerpt(corpus: Corpus, request: ReadingRequest, marking: Search | None) -> list[Hit]:
+    stored = pair_or_successor(corpus.store, request.pair)
+    if not stored or stored.pair.is_hidden:
+        return []
+    hit = hit_maker(corpus, request, marking)(stored)
+    scope = SearchScope(
+        corpus, corpus.languages(), corpus.langs().index(hit.match.lang), Search("")
+    )
+    return with_neighbours(scope, [hit], MOST_AROUND)
 
 
 def hit_maker(

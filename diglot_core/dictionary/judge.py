@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ from diglot_core.languages import Languages
 from diglot_core.model.pairs import Tier
 from diglot_core.store import Database
 from diglot_core.store.lists import ListStore
+from diglot_core.system.memo import cached_per_owner
 
 OWN = "own"
 """The name under which a corpus keeps the judge that its editors' verdicts trained."""
@@ -39,7 +40,8 @@ _NOT_PLAIN = (
 )
 MOST_JUDGED = 300
 """Rarer translations than these are possible. Each one that is judged costs two counts."""
-_CACHED_USES = 200_000
+_CACHED_USES = 100_000
+_cached_uses: dict[tuple[Engine, str | None, int, str], Uses] = {}
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ def commonest(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
     return sorted(listed.values(), key=lambda t: (-t.count, -t.similarity, t.key))[:MOST_JUDGED]
 
 
-@lru_cache(8)
+@cached_per_owner(1)
 def stored_judges(database: Database) -> ListStore[NetworkWeights]:
     return ListStore(database, "judge", NetworkWeights)
 
@@ -126,16 +128,12 @@ def stored_judges(database: Database) -> ListStore[NetworkWeights]:
 def _indexed_uses(
     engine: Engine, checkpoint: str | None, side: int, keys: Sequence[str]
 ) -> list[Uses]:
-    known = _cached_uses(engine, checkpoint, side)
-    if missing := [key for key in keys if key not in known]:
+    known = {key: _cached_uses.get((engine, checkpoint, side, key)) for key in keys}
+    if missing := [key for key, uses in known.items() if uses is None]:
         terms = [term for key in missing for term in (key, fields.translated(key))]
         counts = engine.count_terms(fields.WORDS[side], terms)
-        known.update(zip(missing, map(Uses, counts[::2], counts[1::2]), strict=True))
-        if len(known) > _CACHED_USES:
-            _cached_uses.cache_clear()
-    return [known[key] for key in keys]
-
-
-@lru_cache(4)
-def _cached_uses(_engine: Engine, _checkpoint: str | None, _side: int) -> dict[str, Uses]:
-    return {}
+        if len(_cached_uses) > _CACHED_USES:
+            _cached_uses.clear()
+        for key, uses in zip(missing, map(Uses, counts[::2], counts[1::2]), strict=True):
+            known[key] = _cached_uses[engine, checkpoint, side, key] = uses
+    return [*filter(None, map(known.get, keys))]

@@ -21,6 +21,7 @@ from diglot_core.search import Search, look_up
 from diglot_core.simplification.cache import word_list_cache
 from diglot_core.store.edits.entries import key_of, topic_of
 from diglot_core.store.lookup_counts import most_looked_up
+from diglot_core.system.memo import cached_per_owner
 
 _HEADWORDS = 3000
 """How many of each side's commonest headwords are queued, besides those that are looked up."""
@@ -111,7 +112,7 @@ def _priority(translation: Translation) -> int:
     return 1 if translation.tier == Tier.SURE else 3
 
 
-@lru_cache(2)
+@cached_per_owner(1)
 def _common_topics(corpus: Corpus, _version: str) -> list[str]:
     ranked = []
     for side, language in enumerate(corpus.languages()):

@@ -11,6 +11,7 @@ from diglot_core.exports.dictionary import FORMATS, definitions
 from diglot_core.exports.stardict import StarDict
 from diglot_core.exports.tables import chunks
 from diglot_core.model.errors import QueryError
+from diglot_core.system.quoting import is_restricted
 from diglot_core.terminology.selection import Selection
 
 MOST_PAIRS = 100_000
@@ -32,7 +33,8 @@ def export_dictionary(corpus: Corpus, request: DictionaryRequest) -> Iterator[by
             most=MOST_PAIRS,
         )
     langs = corpus.langs()[side], corpus.langs()[1 - side]
-    stardict = StarDict(corpus, side) if request.format == "stardict" else None
+    may_quote, is_stardict = not any(map(is_restricted, documents)), request.format == "stardict"
+    stardict = StarDict(corpus, side, with_examples=may_quote) if is_stardict else None
     on_use = stardict.note_use if stardict else None
     kept = definitions(corpus, side, documents, on_use=on_use, sure_only=request.sure)
     if stardict:

@@ -25,7 +25,8 @@ _BEST_LENGTH, _LONGEST_EXAMPLE = 7, 60
 class StarDict:
     """Pass `note_use` to `definitions`, and then the definitions to `files`."""
 
-    def __init__(self, corpus: Corpus, side: int) -> None:
+    def __init__(self, corpus: Corpus, side: int, *, with_examples: bool = True) -> None:
+        self._with_examples = with_examples
         self._corpus, self._side, self._languages = corpus, side, corpus.languages()
         self._language, self._target = self._languages[side], self._languages[1 - side]
         self._examples: dict[tuple[str, str], tuple[bool, int, str, str]] = {}
@@ -99,7 +100,7 @@ class StarDict:
 
     def _example(self, headword: str, translations: Sequence[Translation]) -> list[str]:
         found = (self._examples.get((headword, self._target.fold(t.text))) for t in translations)
-        return [f"‣ {each[2]} — {each[3]}" for each in found if each][:1]
+        return [f"‣ {each[2]} — {each[3]}" for each in found if each and self._with_examples][:1]
 
 
 def _listed(translations: Iterable[Translation]) -> str:

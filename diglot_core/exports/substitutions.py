@@ -11,6 +11,7 @@ from diglot_core.exports.tables import write_table
 from diglot_core.simplification import listing
 from diglot_core.simplification.cache import WordListCache
 from diglot_core.simplification.counting import WordList
+from diglot_core.system.quoting import is_visitor
 
 _COLUMNS = (
     "word", "replacement", "pairs", "pairs with the word", "same root", "word per million",
@@ -27,7 +28,9 @@ class WordListExportRequest(listing.WordListFilter, frozen=True):
 def export_substitutions(
     cache: WordListCache, listed: WordList, asked: WordListExportRequest
 ) -> Iterator[bytes]:
-    rows = listing.full_rows(cache, listed, listing.chosen(cache, listed, asked))
+    rows = listing.full_rows(
+        cache, listed, listing.chosen(cache, listed, asked), open_only=is_visitor()
+    )
     return write_table(asked.format, chain([TableRow(_COLUMNS)], map(_row, rows)), wide=(13, 14))
 
 

@@ -1,13 +1,12 @@
 """Loads a corpus's level lists, and caches them until one changes."""
 
-from functools import lru_cache
-
 from diglot_core.languages import Language
 from diglot_core.levels.difficulty import Grader
 from diglot_core.levels.lists import Level, LevelList
 from diglot_core.model.pairs import Langs, Side, primary
 from diglot_core.store import Database
 from diglot_core.store.lists import ListStore
+from diglot_core.system.memo import cached_per_owner
 
 
 class Levels:
@@ -44,7 +43,7 @@ class Levels:
         return next((side for side in (searched, 1 - searched) if self.covers(langs[side])), None)
 
 
-@lru_cache(16)
+@cached_per_owner(1)
 def level_list_store(database: Database) -> ListStore[LevelList]:
     """The stored level lists, by primary language tag."""
     return ListStore(database, "levels", LevelList)
@@ -55,6 +54,6 @@ def levels_of(database: Database) -> Levels:
     return _levels(database, *level_list_store(database).versions().items())
 
 
-@lru_cache(16)
+@cached_per_owner(1)
 def _levels(database: Database, *_versions: tuple[str, str]) -> Levels:
     return Levels(level_list_store(database).current())

@@ -6,6 +6,8 @@ from enum import StrEnum
 class AccountRole(StrEnum):
     """Each role includes the rights of those before it."""
 
+    GUEST = "guest"
+    """Can sign in, and sees what visitors see. In a library, the role where no other is given."""
     READER = "reader"
     EDITOR = "editor"
     REVIEWER = "reviewer"

@@ -7,6 +7,8 @@ from pathlib import Path
 from diglot_core.model.errors import InputError
 
 DEFAULT_FOLDER = "diglot-corpus"
+LIBRARY_HOME = ".diglot-library"
+"""In a library's folder, beside its corpora: a store with the accounts that they share."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,12 @@ class Settings:
     def model_file(self) -> Path:
         """Where `diglot train` writes."""
         return self.folder / "model.safetensors"
+
+    @property
+    def library_home(self) -> Path | None:
+        """Where its accounts are, if the corpus is in a library's folder."""
+        home = self.folder.parent / LIBRARY_HOME
+        return home if not self.database_url and os.path.isdir(home) else None  # noqa: PTH112
 
     @classmethod
     def from_environment(cls, folder: Path | str | None = None) -> "Settings":

@@ -13,11 +13,13 @@ from diglot_core.model.pairs import SIDES, Link, Pair, Side, Span
 from diglot_core.model.schemas import Hit, Passage, Search, Source, WordLink
 from diglot_core.search.pronunciations import in_chosen_reading
 from diglot_core.search.scope import SearchScope
+from diglot_core.system.quoting import quote
 
 
 def make_hit(scope: SearchScope, found: MatchedPair) -> Hit:
     found = in_chosen_reading(scope, found)
     stored, view, matches, tier = found
+    quote([stored])
     here, there = found.spans
     also = [[at for m in matches[:1] for own, at in m.named if own == side] for side in SIDES]
     tokens = [number for match in matches if not match.is_wrong for number in match.tokens]

@@ -11,10 +11,11 @@ from diglot_core.dictionary.senses import Senses
 from diglot_core.index.engines.base import EngineRequest
 from diglot_core.languages import Language
 from diglot_core.levels import levels_of
-from diglot_core.model.schemas import Changes, Hit, Neighbour, Results, SenseExample, Translation
+from diglot_core.model.schemas import Changes, Results, SenseExample, Translation
 from diglot_core.search.fetching import Fetched
 from diglot_core.search.fetching.word import WordFetcher
 from diglot_core.search.hits import make_hit
+from diglot_core.search.neighbours import with_neighbours
 from diglot_core.search.planning import Plan, headwords_typed, text_fetcher, with_change
 from diglot_core.search.ranking import Page
 from diglot_core.search.scope import SearchScope
@@ -50,7 +51,7 @@ def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
         ],
         forms=list(fetched.forms),
         translations=_annotated(plan, translations, headwords),
-        hits=_with_neighbours(scope, hits) if search.around else hits,
+        hits=with_neighbours(scope, hits, search.around) if search.around else hits,
         sampled=fetched.is_sampled,
         read_as=search.q if plan.homophones else "",
         is_plain=plan.is_plain,
@@ -96,20 +97,3 @@ def _count_changes(scope: SearchScope) -> Changes:
     fetchers = (text_fetcher(each, each.search.q) for each in scopes)
     queries = (each.index_query() for each in fetchers if isinstance(each, WordFetcher))
     return Changes(*(scope.corpus.engine.search(EngineRequest(q)).total for q in queries))
-
-
-def _with_neighbours(scope: SearchScope, hits: list[Hit]) -> list[Hit]:
-    store, around = scope.corpus.store, scope.search.around
-    documents = {document.id: document for document in store.documents()}
-
-    def widened(hit: Hit) -> Hit:
-        before, after = list[Neighbour](), list[Neighbour]()
-        stretch = hit.position - around, hit.position + around + 1
-        for stored in store.pairs_of(documents[hit.document.id], *stretch):
-            if stored.position != hit.position and not stored.pair.is_hidden:
-                sides = stored.pair.sides
-                neighbour = Neighbour(sides[scope.side].text, sides[1 - scope.side].text)
-                (before if stored.position < hit.position else after).append(neighbour)
-        return replace(hit, before=before, after=after)
-
-    return [widened(hit) for hit in hits if hit.document.id in documents]

@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from threading import Lock, Thread
 
 from msgspec import Struct
@@ -16,8 +15,10 @@ from diglot_core.model.pairs import StoredPair
 from diglot_core.model.progress import Progress, silent
 from diglot_core.simplification.counting import Key, SubstitutionCounter, Totals, WordList
 from diglot_core.store.lists import ListStore
+from diglot_core.store.packing import digest
+from diglot_core.system.memo import cached_per_owner
 
-_NAME = "substitutions"
+_NAME, _PUBLIC_NAME = "substitutions", "public substitutions"
 _RULES = 2
 """Raise it when the counting or the ranking changes, and stored lists are counted again."""
 _WAIT_SECONDS = 1.0
@@ -48,13 +49,17 @@ class WordListCache:
         self.corpus, self.original = corpus, original
         self._lists = ListStore(corpus.store.database, "word list", WordList)
         self._statistical = ListStore(corpus.store.database, "second opinion", StatisticalList)
+        hidden = corpus.hidden_documents
+        self._name = _PUBLIC_NAME if hidden else _NAME
+        self._suffix = f" without {digest(*hidden)}" if hidden else ""
+        """Ends the state of a list for visitors, who may get no older list with other documents."""
         self._unsaved: WordList | None = None
         self._starting = Lock()
         self._counter: Thread | None = None
         self._rested = 0.0
 
     def state(self) -> str:
-        return " ".join(map(str, (_RULES, *self.corpus.store.last_change())))
+        return " ".join(map(str, (_RULES, *self.corpus.store.last_change()))) + self._suffix
 
     def pairs(self, task: str, progress: Progress) -> Iterator[StoredPair]:
         """The pairs that are not hidden."""
@@ -72,7 +77,7 @@ class WordListCache:
             counting.add(stored.id, stored.pair)
         counted = self._unsaved = counting.word_list(state)
         with suppress(UnavailableError):  # a read-only corpus keeps it in memory
-            self._lists.put(_NAME, counted)
+            self._lists.put(self._name, counted)
             self._unsaved = None
         return counted
 
@@ -88,7 +93,8 @@ class WordListCache:
         return last
 
     def last(self) -> WordList | None:
-        return self._unsaved or self._lists.get(_NAME)
+        last = self._unsaved or self._lists.get(self._name)
+        return last if last and last.state.endswith(self._suffix) else None
 
     def statistical_list(self) -> StatisticalList | None:
         return self._statistical.get(_NAME)
@@ -115,6 +121,6 @@ class WordListCache:
             self._rested = time.monotonic() + _REST * taken
 
 
-@lru_cache(4)
+@cached_per_owner(1)
 def word_list_cache(corpus: Corpus) -> WordListCache:
     return WordListCache(corpus)

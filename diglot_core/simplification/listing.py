@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from diglot_core.model.pairs import Span, StoredPair
+from diglot_core.model.pairs import Access, Span, StoredPair
 from diglot_core.model.schemas import MAX_LIMIT, Parameters, Short
 from diglot_core.simplification.cache import WordListCache
 from diglot_core.simplification.counting import WordList
 from diglot_core.simplification.ratings import NOISE, SYNONYMS, Basis, RatedSubstitution, rate
 from diglot_core.simplification.summary import Summary, summarise
 from diglot_core.system.pacing import checkpoint, expect_pairs
+from diglot_core.system.quoting import quote
 
 _AT_ONCE = 500
 _SHOWN: dict[str, Callable[[RatedSubstitution], bool]] = {
@@ -117,14 +118,21 @@ def chosen(
 
 
 def full_rows(
-    cache: WordListCache, listed: WordList, rows: Sequence[RatedSubstitution]
+    cache: WordListCache,
+    listed: WordList,
+    rows: Sequence[RatedSubstitution],
+    *,
+    open_only: bool = False,
 ) -> Iterator[Row]:
+    """`open_only` leaves out the examples from documents that are not open."""
     expect_pairs(len(rows))
     statistical = cache.statistical_list()
     for start in range(0, len(rows), _AT_ONCE):
         batch = rows[start : start + _AT_ONCE]
         ids = [row.substitution.example for row in batch]
-        pairs = {stored.id: stored for stored in cache.corpus.store.pairs(ids)}
+        found = cache.corpus.store.pairs(ids)
+        pairs = {s.id: s for s in found if not open_only or s.document.access == Access.OPEN}
+        quote(pairs.values())
         for row, levels, is_simpler, basis, score in batch:
             checkpoint()
             word, replacement = (

@@ -12,6 +12,7 @@ from diglot_core.simplification.cache import WordListCache
 from diglot_core.simplification.counting import Key, Substitution, WordList
 from diglot_core.simplification.roots import share_root
 from diglot_core.store.edits.entries import BY_SCORE, EntryEdits, key_of, topic_of
+from diglot_core.system.memo import cached_per_owner
 
 NOISE, SYNONYMS = 0, 2
 Basis = Literal["level", "frequency", ""]
@@ -80,7 +81,7 @@ def rate(cache: WordListCache, listed: WordList) -> RatedList:
     return _rate(cache, listed, levels, version)
 
 
-@lru_cache(1)
+@cached_per_owner(1)
 def _rate(cache: WordListCache, listed: WordList, levels: Levels, _verdicts: int) -> RatedList:
     return RatedList(cache, listed, levels)
 

@@ -5,14 +5,14 @@ import re
 import secrets
 from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement, delete, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, true, update
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from diglot_core.model.errors import ConflictError, InputError, NotFoundError, Offer
 from diglot_core.model.roles import AccountRole
 from diglot_core.store import Database
 from diglot_core.store.policy import ensure_secret
-from diglot_core.store.schema import accounts
+from diglot_core.store.schema import accounts, memberships
 
 SHORTEST_PASSWORD = 10
 _NAME = re.compile(r"\w[\w.@-]{0,39}")
@@ -34,10 +34,16 @@ class Account:
 
 class Accounts:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
 
     def all(self) -> list[Account]:
         return self._where(true())
+
+    def has_admin(self) -> bool:
+        return any(account.role == AccountRole.ADMIN for account in self.all())
+
+    def named(self, name: str) -> Account:
+        return self._where(self._existing(name))[0]
 
     def stamped(self, stamp: str) -> Account | None:
         return next(iter(self._where(accounts.c.stamp == stamp)), None)
@@ -65,17 +71,19 @@ class Accounts:
         if not _NAME.fullmatch(name):
             raise InputError("A name is up to 40 letters, digits and the marks . @ - _")
         credentials = _credentials(password)
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             if connection.scalar(select(accounts.c.name).where(accounts.c.name == name)):
                 raise InputError("There is already an account called “%(name)s”.", name=name)
             ensure_secret(connection)
-            connection.execute(insert(accounts).values(name=name, role=role, **credentials))
+            row = {"name": name, "role": AccountRole.GUEST, **credentials}
+            connection.execute(insert(accounts).values(row))
+            self._write_role(connection, name, role)
 
     def set_role(self, name: str, role: AccountRole, seen: AccountRole | None = None) -> bool:
         """Returns whether the role changed. `seen` is the role that the admin's page showed."""
         named = self._existing(name)
-        with self._database.writing() as connection:
-            now = connection.scalar(select(accounts.c.role).where(named))
+        with self.database.writing() as connection:
+            now = connection.scalar(select(self._role()).where(named))
             if now is None or role in (now, seen):
                 return False
             if seen not in (None, now):
@@ -84,7 +92,7 @@ class Accounts:
                     Offer(now),
                     role=AccountRole(now),
                 )
-            connection.execute(update(accounts).where(named).values(role=role))
+            self._write_role(connection, normal_name(name), role)
         return True
 
     def set_password(self, name: str, password: str) -> None:
@@ -96,30 +104,35 @@ class Accounts:
     def remove(self, name: str) -> None:
         """Deletes an account. Its edits stay, under its name."""
         named = self._existing(name)
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             connection.execute(delete(accounts).where(named))
+            connection.execute(delete(memberships).filter_by(name=normal_name(name)))
+
+    def _role(self) -> ColumnElement[str]:
+        return accounts.c.role
+
+    def _write_role(self, connection: Connection, name: str, role: AccountRole) -> None:
+        connection.execute(update(accounts).filter_by(name=name).values(role=role))
 
     def _change(self, name: str, **values: str | None) -> None:
         named = self._existing(name)
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             connection.execute(update(accounts).where(named).values(**values))
 
     def _existing(self, name: str) -> ColumnElement[bool]:
         named = accounts.c.name == normal_name(name)
         if not self._where(named):
-            raise NotFoundError(
-                "No account is called “%(name)s”. `diglot user list` shows them.", name=name
-            )
+            raise NotFoundError("No account is called “%(name)s”.", name=name)
         return named
 
     def _where(self, condition: ColumnElement[bool]) -> list[Account]:
-        if not self._database.exists():
+        if not self.database.exists():
             return []
-        with self._database.reading() as connection:
-            rows = connection.execute(select(accounts).where(condition).order_by(accounts.c.name))
+        with self.database.reading() as connection:
+            query = select(accounts, self._role().label("held")).where(condition)
             return [
-                Account(r.name, AccountRole(r.role), r.password_hash, r.stamp, bool(r.token_hash))
-                for r in rows
+                Account(r.name, AccountRole(r.held), r.password_hash, r.stamp, bool(r.token_hash))
+                for r in connection.execute(query.order_by(accounts.c.name))
             ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, select
 
-from diglot_core.model.errors import ConflictError, InputError, Offer
+from diglot_core.model.errors import ConflictError, Offer
 from diglot_core.model.saved import Effect, Saved, unchanged
 from diglot_core.store import Database
 from diglot_core.store.edits.log import EditKey, EditKind, EditLog
@@ -32,8 +32,6 @@ def set_policy(
     database: Database, author: str = "", seen: int | None = None, **switches: bool | None
 ) -> Saved:
     """Sets the switches that are not None. `seen` is the `policy_version` that a page showed."""
-    if not read_policy(database).secret:
-        raise InputError("The corpus has no accounts. Make one with `diglot user add`.")
     saved = unchanged()
     with database.writing() as connection:
         log, are_on = EditLog(connection), set(connection.scalars(select(settings.c.name)))
@@ -46,6 +44,7 @@ def set_policy(
                 raise ConflictError(
                     "%(name)s changed this at %(time)s UTC.", offer, **last.signature
                 )
+            ensure_secret(connection)  # tells a restore that access was set here, and must stay
             write_settings(connection, {name: "on" if is_on else None})
             opens = (Effect.NOW_PUBLIC,) if name == "private" and not is_on else ()
             saved = Saved(

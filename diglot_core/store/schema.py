@@ -95,6 +95,17 @@ accounts = Table(
     Column("token_hash", varchar(64)),
 )
 
+# In a library's own store: the accounts' roles in each corpus. See store/memberships.py.
+memberships = Table(
+    "memberships",
+    tables,
+    Column("corpus", varchar(20), primary_key=True),
+    Column("name", varchar(40), primary_key=True),
+    Column("role", varchar(20), nullable=False),
+    # If set, the role is not in force until the account signs in with this password.
+    Column("password_hash", TEXT),
+)
+
 # All of editors' work. Rows are never changed or deleted. See store/edits/log.py.
 edits = Table(
     "edits",

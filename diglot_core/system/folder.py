@@ -12,7 +12,9 @@ from diglot_core.model.errors import UnavailableError
 from diglot_core.system.files import restrict_to_owner
 
 STORE = "store.sqlite"
-_PRIVATE = re.compile(r"(store|pairing-\w+)\.sqlite(-wal|-shm|-journal)?|index|columns|locks")
+_PRIVATE = re.compile(
+    r"(store|visits|pairing-\w+)\.sqlite(-wal|-shm|-journal)?|index|columns|locks|claim-key"
+)
 _MODEL = re.compile(r"model(-[0-9a-f]{20}|\.previous)?\.safetensors(\.unfinished)?")
 
 

@@ -1,10 +1,12 @@
 """Caches that take no lock."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from functools import lru_cache, partial, wraps
+from typing import Any, Generic, TypeVar, cast
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Memo(dict[Key, Value]):
@@ -23,6 +25,23 @@ class _Memo(dict[Key, Value]):
 def memoised(compute: Callable[[Key], Value], size: int) -> Callable[[Key], Value]:
     """Caches a function. It is cleared when full, so it is faster and smaller than lru_cache."""
     return _Memo(compute, size).__getitem__
+
+
+def cached_per_owner(size: int) -> Callable[[Function], Function]:
+    """An lru_cache for each first argument, so that one corpus never evicts another's results."""
+
+    def decorate(compute: Function) -> Function:
+        @wraps(compute)
+        def cached(owner: object, *arguments: Hashable) -> Any:
+            # The id is in the name, since an object may be made from another's attributes.
+            name = f"{compute.__module__}.{compute.__name__} {id(owner)}"
+            if name not in vars(owner):
+                vars(owner)[name] = lru_cache(size)(partial(compute, owner))
+            return vars(owner)[name](*arguments)
+
+        return cast(Function, cached)
+
+    return decorate
 
 
 class lazy_property(Generic[Value]):  # noqa: N801

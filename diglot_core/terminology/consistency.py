@@ -15,6 +15,7 @@ from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import SURE_SIMILARITY, Document, Span
 from diglot_core.model.schemas import Parameters, Short
 from diglot_core.system.pacing import mark_costly
+from diglot_core.system.quoting import check_readable
 from diglot_core.terminology.counting import (
     MOST_READ,
     TermCandidate,
@@ -74,6 +75,7 @@ class _Use(NamedTuple):
 
 def check_consistency(corpus: Corpus, request: ConsistencyRequest) -> ConsistencyReport:
     document, langs = corpus.store.document(request.document), corpus.langs()
+    check_readable(document)  # the report quotes from all through it
     if document.pairs + document.unpaired > MOST_READ:
         raise QueryError("The report takes a document of up to %(most)s pairs.", most=MOST_READ)
     side, stop = Selection(request.side).source_side(corpus), request.start + PAGE

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 import regex
 
+from diglot_core.languages.letters import own_letters
 from diglot_core.model.pairs import Langs, primary
 from indexer.readers import scripts
 from indexer.readers.identification import other_language
@@ -51,7 +52,7 @@ def is_lost(sample: str) -> bool:
 
 def fit_of(texts: tuple[str, str], side: int, langs: Langs) -> Fit:
     text, tag, opposite = texts[side], langs[side], langs[1 - side]
-    own, other = scripts.own_letters(tag), scripts.own_letters(opposite)
+    own, other = own_letters(tag), own_letters(opposite)
     if own is None or not scripts.has_letters(text):
         return Fit.OWN
     if not own.search(text):

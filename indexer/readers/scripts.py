@@ -4,18 +4,11 @@ from collections import Counter
 from functools import cache
 
 import regex
-from babel import localedata
 from babel.core import get_global
 
+from diglot_core.languages.letters import own_letters
 from diglot_core.model.pairs import Langs, primary
 
-_COMPOUND = {
-    "Hans": ["Hani"],
-    "Hant": ["Hani"],
-    "Hanb": ["Hani", "Bopo"],
-    "Jpan": ["Hani", "Hira", "Kana"],
-    "Kore": ["Hani", "Hang"],
-}
 _USUAL_LANGUAGES = ("ru", "zh", "bo", "ja", "ko", "el", "he", "hy", "ka", "th")
 """The language assumed for each script when nothing else is known."""
 _LEAST_SHARE = 0.25
@@ -25,25 +18,6 @@ _KANA_OR_HANGUL = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef]")
 _ONLY_RUSSIAN = regex.compile("[ыэЫЭѣ]")
 _NOT_RUSSIAN = regex.compile(r"[^\P{Cyrillic}\P{L}а-яА-ЯёЁ]")
-
-
-@cache
-def own_letters(tag: str) -> regex.Pattern[str] | None:
-    """Matches a letter that the language is written in. None for a little-known language."""
-    language = primary(tag)
-    if not localedata.exists(language):
-        return None
-    named = [subtag.title() for subtag in tag.partition("-x-")[0].split("-") if len(subtag) == 4]
-    scripts = named or {
-        full.split("_")[1]
-        for key, full in get_global("likely_subtags").items()
-        if key.split("_")[0] == language
-    }
-    parts = [part for script in scripts for part in _COMPOUND.get(script, [script])]
-    try:
-        return regex.compile("[" + "".join(rf"\p{{Script={part}}}" for part in parts) + "]")
-    except regex.error:
-        return None
 
 
 def has_letters(text: str) -> bool:

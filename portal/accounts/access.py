@@ -1,4 +1,4 @@
-"""Checks each request's role, access to a private corpus, and CSRF token."""
+"""Checks each request's role, how much of the corpus it may see, and its CSRF token."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -11,14 +11,15 @@ from flask_limiter.util import get_remote_address
 from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
+from diglot_core.corpus import Corpus
 from diglot_core.model.errors import ForbiddenError, SignInError
 from diglot_core.model.roles import AccountRole
 from diglot_core.store.accounts import Account, Accounts
-from diglot_core.store.policy import read_policy
 from portal.accounts import attempts
 from portal.accounts.cookies import CorpusSessions, current_policy
+from portal.accounts.owner import is_from_this_computer
 from portal.endpoints import API_PATHS, typed
-from portal.site import current_corpus
+from portal.site import current_site
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -29,6 +30,7 @@ _NEVER_PRIVATE = (
     "health.health",
     "accounts.sign_in_page",
     "accounts.sign_in",
+    "accounts.sign_out",
     "tools.search_description",
 )
 _CONFIG = {
@@ -61,7 +63,9 @@ def install(app: Flask) -> None:
     app.before_request(_guard)
     limiter.init_app(app)
     app.after_request(_keep_from_caches)
-    app.jinja_env.globals.update(visitor=visitor, may=may, policy=current_policy)
+    app.jinja_env.globals.update(
+        visitor=visitor, may=may, policy=current_policy, sign_in_url=sign_in_url
+    )
 
 
 def needs(role: AccountRole | None) -> Callable[[View], View]:
@@ -93,7 +97,12 @@ def role_for(view: Callable[..., Any], default: AccountRole | None = None) -> Ac
 
 
 def current_accounts() -> Accounts:
-    return Accounts(current_corpus().store.database)
+    return current_site().corpus.accounts
+
+
+def keeps_accounts() -> bool:
+    """False for a corpus in a library, which only gives roles to the library's accounts."""
+    return current_accounts().database is current_site().corpus.store.database
 
 
 def visitor() -> Account | None:
@@ -111,27 +120,55 @@ def may(role: str) -> bool:
     return account is not None and account.has_role(role)
 
 
+def sign_in_url() -> str:
+    """Leads back to this page."""
+    return url_for("accounts.sign_in_page", next=request.script_root + request.full_path)
+
+
 def _load(stamp: str) -> Login | None:
     account = current_accounts().stamped(stamp)
     return Login(account) if account else None
 
 
+def is_member(corpus: Corpus) -> bool:
+    """Whether the request's cookie or API token is of an account with a role in this corpus."""
+    account = visitor()
+    if account and corpus is not current_site().corpus:
+        account = corpus.accounts.stamped(account.stamp)
+    if not account and (token := _token()):
+        account = corpus.accounts.with_token(token)
+    return account is not None and account.has_role(AccountRole.READER)
+
+
+def has_full_access(corpus: Corpus) -> bool:
+    """Members have it, and so has the owner of a portal that has no accounts to sign in with."""
+    if "jsoncallback" in request.args:  # any site's page can read such a reply
+        return False
+    return is_member(corpus) if current_policy().secret else is_from_this_computer()
+
+
 def _guard() -> ResponseReturnValue | None:
-    if request.endpoint in (None, "static"):
+    if request.endpoint in (None, "static") or request.blueprint == "claiming":
         return None
-    policy = g.get("policy") or read_policy(current_corpus().store.database)
+    corpus = current_site().corpus
+    policy = g.policy = g.get("policy") or corpus.policy()
     view = current_app.view_functions[str(request.endpoint)]
     is_write = request.method not in _READS and "only_reads" not in vars(view)
     role = role_for(view, AccountRole.ADMIN if is_write else None)
     if not policy.secret and (role or is_write):
-        raise ForbiddenError("This corpus has no editors. `diglot user add` makes the first.")
-    if policy.private and request.endpoint not in _NEVER_PRIVATE:
-        if not role and not visitor() and _has_token():
-            return None
-        role = role or AccountRole.READER
+        raise ForbiddenError(
+            "This portal has no accounts yet. Its owner makes the first, with the link that the "
+            "server showed when it started."
+        )
+    g.has_full_access = has_full_access(corpus)
+    if policy.private and request.endpoint not in _NEVER_PRIVATE and not g.has_full_access:
+        if _token() and not visitor() and not is_member(corpus):
+            raise SignInError(
+                "The API token is wrong or revoked. Make one on the page for translators."
+            )
+        role = AccountRole.READER if role in (None, AccountRole.GUEST) else role
     if role and not visitor() and not request.path.startswith(API_PATHS):
-        here = request.script_root + request.full_path
-        return redirect(url_for("accounts.sign_in_page", next=here))
+        return redirect(sign_in_url())
     if role and not signed_in().has_role(role):
         raise ForbiddenError("This needs another role: %(role)s.", role=role)
     if is_write:
@@ -139,21 +176,15 @@ def _guard() -> ResponseReturnValue | None:
     return None
 
 
-def _has_token() -> bool:
+def _token() -> str | None:
     """An API token only reads. It comes as a bearer token, or as the password in a URL."""
     given = request.authorization
-    if not given or not request.path.startswith(API_PATHS):
-        return False
-    if not current_accounts().with_token(given.token or given.password or ""):
-        raise SignInError(
-            "The API token is wrong or revoked. Make one on the page for translators."
-        )
-    g.has_token = True
-    return True
+    is_read = request.method in _READS and request.path.startswith(API_PATHS)
+    return given.token or given.password if given and is_read else None
 
 
 def _keep_from_caches(response: Response) -> Response:
-    if (visitor() or "has_token" in g) and not response.cache_control.no_store:
+    if (visitor() or _token()) and not response.cache_control.no_store:
         response.headers["Cache-Control"] = "private, no-cache"
     if response.status_code == 401 and request.blueprint == "tmserver":
         response.headers["WWW-Authenticate"] = 'Basic realm="Diglot"'  # some clients wait for it

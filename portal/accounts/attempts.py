@@ -7,9 +7,10 @@ from limits.storage import MemoryStorage, Storage
 from sqlalchemy import Column, delete, insert, select, update
 
 from diglot_core.model.errors import UnavailableError
+from diglot_core.store import Database
 from diglot_core.store.packing import digest
 from diglot_core.store.schema import attempts
-from portal.site import current_corpus
+from portal.site import current_site
 
 URI = "diglot://"
 _in_memory = MemoryStorage()
@@ -34,7 +35,7 @@ class AttemptStorage(Storage):
     def _save(self, key: str, expiry: int, amount: int) -> int:
         now, row = int(time.time()), {"key": digest(key)}
         raised = update(attempts).filter_by(**row).values(times=attempts.c.times + amount)
-        with current_corpus().store.database.writing() as connection:
+        with _database().writing() as connection:
             connection.execute(delete(attempts).where(attempts.c.expires <= now))
             if not connection.execute(raised).rowcount:
                 connection.execute(
@@ -49,10 +50,10 @@ class AttemptStorage(Storage):
         return _current(attempts.c.expires, key) or _in_memory.get_expiry(key)
 
     def check(self) -> bool:
-        return current_corpus().store.database.exists()
+        return _database().exists()
 
     def reset(self, **row: str) -> int:
-        with current_corpus().store.database.writing() as connection:
+        with _database().writing() as connection:
             return connection.execute(delete(attempts).filter_by(**row)).rowcount
 
     def clear(self, key: str) -> None:
@@ -63,5 +64,10 @@ def _current(column: Column[Any], key: str) -> int:
     query = select(column).where(
         attempts.c.key == digest(key), attempts.c.expires > int(time.time())
     )
-    with current_corpus().store.database.reading() as connection:
+    with _database().reading() as connection:
         return connection.scalar(query) or 0
+
+
+def _database() -> Database:
+    """The accounts' store, so that a library's corpora share one count of wrong passwords."""
+    return current_site().corpus.accounts.database

@@ -6,10 +6,9 @@ from flask import Flask, Request, g, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 
 from diglot_core.model.errors import DiglotError
-from diglot_core.store.policy import Policy, read_policy
-from portal.site import current_corpus
-
-_THIS_COMPUTER = "localhost", "127.0.0.1", "::1"
+from diglot_core.store.policy import Policy
+from portal.accounts.owner import is_this_computer
+from portal.site import current_site
 
 
 class CorpusSessions(SecureCookieSessionInterface):
@@ -17,14 +16,14 @@ class CorpusSessions(SecureCookieSessionInterface):
         if request.path.startswith(f"{app.static_url_path}/"):
             return None
         try:
-            g.policy = read_policy(current_corpus().store.database)
+            g.policy = current_site().corpus.policy()
         except DiglotError:
             return None  # the guard meets the same error, and refuses the request
         app.secret_key = g.policy.secret or None
         return super().open_session(app, request)
 
     def get_cookie_secure(self, app: Flask) -> bool:
-        return request.is_secure or urlsplit(request.host_url).hostname not in _THIS_COMPUTER
+        return request.is_secure or not is_this_computer(urlsplit(request.host_url).hostname)
 
 
 def current_policy() -> Policy:

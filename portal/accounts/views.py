@@ -14,18 +14,36 @@ from diglot_core.model.schemas import Short
 from diglot_core.store.accounts import SHORTEST_PASSWORD, normal_name
 from diglot_core.store.edits.log import EditLog
 from diglot_core.store.policy import policy_version, set_policy
-from portal.accounts.access import Login, api_post, current_accounts, limiter, needs, signed_in
+from portal.accounts.access import (
+    Login,
+    api_post,
+    current_accounts,
+    keeps_accounts,
+    limiter,
+    needs,
+    signed_in,
+)
 from portal.accounts.cookies import current_policy
 from portal.endpoints import PREFIX, typed
-from portal.site import current_corpus
+from portal.site import current_corpus, current_site
 
 blueprint = Blueprint("accounts", __name__)
 _OWN_PATH = re.compile(r"/(?![/\\])\S*")
+Password = Annotated[str, Meta(max_length=1000)]
 
 
 class Credentials(Struct, frozen=True):
     name: Short
-    password: Annotated[str, Meta(max_length=1000)]
+    password: Password
+
+
+class NewPassword(Struct, frozen=True):
+    old: Password
+    new: Password
+
+
+class AccountName(Struct, frozen=True):
+    name: Short
 
 
 class NewAccount(Credentials, frozen=True):
@@ -52,7 +70,10 @@ class PolicyChange(Struct, frozen=True):
 @blueprint.get("/sign-in")
 def sign_in_page() -> str:
     if not current_policy().secret:
-        raise NotFoundError("This corpus has no accounts. `diglot user add` makes the first.")
+        raise NotFoundError(
+            "This portal has no accounts yet. Its owner makes the first, with the link that the "
+            "server showed when it started."
+        )
     onward = request.args.get("next", "")
     if not (_OWN_PATH.fullmatch(onward) and onward.isprintable()):
         onward = url_for("home.page")
@@ -62,12 +83,23 @@ def sign_in_page() -> str:
 @blueprint.get("/accounts")
 @needs(AccountRole.ADMIN)
 def page() -> str:
-    accounts = current_accounts().all()
+    accounts, home = current_accounts().all(), current_site().settings.library_home
     with current_corpus().store.database.reading() as connection:
         version = policy_version(EditLog(connection))
     return render_template(
-        "editing/accounts.html", accounts=accounts, shortest=SHORTEST_PASSWORD, version=version
+        "editing/accounts.html",
+        accounts=accounts,
+        shortest=SHORTEST_PASSWORD,
+        version=version,
+        is_library=home == current_site().settings.folder,
+        keeps_accounts=keeps_accounts(),
     )
+
+
+@blueprint.get("/password")
+@needs(AccountRole.GUEST)
+def password_page() -> str:
+    return render_template("editing/password.html", shortest=SHORTEST_PASSWORD)
 
 
 def _name_tried() -> str:
@@ -77,6 +109,10 @@ def _name_tried() -> str:
 
 def _has_failed(response: object) -> bool:
     return getattr(response, "status_code", None) == 401
+
+
+def _is_forbidden(response: object) -> bool:
+    return getattr(response, "status_code", None) == 403
 
 
 @blueprint.post(f"{PREFIX}/session")
@@ -93,7 +129,7 @@ def sign_in(body: Credentials) -> Member:
     return Member(account.name, account.role)
 
 
-@api_post(blueprint, f"{PREFIX}/session/end", AccountRole.READER)
+@api_post(blueprint, f"{PREFIX}/session/end", AccountRole.GUEST)
 def sign_out() -> None:
     """Sign out, in every browser."""
     current_accounts().sign_out(signed_in().name)
@@ -114,9 +150,48 @@ def set_role(body: NewRole) -> Saved:
     return Saved(0, changed=current_accounts().set_role(body.name, body.role, body.seen))
 
 
+@blueprint.post(f"{PREFIX}/session/password")
+@needs(AccountRole.GUEST)
+@limiter.limit("5 per 5 minutes", key_func=lambda: signed_in().name, deduct_when=_is_forbidden)
+@typed
+def change_password(body: NewPassword) -> Saved:
+    """Change your own password, and sign out in every other browser."""
+    accounts, name = current_accounts(), signed_in().name
+    if not accounts.authenticate(name, body.old):
+        raise ForbiddenError("The present password is wrong.")
+    accounts.set_password(name, body.new)
+    login_user(Login(accounts.named(name)))
+    return Saved(0)
+
+
+@api_post(blueprint, f"{PREFIX}/accounts/password", AccountRole.ADMIN)
+def set_password(body: Credentials) -> Saved:
+    """Give another account a new password."""
+    _check_may_change(body.name)
+    current_accounts().set_password(body.name, body.password)
+    return Saved(0)
+
+
+@api_post(blueprint, f"{PREFIX}/accounts/removal", AccountRole.ADMIN)
+def remove(body: AccountName) -> Saved:
+    """Remove another account. Its edits stay."""
+    _check_may_change(body.name)
+    current_accounts().remove(body.name)
+    return Saved(0)
+
+
+def _check_may_change(name: str) -> None:
+    if not keeps_accounts():  # it may have roles in other corpora
+        raise ForbiddenError("Do this in the accounts of the whole library.")
+    if normal_name(name) == signed_in().name:
+        raise ForbiddenError("Another admin must do this to your account.")
+
+
 @api_post(blueprint, f"{PREFIX}/policy", AccountRole.ADMIN)
 def policy(body: PolicyChange) -> Saved:
     """Say whether reading needs an account, and whether two editors score each translation."""
+    if current_site().settings.folder == current_site().settings.library_home:
+        raise NotFoundError("Each corpus has settings of its own, and the library has none.")
     database = current_corpus().store.database
     switches = {"private": body.private, "double_scoring": body.double_scoring}
     return set_policy(database, signed_in().name, body.seen, **switches)

@@ -10,6 +10,7 @@ from diglot_core.concordance.frequencies import Frequencies, frequencies
 from diglot_core.concordance.reading import Reading, ReadingRequest, read
 from diglot_core.concordance.word_counts import WordCounts, WordCountsRequest, word_counts
 from diglot_core.exports.hits import MEDIA_TYPES, HitsExportRequest, export_hits
+from diglot_core.exports.permission import check_export
 from diglot_core.model.schemas import Search
 from diglot_core.system.pacing import mark_costly
 from portal.endpoints import PREFIX, Download, typed
@@ -75,5 +76,6 @@ def notes(query: Search) -> UnpairedHits:
 @typed
 def export(query: HitsExportRequest) -> Download:
     """All of a search's hits, as CSV, XLSX or TMX."""
+    check_export(current_corpus(), query)
     chunks = export_hits(current_corpus(), query)
     return Download(query.q, query.format, MEDIA_TYPES[query.format], chunks)

@@ -13,6 +13,7 @@ from diglot_core.model.errors import InputError, NotFoundError
 from diglot_core.model.pairs import SIDES, Langs, primary
 from diglot_core.model.schemas import MAX_CONTEXT, Parameters
 from diglot_core.store.policy import read_policy
+from diglot_core.system.quoting import quote
 from portal.endpoints import json_reply
 from portal.site import current_corpus
 
@@ -47,14 +48,19 @@ def unit(source_code: str, target_code: str, text: str) -> Response:
     corpus, asked = current_corpus(), UnitRequest.parse({"source": text, **request.args})
     side, target = (_side(code, corpus.langs()) for code in (source_code, target_code))
     scorer = SentenceScorer(corpus.languages()[side], asked.source)
-    units = [
-        {"source": sides[side].text, "target": sides[target].text, "quality": found.diff.score}
+    matches = [
+        found
         for found in (nearest(corpus, side, scorer) if side != target else ())
         # These clients have no way to show a doubt.
         if found.diff.score >= asked.min_similarity and not found.is_doubtful
+    ][: asked.max_candidates]
+    quote(found.stored for found in matches)
+    units = [
+        {"source": sides[side].text, "target": sides[target].text, "quality": found.diff.score}
+        for found in matches
         for sides in [found.stored.pair.sides]
     ]
-    return _reply(units[: asked.max_candidates])
+    return _reply(units)
 
 
 def _side(code: str, langs: Langs) -> int:

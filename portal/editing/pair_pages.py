@@ -12,6 +12,7 @@ from diglot_core.model.schemas import Hit
 from diglot_core.model.tags import LinkTag, WordTag, tags_for
 from diglot_core.store.edits.log import EditLog
 from diglot_core.store.edits.rows import NamedPair
+from diglot_core.system.quoting import quote
 from portal.accounts.access import needs
 from portal.accounts.cookies import current_policy
 from portal.editing.editable_pairs import editable_pair, pair_version, stored_pair
@@ -78,4 +79,5 @@ def report(pair_id: str) -> str:
     stored = stored_pair(corpus, pair_id)
     if stored.pair.is_hidden:
         raise NotFoundError("The corpus holds no such pair.")
+    quote([stored])
     return render_template("editing/report.html", stored=stored, langs=corpus.langs())

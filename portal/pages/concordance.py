@@ -1,7 +1,6 @@
 """The frequency, collocation and comparison pages, the advanced search form, and help."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -19,6 +18,7 @@ from diglot_core.model.schemas import FILTERS, Search
 from diglot_core.query.tree import MAX_GAP
 from diglot_core.search.filters import filter_key
 from diglot_core.search.matching.budget import MAX_SECONDS
+from diglot_core.system.memo import cached_per_owner
 from diglot_core.system.pacing import mark_costly
 from portal.pages.passages import example
 from portal.preferences import current_preferences
@@ -101,7 +101,7 @@ def filter_choices() -> Mapping[str, Mapping[str, str]]:
     return _filter_choices(corpus, version_of_entries(corpus))
 
 
-@lru_cache(4)
+@cached_per_owner(1)
 def _filter_choices(corpus: Corpus, _state: str) -> Mapping[str, Mapping[str, str]]:
     documents = corpus.store.documents()
     choices = {"document": {document.id: document.metadata.title for document in documents}}

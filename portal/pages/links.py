@@ -1,6 +1,6 @@
 """URL builders for templates. They bypass `url_for`, which is slow for a page's many links."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from urllib.parse import urlencode
 
@@ -37,16 +37,14 @@ def join_repeated_filters() -> None:
 @blueprint.app_context_processor
 def link_makers() -> dict[str, object]:
     """Gives templates `search_url` for a new search, and `here` to vary this page's URL."""
-    kept = {name: value for name, value in request.args.items() if name not in preferences.NAMES}
-    kept |= {"headword": g.headword} if "headword" in g else {}
+    kept = _kept()
     searched = {name: value for name, value in kept.items() if value and name in _NAMING_A_SEARCH}
     search_url = partial(_url, url_for("search.page"), {})
     return {
         "search_url": search_url,
         # A dictionary form may also be a form of a commoner word: том, of тот.
         "entry_url": lambda lemma, side: search_url(q=lemma, side=side, headword=lemma),
-        # The path is left out, so that a mistyped address is not echoed in a link.
-        "here": partial(_varied, kept),
+        "here": here(),
         "pair_url": partial(_pair_url, url_for("reader.at_pair", pair_id="0")[:-1], kept),
         # Another view of the same search.
         "view_url": lambda endpoint, **changes: _url(url_for(endpoint), searched, **changes),
@@ -54,6 +52,16 @@ def link_makers() -> dict[str, object]:
         "search_settings": {name: kept[name] for name in ("view", *FILTERS) if kept.get(name)},
         "max_pasted": MAX_PASTED,
     }
+
+
+def here() -> Callable[..., str]:
+    """The path is left out, so that a mistyped address is not echoed in a link."""
+    return partial(_varied, _kept())
+
+
+def _kept() -> dict[str, str]:
+    kept = {name: value for name, value in request.args.items() if name not in preferences.NAMES}
+    return kept | ({"headword": g.headword} if "headword" in g else {})
 
 
 def _varied(kept: Mapping[str, str], /, **changes: object) -> str:

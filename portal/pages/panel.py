@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from flask import current_app, g
+from flask import g
 
 from diglot_core.corpus import Corpus
 from diglot_core.languages import language
@@ -12,7 +12,7 @@ from diglot_core.store.edits.entries import EntryEdits, key_of, topic_of
 from portal.accounts.access import may
 from portal.accounts.cookies import current_policy
 from portal.pages.entries import EntryView
-from portal.site import site_of
+from portal.site import current_site
 
 
 class PanelRow(NamedTuple):
@@ -38,7 +38,7 @@ def prepare_panel(corpus: Corpus, results: Results, entry: EntryView) -> None:
     topic, curation = topic_of(source, entry.headword), corpus.curations.of(source, entry.headword)
     is_editor = may(AccountRole.EDITOR)
     if not is_editor:
-        site_of(current_app).lookups.count(topic)
+        current_site().lookups.count(topic)
     rows = _rows(entry, curation) if is_editor else []
     key: dict[str, str | int] = {"side": results.side, "headword": entry.headword}
     g.panel = EditingPanel(key | {"seen": curation.version}, topic, curation, rows)

@@ -13,6 +13,7 @@ from diglot_core.readers import limits
 from diglot_core.readers.files import File
 from diglot_core.readers.source_text import read_source_text
 from diglot_core.system.pacing import mark_costly
+from diglot_core.system.quoting import quote
 from portal.accounts.access import only_reads
 from portal.site import current_corpus
 
@@ -32,6 +33,7 @@ def upload() -> Response | str:
     )
     if "analysis" in request.form:
         return render_template("analysis.html", prepared=prepared)
+    quote(prepared.matches.values(), in_bulk=True)
     headers = {"Content-Disposition": "attachment; filename=diglot-prepared.zip"}
     return Response(zipped(prepared_files(prepared)), headers=headers, mimetype="application/zip")
 

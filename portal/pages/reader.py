@@ -8,8 +8,10 @@ from flask.typing import ResponseReturnValue
 from diglot_core.concordance.books.pages import BookRequest, open_book
 from diglot_core.concordance.books.unpaired import any_unpaired, search_unpaired
 from diglot_core.concordance.books.words import WordPlace, search_for_word
+from diglot_core.concordance.reading import read
 from diglot_core.languages.chinese.typed_pinyin import has_pinyin
 from diglot_core.model.schemas import Search
+from diglot_core.system.quoting import ExcerptsOnlyError
 from portal.pages.book_layout import lay_out
 from portal.pages.concordance import filter_choices
 from portal.pages.passages import example
@@ -21,13 +23,19 @@ blueprint = Blueprint("reader", __name__)
 
 @blueprint.get("/read/<document_id>")
 @blueprint.get("/pair/<pair_id>", endpoint="at_pair")
-def page(document_id: str = "", pair_id: str = "") -> str:
+def page(document_id: str = "", pair_id: str = "") -> ResponseReturnValue:
     place = {name: request.args.get(name) for name in ("start", "page") if document_id}
     corpus, preferences = current_corpus(), current_preferences()
     aids = {"pinyin": preferences.pinyin, "stress": preferences.stress}
     opening = BookRequest.parse({"document": document_id, "pair": pair_id, **place, **aids})
     marking = Search.parse({**request.args, "start": None}) if request.args.get("q") else None
-    book, langs = open_book(corpus, opening, marking), corpus.langs()
+    try:
+        book, langs = open_book(corpus, opening, marking), corpus.langs()
+    except ExcerptsOnlyError as error:
+        hits = read(corpus, opening, marking).pairs if pair_id else []
+        examples = [example(hit, preferences, trim=False) for hit in hits]
+        shown = render_template("excerpt.html", document=error.document, examples=examples)
+        return shown, 200 if pair_id else 403
     row = partial(lay_out, footnotes=book.footnotes, langs=langs, preferences=preferences)
     return render_template(
         "reader.html",

@@ -9,7 +9,7 @@ import { offerSuggestions } from "./suggestions.js";
 
 keepPreferences();
 const box = document.querySelector("#q");
-offerSuggestions(box, document.querySelector("#suggestions"));
+if (box) offerSuggestions(box, document.querySelector("#suggestions"));
 document.querySelectorAll(".pair").forEach(lightPartners);
 document.querySelectorAll(".copy").forEach(offerCopy);
 document.querySelectorAll(".star").forEach(offerStar);
@@ -18,7 +18,7 @@ document.querySelectorAll("#ticked").forEach(offerTicks);
 document.querySelectorAll("#handout").forEach(editHandout);
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.closest("input, textarea, [contenteditable]")) {
+  if (event.key === "/" && box && !event.target.closest("input, textarea, [contenteditable]")) {
     event.preventDefault();
     box.focus();
     box.select();

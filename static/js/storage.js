@@ -1,6 +1,10 @@
 // Lists that the browser keeps.
 
-export function storedList(key) {
+/** Each corpus of a library has its own. */
+export const keyInCorpus = (name) => `${name} ${document.documentElement.dataset.corpus ?? ""}`.trim();
+
+export function storedList(name) {
+  const key = keyInCorpus(name);
   return {
     load() {
       try {

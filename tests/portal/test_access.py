@@ -13,7 +13,10 @@ from tests.synthetic import publish
 OPEN_TO_ALL = {"/api/v1/session", "/api/v1/pairs/x/reports"}
 FORMS = {"/starred/anki", "/prepare", "/tools"}
 """Two POSTs that only read, and the form for API tokens, which test_tools.py covers."""
-ADMINS = {"/api/v1/accounts", "/api/v1/accounts/role", "/api/v1/policy"}
+ADMINS = {
+    "/api/v1/policy",
+    *(f"/api/v1/accounts{end}" for end in ("", "/role", "/password", "/removal")),
+}
 
 
 @pytest.fixture
@@ -27,6 +30,7 @@ def routes(client, *, writes):
         re.sub("<.+?>", "x", rule.rule)
         for rule in client.application.url_map.iter_rules()
         if bool(rule.methods - {"GET", "HEAD", "OPTIONS"}) == writes
+        and rule.rule != "/claim"  # its key is its guard
         and not ("POST" in rule.methods and rule.rule in FORMS)
     }
 
@@ -48,7 +52,8 @@ def test_every_write_is_documented_and_refused_to_a_role_too_low(client_of, staf
     guarded = writes - OPEN_TO_ALL - {"/api/v1/session/end"}
     assert refused(client, 401) == guarded
     sign_in(client, FIRST.name)
-    for role, closed in zip(AccountRole, (guarded, ADMINS, ADMINS, set()), strict=True):
+    others = guarded - {"/api/v1/session/password"}
+    for role, closed in zip(AccountRole, (others, others, ADMINS, ADMINS, set()), strict=True):
         Accounts(staffed.store.database).set_role(FIRST.name, role)
         assert refused(client, 403) == closed
     del client.environ_base["HTTP_X_CSRFTOKEN"]

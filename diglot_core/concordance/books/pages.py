@@ -12,6 +12,7 @@ from diglot_core.corpus import Corpus
 from diglot_core.model.layout import PLAIN, PairKind
 from diglot_core.model.pairs import SIDES, Document, Span, StoredPair
 from diglot_core.model.schemas import Hit, Search
+from diglot_core.system.quoting import check_readable
 
 
 class BookRequest(ReadingRequest, frozen=True):
@@ -49,6 +50,7 @@ class BookPage(Struct, frozen=True):
 def open_book(corpus: Corpus, request: BookRequest, marking: Search | None = None) -> BookPage:
     """Gives the page that holds a pair or a place. `marking` highlights the opened pair."""
     store, (document, position) = corpus.store, place_of(corpus, request)
+    check_readable(document)
     outline, make_hit = outline_of(store, document), hit_maker(corpus, request, marking)
     starts = outline.page_starts
     number = min(request.page, len(starts)) or outline.page_of(

@@ -1,6 +1,5 @@
 """Searches notes and untranslated sentences, which the dictionary leaves out."""
 
-from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -22,6 +21,7 @@ from diglot_core.search.matching.loading import find_in
 from diglot_core.search.patterns.phrase import phrase_pattern
 from diglot_core.search.scope import SearchScope
 from diglot_core.store.queries import PackedPair
+from diglot_core.system.memo import cached_per_owner
 from diglot_core.system.pacing import expect_pairs
 
 
@@ -36,7 +36,7 @@ def any_unpaired(corpus: Corpus) -> bool:
     return _any_unpaired(corpus, corpus.store.last_change())
 
 
-@lru_cache(4)
+@cached_per_owner(1)
 def _any_unpaired(corpus: Corpus, _version: object) -> bool:
     return any(document.unpaired for document in corpus.store.documents())
 

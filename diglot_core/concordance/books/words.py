@@ -8,6 +8,7 @@ from diglot_core.corpus import Corpus
 from diglot_core.index.pair_view import PairView
 from diglot_core.model.errors import NotFoundError
 from diglot_core.model.schemas import MAX_QUERY, Parameters
+from diglot_core.system.quoting import quote
 
 _CONTEXT = 200
 """Characters on each side of the word. That much Chinese fits in a URL."""
@@ -26,6 +27,7 @@ def search_for_word(corpus: Corpus, place: WordPlace) -> dict[str, str | int]:
         for number, token in enumerate(() if stored.pair.is_hidden else view.here.tokens):
             if token.is_word and token.start <= place.at < token.end:
                 translation, start = view.translation(number), max(0, token.start - _CONTEXT)
+                quote([stored])
                 return {
                     "q": view.here.form(token)[:MAX_QUERY],
                     "side": view.language.tag,

@@ -182,6 +182,9 @@ class Snapshot:
             map(id_of, self["pair.head"][pairs].tolist(), self["pair.tail"][pairs].tolist())
         )
 
+    def without_documents(self, ids: Sequence[str]) -> "Snapshot":
+        return Snapshot(self._segments, [self.live & ~self.in_documents(ids)], self.languages)
+
     def in_documents(self, ids: Sequence[str]) -> Array:
         """For each row of pairs, whether it is of one of these documents."""
         wanted = frozenset(ids)

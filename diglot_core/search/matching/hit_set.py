@@ -28,9 +28,12 @@ from diglot_core.search.matching.places import MatchArrays, Origin, is_near
 from diglot_core.search.matching.translations import MAX_LISTED, MatchTranslations, linked_tokens
 from diglot_core.search.scope import SearchScope
 from diglot_core.system.memo import lazy_property
+from diglot_core.system.quoting import MOST_AT_ONCE, is_restricted, is_visitor, quote
 
 _COMMON = 200_000
 """Places. A commoner pattern is sought only in the filters' documents, and judged by them."""
+_LONGEST_TERM = 3
+"""Tokens."""
 
 
 class KnownWord(NamedTuple):
@@ -136,6 +139,8 @@ class HitSet:
         """The translations and their tiers, before any filter. None if there are too many."""
         if self.word:
             return self.word.listed
+        if not self.may_list:
+            return None
         translations, curated = self.translations, self.scope.curated
         counted = translations.is_counted
         if len(translations.keys) > MAX_LISTED:
@@ -149,6 +154,24 @@ class HitSet:
                 translation.tier = Tier.POSSIBLE
         curated.set_tiers(listed, translations.ruled)
         return listed
+
+    @lazy_property
+    def may_list(self) -> bool:
+        """Whether the matches and their translations may be listed. Long ones are passages."""
+        if self.scope.is_plain or not is_visitor():
+            return True
+        found = self.found[self.passing]
+        return self.quote(tally(found.pair[found.stop - found.start > _LONGEST_TERM])[0])
+
+    def quote(self, pairs: Array, *, in_bulk: bool = False) -> bool:
+        """Counts these rows of pairs as shown to a visitor, or says that they are too many."""
+        store = self.scope.corpus.store
+        if len(pairs) > MOST_AT_ONCE:
+            restricted = [each.id for each in store.documents() if is_restricted(each)]
+            pairs = pairs[self.columns.in_documents(restricted)[pairs]]
+        if 0 < len(pairs) <= MOST_AT_ONCE:
+            quote(store.packed_pairs(self.columns.pair_ids(pairs)), in_bulk=in_bulk)
+        return len(pairs) <= MOST_AT_ONCE
 
     @lazy_property
     def tiers(self) -> Array:

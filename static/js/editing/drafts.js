@@ -3,7 +3,7 @@
 import { fill } from "../text.js";
 
 const page = document.querySelector("meta[name=writing]").dataset;
-const KEY = `diglot-drafts ${page.signInUrl} ${page.account}`;
+const KEY = `diglot-drafts ${page.signInUrl} ${page.account} ${document.documentElement.dataset.corpus}`;
 const drafts = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
 let mayLeave = false;
 

@@ -1,8 +1,9 @@
 // Remembers where each book was left, in the browser's storage, and opens it there again.
 
 import { firstInView, load, store } from "../place.js";
+import { keyInCorpus } from "../storage.js";
 
-const KEY = "diglot.bookmarks";
+const KEY = keyInCorpus("diglot.bookmarks");
 const PAUSE_MS = 200;
 
 export function keepBookmark(reader) {
