@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from msgspec.structs import asdict
-
 from diglot_core.corpus import Corpus
-from diglot_core.editing.merging import merge_texts
+from diglot_core.editing.merging import merge_fields
 from diglot_core.languages import Language
 from diglot_core.languages.base import clip
 from diglot_core.languages.sides import possible_sides
@@ -84,7 +82,7 @@ class EntryEditor:
             last = curation.edits.get(edit_key)
             if last and _is_unseen(log, last, seen):
                 shown = [edit for edit in log.history(edit_key) if edit.id <= seen < last.id]
-                note = _merged_note(shown[-1].read(Note) if shown else Note(), note, last)
+                note = merge_fields(shown[-1].read(Note) if shown else Note(), note, last)
             if note == curation.note:
                 return unchanged(last.id if last else 0)
             return Saved(log.append(self._editor.name, edit_key, note))
@@ -200,23 +198,6 @@ def _ruled_meanwhile(edit: Edit, ruling: Ruling) -> ConflictError:
         verdict=ruling.verdict,
         **edit.signature,
     )
-
-
-def _merged_note(base: Note, mine: Note, last: Edit) -> Note:
-    """Merges a note with a later one. Raises ConflictError if both changed the same field."""
-    fields, clashes = asdict(last.read(Note)), []
-    for name, own in asdict(mine).items():
-        old, theirs = getattr(base, name), fields[name]
-        if own not in (old, theirs) and theirs not in (old, ""):
-            clashes.append(theirs)
-            merged = merge_texts([old], [own], [theirs]) if old else None
-            fields[name] = merged[0] if merged else f"{theirs} {own}".strip()
-        elif own != old:
-            fields[name] = own
-    if clashes:
-        offer = Offer(str(last.id), clashes, fields=fields)
-        raise ConflictError("%(name)s changed this at %(time)s UTC.", offer, **last.signature)
-    return Note(**fields)
 
 
 def _filled(translation: str) -> str:

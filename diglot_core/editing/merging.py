@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import regex
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from diglot_core.model.errors import ConflictError, Offer
+from diglot_core.store.edits.log import Edit
+
+Fields = TypeVar("Fields", bound=Struct)
 
 _BREAK = "\x1e"
 """Stands between the texts of neighbouring pairs, so that a split is a change like any other."""
@@ -41,6 +48,27 @@ def merge_texts(
         merged += [*units[at : change.start], change.text]
         at = change.end
     return "".join([*merged, *units[at:]]).split(_BREAK)
+
+
+def merge_fields(base: Fields, mine: Fields, last: Edit) -> Fields:
+    """Merges a form's texts with a later edit of them.
+
+    If both changed a field, raises a ConflictError that offers the two versions joined.
+    """
+    fields, clashes = asdict(last.read(type(mine))), []
+    for name, own in asdict(mine).items():
+        old, theirs = getattr(base, name), fields[name]
+        if own not in (old, theirs) and theirs not in (old, ""):
+            clashes.append(theirs)
+            merged = merge_texts([old], [own], [theirs]) if old else None
+            between = "\n\n" if "\n" in theirs + own else " "
+            fields[name] = merged[0] if merged else f"{theirs}{between}{own}".strip()
+        elif own != old:
+            fields[name] = own
+    if clashes:
+        offer = Offer(str(last.id), clashes, fields=fields)
+        raise ConflictError("%(name)s changed this at %(time)s UTC.", offer, **last.signature)
+    return type(mine)(**fields)
 
 
 def split_words(text: str) -> list[str]:

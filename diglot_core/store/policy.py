@@ -9,7 +9,7 @@ from diglot_core.model.errors import ConflictError, InputError, Offer
 from diglot_core.model.saved import Effect, Saved, unchanged
 from diglot_core.store import Database
 from diglot_core.store.edits.log import EditKey, EditKind, EditLog
-from diglot_core.store.queries import write_settings
+from diglot_core.store.queries import read_settings, write_settings
 from diglot_core.store.schema import settings
 
 
@@ -22,9 +22,7 @@ class Policy:
 
 
 def read_policy(database: Database) -> Policy:
-    if not database.exists():
-        return Policy()
-    found = dict(database.peek("SELECT name, value FROM settings"))
+    found = read_settings(database)
     return Policy(found.get("secret", ""), "private" in found, "double_scoring" in found)
 
 

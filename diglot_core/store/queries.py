@@ -175,6 +175,10 @@ class Store:
         return (rows[0][0], rows[0][1]) if rows else (0, "")
 
 
+def read_settings(database: Database) -> dict[str, str]:
+    return dict(database.peek("SELECT name, value FROM settings")) if database.exists() else {}
+
+
 def write_settings(connection: Connection, values: Mapping[str, str | None]) -> None:
     """Sets these rows of the settings table. None deletes one."""
     connection.execute(delete(settings).where(settings.c.name.in_(values)))

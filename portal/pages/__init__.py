@@ -1,6 +1,7 @@
 """The readers' pages. A view fetches a reply and a template lays it out. Start at search.py."""
 
 from portal.pages import (
+    about,
     aids,
     cards,
     concordance,
@@ -24,6 +25,7 @@ _MODULES = (
     pronunciation,
     sides,
     home,
+    about,
     search,
     sentence,
     reader,

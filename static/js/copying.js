@@ -1,4 +1,4 @@
-// Copies an example with its source and its stable link.
+// Copies an example with a reference: its source, the corpus, its stable link and the date.
 
 import { plainText } from "./text.js";
 
@@ -12,10 +12,18 @@ export function offerCopy(button) {
   button.addEventListener("click", async () => {
     const { origin, pathname } = hit.querySelector(".source a");
     const sides = [...hit.querySelectorAll(".pair p")].map(plainText);
-    await copy([...sides, `— ${button.dataset.source}`, `${origin}${pathname}#here`].join("\n"));
+    await copy([...sides, reference(button.dataset.source, `${origin}${pathname}#here`)].join("\n"));
     button.textContent = button.dataset.done;
     setTimeout(() => (button.textContent = label), SHOWN_MS);
   });
+}
+
+function reference(source, address) {
+  const { content, dataset } = document.querySelector("meta[name=reference]");
+  const date = new Date().toLocaleDateString(document.documentElement.lang, { dateStyle: "long" });
+  const link = content.replace(/{(\w+)}/g, (_, name) => ({ address, date })[name]);
+  const named = [source, dataset.corpus].map((part) => part.replace(/[.。]$/, ""));
+  return `— ${[...named, link].join(". ")}`;
 }
 
 async function copy(text) {

@@ -14,6 +14,7 @@ OPEN_TO_ALL = {"/api/v1/session", "/api/v1/pairs/x/reports"}
 FORMS = {"/starred/anki", "/prepare", "/tools"}
 """Two POSTs that only read, and the form for API tokens, which test_tools.py covers."""
 ADMINS = {"/api/v1/accounts", "/api/v1/accounts/role", "/api/v1/policy"}
+ADMINS |= {"/api/v1/about"}
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A translator, in Chromium and against a real server."""
 
 import csv
+import re
 
 from lxml import html
 from msgspec.structs import replace
@@ -43,9 +44,11 @@ def test_from_the_form_to_the_reader_and_a_download(open_page):
     expect(page.locator("#here")).to_be_in_viewport()
     page.locator("#here").get_by_role("button", name="Copy").click()
     expect(page.locator("#here .copy")).to_have_text("Copied")
-    *sides, source, link = page.evaluate("navigator.clipboard.readText()").split("\n")
+    *sides, reference = page.evaluate("navigator.clipboard.readText()").split("\n")
     assert sides == page.locator("#here .pair p").all_inner_texts()
-    assert source == f"— {page.locator('h1').inner_text()}"
+    cited = r"— (.+)\. Diglot\. (\S+) \(accessed \w+ \d+, 20\d\d\)"
+    source, link = re.fullmatch(cited, reference).groups()
+    assert source == page.locator("h1").inner_text()
     page.goto(link)
     expect(page.locator("#here .pair p").first).to_have_text(sides[0])
 
