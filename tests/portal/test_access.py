@@ -15,6 +15,7 @@ FORMS = {"/starred/anki", "/prepare", "/tools"}
 """Two POSTs that only read, and the form for API tokens, which test_tools.py covers."""
 ADMINS = {
     "/api/v1/policy",
+    "/api/v1/about",
     *(f"/api/v1/accounts{end}" for end in ("", "/role", "/password", "/removal")),
 }
 
