@@ -252,11 +252,12 @@ class Diglot:
         self._index()
         return count
 
-    def work(self) -> None:
+    def work(self, library: Path | str | None = None) -> None:
         """Align what editors upload, and link the pairs that they change, until stopped."""
-        from diglot.worker import only, start_worker
+        from diglot.worker import in_library, only, start_worker
 
-        start_worker(only(self.settings), model=self._model, placement=self._placement).join()
+        corpora = in_library(Settings.from_environment(library)) if library else only(self.settings)
+        start_worker(corpora, model=self._model, placement=self._placement).join()
 
     def reindex(self) -> int:
         """Rebuild the search index from the store, and say how many pairs it holds."""

@@ -10,9 +10,12 @@ from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from threading import Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from diglot_core.model.settings import Settings
+
+if TYPE_CHECKING:
+    from diglot_core.library import Library
 
 Corpora = Callable[[], Sequence[Settings]]
 """Lists the corpora to serve, and is asked again as the worker runs. It must be picklable."""
@@ -21,6 +24,16 @@ _SHORT_LIFE_SECONDS, _LONGEST_PAUSE_SECONDS = 60, 8
 
 def only(settings: Settings) -> Corpora:
     return partial(list, [settings])
+
+
+def in_library(settings: Settings) -> Corpora:
+    from diglot_core.library import Library
+
+    return partial(_corpora_of, Library(settings))
+
+
+def _corpora_of(library: "Library") -> list[Settings]:
+    return list(library.corpora().values())
 
 
 def has_indexer() -> bool:

@@ -1,6 +1,7 @@
 """Commands that serve editors: the worker, relinking, and the verified pairs for training."""
 
 import time
+from pathlib import Path
 
 import click
 
@@ -37,18 +38,17 @@ def update(diglot: Diglot, watch: bool) -> None:
 @main.command()
 @options.model
 @options.placement
-def worker(diglot: Diglot) -> None:
+@options.library
+def worker(diglot: Diglot, library: Path | None) -> None:
     """Read and align uploads, and link edited pairs, until stopped. `serve` starts one itself."""
     if not has_indexer():
         raise ModuleNotFoundError("torch")
-    has_store = diglot.corpus.store.database.exists()
-    if has_store:
+    settings = diglot.settings
+    where = library or ("the database" if settings.database_url else settings.folder)
+    if not library:
         diglot.corpus.store.langs()  # a wrong address fails here, and not in the background
-    where = "the database" if diglot.settings.database_url else diglot.settings.folder
-    note(
-        f"Waiting for work from {where}{'' if has_store else ', which is empty'} (Ctrl+C stops it)"
-    )
-    diglot.work()
+    note(f"Waiting for work from {where} (Ctrl+C stops it)")
+    diglot.work(library)
 
 
 @main.command()

@@ -14,7 +14,7 @@ from diglot.api import Diglot
 from diglot.cli import options
 from diglot.cli.console import counted, highlighted, note, one_line, write_json
 from diglot.cli.group import main
-from diglot.worker import has_indexer, only, start_worker
+from diglot.worker import has_indexer, in_library, only, start_worker
 from diglot_core.concordance.lines import centres
 from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import (
@@ -26,6 +26,7 @@ from diglot_core.model.schemas import (
     SetPhrase,
     Translation,
 )
+from diglot_core.model.settings import Settings
 
 _POSSIBLE_SHOWN = 15
 _MARGIN = 34
@@ -199,12 +200,20 @@ _setting = partial(click.option, show_default=True, show_envvar=True)
     is_flag=True,
     help="Leave uploads and edited pairs to `diglot worker`.",
 )
+@options.library
 def serve(
-    diglot: Diglot, host: str, port: int, workers: int, threads: int, no_worker: bool
+    diglot: Diglot,
+    host: str,
+    port: int,
+    workers: int,
+    threads: int,
+    no_worker: bool,
+    library: Path | None,
 ) -> None:
     """Serve the portal, with a worker for uploads and edited pairs if the indexer is installed."""
     from portal.server import serve as run
 
+    settings = Settings.from_environment(library) if library else diglot.settings
     if has_indexer() and not no_worker:
-        start_worker(only(diglot.settings))
-    run(diglot.settings, host, port, workers, threads)
+        start_worker(in_library(settings) if library else only(settings))
+    run(settings, host, port, workers, threads, is_library=bool(library))

@@ -175,6 +175,10 @@ class Store:
         return (rows[0][0], rows[0][1]) if rows else (0, "")
 
 
+def read_settings(database: Database) -> dict[str, str]:
+    return dict(database.peek("SELECT name, value FROM settings")) if database.exists() else {}
+
+
 def read_documents(connection: Connection, *conditions: ColumnElement[bool]) -> list[Document]:
     query = _DOCUMENTS.where(*conditions).order_by(documents.c.title, documents.c.id)
     return [_document(row) for row in connection.execute(query)]

@@ -1,4 +1,4 @@
-"""Documents' licences, access and history, removed documents, and uploads."""
+"""Documents' licences, access and history, removed documents, uploads, and a library's roles."""
 
 from alembic import op
 from sqlalchemy import Column, DateTime, LargeBinary
@@ -12,6 +12,13 @@ down_revision = "6"
 def upgrade() -> None:
     for name in "licence", "access":
         op.add_column("documents", Column(name, TEXT, nullable=False, server_default=""))
+    op.create_table(
+        "memberships",
+        Column("corpus", varchar(20), primary_key=True),
+        Column("name", varchar(40), primary_key=True),
+        Column("role", varchar(20), nullable=False),
+        Column("password_hash", TEXT),
+    )
     _create_curation_tables()
 
 
