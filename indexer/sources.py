@@ -42,6 +42,14 @@ class Skipped:
     def because(cls, place: str, error: DiglotError, half: tuple[str, str] | None = None) -> Self:
         return cls(place, str(error), half, error)
 
+    @property
+    def cause(self) -> DiglotError:
+        message = self.reason
+        return self.error or DiglotError(message)
+
+    def in_full(self) -> DiglotError:
+        return DiglotError("%(name)s: %(cause)s", name=self.place, cause=self.cause)
+
 
 @dataclass(frozen=True, slots=True)
 class Cue:
@@ -75,7 +83,7 @@ class PairSource(_Described):
     """Reads from the start on each call, so that a large file is never held whole."""
     split_from: int | None = None
     """A row with this many sentences on each side is paired sentence by sentence."""
-    uneven: str = ""
+    uneven: DiglotError | None = None
     """If two files differ in length: the error to raise unless a slip explains it."""
     whole_rows: frozenset[str] = frozenset()
     """The hashes of rows that are never split."""

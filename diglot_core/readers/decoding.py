@@ -46,8 +46,10 @@ def lines(file: File) -> Iterator[str]:
                 raise _undecodable(file, number, encoding)
             if len(line) == limits.LINE_CHARACTERS:
                 raise InputError(
-                    f"{file.line(number)}: the line reaches the limit of {len(line)} characters. "
-                    "Break it into shorter lines."
+                    "%(place)s: the line reaches the limit of %(limit)s characters. Break it into "
+                    "shorter lines.",
+                    place=file.line(number),
+                    limit=len(line),
                 )
             # Files that were joined keep a byte-order mark each.
             yield line.removeprefix("\ufeff").replace("\0", "")
@@ -74,8 +76,10 @@ def markup_pieces(file: File) -> Iterator[str]:
 
 def _undecodable(file: File, number: int, encoding: str) -> InputError:
     return InputError(
-        f"{file.line(number)}: the text is cut off, damaged or not in {encoding}. "
-        "Save it again as UTF-8, or name its encoding with --encoding."
+        "%(place)s: the text is cut off, damaged or not in %(encoding)s. Save it again as UTF-8, "
+        "or name its encoding with --encoding.",
+        place=file.line(number),
+        encoding=encoding,
     )
 
 
@@ -98,7 +102,8 @@ def _encoding(file: File, head: bytes, declared: str | None = None) -> str:
         b"a".decode(file.encoding or "utf-8", "ignore")
     except (LookupError, UnicodeError):
         raise InputError(
-            f"{file.encoding} is not an encoding. Try utf-8, cp1251, gb18030 or big5."
+            "%(encoding)s is not an encoding. Try utf-8, cp1251, gb18030 or big5.",
+            encoding=file.encoding,
         ) from None
     # A byte-order mark overrides --encoding, which may be meant for the other file of a pair.
     if file.encoding and not head.startswith(_BOMS):

@@ -27,10 +27,10 @@ _DAMAGE = EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.e
 class NotDocumentError(InputError):
     """A file holds no usable text. Inside a folder or an archive, it is skipped."""
 
-    def __init__(self, name: str, reason: str) -> None:
-        super().__init__(f"{name}: {reason}")
-        self.name = name
-        self.reason = reason
+    def __init__(self, name: str, message: str, **values: object) -> None:
+        self.name, self.cause = name, InputError(message, **values)
+        self.reason = str(self.cause)
+        super().__init__("%(name)s: %(cause)s", name=name, cause=self.cause)
 
 
 @dataclass(frozen=True)
@@ -108,8 +108,9 @@ def have_same_content(first: File, second: File) -> bool:
 def check_size(name: object, size: int, limit: int) -> None:
     if size > limit:
         raise InputError(
-            f"{name}: it holds more than the limit of {limit // limits.MEGABYTE} MB. "
-            "Split it into smaller files."
+            "%(name)s: it holds more than the limit of %(limit)s MB. Split it into smaller files.",
+            name=name,
+            limit=limit // limits.MEGABYTE,
         )
 
 
@@ -118,13 +119,17 @@ def readable(name: object) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        raise InputError(f"{name}: there is no such file. Check the path.") from None
+        raise InputError("%(name)s: there is no such file. Check the path.", name=name) from None
     except _DAMAGE as error:
         raise InputError(
-            f"{name}: the archive is cut off or damaged ({error}). Copy or download it again."
+            "%(name)s: the archive is cut off or damaged (%(cause)s). Copy or download it again.",
+            name=name,
+            cause=error,
         ) from error
     except OSError as error:
-        raise InputError(f"{name}: it cannot be read ({error.strerror or error}).") from error
+        raise InputError(
+            "%(name)s: it cannot be read (%(cause)s).", name=name, cause=error.strerror or error
+        ) from error
 
 
 class _Limited(io.RawIOBase):

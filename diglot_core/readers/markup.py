@@ -88,8 +88,10 @@ def _feed(file: File, parser: etree.XMLPullParser) -> Iterator[Element | None]:
     except etree.XMLSyntaxError as error:
         cause = (error.msg or "").split(", line")[0].strip()
         raise InputError(
-            f"{file.line(error.lineno or 1)}: the XML is cut off or not well-formed ({cause}). "
-            "Export it again, or mend that line."
+            "%(place)s: the XML is cut off or not well-formed (%(cause)s). Export it again, or "
+            "mend that line.",
+            place=file.line(error.lineno or 1),
+            cause=cause,
         ) from error
 
 

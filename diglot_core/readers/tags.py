@@ -27,12 +27,15 @@ def parse_langs(option: str) -> Langs:
     names = [name.strip() for name in option.split(",")]
     tags = [tag for name in names if (tag := language_named(name) or normal_tag(name))]
     if len(names) != 2 or len(tags) != 2:
-        raise InputError(f"--langs takes two language codes, such as ru,zh, and not {option!r}.")
+        raise InputError(
+            "--langs takes two language codes, such as ru,zh, and not %(option)s.",
+            option=repr(option),
+        )
     if tags[0] == tags[1] and "-x-" not in tags[0]:
         return short_tag(tags[0]), f"{short_tag(tags[0])}-x-simple"  # the original comes first
     if tags[0] == tags[1]:
         raise InputError(
-            f"--langs names {tags[0]} twice. Tell the sides apart, as in ru,ru-x-simple."
+            "--langs names %(tag)s twice. Tell the sides apart, as in ru,ru-x-simple.", tag=tags[0]
         )
     return side_tags(*tags)
 

@@ -1,6 +1,6 @@
 """Finds translated sentences in texts that match only in part. Start at `aligner.py`."""
 
-from indexer.comparable.aligner import NOTHING_FOUND, ComparableAligner
+from indexer.comparable.aligner import ComparableAligner
 from indexer.comparable.encoders import CachedEncoders
 
-__all__ = ["NOTHING_FOUND", "CachedEncoders", "ComparableAligner"]
+__all__ = ["CachedEncoders", "ComparableAligner"]

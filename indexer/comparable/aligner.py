@@ -15,10 +15,6 @@ from indexer.sentences.bead import Bead, join_sides
 from indexer.sources import ComparableSource
 
 MOST_PER_SIDE = 500_000
-NOTHING_FOUND = (
-    "No sentence of one text was found translated in the other, so nothing was added. "
-    "Check that these are the right texts."
-)
 
 
 class MinedPair(NamedTuple):
@@ -42,8 +38,10 @@ class ComparableAligner:
         self.size = len(self._sentences[0]), len(self._sentences[1])
         if max(self.size) > MOST_PER_SIDE:
             raise InputError(
-                f"A side has {max(self.size):,} sentences, and --comparable takes up to "
-                f"{MOST_PER_SIDE:,}. Split the texts, by year or by subject."
+                "A side has %(number)s sentences, and --comparable takes up to %(limit)s. Split "
+                "the texts, by year or by subject.",
+                number=f"{max(self.size):,}",
+                limit=f"{MOST_PER_SIDE:,}",
             )
 
     def pairs(self, encoders: CachedEncoders) -> list[MinedPair]:

@@ -57,9 +57,13 @@ def load_pretrained(name: str, depth: int) -> Pretrained:
     except Exception as error:  # the hub's client lets its transport's own errors through
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(
-            f"Cannot fetch the model {name}: {cause}\n"
-            f"Check the name and your connection to {constants.ENDPOINT}, or download the model "
-            "elsewhere and give its folder with --model."
+            "Cannot fetch the model %(name)s: %(cause)s Check the name and your connection to "
+            "%(address)s.",
+            name=name,
+            cause=cause,
+            address=constants.ENDPOINT,
+        ).in_terminal(
+            "Or download the model elsewhere, and give its folder with --model."
         ) from error
 
 

@@ -42,10 +42,7 @@ def known_as(
 
 
 def omissions(skipped: Sequence[Skipped]) -> Omissions:
-    first = [
-        (each.place, StoredError.of(each.error) if each.error else StoredError(each.reason))
-        for each in skipped[:_LISTED]
-    ]
+    first = [(each.place, StoredError.of(each.cause)) for each in skipped[:_LISTED]]
     return Omissions(len(skipped), first)
 
 

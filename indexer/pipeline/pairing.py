@@ -11,7 +11,7 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.pairs import Pair
 from diglot_core.model.progress import Progress
 from indexer.checking import Findings
-from indexer.comparable import NOTHING_FOUND, CachedEncoders, ComparableAligner
+from indexer.comparable import CachedEncoders, ComparableAligner
 from indexer.encoder.encoder import Encoder
 from indexer.pipeline.reading import CheckedSource, Position, ReadyRows, SplitTexts
 from indexer.pipeline.ready_pairs import checked_pairs
@@ -40,7 +40,10 @@ def pair(
         with closing(CachedEncoders(aligner, checkpoint, progress)) as encoders:
             found = content.pairs(encoders)
         if not found:
-            raise InputError(NOTHING_FOUND)
+            raise InputError(
+                "No sentence of one text was found translated in the other, so nothing was added. "
+                "Check that these are the right texts."
+            )
         return _after(content.beads(found), start)
     if isinstance(content, ReadyRows):
         return checked_pairs(source.languages, content, start, stop, aligner, findings)

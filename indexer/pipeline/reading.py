@@ -8,7 +8,7 @@ from itertools import islice
 from msgspec.msgpack import encode
 
 from diglot_core.languages import Languages, languages
-from diglot_core.model.errors import InputError
+from diglot_core.model.errors import DiglotError, InputError
 from diglot_core.model.pairs import MAX_TOKENS, Pair
 from indexer.comparable import ComparableAligner
 from indexer.pipeline.analysis import analyse_row, gold_links
@@ -32,7 +32,7 @@ class ReadyRows:
     may_move: bool
     """False if the file has word links, which tie its cells to their rows."""
     split_from: int | None
-    uneven: str
+    uneven: DiglotError | None
     whole_rows: frozenset[str]
 
 
@@ -118,8 +118,12 @@ def _read_rows(source: PairSource, both: Languages) -> CheckedSource:
             links.update(encode(gold_links(row.gold)))
             options = links.hexdigest()
     if not count:
-        cause = f" {skipped[0].place}: {skipped[0].reason}." if skipped else ""
-        raise InputError(f"“{source.metadata.title}” holds no pair that can be added.{cause}")
+        cause = InputError(" %(cause)s.", cause=skipped[0].in_full()) if skipped else ""
+        raise InputError(
+            "“%(title)s” holds no pair that can be added.%(cause)s",
+            title=source.metadata.title,
+            cause=cause,
+        )
 
     def rows_from(start: int) -> Iterator[InputRow]:
         return islice(filter(None, map(_as_row, _checked_rows(source, both))), start, None)
@@ -138,10 +142,10 @@ def _as_row(row: InputRow | Skipped) -> InputRow | None:
 
 
 def _checked_rows(source: PairSource, both: Languages) -> Iterator[InputRow | Skipped]:
-    too_long = f"a side has more than {MAX_TOKENS:,} words"
+    too_long = InputError("a side has more than %(limit)s words", limit=f"{MAX_TOKENS:,}")
     for row in source.rows():
         is_over = isinstance(row, InputRow) and _is_too_long(row, both)
-        yield Skipped(row.place, too_long) if is_over else row
+        yield Skipped.because(row.place, too_long) if is_over else row
 
 
 def _is_too_long(row: InputRow, both: Languages) -> bool:

@@ -32,7 +32,7 @@ def checked_pairs(
     # The scorer is calibrated for the shipped encoder, and would misjudge another's vectors.
     if not has_shipped_encoder(aligner):
         if rows.uneven:
-            raise InputError(rows.uneven)
+            raise rows.uneven
         own = islice(rows.read_from(start[0]), stop and stop - start[0])
         yield from ((row, (n, n)) for n, row in enumerate(own, start[0] + 1) if all(row.texts))
         return
@@ -48,13 +48,15 @@ def checked_pairs(
 def refuse_if_unfit(rows: ReadyRows, findings: Findings) -> None:
     """Takes the findings of the whole file."""
     if rows.uneven and not findings.slips:
-        raise InputError(rows.uneven)
+        raise rows.uneven
     if len(findings.mismatched) > max(_HOPELESS_SHARE * findings.checked, _FEWEST_ROWS):
         raise InputError(
-            f"{findings.mismatched[0]}: from here on, {len(findings.mismatched):,} of "
-            f"{findings.checked:,} rows do not look like translations of each other. Check that "
-            "both sides are of the same work, and in the same order. To have the sentences "
-            "paired, give each side as a file of its own, without --paired."
+            "%(place)s: from here on, %(number)s of %(total)s rows do not look like translations "
+            "of each other. Check that both sides are of the same work, and in the same order. To "
+            "have the sentences paired, give each side as a file of its own, without --paired.",
+            place=findings.mismatched[0],
+            number=f"{len(findings.mismatched):,}",
+            total=f"{findings.checked:,}",
         )
 
 

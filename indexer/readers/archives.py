@@ -32,7 +32,9 @@ class Archive:
         entries = [entry for entry in self._zip.infolist() if not entry.is_dir()]
         if len(entries) > limits.ARCHIVE_MEMBERS:
             raise InputError(
-                f"{file}: it holds more than the limit of {limits.ARCHIVE_MEMBERS} files. Split it."
+                "%(name)s: it holds more than the limit of %(limit)s files. Split it.",
+                name=file,
+                limit=limits.ARCHIVE_MEMBERS,
             )
         self.size = sum(entry.file_size for entry in entries)
         check_size(file, self.size, limits.STREAMED_BYTES)
@@ -59,11 +61,15 @@ class Archive:
             raise FileNotFoundError(name)
         entry = self._entries[name]
         if entry.flag_bits & _ENCRYPTED:
-            raise InputError(f"{self.file}: it is locked with a password. Unpack it first.")
+            raise InputError(
+                "%(name)s: it is locked with a password. Unpack it first.", name=self.file
+            )
         try:
             return self._zip.open(entry)
         except (NotImplementedError, ValueError) as error:
-            raise InputError(f"{self.file}: {error}. Unpack it first.") from error
+            raise InputError(
+                "%(name)s: %(cause)s. Unpack it first.", name=self.file, cause=error
+            ) from error
 
 
 def files_at(path: Path, encoding: str | None) -> Iterator[File]:

@@ -73,12 +73,14 @@ def _books(whole: File, skipped: list[Skipped]) -> list[Book]:
                 raise NotDocumentError(str(file), "it is not a raw text, such as TXT, DOCX or PDF")
             books.append(read_book(file))
         except NotDocumentError as error:
-            skipped.append(Skipped(error.name, error.reason.removesuffix(".")))
+            skipped.append(Skipped(error.name, error.reason.removesuffix("."), error=error.cause))
         else:
             size += len(books[-1].text.encode(errors="replace"))
             check_size(path, size, limits.WHOLE_BYTES)
     if not books:
-        raise InputError(f"{path}: it holds no raw text, such as TXT, DOCX or PDF. Check the path.")
+        raise InputError(
+            "%(name)s: it holds no raw text, such as TXT, DOCX or PDF. Check the path.", name=path
+        )
     return books
 
 
@@ -92,8 +94,9 @@ def _entries(file: File, expected: ExpectedLangs, skipped: list[Skipped]) -> Ent
     tables = tables_of(file, kind)
     if not tables and kind in (*RAW_TEXTS, Kind.TABLE, Kind.ARCHIVE):
         raise InputError(
-            f"{file}: a dictionary needs two columns, a word and its translation. "
-            "Put tabs between them, or save it as CSV or XLSX."
+            "%(name)s: a dictionary needs two columns, a word and its translation. Put tabs "
+            "between them, or save it as CSV or XLSX.",
+            name=file,
         )
     entries = []
     sources = from_one_file(file, kind, tables, Options(expected, paired=True))
@@ -104,6 +107,8 @@ def _entries(file: File, expected: ExpectedLangs, skipped: list[Skipped]) -> Ent
             skipped.append(row)
         if len(entries) > limits.DICTIONARY_ENTRIES:
             raise InputError(
-                f"{file}: it has more than the limit of {limits.DICTIONARY_ENTRIES:,} entries."
+                "%(name)s: it has more than the limit of %(limit)s entries.",
+                name=file,
+                limit=f"{limits.DICTIONARY_ENTRIES:,}",
             )
     return entries

@@ -96,11 +96,13 @@ def from_one_file(
     book = read_book(file, kind if kind in RAW_TEXTS else Kind.PLAIN)
     if found := _from_book(file, book, options):
         return [replace(each, format=f"{kind.value}, {each.format}") for each in found]
+    if kind is Kind.TABLE:
+        raise NotDocumentError(
+            str(file), "it has one column. Give a column for each language, with tabs between them."
+        )
     raise NotDocumentError(
         str(file),
-        "it has one column. Give a column for each language, with tabs between them."
-        if kind is Kind.TABLE
-        else "it is one text, with no translation. Give the two together, "
+        "it is one text, with no translation. Give the two together, "
         "or name them alike in a folder: book.ru.txt and book.zh.txt. "
         "In one file, each language needs lines or a column of its own.",
     )
@@ -140,7 +142,7 @@ def _from_tables(
             errors[table.name] = error
     if not by_translator:
         raise min(errors.values(), key=lambda error: isinstance(error, NotDocumentError))
-    skipped = [Skipped(name, str(e).removeprefix(f"{name}: ")) for name, e in errors.items()]
+    skipped = [_skipped_sheet(name, error) for name, error in errors.items()]
     sources = []
     for translator, sheets in by_translator.items():
         joined = replace(sheets[0], rows=partial(_rows_of, skipped, sheets))
@@ -150,6 +152,11 @@ def _from_tables(
             described(replace(found, origin=translator), Metadata("", translator=translator))
         )
     return sources
+
+
+def _skipped_sheet(name: str, error: InputError) -> Skipped:
+    cause = error.cause if isinstance(error, NotDocumentError) else error
+    return Skipped(name, str(error).removeprefix(f"{name}: "), error=cause)
 
 
 def _rows_of(

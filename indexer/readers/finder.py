@@ -30,8 +30,10 @@ class DocumentFinder:
         """Yields the documents in one file, or in a text and its translation."""
         if depth > limits.NESTING:
             raise InputError(
-                f"{files[0]}: archives or manifests are nested more than {limits.NESTING} deep. "
-                "Unpack them, and check that no manifest lists itself."
+                "%(name)s: archives or manifests are nested more than %(limit)s deep. Unpack "
+                "them, and check that no manifest lists itself.",
+                name=files[0],
+                limit=limits.NESTING,
             )
         current = options or self._options
         if len(files) == 2 and have_same_content(*files):
@@ -54,8 +56,8 @@ class DocumentFinder:
                 found_any = True
             yield found
         if not found_any:
-            cause = f"{skipped[0].place}: {skipped[0].reason}" if skipped else "Check the path."
-            raise NotDocumentError(name, f"it holds no documents. {cause}")
+            cause = skipped[0].in_full() if skipped else InputError("Check the path.")
+            raise NotDocumentError(name, "it holds no documents. %(cause)s", cause=cause)
 
     def _file(self, file: File, depth: int, options: Options) -> Found:
         kind = kind_of(file)
@@ -78,7 +80,9 @@ class DocumentFinder:
                 try:
                     file.head(1)
                 except InputError as error:
-                    raise InputError(f"{entry.place}: {error}") from error
+                    raise InputError(
+                        "%(place)s: %(cause)s", place=entry.place, cause=error
+                    ) from error
                 self._listed.add(normpath(file.path))
         for entry in entries:
             expected = self._options.expected
@@ -90,7 +94,7 @@ class DocumentFinder:
                 for found in self.files(entry.files, depth, options):
                     yield found if isinstance(found, Skipped) else described(found, entry.metadata)
             except InputError as error:
-                raise InputError(f"{entry.place}: {error}") from error
+                raise InputError("%(place)s: %(cause)s", place=entry.place, cause=error) from error
 
     def _collected(self, files: Sequence[File], depth: int) -> Found:
         listings = list(filter(_is_manifest, files))
@@ -114,7 +118,7 @@ class DocumentFinder:
         try:
             yield from self.files(files, depth)
         except NotDocumentError as error:
-            yield Skipped(error.name, error.reason)
+            yield Skipped.because(error.name, error.cause)
             others = (file for file in files if len(files) > 1 and str(file) not in error.name)
             yield from (Skipped(str(file), "its translation cannot be read") for file in others)
 

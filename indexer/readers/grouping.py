@@ -32,8 +32,9 @@ def pair_by_name(texts: Iterable[File], langs: Langs | None) -> list[tuple[File,
             versions = [(tag, file) for tag, file in versions if {tag, short_tag(tag)} & set(langs)]
         elif len(versions) > 2:
             raise InputError(
-                f"{versions[0][1]}: it has versions in {', '.join(tag for tag, _ in versions)}. "
-                "Choose two with --langs."
+                "%(name)s: it has versions in %(langs)s. Choose two with --langs.",
+                name=versions[0][1],
+                langs=", ".join((tag for tag, _ in versions)),
             )
         if len(versions) == 2 and versions[0][0] != versions[1][0]:
             found.append((versions[0][1], versions[1][1]))

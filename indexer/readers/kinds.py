@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from diglot_core.model.errors import InputError
 from diglot_core.readers.files import File, NotDocumentError
 from indexer.readers.archives import Archive
 from indexer.readers.formats import docx, epub, subtitles, web
@@ -43,10 +44,16 @@ _BY_SUFFIX = {
 }
 _BY_ROOT = {"tmx": Kind.TMX, "xliff": Kind.XLIFF, "FictionBook": Kind.FB2}
 _UNSUPPORTED = {
-    "RTF. Save it as TXT or DOCX": re.compile(rb"\{\\rtf"),
-    "an old or password-locked Office file. Save it as DOCX or XLSX": re.compile(rb"\xd0\xcf\x11"),
-    "a tar, RAR or 7z archive. Unpack it": re.compile(rb"Rar!\x1a|7z\xbc\xaf|.{257}ustar", re.S),
-    "an image. Give the text as TXT or DOCX": re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a"),
+    InputError("it is RTF. Save it as TXT or DOCX."): re.compile(rb"\{\\rtf"),
+    InputError("it is an old or password-locked Office file. Save it as DOCX or XLSX."): re.compile(
+        rb"\xd0\xcf\x11"
+    ),
+    InputError("it is a tar, RAR or 7z archive. Unpack it."): re.compile(
+        rb"Rar!\x1a|7z\xbc\xaf|.{257}ustar", re.S
+    ),
+    InputError("it is an image. Give the text as TXT or DOCX."): re.compile(
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a"
+    ),
 }
 _XML_START = re.compile(r"<(\?xml|!DOCTYPE|!--|tmx|xliff|FictionBook|html|document)", re.IGNORECASE)
 _ROOT = re.compile(r"<(?:\w+:)?(\w+)")
@@ -61,9 +68,9 @@ def kind_of(file: File) -> Kind:
         return _zip_kind(Archive(file, own_encodings=True))
     if head.lstrip().startswith(b"%PDF-"):
         return Kind.PDF
-    for description, signature in _UNSUPPORTED.items():
+    for cause, signature in _UNSUPPORTED.items():
         if signature.match(head):
-            raise NotDocumentError(str(file), f"it is {description}.")
+            raise NotDocumentError(str(file), "%(cause)s", cause=cause)
     # Syntax is ASCII in every encoding, once the zero bytes of UTF-16 are gone.
     start = head.replace(b"\0", b"").decode("latin-1").lstrip("ï»¿ÿþ \t\r\n")
     named = _BY_SUFFIX.get(file.suffix)
@@ -102,6 +109,7 @@ def _xml_kind(file: File, start: str, named: Kind | None) -> Kind:
         return Kind.RNC  # whose parser will say where the file breaks off
     raise NotDocumentError(
         str(file),
-        f"it is <{root[1]}> markup, and not HTML, TMX, XLIFF, FB2 or the Russian National Corpus's "
+        "it is <%(tag)s> markup, and not HTML, TMX, XLIFF, FB2 or the Russian National Corpus's "
         "XML. Save it in one of those, or as plain text.",
+        tag=root[1],
     )

@@ -14,6 +14,7 @@ from diglot_core.readers.units import Label, Unit
 from indexer.readers import names
 from indexer.readers.formats.headers import field_of
 from indexer.readers.formats.tables import Table
+from indexer.sources import Skipped
 
 _YES = {"yes", "y", "true", "1", "x", "+", "да", "是"}
 _FILE_NAME = re.compile(r"[^\n]*\S\.[\w-]{2,8}")
@@ -53,8 +54,16 @@ def entries(table: Table) -> Iterator[ManifestEntry]:
         cells = {label: text.strip() for label, text in unit.texts if text.strip()}
         named = [label for label in columns if label in cells]
         if unit.problem or len(named) not in (1, 2):
-            problem = unit.problem or f"it names {len(named)} files"
-            raise InputError(f"{unit.place}: {problem}. Name one file of pairs, or two texts.")
+            problem = (
+                Skipped(unit.place, unit.problem).cause
+                if unit.problem
+                else InputError("it names %(number)s files", number=len(named))
+            )
+            raise InputError(
+                "%(place)s: %(cause)s. Name one file of pairs, or two texts.",
+                place=unit.place,
+                cause=problem,
+            )
         fields = {field_of(la.name): text for la, text in cells.items() if la not in columns}
         tags = [label.tag for label in named if label.tag]
         yield ManifestEntry(
@@ -76,10 +85,18 @@ def _is_file_name(cell: str) -> bool:
 def _metadata(place: str, fields: dict[str | None, str]) -> Metadata:
     year, original = fields.get("year"), fields.get("original")
     if year and not re.fullmatch(r"-?\d{1,4}", year):
-        raise InputError(f"{place}: the year is {year!r}. Give one year, such as 1869.")
+        raise InputError(
+            "%(place)s: the year is %(year)s. Give one year, such as 1869.",
+            place=place,
+            year=repr(year),
+        )
     tag = original and (language_named(original, in_any_language=True) or normal_tag(original))
     if original and not tag:
-        raise InputError(f"{place}: {original!r} is not a language. Give a code, such as ru.")
+        raise InputError(
+            "%(place)s: %(original)s is not a language. Give a code, such as ru.",
+            place=place,
+            original=repr(original),
+        )
     return Metadata(
         fields.get("title", ""),
         fields.get("author", ""),

@@ -58,13 +58,18 @@ def sample_labels(units: Iterable[Unit | Skipped]) -> dict[Label, str]:
 def within_limit(rows: Iterable[InputRow | Skipped]) -> Iterator[InputRow | Skipped]:
     for row in rows:
         if isinstance(row, InputRow) and max(map(len, row.texts)) > limits.SIDE_CHARACTERS:
-            yield Skipped(row.place, f"a side is longer than {limits.SIDE_CHARACTERS} characters")
+            yield Skipped.because(
+                row.place,
+                InputError(
+                    "a side is longer than %(limit)s characters", limit=limits.SIDE_CHARACTERS
+                ),
+            )
         else:
             yield row
 
 
 def _no_pairs(example: Skipped) -> InputError:
-    return InputError(f"{example.place}: {example.reason}, and no other row makes a pair either.")
+    return InputError("%(cause)s, and no other row makes a pair either.", cause=example.in_full())
 
 
 def _rows(unit: Unit, sides: Sides, swapped: bool) -> Iterator[InputRow | Skipped]:
@@ -77,7 +82,9 @@ def _rows(unit: Unit, sides: Sides, swapped: bool) -> Iterator[InputRow | Skippe
             yield _row(unit, texts, sides.langs, swapped)
     elif left or right:
         half = "".join(left[:1]), "".join(right[:1])
-        yield Skipped(unit.place, f"it has no {sides.langs[bool(left)]} text", half)
+        yield Skipped.because(
+            unit.place, InputError("it has no %(lang)s text", lang=sides.langs[bool(left)]), half
+        )
     elif any(text.strip() for _, text in unit.texts):
         yield Skipped(unit.place, "it has no text in either language")
 
@@ -95,10 +102,14 @@ def _row(unit: Unit, texts: tuple[str, str], langs: Langs, swapped: bool) -> Inp
     for side in SIDES:
         half = ("", texts[1]) if side == 0 else (texts[0], "")
         if is_error_value(texts[side]):
-            return Skipped(unit.place, f"its {langs[side]} side is an error value, not text", half)
+            cause = InputError("its %(lang)s side is an error value, not text", lang=langs[side])
+            return Skipped.because(unit.place, cause, half)
         if fits[side] is not Fit.OWN:
-            found = langs[1 - side] if fits[side] is Fit.OPPOSITE else "another language"
-            return Skipped(unit.place, f"its {langs[side]} side is in {found}", half)
+            found = (
+                langs[1 - side] if fits[side] is Fit.OPPOSITE else InputError("another language")
+            )
+            cause = InputError("its %(lang)s side is in %(found)s", lang=langs[side], found=found)
+            return Skipped.because(unit.place, cause, half)
     try:
         gold = parse_links(unit.links, texts, swapped=swapped) if unit.links.strip() else None
     except ValueError as error:

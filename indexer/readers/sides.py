@@ -26,7 +26,7 @@ class ExpectedLangs:
 
     def __post_init__(self) -> None:
         if self.langs and self.corpus_langs and set(self.langs) != set(self.corpus_langs):
-            raise _mismatch_error("--langs names", self.langs, self)
+            raise _mismatch_error(InputError("--langs names"), self.langs, self)
 
     @property
     def pair(self) -> Langs | None:
@@ -51,8 +51,10 @@ def choose_sides(
         if not lost:
             raise
     raise InputError(
-        f"{name}: the text of {lost[0].name} is all question marks, as it was saved in an encoding "
-        "that lacks its letters. Save the original as UTF-8: in Excel, as XLSX or “CSV UTF-8”."
+        "%(name)s: the text of %(column)s is all question marks, as it was saved in an encoding "
+        "that lacks its letters. Save the original as UTF-8: in Excel, as XLSX or “CSV UTF-8”.",
+        name=name,
+        column=lost[0].name,
     )
 
 
@@ -65,9 +67,13 @@ def _sides(name: str, samples: Mapping[Label, str], hints: Hints, expected: Expe
     for tag, sample in zip(langs, (first, second), strict=True):
         if found := other_language(tag, sample):
             raise InputError(
-                f"{name}: {scripts.describe(sample)} is in {found}, and not in {tag}. Check its "
-                f"language labels, --langs and --corpus. For a dialect, give a tag such as "
-                f"{tag}-x-old."
+                "%(name)s: %(sample)s is in %(found)s, and not in %(tag)s. Check its language "
+                "labels, --langs and the corpus's languages. For a dialect, give a tag such as "
+                "%(tag)s-x-old.",
+                name=name,
+                sample=scripts.describe(sample),
+                found=found,
+                tag=tag,
             )
     if (expected.corpus_langs or expected.langs or langs) == langs:
         return Sides(langs, labels)
@@ -91,9 +97,13 @@ def _by_tag(name: str, samples: Mapping[Label, str], expected: ExpectedLangs) ->
     if len(languages) < 2:
         return None
     if pair:
-        raise _mismatch_error(f"{name}: it holds", languages, expected)
+        raise _mismatch_error(InputError("%(name)s: it holds", name=name), languages, expected)
     if len(languages) > 2:
-        raise InputError(f"{name}: it holds {_listed(languages)}. Choose two with --langs.")
+        raise InputError(
+            "%(name)s: it holds %(langs)s. Choose two with --langs.",
+            name=name,
+            langs=_listed(languages),
+        )
     return _by_tag(name, samples, ExpectedLangs((languages[0], languages[1])))
 
 
@@ -129,11 +139,18 @@ def _by_elimination(name: str, samples: Mapping[Label, str], expected: ExpectedL
             return ([first], [second]), (first.tag, second.tag)
     if len(worded) > 2:
         raise InputError(
-            f"{name}: it is not clear which two columns hold the texts. "
-            "Head them with their languages, such as ru and zh, or choose them with --columns."
+            "%(name)s: it is not clear which two columns hold the texts. Head them with their "
+            "languages, such as ru and zh, or choose them with --columns.",
+            name=name,
         )
-    found = f"only {worded[0].name} has text" if worded else "it has no rows of text"
-    raise NotDocumentError(name, f"{found}, so nothing is translated. Pairs need both sides.")
+    found = (
+        InputError("only %(column)s has text", column=worded[0].name)
+        if worded
+        else InputError("it has no rows of text")
+    )
+    raise NotDocumentError(
+        name, "%(found)s, so nothing is translated. Pairs need both sides.", found=found
+    )
 
 
 def _by_role(labels: tuple[list[Label], list[Label]], expected: ExpectedLangs) -> Hints | None:
@@ -168,8 +185,11 @@ def _resolve_langs(
     shown = " and ".join(map(scripts.describe, samples))
     example = ",".join(expected.pair or ("en", "ru"))
     unclear = InputError(
-        f"{name}: it is not clear what languages {shown} are in. "
-        f"Name them in that order with --langs, such as --langs {example}."
+        "%(name)s: it is not clear what languages %(shown)s are in. Name them in that order with "
+        "--langs, such as --langs %(example)s.",
+        name=name,
+        shown=shown,
+        example=example,
     )
     pair = expected.pair or _claimed_or_guessed(name, claims, samples)
     if pair is None:
@@ -177,14 +197,21 @@ def _resolve_langs(
     orders = [pair, (pair[1], pair[0])]
     claimed = [order for order in orders if _agrees(claims, order)]
     if not claimed:
-        raise _mismatch_error(f"{name}: it holds", [claim for claim in claims if claim], expected)
+        raise _mismatch_error(
+            InputError("%(name)s: it holds", name=name),
+            [claim for claim in claims if claim],
+            expected,
+        )
     # The script overrules labels, which corrects swapped columns or files.
     fitting = [order for order in orders if _all_fit(order, samples)]
     if not fitting:
         raise InputError(
-            f"{name}: its texts, {shown}, are not written in the scripts of {_listed(pair)}. "
-            "Check its language labels, --langs, --encoding and --corpus. "
-            "For a transliteration, give a tag such as be-Latn with --langs."
+            "%(name)s: its texts, %(shown)s, are not written in the scripts of %(langs)s. Check "
+            "its language labels, --langs, --encoding and the corpus's languages. For a "
+            "transliteration, give a tag such as be-Latn with --langs.",
+            name=name,
+            shown=shown,
+            langs=_listed(pair),
         )
     if len(fitting) > 1 and (by_words := order_by_words(pair, samples)):
         return by_words
@@ -201,8 +228,10 @@ def _claimed_or_guessed(name: str, claims: Hints, samples: tuple[str, str]) -> L
     )
     if first and first == second:
         raise InputError(
-            f"{name}: both sides are in {first}. If that is meant, tell them apart: "
-            f"--langs {first},{first}-x-simple."
+            "%(name)s: both sides are in %(tag)s. If that is meant, tell them apart: --langs "
+            "%(tag)s,%(tag)s-x-simple.",
+            name=name,
+            tag=first,
         )
     return side_tags(first, second) if first and second else None
 
@@ -228,13 +257,20 @@ def _listed(tags: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(tags[:-1]), tags[-1])))
 
 
-def _mismatch_error(subject: str, found: Sequence[str], expected: ExpectedLangs) -> InputError:
+def _mismatch_error(
+    subject: InputError, found: Sequence[str], expected: ExpectedLangs
+) -> InputError:
     if expected.corpus_langs:
         return InputError(
-            f"{subject} {_listed(found)}, but the corpus is {_listed(expected.corpus_langs)}. "
-            "A corpus holds one pair of languages, so use another folder with --corpus."
-        )
+            "%(subject)s %(found)s, but the corpus is %(corpus)s. "
+            "A corpus holds one pair of languages, so this needs another corpus.",
+            subject=subject,
+            found=_listed(found),
+            corpus=_listed(expected.corpus_langs),
+        ).in_terminal("Name its folder with --corpus.")
     return InputError(
-        f"{subject} {_listed(found)}, but --langs names {_listed(expected.langs or found)}. "
-        "Correct --langs, or leave it out."
+        "%(subject)s %(found)s, but --langs names %(named)s. Correct --langs, or leave it out.",
+        subject=subject,
+        found=_listed(found),
+        named=_listed(expected.langs or found),
     )

@@ -116,21 +116,23 @@ def line_bitext(files: tuple[File, File]) -> Bitext:
     )
 
 
-def uneven_lines(files: tuple[File, File], *, may_slip: bool) -> str:
+def uneven_lines(files: tuple[File, File], *, may_slip: bool) -> InputError | None:
     """Returns the error for files of different lengths, or raises it if it is not from a slip."""
     numbers = ((n for n, line in enumerate(_sentences(file), 1) if line.strip()) for file in files)
     filled = [max(own, default=0) for own in numbers]
     shorter = filled.index(min(filled))
     length = sum(1 for _ in _sentences(files[shorter]))
     if (surplus := filled[1 - shorter] - length) <= 0:
-        return ""
-    message = (
-        f"{files[1 - shorter].line(length + 1)}: {files[shorter]} has no such line, so the files "
-        "do not match line for line. Mend them, or let the sentences be paired: leave out --paired."
+        return None
+    error = InputError(
+        "%(place)s: %(name)s has no such line, so the files do not match line for line. Mend "
+        "them, or let the sentences be paired: leave out --paired.",
+        place=files[1 - shorter].line(length + 1),
+        name=files[shorter],
     )
     if not may_slip or surplus > min(_MOST_SURPLUS[0], _MOST_SURPLUS[1] * length):
-        raise InputError(message)
-    return message
+        raise error
+    return error
 
 
 def _sentences(file: File) -> Iterable[str]:
@@ -161,7 +163,9 @@ def read_book(file: File, kind: Kind | None = None) -> Book:
     file = unwrapped(file)
     kind = kind or kind_of(file)
     if kind not in _BOOKS:
-        raise InputError(f"{file}: it is not a raw text, such as TXT, DOCX or PDF. Add it alone.")
+        raise InputError(
+            "%(name)s: it is not a raw text, such as TXT, DOCX or PDF. Add it alone.", name=file
+        )
     book = _BOOKS[kind](file)
     if not book.text.strip():
         raise NotDocumentError(

@@ -70,7 +70,12 @@ def _named(table: Table, name: str) -> Label:
         if len(matches) == 1:
             return matches[0]
     listed = ", ".join(f"{label.position + 1} ({table.heading(label)})" for label in labels)
-    raise InputError(f"{table.name}: --columns names {name!r}, but its columns are {listed}.")
+    raise InputError(
+        "%(name)s: --columns names %(column)s, but its columns are %(listed)s.",
+        name=table.name,
+        column=repr(name),
+        listed=listed,
+    )
 
 
 def _candidates(samples: Mapping[Label, str], expected: ExpectedLangs) -> dict[Label, str]:
@@ -128,6 +133,8 @@ def _chosen(
     table: Table, chosen: list[Label], samples: Mapping[Label, str], expected: ExpectedLangs
 ) -> tuple[Label, list[Label]]:
     if len(chosen) < 2:
-        raise InputError(f"{table.name}: name the original's column too, as in --columns 1,3.")
+        raise InputError(
+            "%(name)s: name the original's column too, as in --columns 1,3.", name=table.name
+        )
     tags = {label: _language(label, samples.get(label, ""), expected) or "" for label in chosen}
     return (len(chosen) > 2 and _translations(tags, expected)) or (chosen[0], chosen[1:])

@@ -9,6 +9,8 @@ from portal.localisation import translated
 
 _OPTION = re.compile(r"--(langs|columns|encoding|paired|comparable)\b")
 _PLACE = re.compile(r", (line|row|record)(?= [0-9])|, (sheet)(?= )")
+_AND = re.compile(r"(\.\w{2,5}|['\"](?= and ['\"])|\b[a-z]{2}(?= and [a-z]{2}\b)) and ")
+"""Between two files' names, two quotations or two languages' tags."""
 
 
 def worded(error: StoredError) -> str:
@@ -25,12 +27,14 @@ def worded(error: StoredError) -> str:
 
 def place_name(text: str) -> str:
     """Translates the words in a place, such as "pairs.tsv, line 12"."""
+    joiner = gettext("and")
     words = {
         "line": gettext(", line"),
         "row": gettext(", row"),
         "record": gettext(", record"),
         "sheet": gettext(", sheet"),
     }
+    text = _AND.sub(lambda found: f"{found[1]} {joiner} ", text)
     return _PLACE.sub(lambda found: words[found[1] or found[2]], text)
 
 

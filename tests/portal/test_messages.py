@@ -13,7 +13,7 @@ from portal.localisation import catalogue
 COMMANDS_ONLY = (
     "diglot_core/dictionary/retraining.py",
     "diglot_core/model/settings.py",
-    "diglot_core/readers/",
+    "diglot_core/readers/source_text.py",
     "diglot_core/store/backups/",
     "diglot_core/store/imports.py",
     "diglot_core/store/outputs.py",
@@ -22,11 +22,24 @@ COMMANDS_ONLY = (
     "portal/server.py",
 )
 """Their errors reach only a terminal: no request runs them, or it rewords their errors."""
+UPLOADS = (
+    "indexer/comparable/aligner.py",
+    "indexer/encoder/pretrained.py",
+    "indexer/jobs/",
+    "indexer/pipeline/pairing.py",
+    "indexer/pipeline/read",
+    "indexer/readers/",
+    "indexer/sentences/",
+    "indexer/sources.py",
+)
+"""The parts of the indexer whose errors the worker passes on to an upload's page."""
+COMMANDS_ONLY += tuple(f"indexer/readers/{name}.py" for name in ("__init__", "gold", "levels"))
 TREES = {
     name: ast.parse(path.read_text("utf-8"))
-    for package in ("diglot_core", "portal")
+    for package in ("diglot_core", "portal", "indexer")
     for path in (ASSETS / package).rglob("*.py")
     if not (name := path.relative_to(ASSETS).as_posix()).startswith(COMMANDS_ONLY)
+    and (package != "indexer" or name.startswith(UPLOADS))
 }
 
 
@@ -56,10 +69,24 @@ def error_messages():
                 yield f"{place}:{node.lineno}", node
 
 
+def reasons_for_skipping():
+    """Why a file or a row was left out. One with values in it is made as an error."""
+    for name, tree in TREES.items():
+        for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
+            has_reason = ast.unparse(call.func) in ("NotDocumentError", "Skipped")
+            given = call.args[1:2] if has_reason else []
+            for reason in *given, *(each.value for each in call.keywords if each.arg == "problem"):
+                assert not isinstance(reason, ast.JoinedStr), f"{name}:{call.lineno}: an f-string"
+                reason = reason.body if isinstance(reason, ast.IfExp) else reason
+                if isinstance(reason, ast.Constant):
+                    yield reason.value
+
+
 @pytest.fixture(scope="module")
 def messages():
     found = {m for _, _, m, *_ in extract_from_dir(ASSETS / "templates", [("**.html", "jinja2")])}
     found |= {m for _, _, m, *_ in extract_from_dir(ASSETS / "portal", [("**.py", "python")])}
+    found.update(reasons_for_skipping())
     for place, call in error_messages():
         message = call.args[0]
         if ast.unparse(message) in ("message", "error.template", "self.template"):

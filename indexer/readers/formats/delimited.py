@@ -120,6 +120,8 @@ def _quoted_records(file: File, separator: str) -> Iterator[Record]:
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{file.line(number)}: a quote is not closed, or the file is cut off ({error}). "
-            'Put the cell in quotes and double the quotes inside it: "a ""b"" c".'
+            "%(place)s: a quote is not closed, or the file is cut off (%(cause)s). Put the cell "
+            'in quotes and double the quotes inside it: "a ""b"" c".',
+            place=file.line(number),
+            cause=error,
         ) from error

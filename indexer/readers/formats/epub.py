@@ -23,9 +23,11 @@ def read_epub(file: File) -> Book:
     archive = Archive(file, own_encodings=True)
     rootfile = tree(archive.member(CONTAINER)).find(".//{*}rootfile[@full-path]")
     if rootfile is None:
-        raise InputError(f"{file}: the book has no list of chapters. Export it again.")
+        raise InputError("%(name)s: the book has no list of chapters. Export it again.", name=file)
     if _ENCRYPTION in archive and b"htm" in archive.member(_ENCRYPTION).whole():
-        raise InputError(f"{file}: the book is locked with DRM. Use a copy that is not locked.")
+        raise InputError(
+            "%(name)s: the book is locked with DRM. Use a copy that is not locked.", name=file
+        )
     package_file = archive.member(rootfile.get("full-path", ""))
     package = tree(package_file)
     paths = {

@@ -34,7 +34,8 @@ def _line_units(file: File) -> Iterator[Unit]:
         except (ValueError, RecursionError):
             if line.lstrip().startswith("{") and not line.endswith(("\n", "\r")):
                 raise InputError(
-                    f"{file.line(number)}: the file is cut off. Copy or export it again."
+                    "%(place)s: the file is cut off. Copy or export it again.",
+                    place=file.line(number),
                 ) from None
             yield Unit(file.line(number), (), problem="the line is not valid JSON")
 
@@ -44,8 +45,9 @@ def _listed_units(file: File) -> Iterator[Unit]:
         records = json.loads(whole_text(file), strict=False)
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"{file.line(getattr(error, 'lineno', 1))}: the JSON is cut off or damaged ({error}). "
-            "Export it again."
+            "%(place)s: the JSON is cut off or damaged (%(cause)s). Export it again.",
+            place=file.line(getattr(error, "lineno", 1)),
+            cause=error,
         ) from None
     if not isinstance(records, list):
         raise NotDocumentError(str(file), "it is not a list of pairs. Give one object a pair.")

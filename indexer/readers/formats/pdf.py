@@ -31,7 +31,9 @@ def read_pdf(file: File) -> Book:
         with closing(pypdfium2.PdfDocument(file.whole())) as document:
             if len(document) > limits.PDF_PAGES:
                 raise InputError(
-                    f"{file}: it has more than the limit of {limits.PDF_PAGES} pages. Split it."
+                    "%(name)s: it has more than the limit of %(limit)s pages. Split it.",
+                    name=file,
+                    limit=limits.PDF_PAGES,
                 )
             for page in document:
                 with closing(page):
@@ -40,8 +42,9 @@ def read_pdf(file: File) -> Book:
                         scanned += any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
     except pypdfium2.PdfiumError as error:
         raise InputError(
-            f"{file}: the PDF is cut off, damaged or locked with a password. "
-            "Download it again, or save a copy with no password."
+            "%(name)s: the PDF is cut off, damaged or locked with a password. Download it again, "
+            "or save a copy with no password.",
+            name=file,
         ) from error
     if scanned > len(pages) / 2 or not any(pages):
         raise NotDocumentError(

@@ -33,7 +33,9 @@ def read_subtitles(file: File) -> Book:
         events = pysubs2.SSAFile.from_string(text, name).get_text_events()
     except (pysubs2.Pysubs2Error, ValueError, LookupError) as error:
         raise InputError(
-            f"{file}: the subtitles are damaged ({error}). Save them again as SRT."
+            "%(name)s: the subtitles are damaged (%(cause)s). Save them again as SRT.",
+            name=file,
+            cause=error,
         ) from error
     cues: list[Cue] = []
     shown: list[str] = []

@@ -25,7 +25,10 @@ def read_sheets(file: File) -> list[Table]:
         sheets = {f"{file}, sheet {name}": _cells(workbook, name) for name in workbook.sheet_names}
     except CalamineError as error:
         raise InputError(
-            f"{file}: the workbook is damaged or has a password ({error}). Save it again as XLSX."
+            "%(name)s: the workbook is damaged or has a password (%(cause)s). Save it again as "
+            "XLSX.",
+            name=file,
+            cause=error,
         ) from error
     filled = {name: rows for name, rows in sheets.items() if rows} or {str(file): []}
     return [Table(name, file, partial(_records, name, rows)) for name, rows in filled.items()]
@@ -57,6 +60,9 @@ def _check_extent(archive: Archive) -> None:
             columns = sum((letter - 64) * 26**n for n, letter in enumerate(reversed(end[1])))
             if columns * int(end[2]) > limits.SHEET_CELLS:
                 raise InputError(
-                    f"{archive.file}: a sheet reaches cell {(end[1] + end[2]).decode()}, past the "
-                    f"limit of {limits.SHEET_CELLS} cells. Delete its unused rows and columns."
+                    "%(name)s: a sheet reaches cell %(cell)s, past the limit of %(limit)s cells. "
+                    "Delete its unused rows and columns.",
+                    name=archive.file,
+                    cell=(end[1] + end[2]).decode(),
+                    limit=limits.SHEET_CELLS,
                 )
