@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from diglot_core.model.errors import InputError
 from diglot_core.model.settings import LIBRARY_HOME, Settings
 from diglot_core.store import Database
+from diglot_core.store.about import MAX_LENGTHS, About, write_about
+from diglot_core.store.edits.log import EditLog
 from diglot_core.store.policy import set_policy
 from diglot_core.system.files import make_private_folder
 from diglot_core.system.folder import STORE
@@ -51,7 +53,7 @@ class Library:
         """The corpora whose folders' names cannot be addresses."""
         return [name for name in self._folders() if not _is_served(name) and name[0] != "."]
 
-    def create(self, name: str, author: str, *, private: bool) -> Settings:
+    def create(self, name: str, title: str, author: str, *, private: bool) -> Settings:
         """Makes an empty corpus. It appears whole, so a private one is never public."""
         if not _NEW_NAME.fullmatch(name):
             raise InputError("An address is up to 40 small Latin letters, digits and hyphens.")
@@ -62,6 +64,9 @@ class Library:
         with TemporaryDirectory(prefix=".new-", dir=self.folder) as scratch:
             with closing(Database(Settings(Path(scratch, name)))) as database:
                 set_policy(database, author, private=private)
+                with database.writing() as connection:
+                    about = About(" ".join(title.split())[: MAX_LENGTHS["name"]])
+                    write_about(EditLog(connection), author, about)
             try:
                 Path(scratch, name).rename(settings.folder)
             except OSError as error:

@@ -3,7 +3,7 @@
 Its store, engine and columns all lack them, so no search, count or suggestion needs to know.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from sqlalchemy import select
@@ -14,9 +14,8 @@ from diglot_core.index.columns.files import ColumnStore
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.engines.filtered import FilteredEngine
 from diglot_core.index.engines.query import Terms
-from diglot_core.model.pairs import Access, Document, StoredPair
+from diglot_core.model.pairs import Access
 from diglot_core.store import Store
-from diglot_core.store.queries import PackedPair
 from diglot_core.store.schema import documents
 from diglot_core.system.memo import cached_per_owner
 
@@ -47,24 +46,9 @@ class _PublicCorpus(Corpus):
         vars(self).update(vars(whole))
         self.hidden_documents = ids = tuple(sorted(hidden))
         self.index = whole.index
-        self.store = _PublicStore(whole.store.database)
+        self.store = Store(whole.store.database, for_visitors=True)
         self.engine = FilteredEngine(whole.engine, Terms(fields.DOCUMENT, ids))
         self.columns = _PublicColumns(whole.columns, ids)
-
-
-class _PublicStore(Store):
-    def documents(self) -> list[Document]:
-        return [each for each in super().documents() if each.access != Access.MEMBERS]
-
-    def packed_pairs(self, ids: Sequence[str]) -> list[PackedPair]:
-        found = super().packed_pairs(ids)
-        return [each for each in found if each.document.access != Access.MEMBERS]
-
-    def pairs_of(
-        self, document: Document, start: int = 0, stop: int | None = None
-    ) -> Iterator[StoredPair]:
-        found = super().pairs_of(document, start, stop)
-        return (each for each in found if each.document.access != Access.MEMBERS)
 
 
 class _PublicColumns(ColumnStore):

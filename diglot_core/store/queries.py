@@ -7,7 +7,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select
 
 from diglot_core.model.errors import NotFoundError
-from diglot_core.model.pairs import Document, Langs, Metadata, StoredPair
+from diglot_core.model.pairs import Access, Document, Langs, Metadata, StoredPair
 from diglot_core.model.progress import Progress, silent
 from diglot_core.store.database import Database
 from diglot_core.store.packing import unpack
@@ -49,8 +49,11 @@ class PackedPair(Struct, frozen=True, gc=False):
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, *, for_visitors: bool = False) -> None:
         self.database = database
+        self.visible = (documents.c.access != Access.MEMBERS,) if for_visitors else ()
+        """Conditions on `documents`, which every query for documents or their pairs must add."""
+        self._pairs_by_id = _PAIRS_BY_ID.where(*self.visible)
 
     def id(self) -> str:
         """The corpus's id, which tells it from others on a shared search server."""
@@ -66,15 +69,17 @@ class Store:
         if not self.database.exists():
             return []
         with self.database.reading() as connection:
-            return read_documents(connection)
+            return read_documents(connection, *self.visible)
 
     def document(self, name: str) -> Document:
         """Finds a document by its id or its title."""
         found: list[Document] = []
         if self.database.exists():
             with self.database.reading() as connection:
-                found = read_documents(connection, documents.c.id == name)
-                found = found or read_documents(connection, documents.c.title == name)
+                found = read_documents(connection, documents.c.id == name, *self.visible)
+                found = found or read_documents(
+                    connection, documents.c.title == name, *self.visible
+                )
         if len(found) > 1:
             ids = ", ".join(document.id for document in found)
             raise NotFoundError(
@@ -116,7 +121,7 @@ class Store:
         with self.database.reading() as connection:
             for start in range(0, len(ids), _BATCH_SIZE):
                 wanted = {"ids": list(ids[start : start + _BATCH_SIZE])}
-                rows = connection.execute(_PAIRS_BY_ID, wanted).all()
+                rows = connection.execute(self._pairs_by_id, wanted).all()
                 found |= {pair.id: pair for pair in _with_documents(connection, rows)}
         return [found[pair_id] for pair_id in ids if pair_id in found]
 
@@ -125,7 +130,9 @@ class Store:
     ) -> Iterator[StoredPair]:
         """Streams a document's pairs in reading order, from one snapshot."""
         # Not a join, after which PostgreSQL would sort the whole document.
-        its_import = select(documents.c.import_id).where(documents.c.id == document.id)
+        its_import = select(documents.c.import_id).where(
+            documents.c.id == document.id, *self.visible
+        )
         query = select(pairs).where(
             pairs.c.import_id == its_import.scalar_subquery(), pairs.c.position >= start
         )

@@ -161,8 +161,9 @@ def _guard() -> ResponseReturnValue | None:
             "server showed when it started."
         )
     g.has_full_access = has_full_access(corpus)
-    if policy.private and request.endpoint not in _NEVER_PRIVATE and not g.has_full_access:
-        if _token() and not visitor() and not is_member(corpus):
+    is_private = policy.private and request.endpoint not in _NEVER_PRIVATE
+    if is_private and not (g.has_full_access or is_member(corpus)):
+        if _token() and not visitor():
             raise SignInError(
                 "The API token is wrong or revoked. Make one on the page for translators."
             )

@@ -21,6 +21,7 @@ from diglot_core.model.schemas import Search, Short, Translation, TypedQuery
 from diglot_core.public_corpus import public_part
 from diglot_core.query import parse_query
 from diglot_core.search import look_up
+from diglot_core.store.about import read_title
 from diglot_core.system.memo import cached_per_owner
 from diglot_core.system.pacing import checkpoint, mark_costly
 from portal.accounts.access import has_full_access
@@ -61,14 +62,13 @@ def visible_corpora() -> Iterator[tuple[CorpusSummary, Corpus]]:
             is_whole, private = has_full_access(site.corpus), site.corpus.policy().private
             if is_whole or not private:
                 corpus = site.corpus if is_whole else public_part(site.corpus)
-                url, sizes = (
-                    f"{request.script_root}/{name}/",
-                    _sizes(corpus, corpus.store.last_change()),
-                )
-                yield (
-                    CorpusSummary(name, url, name, "", corpus.store.langs(), *sizes, private),
-                    corpus,
-                )
+                yield _summary(name, corpus, private), corpus
+
+
+def _summary(name: str, corpus: Corpus, private: bool) -> CorpusSummary:
+    store, url = corpus.store, f"{request.script_root}/{name}/"
+    (title, description), sizes = read_title(store.database), _sizes(corpus, store.last_change())
+    return CorpusSummary(name, url, title or name, description, store.langs(), *sizes, private)
 
 
 @cached_per_owner(1)

@@ -35,8 +35,8 @@ def new() -> ResponseReturnValue:
     problem, name = "", request.form.get("name", "").strip().lower()
     if request.method == "POST":
         try:
-            library = current_library().library
-            library.create(name, signed_in().name, private="private" in request.form)
+            library, title = current_library().library, request.form.get("title", "")
+            library.create(name, title, signed_in().name, private="private" in request.form)
             return redirect(f"{request.script_root}/{name}/", 303)
         except InputError as error:
             problem = translated(error)

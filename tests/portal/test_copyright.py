@@ -13,11 +13,9 @@ from lxml import html
 
 from diglot import Diglot
 from diglot_core.corpus import Corpus
-from diglot_core.model.pairs import Metadata
 from diglot_core.model.roles import AccountRole
 from diglot_core.model.settings import Settings
 from diglot_core.store.accounts import Account
-from diglot_core.store.imports import describe
 from tests.editors import PAIRS, add_accounts, linked, sign_in
 from tests.simplified import add_retold, simplified_corpus
 from tests.synthetic import publish
@@ -145,7 +143,7 @@ def test_visitors_counts_are_those_of_a_corpus_without_the_members_documents(
         from_afar(client_of(filled(Settings(tmp_path / name, search_url), with_manuscript=has)))
         for name, has in (("whole", True), ("plain", False))
     )
-    paths = ["corpus", "words", "terms?side=ru", "dictionary?format=tsv"]
+    paths = ["corpus", "about", "catalogue", "words", "terms?side=ru", "dictionary?format=tsv"]
     for view in "search", "suggestions", "corrections", "frequencies", "collocations", "notes":
         paths += [f"{view}?q={q}&limit=3" for q in ("дом", "д*м", "房屋", "тайна", "старый дом")]
     for path in paths:
@@ -215,9 +213,7 @@ def test_with_accounts_or_a_known_proxy_nobody_is_the_owner(client_of, small):
 
 
 def set_access(corpus, title, access):
-    describe(
-        corpus.store.database, corpus.store.document(title).id, Metadata(title, access=access), ""
-    )
+    Diglot(corpus.settings.folder).describe(title, access=access)
 
 
 def test_a_change_of_access_holds_at_once_and_through_a_restore(client_of, small, tmp_path):
