@@ -24,6 +24,18 @@ x-indexer: &indexer
     - models:/models
     - ${DIGLOT_TEXTS:-./texts}:/texts:ro
 
+x-gpu: &gpu
+  profiles: [gpu]
+  build:
+    context: .
+    target: indexer
+    args: {TORCH_INDEX: ""}
+  deploy:
+    resources:
+      reservations:
+        devices:
+          - {driver: nvidia, count: 1, capabilities: [gpu]}
+
 x-service: &service
   restart: unless-stopped
   logging:
@@ -37,6 +49,7 @@ services:
       <<: *settings
       DIGLOT_WORKERS: ${DIGLOT_WORKERS:-2}
       DIGLOT_PROXIES: ${DIGLOT_PROXIES:-0}
+      DIGLOT_UPLOAD_MB: ${DIGLOT_UPLOAD_MB:-500}
     ports:
       - ${DIGLOT_PUBLISH:-127.0.0.1:8000}:8000
     volumes:
@@ -48,23 +61,17 @@ services:
     profiles: [jobs]
 
   indexer-gpu:
-    <<: *indexer
-    profiles: [gpu]
-    build:
-      context: .
-      target: indexer
-      args: {TORCH_INDEX: ""}
-    deploy:
-      resources:
-        reservations:
-          devices:
-            - {driver: nvidia, count: 1, capabilities: [gpu]}
+    <<: [*gpu, *indexer]
 
-  # Links the pairs whose text editors change.
-  updater:
+  # Reads and aligns what editors upload, and links the pairs whose text they change.
+  worker:
     <<: [*indexer, *service]
-    profiles: [editing]
-    command: [update, --watch]
+    command: [worker]
+
+  worker-gpu:
+    <<: [*gpu, *indexer, *service]
+    profiles: [gpu-worker]
+    command: [worker]
 
   database:
     <<: *service

@@ -23,6 +23,7 @@ settings.load_profile("seeded")
 for name in list(os.environ):
     if name.startswith("DIGLOT_") and not name.startswith("DIGLOT_TEST_"):
         del os.environ[name]
+os.environ["DIGLOT_NO_WORKER"] = "1"  # a test that wants `serve` to start one clears it
 
 
 @pytest.fixture(scope="session")

@@ -33,17 +33,18 @@ class Uploader:
     def create(
         self, files: Sequence[UploadedFile], most_megabytes: int, replaces: str = "", like: str = ""
     ) -> Upload:
-        """`like` is the id of a document that this is another translation of."""
         if sum(file.size for file in files) > most_megabytes * MEGABYTE:
             raise InputError(
                 "One upload may hold up to %(most)s MB. Send fewer files, or pack them as a zip.",
                 most=most_megabytes,
             )
-        model = details_of(self._store.document(like).metadata) if like else {}
+        other = self._store.document(like) if like else None
+        model = details_of(other.metadata) if other else {}
         now = utc_now()
         upload = Upload(
             *(secrets.token_hex(6), now, self._author, _with_safe_names(files), now, self._author),
             replaces=replaces and self._store.document(replaces).id,
+            like=other.id if other else "",
             details={name: model[name] for name in _SHARED_BY_TRANSLATIONS if model.get(name)},
         )
         with self._database.writing() as connection:

@@ -119,6 +119,8 @@ class Upload(Struct, frozen=True):
     state: UploadState = UploadState.RECEIVING
     replaces: str = ""
     """The id of the document that it will replace."""
+    like: str = ""
+    """The id of a document that it is another translation of."""
     details: dict[str, str] = {}
     """What the editor gave, in place of the details that the files or the old document have."""
     options: ReadOptions = ReadOptions()

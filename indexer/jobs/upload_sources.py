@@ -1,11 +1,16 @@
 """Reads an upload's files as `add` reads a command's."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 
 from diglot_core.curation.files import files_of
-from diglot_core.model.pairs import Document
+from diglot_core.curation.originals import side_as_file
+from diglot_core.model.errors import InputError
+from diglot_core.model.pairs import SIDES, Document
 from diglot_core.model.uploads import Omissions, StoredError, Upload
+from diglot_core.readers.files import File, NotDocumentError
 from diglot_core.store import Store
 from indexer.pipeline.known_rows import with_known_rows
 from indexer.pipeline.reading import CheckedSource
@@ -14,19 +19,42 @@ from indexer.readers.sides import ExpectedLangs
 from indexer.sources import ComparableSource, Skipped, Source
 
 _LISTED = 100
+_Found = Iterator[Source | Skipped]
 
 
-def sources_of(store: Store, upload: Upload) -> Iterator[Source | Skipped]:
+def sources_of(store: Store, upload: Upload) -> _Found:
     options = upload.options
     langs = parse_langs(",".join(_listed(options.langs))) if options.langs.strip() else None
-    found = read_files(
-        files_of(store.database, upload),
-        ExpectedLangs(langs, store.langs()),
+    read = partial(
+        read_files,
+        expected=ExpectedLangs(langs, store.langs()),
         paired=options.pairing == "paired",
         comparable=options.pairing == "comparable",
         columns=_listed(options.columns),
     )
+    files = files_of(store.database, upload)
+    try:
+        found = read(files)
+        found = chain([next(found)], found)
+    except NotDocumentError:
+        if not upload.like or len(files) > 1:
+            raise
+        found = _beside_original(store, store.document(upload.like), files[0], read)
     return (each if isinstance(each, Skipped) else with_known_rows(each, store) for each in found)
+
+
+def _beside_original(
+    store: Store, other: Document, translation: File, read: Callable[[Sequence[File]], _Found]
+) -> _Found:
+    """Reads a lone translation with the original that another translation of it has."""
+    langs, errors = store.langs() or ("", ""), []
+    for side in [n for n in SIDES if langs[n] == other.metadata.original] or SIDES:
+        original = side_as_file(store.database, other, langs, side)
+        try:
+            return iter(list(read([translation, original] if side else [original, translation])))
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def duplicate_prefix(upload: Upload, source: Source, checked: CheckedSource) -> str:

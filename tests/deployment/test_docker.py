@@ -64,6 +64,7 @@ def test_images_are_pinned_and_servers_are_waited_for(services):
     assert {name for name, each in services.items() if "profiles" not in each} == {
         *servers,
         "portal",
+        "worker",
     }
 
 
@@ -83,15 +84,15 @@ def test_the_containers_commands_work(services, tmp_path, new_database, official
     assert listed("base", "ENTRYPOINT") == ["diglot"]
     assert not is_healthy()
     portal = start(settings, *listed("portal", "CMD"), **variables)
-    updater = start(settings, *services["updater"]["command"])
+    worker = start(settings, *services["worker"]["command"])
     try:
-        assert "corpus is empty" in updater.stdout.readline()
+        assert "Waiting for work from the database" in worker.stdout.readline()
         eventually(is_healthy)
         small_corpus(settings)
         assert start(settings, *listed("indexer", "CMD")).communicate()[0].startswith("Linked 0")
-        assert (is_healthy(), updater.poll()) == (True, None)
+        assert (is_healthy(), worker.poll()) == (True, None)
     finally:
-        for process in portal, updater:
+        for process in portal, worker:
             process.terminate()
     assert '"path": "/healthz"' in portal.communicate()[0]
-    updater.communicate()
+    worker.communicate()
