@@ -16,15 +16,16 @@ from pages import Portal
 
 from diglot import Diglot
 from diglot_core.model.roles import AccountRole
-from diglot_core.store.accounts import Accounts
 
 DIGLOT = sys.executable, "-m", "diglot"
 
 
 @contextmanager
-def serving(corpus: Path, port: str) -> Iterator[tuple[str, int]]:
+def serving(
+    corpus: Path, port: str, *more: str, option: str = "--corpus"
+) -> Iterator[tuple[str, int]]:
     """Runs a portal, and yields its URL and process id."""
-    with subprocess.Popen([*DIGLOT, "serve", "--corpus", corpus, "--port", port]) as server:
+    with subprocess.Popen([*DIGLOT, "serve", option, corpus, "--port", port, *more]) as server:
         url = f"http://127.0.0.1:{port}"
         try:
             Portal(url).wait_until_up()
@@ -36,7 +37,7 @@ def serving(corpus: Path, port: str) -> Iterator[tuple[str, int]]:
 class Editor:
     def __init__(self, url: str, corpus: Path, role: AccountRole = AccountRole.EDITOR) -> None:
         name, password = f"benchmark-{secrets.token_hex(4)}", secrets.token_urlsafe()
-        Accounts(Diglot(corpus).corpus.store.database).add(name, role, password)
+        Diglot(corpus).corpus.accounts.add(name, role, password)
         self._url, self._opener = url, build_opener(HTTPCookieProcessor(CookieJar()))
         (self._token,) = re.findall('"writing" content="(.+?)"', self.read("/sign-in"))
         self.ask("session", name=name, password=password)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-import simplemma
-from simplemma.strategies.dictionaries.dictionary_factory import (
-    DEFAULT_DICTIONARY_FACTORY,
-    SUPPORTED_LANGUAGES,
-)
+from simplemma import Lemmatizer
+from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY, DefaultStrategy
+from simplemma.strategies.dictionaries import StreamDictionaryFactory
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from diglot_core.languages.base import Analysis, Language
 from diglot_core.languages.joined import JOINED, pieces
@@ -22,9 +21,17 @@ _USUAL_LEMMAS = {
 
 
 class Generic(Language):
+    saves_memory = False
+    """Keeps the dictionaries packed. German's then takes 100 MB less, and a new word longer."""
+
     def __init__(self, tag: str) -> None:
         super().__init__(tag)
         self._code = primary(tag)
+        self._dictionaries = (
+            StreamDictionaryFactory() if self.saves_memory else DEFAULT_DICTIONARY_FACTORY
+        )
+        strategy = DefaultStrategy(dictionary_factory=self._dictionaries)
+        self._lemmatiser = Lemmatizer(lemmatization_strategy=strategy)
 
     def plain(self, form: str) -> str:
         return super().plain(form).replace("’", "'").replace("' ", "'")
@@ -57,7 +64,7 @@ class Generic(Language):
     def _is_known(self, word: str) -> bool:
         if self._code not in SUPPORTED_LANGUAGES:
             return False
-        return self.plain(word) in DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._code)
+        return self.plain(word) in self._dictionaries.get_dictionary(self._code)
 
     def _token_spans(self, text: str) -> Iterator[Span]:
         def is_known(word: str) -> bool:
@@ -90,6 +97,6 @@ class Generic(Language):
         spellings = word, word.lower(), word.capitalize()
         lemmas: dict[str, Analysis] = {}
         for spelling, weight in zip(spellings, (1.0, 0.3, 0.1), strict=True):
-            lemma = simplemma.lemmatize(spelling, code)
+            lemma = self._lemmatiser.lemmatize(spelling, code)
             lemmas.setdefault(self.fold(lemma), Analysis(lemma, "X", weight=weight))
         return tuple(lemmas.values())

@@ -140,7 +140,7 @@ class Database:
 
 def _backend(settings: Settings) -> Backend:
     if not settings.database_url:
-        return SQLite(settings.folder)
+        return SQLite(settings.folder, is_one_of_many=bool(settings.library_home))
     try:
         from diglot_core.store.backends.postgresql import PostgreSQL
     except ImportError as error:

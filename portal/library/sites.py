@@ -6,6 +6,7 @@ from threading import Lock
 
 from flask import current_app
 
+from diglot_core.languages.generic import Generic
 from diglot_core.library import Library
 from diglot_core.model.errors import DiglotError
 from diglot_core.system.files import version_of
@@ -41,6 +42,7 @@ class LibrarySite(Site):
         return {name: site for name in names if (site := self.find(name))}
 
     def warm(self) -> None:
+        Generic.saves_memory = True  # a library may have many languages
         for name in self.library.unserved():
             _log.warning("“%s” is not served. Rename its folder to one plain word.", name)
         for site in self.sites().values():

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,19 @@ from diglot_core.store.backends.sqlite_read_only import allow_read_only_folder
 from diglot_core.system.files import make_private_file, make_private_folder
 from diglot_core.system.folder import STORE
 
+_CACHE, _SMALL_CACHE = 6000, 400
+"""kB for each connection. The first holds the inner pages of a million pairs."""
+
 
 class SQLite:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, is_one_of_many: bool = False) -> None:
         self._folder = folder
         self._path = folder / STORE
         url = URL.create("sqlite", database=str(self._path))
         self.engine = create_engine(url, connect_args={"timeout": WAIT_SECONDS})
-        event.listen(self.engine, "connect", _set_up)
+        event.listen(
+            self.engine, "connect", partial(_set_up, _SMALL_CACHE if is_one_of_many else _CACHE)
+        )
         # SQLite gives the -wal and -shm files the store's mode.
         event.listen(self.engine, "do_connect", lambda *_: make_private_file(self._path))
         allow_read_only_folder(self.engine, self._path)
@@ -74,10 +80,10 @@ def folder_lock(folder: Path, name: str, *, wait: bool) -> AbstractContextManage
     return FileLock(folder / "locks" / name, blocking=wait)
 
 
-def _set_up(connection: Any, _: object) -> None:
+def _set_up(cache_kb: int, connection: Any, _: object) -> None:
     connection.isolation_level = None  # transactions start with an explicit BEGIN
     connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA cache_size = -6000")  # kB: the inner pages of a million pairs
+    connection.execute(f"PRAGMA cache_size = -{cache_kb}")
 
 
 def _unreadable() -> UnavailableError:
