@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from typing import Self
 
+from diglot_core.model.errors import DiglotError
 from diglot_core.model.pairs import Langs, Metadata
 from indexer.structure import Structure
 
@@ -33,6 +35,20 @@ class Skipped:
     """Worded alike for every row with the same fault, so that a summary can count them."""
     half: tuple[str, str] | None = None
     """A row's texts if it has one side, which after a slip may belong to a neighbour."""
+    error: DiglotError | None = field(default=None, compare=False)
+    """The reason in a form that can be translated, if it has values in it."""
+
+    @classmethod
+    def because(cls, place: str, error: DiglotError, half: tuple[str, str] | None = None) -> Self:
+        return cls(place, str(error), half, error)
+
+    @property
+    def cause(self) -> DiglotError:
+        message = self.reason
+        return self.error or DiglotError(message)
+
+    def in_full(self) -> DiglotError:
+        return DiglotError("%(name)s: %(cause)s", name=self.place, cause=self.cause)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +83,7 @@ class PairSource(_Described):
     """Reads from the start on each call, so that a large file is never held whole."""
     split_from: int | None = None
     """A row with this many sentences on each side is paired sentence by sentence."""
-    uneven: str = ""
+    uneven: DiglotError | None = None
     """If two files differ in length: the error to raise unless a slip explains it."""
     whole_rows: frozenset[str] = frozenset()
     """The hashes of rows that are never split."""

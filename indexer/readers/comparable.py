@@ -27,13 +27,16 @@ class Comparable(NamedTuple):
 
 
 def read_comparable(
-    paths: Sequence[Path], expected: ExpectedLangs, encoding: str | None, dictionary: Path | None
+    paths: Sequence[Path | File],
+    expected: ExpectedLangs,
+    encoding: str | None,
+    dictionary: Path | None,
 ) -> Comparable:
     if len(paths) != 2:
         raise InputError("--comparable needs two texts or two folders, one in each language.")
     skipped: list[Skipped] = []
-    first, second = (_books(path, encoding, skipped) for path in paths)
-    names = on_disk(paths[0]), on_disk(paths[1])
+    left, right = (each if isinstance(each, File) else on_disk(each, encoding) for each in paths)
+    first, second, names = _books(left, skipped), _books(right, skipped), (left, right)
     whole, swapped = source_of_books(names, (_concatenated(first), _concatenated(second)), expected)
     entries: Entries = ()
     if dictionary:
@@ -52,12 +55,15 @@ def read_comparable(
     return Comparable(source, swapped, skipped)
 
 
-def _books(path: Path, encoding: str | None, skipped: list[Skipped]) -> list[Book]:
+def _books(whole: File, skipped: list[Skipped]) -> list[Book]:
     """Reads a text, or those of a folder or an archive in the order of their names."""
-    whole = on_disk(path, encoding)
-    if not path.is_dir() and kind_of(whole) is not Kind.ARCHIVE:
+    path = whole.path
+    if isinstance(path, Path) and path.is_dir():
+        files = list(files_at(path, whole.encoding))
+    elif kind_of(whole) is Kind.ARCHIVE:
+        files = Archive(whole).members()
+    else:
         return [read_book(whole)]
-    files = files_at(path, encoding) if path.is_dir() else Archive(whole).members()
     books, size = [], 0
     for file in files:
         try:
@@ -67,12 +73,14 @@ def _books(path: Path, encoding: str | None, skipped: list[Skipped]) -> list[Boo
                 raise NotDocumentError(str(file), "it is not a raw text, such as TXT, DOCX or PDF")
             books.append(read_book(file))
         except NotDocumentError as error:
-            skipped.append(Skipped(error.name, error.reason.removesuffix(".")))
+            skipped.append(Skipped(error.name, error.reason.removesuffix("."), error=error.cause))
         else:
             size += len(books[-1].text.encode(errors="replace"))
             check_size(path, size, limits.WHOLE_BYTES)
     if not books:
-        raise InputError(f"{path}: it holds no raw text, such as TXT, DOCX or PDF. Check the path.")
+        raise InputError(
+            "%(name)s: it holds no raw text, such as TXT, DOCX or PDF. Check the path.", name=path
+        )
     return books
 
 
@@ -86,8 +94,9 @@ def _entries(file: File, expected: ExpectedLangs, skipped: list[Skipped]) -> Ent
     tables = tables_of(file, kind)
     if not tables and kind in (*RAW_TEXTS, Kind.TABLE, Kind.ARCHIVE):
         raise InputError(
-            f"{file}: a dictionary needs two columns, a word and its translation. "
-            "Put tabs between them, or save it as CSV or XLSX."
+            "%(name)s: a dictionary needs two columns, a word and its translation. Put tabs "
+            "between them, or save it as CSV or XLSX.",
+            name=file,
         )
     entries = []
     sources = from_one_file(file, kind, tables, Options(expected, paired=True))
@@ -98,6 +107,8 @@ def _entries(file: File, expected: ExpectedLangs, skipped: list[Skipped]) -> Ent
             skipped.append(row)
         if len(entries) > limits.DICTIONARY_ENTRIES:
             raise InputError(
-                f"{file}: it has more than the limit of {limits.DICTIONARY_ENTRIES:,} entries."
+                "%(name)s: it has more than the limit of %(limit)s entries.",
+                name=file,
+                limit=f"{limits.DICTIONARY_ENTRIES:,}",
             )
     return entries
