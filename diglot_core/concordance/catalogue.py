@@ -15,6 +15,7 @@ from diglot_core.model.schemas import FILTERS, MAX_LIMIT, Parameters, Search, Se
 from diglot_core.search.filters import filtered
 from diglot_core.search.matching.counting import words_by_document
 from diglot_core.system.memo import lazy_property
+from diglot_core.works.copies import Works, works_of
 
 MAKE_UP = "genre", "year", "translator"
 MAX_SHARES = 200
@@ -50,8 +51,9 @@ class Share(Struct, frozen=True):
 
 class MakeUp(Struct, frozen=True):
     documents: int
+    works: Annotated[int, Meta(description="An original with all its translations is one.")]
     pairs: int
-    words: Annotated[dict[str, int], Meta(description="By language tag.")]
+    words: Annotated[dict[str, int], Meta(description="By language tag. An original counts once.")]
     by: Annotated[
         dict[str, list[Share]],
         Meta(description=f"For genre, year and translator. The {MAX_SHARES} largest of each."),
@@ -61,8 +63,9 @@ class MakeUp(Struct, frozen=True):
 class Catalogue:
     """Everything here is counted from one list of documents, so the figures agree."""
 
-    def __init__(self, corpus: Corpus, documents: Sequence[Document]) -> None:
+    def __init__(self, corpus: Corpus, documents: Sequence[Document], works: Works) -> None:
         self._corpus, self._documents = corpus, documents
+        self._copies = [works.copies((each.id for each in documents), side) for side in SIDES]
         self._counted: tuple[Snapshot, dict[str, int]] | None = None
 
     def page(self, request: CatalogueRequest) -> CataloguePage:
@@ -76,7 +79,8 @@ class Catalogue:
 
     def make_up(self) -> MakeUp:
         pairs = sum(document.pairs for document in self._documents)
-        return MakeUp(len(self._documents), pairs, self._words(), self._shares)
+        works = len(self._documents) - len(set.union(*self._copies))
+        return MakeUp(len(self._documents), works, pairs, self._words(), self._shares)
 
     def _words(self) -> dict[str, int]:
         """The columns follow the store a moment later, so this is cached by their state."""
@@ -84,11 +88,13 @@ class Catalogue:
             return {}
         columns, counted = self._corpus.columns.snapshot(), self._counted
         if not counted or counted[0] is not columns:
-            counted = self._counted = columns, {}
-            for side, tag in zip(SIDES, self._corpus.langs(), strict=True):
-                words = words_by_document(columns, side)
-                counted[1][tag] = sum(words.get(each.id, 0) for each in self._documents)
+            tags = zip(SIDES, self._corpus.langs(), strict=True)
+            counted = self._counted = columns, {tag: self._count(columns, s) for s, tag in tags}
         return counted[1]
+
+    def _count(self, columns: Snapshot, side: int) -> int:
+        words, copies = words_by_document(columns, side), self._copies[side]
+        return sum(words.get(each.id, 0) for each in self._documents if each.id not in copies)
 
     @lazy_property
     def _shares(self) -> dict[str, list[Share]]:
@@ -112,15 +118,15 @@ class Catalogue:
 def catalogue_of(corpus: Corpus, *, for_members: bool) -> Catalogue:
     """Cached until the corpus changes. Only members are told of documents that are for members."""
     version = corpus.store.last_change() if corpus.store.database.exists() else None
-    return _cached(corpus, for_members, version)
+    return _cached(corpus, for_members, works_of(corpus.store), version)
 
 
 @lru_cache(4)
-def _cached(corpus: Corpus, for_members: bool, _version: object) -> Catalogue:
+def _cached(corpus: Corpus, for_members: bool, works: Works, _version: object) -> Catalogue:
     documents = corpus.store.documents()
     listed = [each for each in documents if for_members or each.access != Access.MEMBERS]
     listed.sort(key=lambda each: (each.metadata.title.casefold(), each.metadata.translator))
-    return Catalogue(corpus, listed)
+    return Catalogue(corpus, listed, works)
 
 
 def _share(group: DocumentGroup) -> Share:

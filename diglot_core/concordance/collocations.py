@@ -6,20 +6,19 @@ from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
+from diglot_core.concordance.counted_once import plan_counted_once
 from diglot_core.concordance.word_counts import PartOfSpeech, pos_test, token_query
 from diglot_core.corpus import Corpus
 from diglot_core.index.columns.arrays import Array, count_pairs, flags
 from diglot_core.index.columns.chunks import BEFORE_WHOLE
 from diglot_core.languages.sides import possible_sides
-from diglot_core.model.schemas import MAX_QUERY, Form, Search
+from diglot_core.model.schemas import MAX_QUERY, CountedOnce, Form, Search
 from diglot_core.query import is_cql
 from diglot_core.query.tree import MAX_PARTS
 from diglot_core.search.matching.counting import best_labels, pairs_by_word, spellings
 from diglot_core.search.matching.hit_set import HitSet
 from diglot_core.search.matching.places import next_words
-from diglot_core.search.parsing import plan_search
 from diglot_core.search.pronunciations import chosen_reading
 
 MAX_WINDOW = 10
@@ -62,10 +61,11 @@ class Collocations(Struct, frozen=True):
     exact: Annotated[bool, Meta(description="Always true.")]
     collocations: Annotated[list[Collocation], Meta(description="Strongest first.")]
     reading: Annotated[str, Meta(description="The `reading` that each `q` needs, if any.")] = ""
+    once: CountedOnce = False
 
 
 def collocations(corpus: Corpus, request: CollocationsRequest) -> Collocations:
-    plan = plan_search(corpus, replace(request, limit=0, cursor="", context=""))
+    plan = plan_counted_once(corpus, request)
     scope, hits = plan.scope, plan.fetcher.hit_set()
     columns, side, total = hits.columns, hits.side, len(hits.pairs)
     rows, places, labels = map(np.concatenate, zip(*_neighbours(hits, request), strict=True))
@@ -104,7 +104,8 @@ def collocations(corpus: Corpus, request: CollocationsRequest) -> Collocations:
         for n, text in zip(best, spellings(columns, side, "lemma", found[best]), strict=True)
     ]
     reading = chosen_reading(scope.language, scope.search)
-    return Collocations(scope.language.tag, scope.target.tag, total, True, listed, reading)
+    tags = scope.language.tag, scope.target.tag
+    return Collocations(*tags, total, True, listed, reading, scope.search.once)
 
 
 def _neighbours(hits: HitSet, request: CollocationsRequest) -> Iterator[tuple[Array, Array, Array]]:

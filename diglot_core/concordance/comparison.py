@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from diglot_core.concordance.frequencies import Rate, frequencies
+from diglot_core.concordance.frequencies import Rate, rates_by
 from diglot_core.corpus import Corpus
 from diglot_core.languages import language
 from diglot_core.model.pairs import Tier
@@ -44,8 +44,8 @@ class Comparison(Struct, frozen=True):
 
 
 def compare(corpus: Corpus, asked: ComparisonRequest) -> Comparison:
-    search = replace(asked, cursor="", start=None, sort="best", limit=_EXAMPLES)
-    rates = frequencies(corpus, search, with_matches=False).by[asked.by]
+    search = replace(asked, cursor="", start=None, sort="best", limit=_EXAMPLES, alone=True)
+    rates = rates_by(corpus, search, asked.by)
     offered = sorted((rate for rate in rates if rate.name), key=lambda rate: -rate.count)
     names = {rate.value: rate.name for rate in offered}
     # One that the filters have left out gives way to a default.

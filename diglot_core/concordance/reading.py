@@ -48,22 +48,22 @@ def read(corpus: Corpus, request: ReadingRequest, marking: Search | None = None)
         document,
         max(0, start - PAGE) if start else None,
         stretch[PAGE].position if len(stretch) > PAGE else None,
-        [shown(stored) for stored in visible],
+        [shown(stored, stored.id == request.pair) for stored in visible],
         [stored.position for stored in stretch[:PAGE] if stored.pair.starts_paragraph],
     )
 
 
 def hit_maker(
     corpus: Corpus, request: ReadingRequest, marking: Search | None
-) -> Callable[[StoredPair], Hit]:
-    """Makes hits with the aids that were asked for, and marks the search in the opened pair."""
+) -> Callable[[StoredPair, bool], Hit]:
+    """Makes hits with the aids that were asked for, and marks the search in those that ask."""
     plan = plan_search(corpus, marking) if marking else None
     aids = Search("", pinyin=request.pinyin, stress=request.stress)
     scope = SearchScope(corpus, corpus.languages(), plan.scope.side if plan else 0, aids)
 
-    def shown(stored: StoredPair) -> Hit:
+    def shown(stored: StoredPair, is_marked: bool) -> Hit:
         view = scope.view(stored.pair)
-        matches = [*plan.fetcher.find(view)] if plan and stored.id == request.pair else []
+        matches = [*plan.fetcher.find(view)] if plan and is_marked else []
         return make_hit(scope, MatchedPair(stored, view, matches, Tier.UNLINKED))
 
     return shown

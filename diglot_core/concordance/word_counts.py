@@ -6,11 +6,14 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from diglot_core.corpus import Corpus
+from diglot_core.index.columns.arrays import Array
+from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.languages.sides import possible_sides
 from diglot_core.model.errors import QueryError
 from diglot_core.model.schemas import (
     FILTERS,
     MAX_LIMIT,
+    CountedOnce,
     Parameters,
     Search,
     Several,
@@ -22,6 +25,7 @@ from diglot_core.query.tree import Test
 from diglot_core.search.filters import document_filter
 from diglot_core.search.matching.counting import best_labels, pairs_by_word, spellings
 from diglot_core.search.matching.finders import Scan, one_of
+from diglot_core.works.copies import works_of
 
 PartOfSpeech = Annotated[Short, Meta(description="Only words of this part of speech.")]
 _SMOOTHING = 100
@@ -59,19 +63,19 @@ class WordCounts(Struct, frozen=True):
     side: str
     total: Annotated[int, Meta(description="Different words.")]
     words: list[WordCount]
+    once: CountedOnce = False
 
 
 def word_counts(corpus: Corpus, request: WordCountsRequest) -> WordCounts:
     languages, scan = corpus.languages(), Scan(corpus.columns.snapshot())
     columns, side = scan.columns, possible_sides("", request.side, languages)[0]
-    documents = document_filter(corpus, Search("", **{n: getattr(request, n) for n in FILTERS}))
-    part = columns.paired & columns.in_documents(documents.terms) if documents else columns.paired
+    part, rest = _part_and_rest(corpus, columns, request, side)
     sizes, test = columns[f"pair.words{side}"].everything(), pos_test(request.pos)
     counts = pairs_by_word(scan, side, request.by, part, test)
     labels = np.flatnonzero(counts)
     scores = rates = 1e6 * counts[labels] / max(sizes[part].sum(), 1)
     if request.keywords:
-        if not (rest := columns.paired & ~part).any():
+        if not rest.any():
             raise QueryError(
                 "Keywords compare some texts with the rest. Choose them with a filter."
             )
@@ -91,7 +95,21 @@ def word_counts(corpus: Corpus, request: WordCountsRequest) -> WordCounts:
         )
         for n, text in zip(page, spellings(columns, side, request.by, labels[page]), strict=True)
     ]
-    return WordCounts(languages[side].tag, len(labels), words)
+    return WordCounts(languages[side].tag, len(labels), words, side in works_of(corpus.store).sides)
+
+
+def _part_and_rest(
+    corpus: Corpus, columns: Snapshot, request: WordCountsRequest, side: int
+) -> tuple[Array, Array]:
+    """Masks of the pairs. An original is in only one of the two, and there only once."""
+    filters = Search("", once=True, **{name: getattr(request, name) for name in FILTERS})
+    if not (documents := document_filter(corpus, filters, side)):
+        return columns.paired, np.zeros_like(columns.paired)
+    chosen = columns.in_documents(documents.terms)
+    others = set(columns.table("document").all_strings).difference(documents.terms)
+    copies = works_of(corpus.store).copies(others, side, counted=documents.terms)
+    left_out = chosen | columns.in_documents(list(copies)) if copies else chosen
+    return columns.paired & chosen, columns.paired & ~left_out
 
 
 def pos_test(pos: str) -> Test | None:

@@ -8,7 +8,7 @@ from diglot_core.index.engines.base import RANK, IndexSchema
 from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.languages.base import LONGEST, clip
 
-VERSION = 6
+VERSION = 7
 """Raise it when index documents change. An index of another version is rebuilt."""
 
 WORDS = "words0", "words1"

@@ -22,6 +22,7 @@ from diglot_core.model.progress import Progress, silent
 from diglot_core.model.settings import Settings
 from diglot_core.store import Store
 from diglot_core.store.packed_rows import packed_document, packed_rows
+from diglot_core.works.finding import find_works
 
 BATCH = 5000
 LOCKS = "index", "index-try"
@@ -95,6 +96,8 @@ class IndexUpdater:
 
     def _update(self, backlog: int | None, progress: Progress, *, wait: bool) -> None:
         with suppress(TimeoutError):
+            # First, since nothing would resume it once the index is up to date.
+            find_works(self._store, progress, wait=wait)
             if backlog is None:
                 with self._lock("index", wait=wait):
                     places = self._places(levels_of(self._database))
@@ -103,10 +106,12 @@ class IndexUpdater:
                 backlog = self._backlog()
             if backlog:
                 self._drain(backlog, progress, wait=wait)
+                find_works(self._store, progress, wait=wait)  # of what was published meanwhile
             self.backoff.reset()
 
     def rebuild(self, progress: Progress = silent) -> int:
         """Returns the number of pairs indexed, apart from sentences with no partner."""
+        find_works(self._store, progress)
         with self._lock("index", wait=True):
             self._rebuild(self._copies, progress, wait=True)
         self.catch_up(progress)

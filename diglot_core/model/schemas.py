@@ -19,6 +19,9 @@ MATCH_FILTERS = "match_word", "match_lemma", "match_pos"
 
 Short = Annotated[str, Meta(max_length=MAX_QUERY)]
 Several = Annotated[str, Meta(max_length=10 * MAX_QUERY)]
+CountedOnce = Annotated[
+    bool, Meta(description="Each original counts once, so the searches behind it need `once`.")
+]
 SideTag = Annotated[
     Short, Meta(description="The language tag of the side to search. By default, the query's.")
 ]
@@ -98,6 +101,10 @@ class Search(Parameters, frozen=True):
     match_word: Annotated[Several, Meta(description="Only matches with these forms.")] = ""
     match_lemma: Annotated[Several, Meta(description="Only matches with these lemmas.")] = ""
     match_pos: Annotated[Several, Meta(description="Only matches of these word classes.")] = ""
+    once: Annotated[
+        bool, Meta(description="Search only one copy of an original with several translations.")
+    ] = False
+    alone: Annotated[bool, Meta(description="Leave out the other translators' versions.")] = False
 
 
 class Translation(Struct, frozen=True):
@@ -164,6 +171,15 @@ class Neighbour(Struct, frozen=True):
     translation: str
 
 
+class Version(Struct, frozen=True):
+    """Another translator's pairs that have a hit's original. They may have more of it, or less."""
+
+    document: Source
+    pairs: Annotated[list[str], Meta(description="Their ids.")]
+    original: Passage
+    translation: Passage
+
+
 class Hit(Struct, frozen=True):
     id: str
     tier: Tier
@@ -180,6 +196,7 @@ class Hit(Struct, frozen=True):
     time: Annotated[
         int | None, Meta(description="In subtitles: the second at which the pair starts.")
     ] = None
+    versions: list[Version] = []
 
 
 class SenseExample(Struct, frozen=True):

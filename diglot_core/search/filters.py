@@ -9,16 +9,20 @@ from diglot_core.index.engines.query import Terms
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Document
 from diglot_core.model.schemas import FILTERS, Search
+from diglot_core.works.copies import works_of
 
 NOT_GIVEN = "(none)"
 """The value that keeps the documents that do not say."""
 _YEARS = re.compile(r"(-?[0-9]{1,4})?\s*(\.\.|[-–—])?\s*(-?[0-9]{1,4})?")
 
 
-def document_filter(corpus: Corpus, search: Search) -> Terms | None:
-    if not any(getattr(search, name).strip() for name in FILTERS):
+def document_filter(corpus: Corpus, search: Search, side: int) -> Terms | None:
+    is_once = search.once and side in works_of(corpus.store).sides
+    if not (is_once or any(getattr(search, name).strip() for name in FILTERS)):
         return None
     chosen = filtered(corpus.store.documents(), search)
+    if is_once:
+        chosen = works_of(corpus.store).without_copies(chosen, side)
     return Terms(fields.DOCUMENT, tuple(document.id for document in chosen))
 
 

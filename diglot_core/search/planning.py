@@ -133,7 +133,7 @@ def _plan(corpus: Corpus, reading: ParsedSearch) -> Plan:
     for part in query.head, *query.others:
         _check_tags(corpus, part)
     conditions = Conditions(
-        document_filter(corpus, search),
+        document_filter(corpus, search, bare.side),
         tuple(_extra_word(bare, part) for part in query.others),
         _link_test(query.linked, bare.target) if query.linked else None,
         _spellings(search, bare.language),

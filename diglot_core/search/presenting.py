@@ -18,6 +18,7 @@ from diglot_core.search.hits import make_hit
 from diglot_core.search.planning import Plan, headwords_typed, text_fetcher, with_change
 from diglot_core.search.ranking import Page
 from diglot_core.search.scope import SearchScope
+from diglot_core.search.versions import with_versions
 from diglot_core.store.edits.entries import key_of
 
 
@@ -36,6 +37,8 @@ def present(plan: Plan, fetched: Fetched, page: Page) -> Results:
         # A list may have what was typed, раньше, where the entry is of ранний.
         graded[headwords[0]] = levels.name(search.q.strip(), language) or graded[headwords[0]]
     hits = [make_hit(scope, pair) for pair in page.pairs]
+    if not search.alone:
+        hits = with_versions(scope, page.pairs, hits, fetched.all_translations)
     return Results(
         total=fetched.total,
         exact=True,

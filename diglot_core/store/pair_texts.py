@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from diglot_core.model.layout import PLAIN, Layout
 from diglot_core.model.pairs import Document, Pair
@@ -48,16 +48,31 @@ class PairText(NamedTuple):
 def visible_texts(database: Database, document: Document) -> Iterator[PairText]:
     """Streams the pairs that are not hidden, in reading order."""
     its_import = select(documents.c.import_id).where(documents.c.id == document.id)
-    query = select(pairs.c.id, pairs.c.position, pairs.c.packed).where(
-        pairs.c.import_id == its_import.scalar_subquery()
-    )
-    for start in range(0, document.pairs + document.unpaired, _BATCH_SIZE):
-        checkpoint()
-        batch = query.where(pairs.c.position.between(start, start + _BATCH_SIZE - 1))
-        with database.reading() as connection:
-            rows = connection.execute(batch.order_by(pairs.c.position)).all()
-        for pair_id, position, packed in rows:
-            if not (pair := _decode(zlib.decompress(packed))).is_hidden:
+    size = document.pairs + document.unpaired
+    for batch in _skimmed(database, its_import.scalar_subquery(), size):
+        for pair_id, position, pair in batch:
+            if not pair.is_hidden:
                 texts = pair.sides[0].text, pair.sides[1].text
                 starts = bool(pair.starts_paragraph)
                 yield PairText(pair_id, position, texts, starts, pair.layout or PLAIN)
+
+
+def all_texts(
+    database: Database, import_id: int, size: int
+) -> Iterator[list[tuple[int, tuple[str, str]]]]:
+    """Streams batches of an import's positions and texts, hidden or not."""
+    for batch in _skimmed(database, import_id, size):
+        yield [(at, (pair.sides[0].text, pair.sides[1].text)) for _, at, pair in batch]
+
+
+def _skimmed(
+    database: Database, import_id: int | ColumnElement[int], size: int
+) -> Iterator[list[tuple[str, int, Any]]]:
+    query = select(pairs.c.id, pairs.c.position, pairs.c.packed)
+    query = query.where(pairs.c.import_id == import_id).order_by(pairs.c.position)
+    for start in range(0, size, _BATCH_SIZE):
+        checkpoint()
+        batch = query.where(pairs.c.position.between(start, min(start + _BATCH_SIZE, size) - 1))
+        with database.reading() as connection:
+            rows = connection.execute(batch).all()
+        yield [(key, at, _decode(zlib.decompress(packed))) for key, at, packed in rows]

@@ -76,6 +76,37 @@ word_vectors = Table(
     sqlite_with_rowid=False,
 )
 
+# The imports that have been searched for a shared original. See store/shared_originals.py.
+sampled_imports = Table(
+    "sampled_imports",
+    tables,
+    Column("import_id", INTEGER, primary_key=True, autoincrement=False),
+    Column("translator", TEXT, nullable=False),
+    # About how long each side's text is.
+    Column("shingles0", INTEGER, nullable=False),
+    Column("shingles1", INTEGER, nullable=False),
+)
+
+text_samples = Table(
+    "text_samples",
+    tables,
+    Column("hash", INTEGER, primary_key=True),
+    Column("import_id", INTEGER, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# Two imports that share an original have a row each.
+shared_originals = Table(
+    "shared_originals",
+    tables,
+    Column("import_id", INTEGER, primary_key=True),
+    Column("other_import_id", INTEGER, primary_key=True),
+    Column("side", INTEGER, nullable=False),
+    Column("share", INTEGER, nullable=False),
+    Column("length", INTEGER, nullable=False),
+    Column("places", LargeBinary, nullable=False),
+)
+
 # The change log: the pairs that have to be indexed again, in order.
 changes = Table(
     "changes",

@@ -57,6 +57,14 @@ def lay_out(
     return BookRow(pair, columns)
 
 
+def translation_column(
+    pairs: Sequence[BookPair], side: int, langs: Langs, preferences: Preferences
+) -> list[tuple[BookPair, BookColumn]]:
+    """Lays out one side of another translator's pairs, without those that lack it."""
+    rows = (lay_out(pair, (), langs, preferences) for pair in pairs)
+    return [(row.pair, c) for row in rows for c in row.columns if c.side == side and c.segments]
+
+
 def _segments(
     column: Column, pair: BookPair, side: int, notes: Sequence[Footnote]
 ) -> list[Segment]:

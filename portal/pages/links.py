@@ -21,6 +21,7 @@ _NAMING_A_SEARCH = (
     "change",
     "place",
     "reading",
+    "once",
     *FILTERS,
     *MATCH_FILTERS,
 )

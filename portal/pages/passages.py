@@ -11,7 +11,7 @@ from diglot_core.languages import language
 from diglot_core.languages.tibetan.script import TSHEG, TSHEGS
 from diglot_core.languages.tibetan.wylie import has_wylie
 from diglot_core.model.pairs import Span
-from diglot_core.model.schemas import Hit, Passage
+from diglot_core.model.schemas import Hit, Passage, Source
 from portal.pages.trimming import trimmed_parts
 from portal.preferences import Preferences, scripted
 
@@ -28,7 +28,7 @@ class Run(NamedTuple):
 class Column(NamedTuple):
     lang: str
     role: str
-    """match or translation."""
+    """match, translation or version."""
     runs: list[Run]
     is_trimmed: bool
     centre: int | None
@@ -41,6 +41,8 @@ class ExampleLayout(NamedTuple):
     hit: Hit
     columns: tuple[Column, Column]
     is_trimmed: bool
+    versions: list[tuple[Source, Column]]
+    """The other translators' translations."""
 
 
 def example(
@@ -60,7 +62,9 @@ def example(
     match = column(hit.match, "match", here, first, cuts[0])
     translation = column(hit.translation, "translation", there, its_translation, cuts[1])
     columns = (translation, match) if preferences.swap else (match, translation)
-    return ExampleLayout(hit, columns, match.is_trimmed or translation.is_trimmed)
+    versions = [(v.document, column(v.translation, "version", (), None, ())) for v in hit.versions]
+    is_trimmed = any(each.is_trimmed for each in (*columns, *(other for _, other in versions)))
+    return ExampleLayout(hit, columns, is_trimmed, versions)
 
 
 def plain_runs(passage: Passage, preferences: Preferences) -> list[Run]:

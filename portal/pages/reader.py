@@ -10,7 +10,7 @@ from diglot_core.concordance.books.unpaired import any_unpaired, search_unpaired
 from diglot_core.concordance.books.words import WordPlace, search_for_word
 from diglot_core.languages.chinese.typed_pinyin import has_pinyin
 from diglot_core.model.schemas import Search
-from portal.pages.book_layout import lay_out
+from portal.pages.book_layout import lay_out, translation_column
 from portal.pages.concordance import filter_choices
 from portal.pages.passages import example
 from portal.preferences import current_preferences
@@ -25,6 +25,7 @@ def page(document_id: str = "", pair_id: str = "") -> str:
     place = {name: request.args.get(name) for name in ("start", "page") if document_id}
     corpus, preferences = current_corpus(), current_preferences()
     aids = {"pinyin": preferences.pinyin, "stress": preferences.stress}
+    place["beside"] = request.args.get("beside") if preferences.hide == "none" else "none"
     opening = BookRequest.parse({"document": document_id, "pair": pair_id, **place, **aids})
     marking = Search.parse({**request.args, "start": None}) if request.args.get("q") else None
     book, langs = open_book(corpus, opening, marking), corpus.langs()
@@ -35,6 +36,7 @@ def page(document_id: str = "", pair_id: str = "") -> str:
         book=book,
         langs=langs,
         rows=list(map(row, book.pairs)),
+        beside=partial(translation_column, langs=langs, preferences=preferences),
         footnotes=[(each, list(map(row, each.sentences))) for each in book.footnotes],
         hidden_side={"first": 0, "second": 1}.get(preferences.hide),
         has_pinyin=any(map(has_pinyin, corpus.languages())),

@@ -1,10 +1,12 @@
 """The result page: an entry, and its examples."""
 
+from collections.abc import Sequence
+
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from diglot_core.levels import levels_of
-from diglot_core.model.schemas import MAX_QUERY
+from diglot_core.model.schemas import MAX_QUERY, Hit
 from diglot_core.query import is_cql
 from diglot_core.query.tree import QuerySyntaxError
 from diglot_core.search import Search
@@ -13,6 +15,7 @@ from diglot_core.search.ranking import offset_of
 from diglot_core.search.sentences import Sentences
 from diglot_core.store.database import checking_once
 from diglot_core.system.pacing import checkpoint
+from diglot_core.works.copies import works_of
 from portal.pages.concordance import filter_choices
 from portal.pages.entries import lay_out_entry
 from portal.pages.panel import prepare_panel
@@ -40,6 +43,7 @@ def page() -> ResponseReturnValue:
     has_levels = any(map(levels_of(corpus.store.database).covers, corpus.langs()))
     usual = {
         "limit": _LINES if as_lines else None,
+        "alone": as_lines,
         "start": 0 if as_lines and not request.args.get("cursor") else None,
         "sort": "easy" if has_levels and preferences.easy else None,
     }
@@ -71,10 +75,23 @@ def page() -> ResponseReturnValue:
         has_levels=has_levels,
         skipped=offset_of(search) if as_lines and search.start is not None else None,
         examples=examples,
+        repeats=_shown_before(results.hits),
+        has_copies=corpus.langs().index(results.side) in works_of(corpus.store).sides,
         pasted=reply.words,
         looked_up=_place_of(search, reply.words),
         other_side=reply.other_side,
     )
+
+
+def _shown_before(hits: Sequence[Hit]) -> set[str]:
+    """The ids of the hits that are among the versions of an earlier one."""
+    shown, repeats = set[str](), set[str]()
+    for hit in hits:
+        if hit.id in shown:
+            repeats.add(hit.id)
+        else:
+            shown.update(pair_id for version in hit.versions for pair_id in version.pairs)
+    return repeats
 
 
 def _nothing_found(search: Search, reply: UnknownReply) -> ResponseReturnValue:

@@ -33,6 +33,8 @@ class Fetched(NamedTuple):
     are_all_listed: bool = True
     parts_of_speech: Sequence[str] = ()
     forms: Sequence[Form] = ()
+    all_translations: Mapping[str, TranslationStats] = {}
+    """Before the conditions."""
 
 
 class Fetcher(Protocol):

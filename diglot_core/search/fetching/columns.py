@@ -78,6 +78,7 @@ class ColumnFetcher:
             are_all_listed=hits.listed is not None,
             parts_of_speech=attested.parts_of_speech(hits.headwords),
             forms=attested.forms(hits.headwords),
+            all_translations=hits.listed or {},
         )
 
     def every_hit(self) -> Iterator[MatchedPair]:

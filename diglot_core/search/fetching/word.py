@@ -107,6 +107,7 @@ class WordFetcher:
             examples=self._examples(entry, senses, chosen),
             parts_of_speech=in_hits.parts_of_speech(headwords),
             forms=in_hits.forms(headwords),
+            all_translations=entry.listed,
         )
 
     def every_hit(self) -> Iterator[MatchedPair]:

@@ -12,6 +12,7 @@ from diglot_core.store.duplicates import first_duplicates
 from diglot_core.store.edits.log import EditKey, EditKind, EditLog
 from diglot_core.store.packing import digest, pack, unpack
 from diglot_core.store.schema import changes, documents, imports, pairs, pending, published_pairs
+from diglot_core.store.shared_originals import move_places
 
 _BATCH_SIZE = 10_000
 _UNKNOWN = "?"
@@ -149,6 +150,7 @@ def swap(connection: Connection, old: Sequence[PairRow], new: Sequence[NamedPair
     gone = [row.named for row in old]
     connection.execute(delete(pairs).where(its_rows, position.between(start, old[-1].position)))
     if growth := len(new) - len(old):
+        move_places(connection, import_id, start, len(old), len(new))
         # Shift through negative positions, since no two rows may share one even for a moment.
         later = update(pairs).where(its_rows, position > start)
         connection.execute(later.values(position=-1 - position - growth))
