@@ -1,7 +1,6 @@
 """The catalogue of a corpus's texts, and its size and make-up."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -10,11 +9,11 @@ from diglot_core.concordance.groups import DocumentGroup, group_documents
 from diglot_core.corpus import Corpus
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.languages.folding import normalise
-from diglot_core.model.pairs import SIDES, Access, Document
+from diglot_core.model.pairs import SIDES, Document
 from diglot_core.model.schemas import FILTERS, MAX_LIMIT, Parameters, Search, Several, Short
 from diglot_core.search.filters import filtered
 from diglot_core.search.matching.counting import words_by_document
-from diglot_core.system.memo import lazy_property
+from diglot_core.system.memo import cached_per_owner, lazy_property
 from diglot_core.works.copies import Works, works_of
 
 MAKE_UP = "genre", "year", "translator"
@@ -115,16 +114,15 @@ class Catalogue:
         ]
 
 
-def catalogue_of(corpus: Corpus, *, for_members: bool) -> Catalogue:
-    """Cached until the corpus changes. Only members are told of documents that are for members."""
+def catalogue_of(corpus: Corpus) -> Catalogue:
+    """Cached until the corpus changes."""
     version = corpus.store.last_change() if corpus.store.database.exists() else None
-    return _cached(corpus, for_members, works_of(corpus.store), version)
+    return _cached(corpus, works_of(corpus.store), version)
 
 
-@lru_cache(4)
-def _cached(corpus: Corpus, for_members: bool, works: Works, _version: object) -> Catalogue:
-    documents = corpus.store.documents()
-    listed = [each for each in documents if for_members or each.access != Access.MEMBERS]
+@cached_per_owner(1)
+def _cached(corpus: Corpus, works: Works, _version: object) -> Catalogue:
+    listed = corpus.store.documents()
     listed.sort(key=lambda each: (each.metadata.title.casefold(), each.metadata.translator))
     return Catalogue(corpus, listed, works)
 

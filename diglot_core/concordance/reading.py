@@ -65,7 +65,7 @@ def _excerpt(corpus: Corpus, request: ReadingRequest, marking: Search | None) ->
     stored = pair_or_successor(corpus.store, request.pair)
     if not stored or stored.pair.is_hidden:
         return []
-    hit = hit_maker(corpus, request, marking)(stored)
+    hit = hit_maker(corpus, request, marking)(stored, True)
     scope = SearchScope(
         corpus, corpus.languages(), corpus.langs().index(hit.match.lang), Search("")
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from diglot_core.model.pairs import Document
 from diglot_core.store import Store, shared_originals
 from diglot_core.store.shared_originals import Overlap
+from diglot_core.system.memo import cached_per_owner
 
 COPY_SHARE = 80
 """The percentage of an original that another document must have, for it to be a copy."""
@@ -78,7 +79,7 @@ def works_of(store: Store) -> Works:
     return _cached(store, version and (version, store.last_change()))
 
 
-@lru_cache(4)
+@cached_per_owner(1)
 def _cached(store: Store, version: object) -> Works:
     return Works(store, shared_originals.overlaps(store.database) if version else ())
 

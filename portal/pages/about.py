@@ -8,15 +8,15 @@ from flask import Blueprint, g, render_template, request
 from msgspec import Struct
 
 from diglot_core.concordance.catalogue import (
-    Catalogue,
     CataloguePage,
     CatalogueRequest,
     MakeUp,
     catalogue_of,
 )
 from diglot_core.model.errors import DiglotError
+from diglot_core.model.roles import AccountRole
 from diglot_core.store.about import About, CorpusTitle, read_about, read_title
-from portal.accounts.access import visitor
+from portal.accounts.access import may
 from portal.accounts.cookies import current_policy
 from portal.endpoints import PREFIX, typed
 from portal.site import current_corpus
@@ -41,7 +41,9 @@ def page() -> str:
 @blueprint.get("/catalogue")
 def catalogue() -> str:
     asked = CatalogueRequest.parse(request.args)
-    return render_template("catalogue.html", asked=asked, found=_catalogue().page(asked))
+    return render_template(
+        "catalogue.html", asked=asked, found=catalogue_of(current_corpus()).page(asked)
+    )
 
 
 @blueprint.get(f"{PREFIX}/about")
@@ -55,7 +57,7 @@ def described() -> AboutReply:
 @typed
 def listed(query: CatalogueRequest) -> CataloguePage:
     """A page of the corpus's documents, with their licences."""
-    return _catalogue().page(query)
+    return catalogue_of(current_corpus()).page(query)
 
 
 @blueprint.app_template_global()
@@ -63,7 +65,7 @@ def corpus_title() -> CorpusTitle:
     """Empty if the store cannot be read, since error pages ask too, or if the corpus is private."""
     if "corpus_title" not in g:
         g.corpus_title = CorpusTitle()
-        if visitor() or not current_policy().private:
+        if may(AccountRole.READER) or not current_policy().private:
             with suppress(DiglotError):
                 g.corpus_title = read_title(current_corpus().store.database)
     title: CorpusTitle = g.corpus_title
@@ -77,8 +79,6 @@ def around_addresses(text: str) -> list[str]:
 
 
 def _about() -> AboutReply:
-    return AboutReply(*read_about(current_corpus().store.database), _catalogue().make_up())
-
-
-def _catalogue() -> Catalogue:
-    return catalogue_of(current_corpus(), for_members=bool(visitor()))
+    return AboutReply(
+        *read_about(current_corpus().store.database), catalogue_of(current_corpus()).make_up()
+    )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from diglot_core.corpus import Corpus
 from diglot_core.model.pairs import Document, StoredPair
+from diglot_core.system.quoting import is_restricted
 from diglot_core.works.alignment import Alignment, pairs_near
 from diglot_core.works.copies import OtherTranslation, works_of
 
@@ -23,7 +24,8 @@ class TranslationColumn(NamedTuple):
 
 def translations_of(corpus: Corpus, document: Document) -> list[OtherTranslation]:
     """Those that the reader may read. All have the original on one side."""
-    others = works_of(corpus.store).others(document.id)
+    known = works_of(corpus.store).others(document.id)
+    others = [each for each in known if not is_restricted(each.document)]
     return [each for each in others if each.side == others[0].side]
 
 
