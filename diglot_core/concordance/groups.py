@@ -1,5 +1,6 @@
 """Groups documents by a detail, so that a filter with a group's value keeps exactly that group."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -27,8 +28,16 @@ def group_documents(
         documents = sorted(documents, key=lambda d: (d.metadata.year is None, d.metadata.year or 0))
         return _grouped(documents, _period(documents, is_filtered=are_years_filtered))
     if field == "document":
-        return _grouped(documents, lambda d: (d.metadata.title, d.id))
+        titles = distinct_titles(documents)
+        return _grouped(documents, lambda d: (titles[d.id], d.id))
     return _grouped(documents, lambda d: (getattr(d.metadata, field),) * 2)
+
+
+def distinct_titles(documents: Sequence[Document]) -> dict[str, str]:
+    """By id. A title that several documents have is followed by the translator."""
+    uses = Counter(document.metadata.title for document in documents)
+    named = ((each.id, each.metadata.title, each.metadata.translator) for each in documents)
+    return {key: f"{title} ({by})" if by and uses[title] > 1 else title for key, title, by in named}
 
 
 def _grouped(documents: Iterable[Document], label: _Label) -> list[DocumentGroup]:

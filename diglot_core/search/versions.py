@@ -30,14 +30,16 @@ def with_versions(
     store = scope.corpus.store
     if not (hits and (works := works_of(store))):
         return list(hits)
-    wanted = [works.others(hit.document.id)[:MOST_VERSIONS] for hit in hits]
+    # A neighbour may hold the place, since a last short pair has no shingle of its own.
+    nearby = (works.others(hit.document.id, hit.position - 1, hit.position + 1) for hit in hits)
+    wanted = [others[:MOST_VERSIONS] for others in nearby]
     expect_pairs(_PAIRS_READ * sum(map(len, wanted)))
     opposite = SearchScope(scope.corpus, scope.languages, 1 - scope.side, scope.search)
 
     def versions(hit: Hit, stored: StoredPair, others: list[OtherTranslation]) -> Iterator[Version]:
         at = stored.position
         own = list(store.pairs_of(stored.document, at - 1, at + 2))
-        for other, side in others:
+        for other, side, _ in others:
             is_searched = side == scope.side
             its_scope, original = (scope, hit.match) if is_searched else (opposite, hit.translation)
             near = pairs_near(

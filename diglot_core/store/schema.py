@@ -162,6 +162,7 @@ shared_originals = Table(
     Column("side", INTEGER, nullable=False),
     Column("share", INTEGER, nullable=False),
     Column("length", INTEGER, nullable=False),
+    Column("start", INTEGER, nullable=False),
     Column("places", LargeBinary, nullable=False),
 )
 

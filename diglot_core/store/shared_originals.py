@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, delete, insert, or_, select, update
+from sqlalchemy import Connection, delete, func, insert, or_, select, update
 
 from diglot_core.store.database import Database
 from diglot_core.store.queries import read_settings, write_settings
@@ -24,6 +24,7 @@ Places = NDArray[np.int64]
 """For each pair of a document, the first and last position of its text in another, or -1."""
 
 _BATCH_SIZE = 10_000
+_PLACE_BYTES = 8
 _shared, _others = shared_originals.c, documents.alias("others")
 _IS_CURRENT = (sampled_imports.c.import_id == documents.c.import_id) & (
     sampled_imports.c.translator == documents.c.translator
@@ -52,6 +53,7 @@ class SharedOriginal(NamedTuple):
     side: int
     share: int
     length: int
+    start: int
     places: bytes
 
 
@@ -65,6 +67,9 @@ class Overlap(NamedTuple):
     """The percentage of the document's original that the other has too."""
     length: int
     """Of the document's original, in bytes of letters."""
+    start: int
+    stop: int
+    """The document's pairs from `start` to `stop` are all that may be in the other."""
 
 
 def version(database: Database) -> str:
@@ -73,27 +78,32 @@ def version(database: Database) -> str:
 
 
 def overlaps(database: Database) -> list[Overlap]:
-    query = select(documents.c.id, _others.c.id, _shared.side, _shared.share, _shared.length)
+    measures = _shared.side, _shared.share, _shared.length, _shared.start
+    query = select(documents.c.id, _others.c.id, *measures, func.length(_shared.places))
     with database.reading() as connection:
-        return list(map(Overlap._make, connection.execute(query.select_from(_PUBLISHED))))
+        rows = connection.execute(query.select_from(_PUBLISHED)).all()
+    return [Overlap._make((*row[:-1], row.start + row[-1] // _PLACE_BYTES)) for row in rows]
 
 
 def places(database: Database, document: str, other: str) -> Places:
-    query = select(_shared.places).select_from(_PUBLISHED)
+    query = select(_shared.start, _shared.places).select_from(_PUBLISHED)
+    query = query.where(documents.c.id == document, _others.c.id == other)
     with database.reading() as connection:
-        packed = connection.scalar(query.where(documents.c.id == document, _others.c.id == other))
-    return _unpacked(packed or b"")
+        return _unpacked(*connection.execute(query).first() or (0, b""))
 
 
-def packed_places(found: Places) -> bytes:
-    return found.astype("<i4").tobytes()
+def packed_places(found: Places) -> tuple[int, bytes]:
+    """Keeps only the stretch that has any, which for a story in an anthology is short."""
+    known = np.flatnonzero(found[:, 0] >= 0)
+    start, stop = (int(known[0]), int(known[-1]) + 1) if len(known) else (0, 0)
+    return start, found[start:stop].astype("<i4").tobytes()
 
 
 def move_places(connection: Connection, import_id: int, start: int, old: int, new: int) -> None:
     """Keeps the places true when an editor turns `old` pairs, from `start`, into `new` ones."""
     involved = or_(_shared.import_id == import_id, _shared.other_import_id == import_id)
     for row in connection.execute(select(shared_originals).where(involved)).all():
-        found = _unpacked(row.places)
+        found = _unpacked(row.start, row.places)
         if row.import_id == import_id:
             run = found[start : start + old]
             known = run[run >= 0]
@@ -104,7 +114,8 @@ def move_places(connection: Connection, import_id: int, start: int, old: int, ne
             found = np.where(found >= start + old, found + new - old, within)
         key = {"import_id": row.import_id, "other_import_id": row.other_import_id}
         its_row = update(shared_originals).filter_by(**key)
-        connection.execute(its_row.values(places=packed_places(found)))
+        first, packed = packed_places(found)
+        connection.execute(its_row.values(start=first, places=packed))
 
 
 def backlog(database: Database) -> tuple[list[SampledImport], list[int]]:
@@ -175,8 +186,8 @@ def _renew_version(connection: Connection) -> None:
     write_settings(connection, {"works": secrets.token_hex(8) if has_any else None})
 
 
-def _unpacked(packed: bytes) -> Places:
-    return np.frombuffer(packed, "<i4").reshape(-1, 2).astype(np.int64)
+def _unpacked(start: int, packed: bytes) -> Places:
+    return np.concatenate([np.full((start, 2), -1), np.frombuffer(packed, "<i4").reshape(-1, 2)])
 
 
 def _batches(values: Collection[int]) -> Iterator[list[int]]:

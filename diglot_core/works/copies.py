@@ -18,6 +18,8 @@ class OtherTranslation(NamedTuple):
     document: Document
     side: int
     """The side that has the original."""
+    stretch: range
+    """The positions, in the document that it stands beside, of the pairs that it may have."""
 
 
 class Works:
@@ -30,9 +32,10 @@ class Works:
         self._copies: dict[tuple[str, int], list[str]] = defaultdict(list)
         self._lengths: dict[tuple[str, int], int] = {}
         documents = {each.id: each for each in store.documents()} if overlaps else {}
-        for document, other, side, share, length in overlaps:
+        for document, other, side, share, length, start, stop in overlaps:
             if document in documents and other in documents:
-                self._others[document].append(OtherTranslation(documents[other], side))
+                found = OtherTranslation(documents[other], side, range(start, stop))
+                self._others[document].append(found)
                 self._lengths[document, side] = length
                 if share >= COPY_SHARE:
                     self._copies[other, side].append(document)
@@ -42,9 +45,10 @@ class Works:
     def __bool__(self) -> bool:
         return bool(self._others)
 
-    def others(self, document_id: str) -> list[OtherTranslation]:
-        """The other translations of a document's original, by translator."""
-        found = self._others.get(document_id, [])
+    def others(self, document_id: str, first: int, last: int) -> list[OtherTranslation]:
+        """The other translations of a document's pairs from `first` to `last`, by translator."""
+        known = self._others.get(document_id, [])
+        found = (each for each in known if each.stretch.start <= last and first < each.stretch.stop)
         return sorted(found, key=lambda each: _order(each.document))
 
     def copies(self, ids: Iterable[str], side: int, counted: Iterable[str] = ()) -> set[str]:

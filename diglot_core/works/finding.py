@@ -126,8 +126,8 @@ def _compare(
     here, there = read(side, only_paired=False)  # one translator may have what the other left out
     places = places_in(here, there, one.size), places_in(there, here, other.size)
     return [
-        SharedOriginal(one.id, other.id, side, *measures[side][0], packed_places(places[0])),
-        SharedOriginal(other.id, one.id, side, *measures[side][1], packed_places(places[1])),
+        SharedOriginal(one.id, other.id, side, *measures[side][0], *packed_places(places[0])),
+        SharedOriginal(other.id, one.id, side, *measures[side][1], *packed_places(places[1])),
     ]
 
 

@@ -9,6 +9,7 @@ from diglot_core.concordance.collocations import MAX_WINDOW, CollocationsRequest
 from diglot_core.concordance.comparison import ComparisonRequest, compare
 from diglot_core.concordance.form import QueryForm
 from diglot_core.concordance.frequencies import frequencies
+from diglot_core.concordance.groups import distinct_titles
 from diglot_core.concordance.samples import parts_of_speech, samples
 from diglot_core.concordance.word_counts import WordCountsRequest, word_counts
 from diglot_core.corpus import Corpus
@@ -103,7 +104,7 @@ def filter_choices() -> Mapping[str, Mapping[str, str]]:
 @cached_per_owner(1)
 def _filter_choices(corpus: Corpus, _state: object) -> Mapping[str, Mapping[str, str]]:
     documents = corpus.store.documents()
-    choices = {"document": {document.id: document.metadata.title for document in documents}}
+    choices = {"document": distinct_titles(documents)}
     for name in FILTERS[1:]:
         values = {getattr(document.metadata, name) for document in documents} - {"", None}
         spelled = {filter_key(str(value)): str(value) for value in sorted(values, reverse=True)}

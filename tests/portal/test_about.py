@@ -60,7 +60,7 @@ def test_an_admin_names_the_corpus_and_text_stays_text(client_of, corpus, admins
     assert [each.text_content() for each in paragraphs] == WRITTEN["text"].split("\n\n")
     assert paragraphs[1].xpath("a/@href") == ["https://example.org/a?b=1&c=2"]
     cited = page.find(".//blockquote").text_content()
-    assert cited.startswith(f"{WRITTEN['name']}: a parallel corpus (Russian – Chinese). http://")
+    assert cited.startswith(f"{WRITTEN['name']} (Russian – Chinese). http://")
     assert WRITTEN["description"] in visitor.get("/").text
     assert "студентами" in admins[0].get("/edit/history").text
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from diglot_core.corpus import Corpus
-from diglot_core.model.pairs import Document, StoredPair
+from diglot_core.model.pairs import StoredPair
 from diglot_core.system.quoting import is_restricted
 from diglot_core.works.alignment import Alignment, pairs_near
 from diglot_core.works.copies import OtherTranslation, works_of
@@ -22,9 +22,11 @@ class TranslationColumn(NamedTuple):
     """By the id of each pair of the page: the positions of those that have its original."""
 
 
-def translations_of(corpus: Corpus, document: Document) -> list[OtherTranslation]:
-    """Those that the reader may read. All have the original on one side."""
-    known = works_of(corpus.store).others(document.id)
+def translations_of(corpus: Corpus, page: Sequence[StoredPair]) -> list[OtherTranslation]:
+    """Those of this page that the reader may read. All have the original on one side."""
+    if not page:
+        return []
+    known = works_of(corpus.store).others(page[0].document.id, page[0].position, page[-1].position)
     others = [each for each in known if not is_restricted(each.document)]
     return [each for each in others if each.side == others[0].side]
 
@@ -39,7 +41,7 @@ def column_of(
     corpus: Corpus, page: Sequence[StoredPair], other: OtherTranslation
 ) -> TranslationColumn:
     """`page` has hidden pairs too, since they help to place their neighbours."""
-    store, (document, side) = corpus.store, other
+    store, (document, side, _) = corpus.store, other
     places = works_of(store).places(page[0].document.id, document.id)
     near = pairs_near(store, document, places, (each.position for each in page), _WIDEST_GAP)
     alignment = Alignment(page, near, side, corpus.languages()[side])

@@ -57,7 +57,7 @@ class BookPage(Struct, frozen=True):
     contents: list[Chapter]
     pairs: list[BookPair]
     footnotes: Annotated[list[Footnote], Meta(description="Those whose marks are on this page.")]
-    translations: Annotated[list[Document], Meta(description="The work's other translations.")]
+    translations: Annotated[list[Document], Meta(description="Other ones of this page.")]
     beside: Annotated[list[Document], Meta(description="Those of them that `rows` has.")]
     original_side: Annotated[int | None, Meta(description="0 or 1, if there are translations.")]
     rows: list[ParallelRow]
@@ -84,7 +84,7 @@ def open_book(corpus: Corpus, request: BookRequest, marking: Search | None = Non
         if note.pair in stretch:
             sentences = (each for each in store.pairs(note.sentences) if not each.pair.is_hidden)
             footnotes.append(Footnote(note, list(map(shown, sentences))))
-    others = translations_of(corpus, document)
+    others = translations_of(corpus, page)
     beside = chosen_beside(others, request.beside) if stretch else []
     columns = [column_of(corpus, page, each) for each in beside]
     outlines = [outline_of(store, each.document) for each in beside]

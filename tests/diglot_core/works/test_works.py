@@ -227,7 +227,9 @@ def test_a_chapter_is_found_in_a_long_book_with_the_original_on_the_right(tmp_pa
     publish(corpus, chinese, "Book")
     chapter = publish(corpus, retold[1900:2200], "Chapter")
     corpus.index.catch_up()
-    assert [side for _, side in works_of(corpus.store).others(chapter)] == [1]
+    assert [each.side for each in works_of(corpus.store).others(chapter, 0, 0)] == [1]
+    pages = (open_book(corpus, BookRequest(document="Book", start=at)) for at in (100, 2000))
+    assert [len(page.beside) for page in pages] == [0, 1]
     whole = frequency(corpus, "世界", document="Book").overall
     assert frequency(corpus, "世界").overall == whole
     assert not frequency(corpus, "дом").once

@@ -30,6 +30,7 @@ def _add_shared_originals() -> None:
         Column("side", INTEGER, nullable=False),
         Column("share", INTEGER, nullable=False),
         Column("length", INTEGER, nullable=False),
+        Column("start", INTEGER, nullable=False),
         Column("places", LargeBinary, nullable=False),
     )
 
