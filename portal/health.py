@@ -18,6 +18,7 @@ def health() -> dict[str, str]:
     try:
         # A cluster still lists an index that has lost a shard, so only a search tells.
         corpus.engine.search(EngineRequest(Terms(ID, ("none",))))
+        corpus.columns.snapshot()
     except NoIndexError:
         if corpus.index.backoff.last():
             raise

@@ -14,10 +14,9 @@ from diglot_core.dictionary.glosses import Gloss, glosses
 from diglot_core.dictionary.judge import Judge
 from diglot_core.dictionary.translations import TranslationStats, in_order
 from diglot_core.index import fields
-from diglot_core.index.documents import translation_terms
 from diglot_core.index.engines.base import EngineRequest
 from diglot_core.index.fields import TranslationTerm
-from diglot_core.index.pair_view import PairView
+from diglot_core.index.pair_view import PairView, translation_terms
 from diglot_core.languages.sides import original_side
 from diglot_core.model.errors import QueryError, UnavailableError
 from diglot_core.model.pairs import SIDES, Document, Langs, Tier

@@ -11,9 +11,12 @@ _LARGE = 10_000
 
 
 def version_of_entries(corpus: Corpus) -> str:
-    """Changes whenever the index or an editor's verdict does, or the judge."""
+    """Changes whenever the index or an editor's verdict does, or the judge.
+
+    The columns are written after the engine, and their state is known without asking a server.
+    """
     judge = stored_judges(corpus.store.database).versions().get(OWN)
-    return f"{corpus.engine.checkpoint()} {corpus.curations.refreshed().version} {judge}"
+    return f"{corpus.columns.checkpoint()} {corpus.curations.refreshed().version} {judge}"
 
 
 def coarse_version_of(corpus: Corpus) -> str:

@@ -78,6 +78,14 @@ class CuratedEntries:
                     self._checked(listed, spelling).spelling = spelling
         return listed
 
+    def listings(
+        self, terms: Mapping[str, Mapping[TranslationTerm, int]]
+    ) -> dict[str, dict[str, TranslationStats]]:
+        """The same for the entries of several headwords."""
+        plain = [h for h in terms if not ((edits := self.of(h)).rulings or edits.spellings)]
+        lists = dict(zip(plain, self.judge.list_all([terms[h] for h in plain]), strict=True))
+        return {h: lists[h] if h in lists else self.listing(terms[h], [h]) for h in terms}
+
     def set_tiers(
         self, listed: dict[str, TranslationStats], uses: Iterable[tuple[str, str]]
     ) -> None:

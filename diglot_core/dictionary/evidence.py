@@ -1,7 +1,8 @@
 """What the judge sees of each of a headword's translations: a row of numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 from math import log
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diglot_core.dictionary.translations import TranslationStats
+from diglot_core.index.columns.arrays import field_of, firsts, owners
 from diglot_core.index.pair_view import Clue
 from diglot_core.languages import Language, Languages
 from diglot_core.languages.frequencies import RARE, USUAL
@@ -39,21 +41,29 @@ def evidence(
     translations: Sequence[TranslationStats], uses: UsesOf, languages: Languages, side: int
 ) -> Rows:
     """Takes one entry's translations, commonest first. Each column is scaled to be near 1."""
-    target = languages[1 - side]
-    counts = [(each.count, each.strong, each.similarity) for each in translations]
-    count, strong, similarity = np.array(counts).T
-    alone, linked = np.array(uses(1 - side, [each.key for each in translations])).T
-    linked, total = np.maximum(linked, count), count.sum()
-    common = np.array([each.commonness for each in translations])
-    headword = _headword_of(translations)
-    own = languages[side].commonness(headword) if headword else USUAL
-    of_entry = (
-        (own - USUAL) / 2,
-        log(total) / 4,
-        log(linked_share(translations, uses, side)),
-        similarity.max() / 100,
-        not target.spaced,
+    return evidence_of_all([translations], uses, languages, side)
+
+
+def evidence_of_all(
+    entries: Sequence[Sequence[TranslationStats]], uses: UsesOf, languages: Languages, side: int
+) -> Rows:
+    """The rows of several entries, one entry after another."""
+    target, translations = languages[1 - side], list(chain.from_iterable(entries))
+    sizes = np.fromiter(map(len, entries), np.int64)
+    starts, entry = firsts(sizes), owners(sizes)
+    count, strong, similarity, common = (
+        field_of(translations, name, float)
+        for name in ("count", "strong", "similarity", "commonness")
     )
+    found = uses(1 - side, [each.key for each in translations])
+    alone, linked = field_of(found, "alone"), np.maximum(field_of(found, "linked"), count)
+    totals, headwords = np.add.reduceat(count, starts), list(map(_headword_of, entries))
+    total, closest = totals[entry], np.maximum.reduceat(similarity, starts)[entry]
+    own = np.array([languages[side].commonness(h) if h else USUAL for h in headwords])[entry]
+    with_headword = field_of(uses(side, headwords), "alone") * np.array(headwords, object).astype(
+        bool
+    )
+    overlaps = chain.from_iterable(map(_overlaps, entries, totals.tolist(), repeat(target)))
     return np.column_stack(
         [
             np.log(count) / 2,
@@ -62,22 +72,30 @@ def evidence(
             np.log(count / (total + _UNSEEN)) / 2,
             np.log(count / (linked + _UNSEEN)) / 2,
             2 * count / (total + linked + _UNSEEN),
-            count / count[0],
+            count / count[starts][entry],
             np.minimum(alone / linked, 1),
             np.log1p(alone) / 4,
             np.log(linked) / 4,
             similarity / 25 - 2,
-            (similarity.max() - similarity) / 25,
-            (similarity - similarity[0]) / 25,
+            (closest - similarity) / 25,
+            (similarity - similarity[starts][entry]) / 25,
             (common - USUAL) / 2,
             common == RARE,
             abs(common - own) / 2,
             _clue_shares(translations) / count[:, None],
-            _overlaps(translations, total, target),
-            [_spelling(each.key, target) for each in translations],
-            np.tile(of_entry, (len(count), 1)),
+            _table(overlaps, len(count)),
+            _table((_spelling(each.key, target) for each in translations), len(count)),
+            (own - USUAL) / 2,
+            np.log(total) / 4,
+            np.log(total / np.maximum(total, with_headword[entry])),
+            closest / 100,
+            np.full(len(count), not target.spaced),
         ]
     )
+
+
+def _table(rows: Iterable[Iterable[float]], size: int) -> Rows:
+    return np.fromiter(chain.from_iterable(rows), float).reshape(size, -1)
 
 
 def linked_share(translations: Sequence[TranslationStats], uses: UsesOf, side: int) -> float:
@@ -92,33 +110,33 @@ def _headword_of(translations: Sequence[TranslationStats]) -> str:
 
 def _clue_shares(translations: Sequence[TranslationStats]) -> Rows:
     """Counts, for each translation, its pairs with each clue."""
-    number, clues, pairs = np.array(
-        [(n, t.clues, c) for n, each in enumerate(translations) for t, c in each.terms.items()]
-    ).T
-    counts = np.zeros((len(translations), len(_CLUE_BITS)))
-    np.add.at(counts, number, (clues[:, None] >> _CLUE_BITS & 1) * pairs[:, None])
+    terms = [each.terms for each in translations]
+    clues = field_of(chain.from_iterable(terms), "clues")
+    pairs = np.fromiter(chain.from_iterable(map(dict.values, terms)), float)
+    starts = firsts(np.fromiter(map(len, terms), np.int64))
+    counts: Rows = np.add.reduceat((clues[:, None] >> _CLUE_BITS & 1) * pairs[:, None], starts)
     return counts
 
 
 def _overlaps(
-    translations: Sequence[TranslationStats], total: int, target: Language
+    translations: Sequence[TranslationStats], total: float, target: Language
 ) -> list[tuple[float, ...]]:
     """Compares each translation with a common one inside it (信 in 写信), with one around it
     (地板 around 板), and with those that share a stem with it."""
-    keys = [f" {each.key} " if target.spaced else each.key for each in translations]
-    rivals = [
-        (key, t, _stems(t.key, target))
-        for key, t in zip(keys[:_RIVALS], translations, strict=False)
+    words = [
+        (f" {each.key} " if target.spaced else each.key, each, _stems(each.key, target))
+        for each in translations
     ]
-    rows: list[tuple[float, ...]] = []
-    for key, own in zip(keys, translations, strict=True):
-        stems = _stems(own.key, target)
-        related = [
-            (other, t) for other, t, its in rivals if t is not own and not stems.isdisjoint(its)
-        ]
-        inner = next((t for other, t in related if other in key), None)
-        outer = next((t for other, t in related if key in other), None)
-        share = (own.count + sum(t.count for _, t in related)) / (total + _UNSEEN)
+    rivals, rows = words[:_RIVALS], list[tuple[float, ...]]()
+    for key, own, stems in words:
+        inner = outer = None
+        related = own.count
+        for other, rival, its in rivals:
+            if rival is not own and not stems.isdisjoint(its):
+                inner = inner or (rival if other in key else None)
+                outer = outer or (rival if key in other else None)
+                related += rival.count
+        share = related / (total + _UNSEEN)
         rows.append((*_compare(own, inner), *_compare(own, outer), log(share) / 2))
     return rows
 

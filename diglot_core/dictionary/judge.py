@@ -2,13 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.evidence import Rows, Uses, UsesOf, evidence, linked_share
+from diglot_core.dictionary.evidence import (
+    Rows,
+    Uses,
+    UsesOf,
+    evidence,
+    evidence_of_all,
+    linked_share,
+)
 from diglot_core.dictionary.network import (
     DIRECT,
     WRONG,
@@ -18,8 +27,7 @@ from diglot_core.dictionary.network import (
 )
 from diglot_core.dictionary.translations import TranslationStats, group_terms
 from diglot_core.dictionary.vetoes import is_vetoed
-from diglot_core.index import fields
-from diglot_core.index.engines.base import Engine
+from diglot_core.index.columns.terms import headword_counts
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import Clue
 from diglot_core.languages import Languages
@@ -38,8 +46,14 @@ _NOT_PLAIN = (
     Clue.OUTDONE | Clue.ONE_OF_SEVERAL | Clue.PART | Clue.OF_PART | Clue.OTHER_POS | Clue.OF_NAME
 )
 MOST_JUDGED = 300
-"""Rarer translations than these are possible. Each one that is judged costs two counts."""
-_CACHED_USES = 200_000
+"""Rarer translations than these are possible."""
+
+
+class _Scores(NamedTuple):
+    direct: float
+    odds: float
+    is_sure: bool
+    is_stray: bool
 
 
 @dataclass(frozen=True)
@@ -56,35 +70,51 @@ class Judge:
         network = shipped_network()
         if own and len(own.low) == len(network.weights.low):  # or else another release trained it
             network = JudgeNetwork(own)
-        uses = partial(_indexed_uses, corpus.engine, corpus.engine.checkpoint())
-        return cls(network, uses, corpus.languages(), side)
+        return cls(network, indexed_uses(corpus), corpus.languages(), side)
 
     def list_translations(
         self, terms: Mapping[TranslationTerm, int]
     ) -> dict[str, TranslationStats]:
         """Groups one entry's terms by translation, and gives each translation its tier."""
-        listed = group_terms(terms, self.languages[1 - self.side])
-        if not listed:
-            return listed
-        judged, rows = self.evidence(listed)
-        probabilities = self.network(rows)
+        return self.list_all([terms])[0]
+
+    def list_all(
+        self, entries: Sequence[Mapping[TranslationTerm, int]]
+    ) -> list[dict[str, TranslationStats]]:
+        """The same for several entries, which is many times faster than one by one."""
+        lists = [group_terms(terms, self.languages[1 - self.side]) for terms in entries]
+        if not (judged := [commonest(listed) for listed in lists if listed]):
+            return lists
+        probabilities = self.network(evidence_of_all(judged, self.uses, self.languages, self.side))
         direct = probabilities[:, DIRECT].clip(1e-6, 1 - 1e-6)
-        best, odds = int(direct.argmax()), np.log(direct / (1 - direct)).round(6).tolist()
-        is_sure = is_direct(direct, [each.count for each in judged])
-        is_stray = probabilities[:, WRONG] >= _STRAY
-        is_stray[best] = False
-        # A word of many senses spreads its evidence thinly. A grammar word is seldom linked at all.
-        if (total := sum(terms.values())) >= _MANY_PAIRS and direct[best] >= _SURE_IF_BEST:
-            is_sure[best] |= linked_share(judged, self.uses, self.side) >= _OFTEN
-        for each, directness, sure, stray in zip(judged, odds, is_sure, is_stray, strict=True):
-            each.directness = directness
+        columns = (
+            direct,
+            np.log(direct / (1 - direct)).round(6),
+            is_direct(direct, [each.count for own in judged for each in own]),
+            probabilities[:, WRONG] >= _STRAY,
+        )
+        scores = list(map(_Scores._make, zip(*(each.tolist() for each in columns), strict=True)))
+        bounds = pairwise(accumulate(map(len, judged), initial=0))
+        for own, terms, (start, stop) in zip(judged, filter(None, entries), bounds, strict=True):
+            self._set_tiers(own, scores[start:stop], sum(terms.values()))
+        return lists
+
+    def _set_tiers(
+        self, judged: Sequence[TranslationStats], scores: Sequence[_Scores], total: int
+    ) -> None:
+        direct = [each.direct for each in scores]
+        best = judged[direct.index(max(direct))]
+        for each, (probability, odds, sure, stray) in zip(judged, scores, strict=True):
+            each.directness, stray = odds, stray and each is not best
+            # A word of many senses spreads its evidence thinly. A grammar word is seldom linked.
+            if each is best and total >= _MANY_PAIRS and probability >= _SURE_IF_BEST:
+                sure = sure or linked_share(judged, self.uses, self.side) >= _OFTEN
             if (sure and each.strong) or (not stray and self._is_second_sense(each, total)):
                 (uses,) = self.uses(1 - self.side, [each.key])
-                if not is_vetoed(each, judged[best], total, uses):
+                if not is_vetoed(each, best, total, uses):
                     each.tier = Tier.SURE
             elif stray and not any(term.clues & Clue.MARKED for term in each.terms):
                 each.tier = Tier.UNLINKED
-        return listed
 
     def evidence(
         self, listed: Mapping[str, TranslationStats]
@@ -98,6 +128,8 @@ class Judge:
 
         Out of context a word resembles only its main sense: ключ is like 钥匙, and unlike 扳手.
         """
+        if translation.count < _SENSE_PAIRS:
+            return False
         terms = translation.terms.items()
         plain = sum(
             pairs for term, pairs in terms if term.is_strong and not term.clues & _NOT_PLAIN
@@ -123,19 +155,14 @@ def stored_judges(database: Database) -> ListStore[NetworkWeights]:
     return ListStore(database, "judge", NetworkWeights)
 
 
-def _indexed_uses(
-    engine: Engine, checkpoint: str | None, side: int, keys: Sequence[str]
-) -> list[Uses]:
-    known = _cached_uses(engine, checkpoint, side)
-    if missing := [key for key in keys if key not in known]:
-        terms = [term for key in missing for term in (key, fields.translated(key))]
-        counts = engine.count_terms(fields.WORDS[side], terms)
-        known.update(zip(missing, map(Uses, counts[::2], counts[1::2]), strict=True))
-        if len(known) > _CACHED_USES:
-            _cached_uses.cache_clear()
-    return [known[key] for key in keys]
+def indexed_uses(corpus: Corpus) -> UsesOf:
+    """Reads each word's uses from the columns once, so it is for one request or one export."""
+    known: tuple[dict[str, Uses], ...] = {}, {}
 
+    def uses(side: int, keys: Sequence[str]) -> list[Uses]:
+        if missing := list({key for key in keys if key not in known[side]}):
+            counts = headword_counts(corpus.columns.snapshot(), side, missing)
+            known[side].update(zip(missing, map(Uses, *counts), strict=True))
+        return [known[side][key] for key in keys]
 
-@lru_cache(4)
-def _cached_uses(_engine: Engine, _checkpoint: str | None, _side: int) -> dict[str, Uses]:
-    return {}
+    return uses

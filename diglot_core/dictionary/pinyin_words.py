@@ -2,13 +2,15 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from itertools import product
+
+import numpy as np
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.vocabulary import Vocabulary
 from diglot_core.index import fields
-from diglot_core.index.engines.base import EngineRequest, Facet
-from diglot_core.index.engines.query import AllOf, Prefix
+from diglot_core.index.columns.arrays import NOTHING
 from diglot_core.languages.base import clip
 from diglot_core.languages.chinese.pinyin import WORDS_OF_THEIR_OWN
 from diglot_core.languages.chinese.typed_pinyin import TypedPinyin, near_keys, syllable_edges
@@ -28,16 +30,14 @@ Readings = dict[str, list[str]]
 
 class PinyinWords:
     def __init__(self, corpus: Corpus, side: int) -> None:
-        self._corpus, self._side, self._field = corpus, side, fields.SOUNDS[side]
+        self._corpus, self._side, self._columns = corpus, side, corpus.columns.snapshot()
 
     def read_as(self, typed: TypedPinyin, *, whole: bool = True) -> Readings:
         """The lemmas with this pinyin, or with one that begins so."""
         weights: Counter[tuple[str, str]] = Counter()
         for spelling in typed.spellings():
             start = fields.prefix(spelling.key) if whole else clip(spelling.key)
-            facet = Facet(self._field, (start,), _MOST_SOUNDS)
-            request = EngineRequest(Prefix(self._field, start), facets=[facet])
-            weights += _fitting(self._corpus.engine.search(request).facets[0], spelling)
+            weights += _fitting(self._starting([start], _MOST_SOUNDS), spelling)
         return _ranked(weights)
 
     def near(self, typed: TypedPinyin) -> Readings:
@@ -69,11 +69,13 @@ class PinyinWords:
         return Vocabulary(self._corpus, self._side).attested(language, list(texts))
 
     def _terms(self, keys: set[str]) -> dict[str, int]:
-        if not keys:
-            return {}
-        starts = tuple(map(fields.prefix, sorted(keys)))
-        request = EngineRequest(AllOf(), facets=[Facet(self._field, starts)])
-        return self._corpus.engine.search(request).facets[0]
+        return self._starting(map(fields.prefix, keys))
+
+    def _starting(self, starts: Iterable[str], most: int | None = None) -> dict[str, int]:
+        """The terms that begin so, with their numbers of pairs."""
+        table = f"sound{self._side}"
+        ids = np.concatenate([NOTHING, *map(self._columns.table(table).starting, starts)])
+        return self._columns.commonest(f"{table}.pairs", ids, most)
 
 
 def _ranked(weights: Counter[tuple[str, str]]) -> Readings:

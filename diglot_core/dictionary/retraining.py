@@ -71,7 +71,7 @@ def _ruled_entries(corpus: Corpus) -> Iterator[tuple[Rows, list[int]]]:
             scores = {key: BY_SCORE.index(each) for key, each in ruled.items() if each in BY_SCORE}
             if topic.startswith(start) and scores:
                 headwords = [topic.removeprefix(start)]
-                stats = TermStatsReader(corpus.engine, side, headwords, with_forms=False).current()
+                stats = TermStatsReader(corpus, side, headwords).current()
                 listed = group_terms(stats.translations, languages[1 - side])
                 if scores.keys() & listed.keys():
                     judged, rows = judge.evidence(listed)

@@ -10,9 +10,9 @@ from diglot_core.corpus import Corpus
 from diglot_core.dictionary.caching import coarse_version_of
 from diglot_core.dictionary.vocabulary import Vocabulary
 from diglot_core.editing.entries import is_open_to
-from diglot_core.index.documents import DOUBTFUL_RANK
 from diglot_core.index.engines.base import EngineRequest, SortKey
 from diglot_core.index.engines.query import AllOf
+from diglot_core.index.grades import DOUBTFUL_RANK
 from diglot_core.languages.sides import original_side
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import SIDES, StoredPair, Tier
@@ -90,7 +90,7 @@ def _open_translations(
     corpus: Corpus, editor: str, skipped: Collection[str]
 ) -> Iterator[list[tuple[float, ScoringTask]]]:
     """For each headword, most looked-up first: its unscored translations and their priority."""
-    languages, state = corpus.languages(), corpus.engine.checkpoint()
+    languages, state = corpus.languages(), corpus.columns.checkpoint()
     sides = {languages[side].tag: side for side in SIDES}
     demand = most_looked_up(corpus.store.database, _HEADWORDS)
     for topic in dict.fromkeys([*demand, *_common_topics(corpus, coarse_version_of(corpus))]):

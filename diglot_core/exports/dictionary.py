@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
+
+import numpy as np
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.curated import as_translations
@@ -13,14 +14,16 @@ from diglot_core.dictionary.entries import translations_of
 from diglot_core.dictionary.parts_of_speech import fits_translations
 from diglot_core.exports.tmx import xml_text
 from diglot_core.exports.tsv import tsv_line
-from diglot_core.index.documents import translation_terms
+from diglot_core.index.columns.arrays import Array
+from diglot_core.index.columns.chunks import token_type
+from diglot_core.index.columns.snapshot import Snapshot
+from diglot_core.index.columns.terms import HeadwordTerms
 from diglot_core.index.engines.query import Terms
-from diglot_core.index.fields import DOCUMENT, TranslationTerm
+from diglot_core.index.fields import DOCUMENT
 from diglot_core.index.pair_view import Occurrence, PairView
-from diglot_core.languages.base import clip
 from diglot_core.model.errors import QueryError
-from diglot_core.model.pairs import Document, Langs, StoredPair, Tier
-from diglot_core.model.progress import Advance, Progress, silent
+from diglot_core.model.pairs import Document, Langs, Tier
+from diglot_core.model.progress import Progress, silent
 from diglot_core.model.schemas import Search, Translation
 from diglot_core.search.conditions import Conditions
 from diglot_core.search.planning import text_fetcher
@@ -33,8 +36,8 @@ _TBX_PARTS = {
     "NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb", "PROPN": "properNoun",
 }  # fmt: skip
 _OnUse = Callable[[PairView, Occurrence], None]
-_Terms = dict[str, Counter[TranslationTerm]]
-_Spellings = dict[str, Counter[tuple[str, str]]]
+_BATCH = 1000
+"""Headwords that are counted and judged at once."""
 
 
 class Definition(NamedTuple):
@@ -56,36 +59,80 @@ def definitions(
 
     `on_use` sees every use of a headword before the first definition is yielded.
     """
-    scope = _scope(corpus, side, documents)
+    corpus.index.catch_up(progress)
+    scope, columns = _scope(corpus, side, documents), corpus.columns.snapshot()
+    if on_use:
+        _show_uses(scope, documents, progress, on_use)
     start = topic_of(scope.language, "")
     curations = scope.curated.curations.by_topic
     ruled = {
         t.removeprefix(start) for t, c in curations.items() if t.startswith(start) and c.rulings
     }
-    if ruled or scope.conditions:
-        corpus.index.catch_up(progress)
-    with progress("Counting", sum(document.pairs for document in documents), "pairs") as advance:
-        terms, spellings = _count(scope, visible_pairs(corpus, documents), advance, on_use)
-    for headword in sorted(terms.keys() | ruled):
-        checkpoint()
-        lemma, pos = next(iter(spellings[headword].most_common(1)), ((headword, "X"), 0))[0]
-        translations = translations_of(
-            corpus,
-            scope.curated,
-            side,
-            headword,
-            terms.get(headword, {}),
-            scope.conditions.documents,
-        )
-        if headword not in terms:  # a phrase, or a word with no links, that editors worked on
-            with suppress(QueryError):
-                picked = replace(scope, search=Search(headword, headword=headword, limit=0))
-                fetched = text_fetcher(picked, headword).fetch()
-                lemma, translations = fetched.entry, as_translations(fetched.translations)
-        if not fits_translations(pos, translations, scope.language, scope.target):
-            pos = "X"
-        kept = (each for each in translations if not sure_only or each.tier == Tier.SURE)
-        yield from (Definition(lemma, pos, translation) for translation in kept)
+    table, chosen = f"token{side}.headwords", scope.conditions.documents
+    linked = columns.commonest(f"{table}.linked", np.arange(len(columns.table(table))))
+    headwords = sorted((linked.keys() | ruled) - {""})
+    allowed = columns.paired & columns.in_documents(chosen.terms) if chosen else None
+    with progress("Listing", len(headwords), "words") as advance:
+        for at in range(0, len(headwords), _BATCH):
+            checkpoint()
+            batch = headwords[at : at + _BATCH]
+            for lemma, pos, translations in _entries(scope, columns, batch, allowed, ruled):
+                fits = fits_translations(pos, translations, scope.language, scope.target)
+                for each in translations:
+                    if not sure_only or each.tier == Tier.SURE:
+                        yield Definition(lemma, pos if fits else "X", each)
+            advance(len(batch))
+
+
+def _entries(
+    scope: SearchScope,
+    columns: Snapshot,
+    headwords: Sequence[str],
+    allowed: Array | None,
+    ruled: set[str],
+) -> Iterator[tuple[str, str, list[Translation]]]:
+    """Each headword's lemma, part of speech and translations, in the pairs that a mask allows."""
+    counted, documents = (
+        HeadwordTerms(columns, scope.side, headwords, allowed),
+        scope.conditions.documents,
+    )
+    terms = dict(zip(headwords, counted.translations(), strict=True))
+    everywhere = {h: own for h, own in terms.items() if own}
+    if documents:
+        whole = HeadwordTerms(columns, scope.side, list(everywhere)).translations()
+        everywhere = dict(zip(everywhere, whole, strict=True))
+    within = (documents, terms) if documents else None
+    listed = translations_of(scope.corpus, scope.curated, everywhere, within)
+    spellings: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for number, written, uses in counted.linked_types():
+        spellings[number][token_type(written)[1:3]] += uses
+    for number, headword in enumerate(headwords):
+        own = spellings.get(number) or {(headword, "X"): 0}
+        lemma, pos = max(sorted(own), key=own.__getitem__)
+        if headword in listed:
+            yield lemma, pos, listed[headword]
+        elif headword in ruled:  # a phrase, or a word with no links, that editors worked on
+            yield _edited_entry(scope, headword)
+
+
+def _edited_entry(scope: SearchScope, headword: str) -> tuple[str, str, list[Translation]]:
+    try:
+        picked = replace(scope, search=Search(headword, headword=headword, limit=0))
+        fetched = text_fetcher(picked, headword).fetch()
+    except QueryError:
+        return headword, "X", as_translations(scope.curated.listing({}, [headword]))
+    return fetched.entry, "X", as_translations(fetched.translations)
+
+
+def _show_uses(
+    scope: SearchScope, documents: Sequence[Document], progress: Progress, on_use: _OnUse
+) -> None:
+    with progress("Reading", sum(document.pairs for document in documents), "pairs") as advance:
+        for stored in visible_pairs(scope.corpus, documents):
+            advance(1)
+            view = scope.view(stored.pair)
+            for use in view.occurrences():
+                on_use(view, use)
 
 
 def _scope(corpus: Corpus, side: int, documents: Sequence[Document]) -> SearchScope:
@@ -93,29 +140,6 @@ def _scope(corpus: Corpus, side: int, documents: Sequence[Document]) -> SearchSc
     is_whole = ids >= {document.id for document in corpus.store.documents()}
     conditions = Conditions(None if is_whole else Terms(DOCUMENT, tuple(sorted(ids))))
     return SearchScope(corpus, corpus.languages(), side, Search("", limit=0), conditions)
-
-
-def _count(
-    scope: SearchScope, pairs: Iterable[StoredPair], advance: Advance, on_use: _OnUse | None
-) -> tuple[_Terms, _Spellings]:
-    """Counts by headword its index terms, and its lemmas with their parts of speech."""
-    terms: _Terms = defaultdict(Counter)
-    spellings: _Spellings = defaultdict(Counter)
-    for stored in pairs:
-        advance(1)
-        view, translations = scope.view(stored.pair), []
-        for use in view.occurrences():
-            headword, _, number, is_whole, translation = use
-            if on_use:
-                on_use(view, use)
-            if translation:
-                translations.append((headword, translation))
-                if is_whole:
-                    token = view.here.tokens[number]
-                    spellings[clip(headword)][token.lemma, token.pos] += 1
-        for term in translation_terms(translations, view.other_language):
-            terms[term.headword][term] += 1
-    return terms, spellings
 
 
 def write_tsv(langs: Langs, entries: Iterable[Definition]) -> Iterator[str]:

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from diglot_core.corpus import Corpus
 from diglot_core.exports import tables
-from diglot_core.exports.rows import header, row
+from diglot_core.exports.rows import header, highlighted_row, row
 from diglot_core.exports.tmx import write_tmx
 from diglot_core.model.schemas import Search
-from diglot_core.search.matching.loading import load
+from diglot_core.search.matching.loading import load, load_texts
 from diglot_core.search.matching.orders import in_order
 from diglot_core.search.parsing import plan_search
 
 MEDIA_TYPES = {**tables.MEDIA_TYPES, "tmx": "application/x-tmx+xml"}
+_Hit = TypeVar("_Hit")
 
 
 class HitsExportRequest(Search, frozen=True):
@@ -29,14 +30,20 @@ class HitsExportRequest(Search, frozen=True):
 def export_hits(corpus: Corpus, asked: HitsExportRequest) -> Iterator[bytes]:
     """Streams the file. A bad query fails in this call, before anything has been sent."""
     plan = plan_search(corpus, replace(asked, sort="random") if asked.sample else asked)
-    if asked.sort in ("best", "easy") and not asked.sample:
-        stream = plan.fetcher.every_hit()
-    else:
-        found = plan.fetcher.hit_set()
-        stream = load(found, in_order(found, 0, asked.sample or len(found.pairs)))
-    hits = chain(list(islice(stream, 1)), stream)
+    found = plan.fetcher.hit_set()
+    lifted = plan.fetcher.openers() if asked.sort == "best" and not asked.sample else {}
+    numbers = in_order(found, 0, asked.sample or len(found.pairs), lifted)
     if asked.format == "tmx":
-        pairs = ((found.stored.document, found.stored.pair) for found in hits)
+        pairs = ((each.stored.document, each.stored.pair) for each in _begun(load(found, numbers)))
         return tables.chunks(write_tmx(corpus.langs(), pairs))
-    rows = chain([header(plan.scope.language.tag, plan.scope.target.tag)], map(row, hits))
-    return tables.write_table(asked.format, rows, wide=(0, 1))
+    if asked.format == "xlsx":
+        rows = map(highlighted_row, _begun(load(found, numbers)))
+    else:
+        rows = map(row, _begun(load_texts(found, numbers)))
+    first = header(plan.scope.language.tag, plan.scope.target.tag)
+    return tables.write_table(asked.format, chain([first], rows), wide=(0, 1))
+
+
+def _begun(stream: Iterator[_Hit]) -> Iterator[_Hit]:
+    """Reads the first hit now, so that a failing store is noticed before anything is sent."""
+    return chain(list(islice(stream, 1)), stream)

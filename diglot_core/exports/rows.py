@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from diglot_core.dictionary.matches import MatchedPair
 from diglot_core.model.pairs import Span
+from diglot_core.search.matching.loading import HitText
 
 _COLUMNS = (
     "match", "translation", "tier", "document", "author", "translator", "year", "genre",
@@ -22,19 +23,21 @@ def header(searched: str, other: str) -> TableRow:
     return TableRow((searched, other, *_COLUMNS))
 
 
-def row(found: MatchedPair) -> TableRow:
-    stored, view, matches, tier = found
-    about, highlights = stored.document.metadata, found.spans
-    words = (view.here.text[start:end] for start, end in highlights[0])
-    translations = (each.text for match in matches if (each := match.listed_translation))
+def row(hit: HitText, highlights: Sequence[Sequence[Span]] = ()) -> TableRow:
+    stored, (here, there), spans, translations, tier = hit
+    about = stored.document.metadata
     cells = (
-        view.here.text,
-        view.there.text,
-        "; ".join(dict.fromkeys(words)),
+        here,
+        there,
+        "; ".join(dict.fromkeys([here[start:end] for start, end in spans])),
         "; ".join(dict.fromkeys(translations)),
-        tier.value,
+        str(tier),
         *(about.title, about.author, about.translator, about.year, about.genre),
         stored.position,
         stored.id,
     )
     return TableRow(cells, highlights)
+
+
+def highlighted_row(found: MatchedPair) -> TableRow:
+    return row(HitText.of(found), found.spans)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from diglot_core.index.engines.base import RANK, IndexSchema
+from diglot_core.index.engines.base import IndexSchema
 from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.languages.base import LONGEST, clip
+from diglot_core.model.pairs import Token
 
-VERSION = 6
+VERSION = 7
 """Raise it when index documents change. An index of another version is rebuilt."""
 
 WORDS = "words0", "words1"
@@ -16,12 +17,10 @@ WORDS = "words0", "words1"
 TRANSLATIONS = "renderings0", "renderings1"
 FORMS = "forms0", "forms1"
 """headword→form→lemma→part of speech"""
-ENDINGS = "endings0", "endings1"
-"""Forms and headwords spelled backwards, to find a word whose beginning was mistyped."""
 SOUNDS = "sounds0", "sounds1"
-"""toneless pinyin→lemma→pinyin. See sounds.py."""
+"""toneless pinyin→lemma→pinyin. Only of characters with several readings: see sounds.py."""
 PHRASES = "phrases0", "phrases1"
-"""A PhraseTerm or, in a script without spaces, character→a word that holds it."""
+"""PhraseTerms. Only for scripts with spaces."""
 GOVERNMENT = "government0", "government1"
 """verb→preposition→case"""
 TEXT = "text0", "text1"
@@ -30,17 +29,14 @@ LINKED_TEXT = "linked_text0", "linked_text1"
 """TEXT with a GAP for each unlinked unit. Only for scripts without spaces."""
 DOCUMENT = "document"
 MARKS = "marks"
-EASE = "ease0", "ease1"
-"""Ranks that put a side's easier sentences first."""
 
 SCHEMA = IndexSchema(
     version=f"v{VERSION}",
     counted=(
-        *(*WORDS, *TRANSLATIONS, *FORMS, *ENDINGS, *SOUNDS, *PHRASES, *GOVERNMENT),
+        *(*WORDS, *TRANSLATIONS, *FORMS, *SOUNDS, *PHRASES, *GOVERNMENT),
         *(DOCUMENT, MARKS),
     ),
     ordered=(*TEXT, *LINKED_TEXT),
-    ranks=(RANK, *EASE),
 )
 
 REPEAT, UNPAIRED = "repeat", "unpaired"
@@ -61,7 +57,9 @@ def unit_term(key: str) -> str:
 def units_text(keys: Sequence[str]) -> str:
     """Joins units' keys with spaces, with a fast path for keys that need no cleaning."""
     text = " ".join(keys)
-    is_plain = text.split() == keys and (len(text) <= LONGEST or max(map(len, keys)) <= LONGEST)
+    is_plain = text.split() == list(keys) and (
+        len(text) <= LONGEST or max(map(len, keys)) <= LONGEST
+    )
     return text if is_plain else " ".join(map(unit_term, keys))
 
 
@@ -78,13 +76,12 @@ def translated(headword: str) -> str:
     return TRANSLATED + clip(headword)
 
 
-def ending(key: str) -> str:
-    """Reverses a key, or turns a reversed key back."""
-    return key[::-1][:LONGEST]
-
-
 def prefix(headword: str) -> str:
     return clip(headword) + ARROW
+
+
+def form_term(headword: str, spelling: str, token: Token) -> str:
+    return ARROW.join((headword, clip(spelling), clip(token.lemma), token.pos))
 
 
 class TranslationTerm(Struct, frozen=True, order=True, gc=False):
@@ -108,5 +105,7 @@ class TranslationTerm(Struct, frozen=True, order=True, gc=False):
         return cls(headword, translation, evidence[0] == "s", int(similarity), int(clues), whole)
 
     def __str__(self) -> str:
-        evidence = f"{'s' if self.is_strong else 'w'}{self.similarity}.{self.clues}.{self.whole}"
-        return f"{self.headword}{ARROW}{self.translation}{ARROW}{evidence}"
+        return (
+            f"{self.headword}{ARROW}{self.translation}{ARROW}"
+            f"{'s' if self.is_strong else 'w'}{self.similarity}.{self.clues}.{self.whole}"
+        )

@@ -1,24 +1,26 @@
 """Reads the translations of a pair's words and phrases off its links."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from diglot_core.index.fields import TranslationTerm
 from diglot_core.languages import Language, Languages
-from diglot_core.model.pairs import SURE_PROBABILITY, Link, Pair, Span, Tier, Token
+from diglot_core.languages.base import clip
+from diglot_core.model.pairs import SURE_PROBABILITY, Link, Pair, Side, Span, Tier, Token
 from diglot_core.system.memo import lazy_property
 
 STRONG_PROBABILITY = 0.6
 """Below this a link is weak, and its hit is only possible, whatever its translation's tier."""
 VOUCHED = 1.01
 """The similarity given to words that an editor linked as sure. No cosine reaches it."""
-_FRAGMENT_MARGIN = 0.1
+FRAGMENT_MARGIN = 0.1
 FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "PART", "SCONJ"})
 _NOMINAL = frozenset({"NOUN", "PROPN", "ADJ", "X"})
-_BEYOND_DOUBT = 0.85
+BEYOND_DOUBT = 0.85
 """A translation that is this similar to its word does not depend on the neighbours."""
 
 
@@ -119,19 +121,6 @@ class PairView:
             for number, links in self.cores.items()
         ]
 
-    def chosen_links(self) -> list[tuple[int, Link, int, bool]]:
-        """The links that make the tokens' translations, in order.
-
-        Gives each one's token, the link, how many content words share its other end, and whether
-        an editor vouched for it.
-        """
-        claims, other = self._claims, self.other
-        return [
-            (number, link, len(claims.get(link.end(other), ())), self._is_vouched(link))
-            for number, links in sorted(self.cores.items())
-            for link in self._chosen(links)
-        ]
-
     def parts(self, wanted: frozenset[str] | None = None) -> list[Occurrence]:
         """The linked parts of longer words: 茶 in 喝茶."""
         language, here, side, found = self.language, self.here, self.side, []
@@ -204,7 +193,7 @@ class PairView:
         part, similarity = link.parts[self.other], link.similarity
         text = self.other_language.lemma_of_part(self.there, token, part) if part else token.lemma
         # The phrase Белый дом is 白宫, but дом by itself is not.
-        is_fragment = (link.phrases[self.side] or 0) > similarity + _FRAGMENT_MARGIN
+        is_fragment = (link.phrases[self.side] or 0) > similarity + FRAGMENT_MARGIN
         is_strong = link.mark == Tier.SURE if link.mark else link.probability >= STRONG_PROBABILITY
         if link.mark and self._is_vouched(link):
             similarity = VOUCHED
@@ -215,15 +204,13 @@ class PairView:
     def _translate(self, links: Sequence[Link]) -> PairTranslation:
         if len(links) == 1:
             return self._translate_one(links[0])
-        language, there = self.other_language, self.there
-        runs = self._runs(sorted({link.end(self.other) for link in links}))
-        texts = (language.cite(there, run) if len(run) > 1 else run[0].lemma for run in runs)
+        numbers = [link.end(self.other) for link in links]
         similarities = [link.phrases[0] or link.phrases[1] or link.similarity for link in links]
         is_strong = self._is_strong(links)
         is_vouched = is_strong and any(map(self._is_vouched, links))
         return PairTranslation(
-            (" … " if language.spaced else "…").join(dict.fromkeys(texts)),
-            tuple((run[0].start, run[-1].end) for run in runs),
+            phrase_text(self.other_language, self.there, numbers),
+            tuple((run[0].start, run[-1].end) for run in _runs(self.there.tokens, numbers)),
             VOUCHED if is_vouched else sum(similarities) / len(links),
             is_strong,
             self._clues(links[0], links),
@@ -241,16 +228,13 @@ class PairView:
 
     @lazy_property
     def _neighbours(self) -> list[int]:
-        """A hash from 1 to 7 for each noun or adjective, and 0 for the rest and for each end."""
-        tokens = self.here.tokens
-        hashes = (1 + crc32(t.lemma.encode()) % 7 if t.pos in _NOMINAL else 0 for t in tokens)
-        return [0, *hashes, 0]
+        return [0, *map(neighbour_hash, self.here.tokens), 0]
 
     def _clues(self, link: Link, together: Sequence[Link] = ()) -> int:
         """Takes the links that make one translation with this one, which are not its rivals."""
         here, there = (link.right, link.left) if self.side else (link.left, link.right)
-        own = _word_class(self.here.tokens[here], self.language)
-        other = _word_class(self.there.tokens[there], self.other_language)
+        own = word_class(self.here.tokens[here], self.language)
+        other = word_class(self.there.tokens[there], self.other_language)
         part = link.parts[self.other]
         clues = Clue.CERTAIN if link.probability >= SURE_PROBABILITY else 0
         for rival in self._claims.get(there, ()):
@@ -272,7 +256,7 @@ class PairView:
         clues |= Clue.OF_FUNCTION * (own in FUNCTION_WORDS)
         if link.mark:
             clues |= Clue.MARKED
-        elif link.similarity < _BEYOND_DOUBT and own != "PROPN" and not clues & Clue.OF_FUNCTION:
+        elif link.similarity < BEYOND_DOUBT and own != "PROPN" and not clues & Clue.OF_FUNCTION:
             clues |= self._neighbours[here] << 12 | self._neighbours[here + 2] << 15
         return clues | Clue.OF_NAME if own == "PROPN" else clues
 
@@ -284,19 +268,48 @@ class PairView:
             return all(mark == Tier.SURE for mark in marks)
         return sum([link.probability for link in links]) / len(links) >= STRONG_PROBABILITY
 
-    def _runs(self, numbers: Sequence[int]) -> list[Sequence[Token]]:
-        """Groups tokens into runs. A single function word does not end a run: 他的书."""
-        tokens, bounds = self.there.tokens, [[numbers[0], numbers[0]]]
-        for number in numbers[1:]:
-            gap = tokens[bounds[-1][1] + 1 : number]
-            if not gap or (len(gap) == 1 and gap[0].pos in FUNCTION_WORDS):
-                bounds[-1][1] = number
-            else:
-                bounds.append([number, number])
-        return [tokens[first : last + 1] for first, last in bounds]
+
+def translation_terms(
+    translations: Iterable[tuple[str, PairTranslation]], target: Language
+) -> list[TranslationTerm]:
+    """One pair's terms: the best evidence for each headword and translation."""
+    best: dict[tuple[str, str], TranslationTerm] = {}
+    for headword, found in translations:
+        evidence = found.is_strong, round(100 * found.similarity)
+        term = TranslationTerm(
+            clip(headword), clip(found.text), *evidence, found.clues, clip(found.whole)
+        )
+        rival = best.setdefault(key := (term.headword, target.fold(term.translation)), term)
+        if evidence > (rival.is_strong, rival.similarity):
+            best[key] = term
+    return list(best.values())
 
 
-def _word_class(token: Token, language: Language) -> str:
+def phrase_text(language: Language, side: Side, numbers: Sequence[int]) -> str:
+    """The dictionary form of some tokens that make one translation."""
+    runs = _runs(side.tokens, numbers)
+    texts = [language.cite(side, run) if len(run) > 1 else run[0].lemma for run in runs]
+    return (" … " if language.spaced else "…").join(dict.fromkeys(texts))
+
+
+def _runs(tokens: Sequence[Token], numbers: Sequence[int]) -> list[Sequence[Token]]:
+    """Groups tokens into runs. A single function word does not end a run: 他的书."""
+    first, *rest = sorted(numbers)
+    runs, last = [], first
+    for number in rest:
+        if number > last + 1 and (number > last + 2 or tokens[last + 1].pos not in FUNCTION_WORDS):
+            runs.append(tokens[first : last + 1])
+            first = number
+        last = number
+    return [*runs, tokens[first : last + 1]]
+
+
+def neighbour_hash(token: Token) -> int:
+    """From 1 to 7 for a noun or adjective, and 0 for the rest."""
+    return 1 + crc32(token.lemma.encode()) % 7 if token.pos in _NOMINAL else 0
+
+
+def word_class(token: Token, language: Language) -> str:
     """The part of speech, with doubtful names as nouns: jieba takes 泉水 for a place."""
     return "NOUN" if token.pos == "PROPN" and not language.is_name(token) else token.pos
 

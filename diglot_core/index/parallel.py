@@ -10,8 +10,6 @@ from functools import partial
 
 from diglot_core.index.documents import BuiltBatch, IndexDocumentBuilder
 from diglot_core.languages import languages
-from diglot_core.levels import Levels
-from diglot_core.levels.lists import LevelList
 from diglot_core.model.errors import UnavailableError
 from diglot_core.model.pairs import Langs
 from diglot_core.store.packed_rows import PackedRow
@@ -22,29 +20,31 @@ Build = Callable[[Iterable[Sequence[PackedRow]]], Iterator[BuiltBatch]]
 PARALLEL_FROM = 10_000
 """Pairs. Fewer are indexed before a pool's processes have loaded their dictionaries."""
 _MAX_PROCESSES = 8
+_WAITING = 24
+"""Batches. The pool works on them while this process writes a segment."""
 _CACHE_SIZE, _WORKER_CACHE_SIZE = 1 << 14, 1 << 18
 
 _worker_builder: IndexDocumentBuilder
 
 
 @contextmanager
-def builder(langs: Langs, levels: Levels, *, parallel: bool) -> Iterator[Build]:
+def builder(langs: Langs, *, parallel: bool) -> Iterator[Build]:
     if not parallel:
-        yield partial(map, IndexDocumentBuilder(languages(langs), levels, _CACHE_SIZE).build)
+        yield partial(map, IndexDocumentBuilder(languages(langs), _CACHE_SIZE).build)
         return
     # The standard pool would fork the model's threads, or else run the user's script again.
     import loky
 
     processes = min(loky.cpu_count(), _MAX_PROCESSES)
     pool = loky.ProcessPoolExecutor(
-        processes, initializer=_start_worker, initargs=(os.getpid(), langs, levels.lists)
+        processes, initializer=_start_worker, initargs=(os.getpid(), langs)
     )
 
     def build(batches: Iterable[Sequence[PackedRow]]) -> Iterator[BuiltBatch]:
         waiting: deque[Future[BuiltBatch]] = deque()
         for batch in batches:
             waiting.append(pool.submit(_build_in_worker, batch))
-            if len(waiting) > 2 * processes:
+            if len(waiting) > _WAITING:
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
 
@@ -56,12 +56,11 @@ def builder(langs: Langs, levels: Levels, *, parallel: bool) -> Iterator[Build]:
         pool.shutdown()
 
 
-def _start_worker(parent_id: int, langs: Langs, lists: dict[str, LevelList]) -> None:
+def _start_worker(parent_id: int, langs: Langs) -> None:
     global _worker_builder
     end_with_parent(parent_id)
     gc.disable()  # building documents leaves no reference cycles
-    levels = Levels({lang: ("", listed) for lang, listed in lists.items()})
-    _worker_builder = IndexDocumentBuilder(languages(langs), levels, _WORKER_CACHE_SIZE)
+    _worker_builder = IndexDocumentBuilder(languages(langs), _WORKER_CACHE_SIZE)
 
 
 def _build_in_worker(batch: Sequence[PackedRow]) -> BuiltBatch:

@@ -9,25 +9,24 @@ import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from itertools import chain
 
 from diglot_core.index import fields
 from diglot_core.index.backoff import Backoff
 from diglot_core.index.columns.files import ColumnStore
 from diglot_core.index.engines.base import Engine, EngineRequest, IndexDocument
 from diglot_core.index.parallel import PARALLEL_FROM, Build, builder
-from diglot_core.levels import Levels, levels_of
+from diglot_core.levels import levels_of
 from diglot_core.model.errors import UnavailableError
 from diglot_core.model.progress import Progress, silent
 from diglot_core.model.settings import Settings
 from diglot_core.store import Store
-from diglot_core.store.packed_rows import packed_document, packed_rows
+from diglot_core.store.packed_rows import packed_documents, packed_rows
 
 BATCH = 5000
 LOCKS = "index", "index-try"
 """Writers hold the first. A portal holds the second until it has recorded success or failure."""
 _MAX_IN_PORTAL = 500
-_READ_SIZE = 500
+_READ_SIZE = 1000
 _CHECKPOINT = re.compile(r"\S+ ([0-9]{1,18}) ")
 
 _Copy = Engine | ColumnStore
@@ -97,9 +96,10 @@ class IndexUpdater:
         with suppress(TimeoutError):
             if backlog is None:
                 with self._lock("index", wait=wait):
-                    places = self._places(levels_of(self._database))
+                    places = self._places()
                     if missing := [copy for copy in self._copies if copy not in places]:
                         self._rebuild(missing, progress, wait=wait)
+                    self._columns.regrade(levels_of(self._database), progress)
                 backlog = self._backlog()
             if backlog:
                 self._drain(backlog, progress, wait=wait)
@@ -127,68 +127,69 @@ class IndexUpdater:
                 cause=error.strerror,
             ) from error
 
-    def _places(self, levels: Levels) -> dict[_Copy, int]:
+    def _places(self) -> dict[_Copy, int]:
         """The number of each copy's last change. A copy that needs a rebuild is left out.
 
-        It needs one unless it is undamaged and matches this version, log and level lists.
+        It needs one unless it is undamaged and matches this version and log.
         """
         places = {}
         for copy in self._copies:
             checkpoint = copy.checkpoint() or ""
             if (place := _CHECKPOINT.match(checkpoint)) and not copy.is_damaged():
                 log = self._store.changes_from(int(place[1]), 1)
-                if log and _checkpoint(log[0], levels) == checkpoint:
+                if log and _checkpoint(log[0]) == checkpoint:
                     places[copy] = log[0][0]
         return places
 
     def _backlog(self) -> int | None:
-        places, (last, _) = self._places(levels_of(self._database)), self._store.last_change()
-        if len(places) < len(self._copies):
+        """How many changes wait. None if a copy must be rebuilt, or graded by new level lists."""
+        places, (last, _) = self._places(), self._store.last_change()
+        is_whole = len(places) == len(self._copies)
+        if not (is_whole and self._columns.is_graded_by(levels_of(self._database))):
             return None if last else 0
         return last - min(places.values())
 
     def _drain(self, backlog: int, progress: Progress, *, wait: bool) -> None:
-        levels = levels_of(self._database)
         with (
-            self._builder(backlog, levels, wait=wait) as build,
+            self._builder(backlog, wait=wait) as build,
             progress("Indexing", backlog, "pairs") as advance,
         ):
-            while applied := self._apply_batch(build, levels, wait=wait):
+            while applied := self._apply_batch(build, wait=wait):
                 advance(applied)
 
-    def _apply_batch(self, build: Build, levels: Levels, *, wait: bool) -> int:
+    def _apply_batch(self, build: Build, *, wait: bool) -> int:
         with self._lock("index", wait=wait):
-            if len(places := self._places(levels)) < len(self._copies):
+            if len(places := self._places()) < len(self._copies):
                 return 0
             log = self._store.changes_from(min(places.values()), BATCH + 1)
             if stale := list(dict.fromkeys(pair_id for _, pair_id in log[1:])):
                 parts = (stale[at : at + _READ_SIZE] for at in range(0, len(stale), _READ_SIZE))
                 built = list(build(packed_rows(self._database, part) for part in parts))
-                (last, _), checkpoint = log[-1], _checkpoint(log[-1], levels)
+                (last, _), checkpoint = log[-1], _checkpoint(log[-1])
                 if places[self._engine] < last:
                     documents = [each for batch in built for each in batch.documents]
                     self._engine.apply(stale, documents, checkpoint)
                 if places[self._columns] < last:
-                    self._columns.apply(stale, [batch.chunk for batch in built], checkpoint)
+                    chunks, levels = [batch.chunk for batch in built], levels_of(self._database)
+                    self._columns.apply(stale, chunks, checkpoint, levels)
         return len(log[1:])
 
     def _rebuild(self, copies: Sequence[_Copy], progress: Progress, *, wait: bool) -> None:
         # Whatever changes during the rebuild lies after this place in the log.
         levels = levels_of(self._database)
-        checkpoint = _checkpoint(self._store.last_change(), levels)
+        checkpoint = _checkpoint(self._store.last_change())
         documents = self._store.documents()
         total = sum(document.pairs + document.unpaired for document in documents)
-        by_document = (packed_document(self._database, each.id, _READ_SIZE) for each in documents)
         with (
-            self._builder(total, levels, wait=wait) as build,
+            self._builder(total, wait=wait) as build,
             progress("Indexing", total, "pairs") as advance,
-            self._columns.rebuilding(checkpoint)
+            self._columns.rebuilding(checkpoint, levels)
             if self._columns in copies
             else nullcontext(lambda _: None) as add_chunk,
         ):
 
             def stream() -> Iterator[IndexDocument]:
-                for batch in build(chain.from_iterable(by_document)):
+                for batch in build(packed_documents(self._database, documents, _READ_SIZE)):
                     add_chunk(batch.chunk)
                     yield from batch.documents
                     advance(len(batch.documents))
@@ -198,14 +199,14 @@ class IndexUpdater:
             else:
                 deque(stream(), maxlen=0)
 
-    def _builder(self, pairs: int, levels: Levels, *, wait: bool) -> AbstractContextManager[Build]:
+    def _builder(self, pairs: int, *, wait: bool) -> AbstractContextManager[Build]:
         """Only a command may use every core. A portal leaves them to its readers."""
         langs = self._store.langs()
         if langs is None:
             return nullcontext(lambda _: iter(()))
-        return builder(langs, levels, parallel=wait and pairs >= PARALLEL_FROM)
+        return builder(langs, parallel=wait and pairs >= PARALLEL_FROM)
 
 
-def _checkpoint(change: tuple[int, str], levels: Levels) -> str:
+def _checkpoint(change: tuple[int, str]) -> str:
     number, pair_id = change
-    return f"{fields.SCHEMA.version} {number} {pair_id} {levels.version}".rstrip()
+    return f"{fields.SCHEMA.version} {number} {pair_id}".rstrip()

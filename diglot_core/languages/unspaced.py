@@ -9,7 +9,7 @@ from diglot_core.languages.base import CACHED_WORDS, Language
 from diglot_core.model.pairs import Side, Span, Token
 from diglot_core.system.memo import memoised
 
-_BREAK = "|"
+BREAK = "|"
 """The unit for punctuation, which a phrase does not cross unless the query has some too."""
 
 
@@ -29,7 +29,7 @@ class Unspaced(Language, ABC):
         for token, word in zip(side.tokens, self._keyed_words(side), strict=True):
             if token.pos != "PUNCT":
                 if pause is not None:
-                    keys[pause], pause = (_BREAK,), None
+                    keys[pause], pause = (BREAK,), None
                 keys.append(self._known_keys(word))
                 is_begun = True
             else:

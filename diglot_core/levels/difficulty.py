@@ -6,9 +6,9 @@ from diglot_core.languages import Language
 from diglot_core.levels.lists import LevelList
 from diglot_core.model.pairs import Side, Token
 
-_MAX_EFFORTS = 3, 6, 10, 16, 26
+MAX_EFFORTS = 3, 6, 10, 16, 26
 """The upper bound of each difficulty but the last."""
-DIFFICULTIES = range(len(_MAX_EFFORTS) + 1)
+DIFFICULTIES = range(len(MAX_EFFORTS) + 1)
 _UNLISTED = 5.0
 _ANY_WORD = 0.25
 
@@ -27,8 +27,10 @@ class Grader:
                 self._characters.update(dict.fromkeys(word, self._words[word]))
 
     def difficulty(self, side: Side) -> int:
-        effort = sum(_ANY_WORD + self._effort(side, t) for t in side.tokens if t.is_word)
-        return bisect_left(_MAX_EFFORTS, effort)
+        return bisect_left(MAX_EFFORTS, sum(self.effort(side, token) for token in side.tokens))
+
+    def effort(self, side: Side, token: Token) -> float:
+        return _ANY_WORD + self._effort(side, token) if token.is_word else 0
 
     def _effort(self, side: Side, token: Token) -> float:
         key = self._fold(token.lemma)

@@ -32,12 +32,16 @@ class Levels:
 
     def difficulty(self, side: Side, language: Language) -> int | None:
         """One of DIFFICULTIES, easiest first. None if the language has no list."""
+        grader = self.grader(language)
+        return grader.difficulty(side) if grader else None
+
+    def grader(self, language: Language) -> Grader | None:
         lang = primary(language.tag)
         if lang not in self.lists:
             return None
         if lang not in self._graders:
             self._graders[lang] = Grader(self.lists[lang], language)
-        return self._graders[lang].difficulty(side)
+        return self._graders[lang]
 
     def graded_side(self, langs: Langs, searched: int) -> int | None:
         """The side that orders hits by difficulty: the searched one, unless it has no list."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.glosses import sure_translations
 from diglot_core.dictionary.matches import find_runs
-from diglot_core.dictionary.vocabulary import commonest_first
+from diglot_core.dictionary.vocabulary import Vocabulary
 from diglot_core.index import fields
 from diglot_core.index.combinations import PhraseTerm
 from diglot_core.index.engines.base import EngineRequest, Facet
@@ -25,6 +25,8 @@ from diglot_core.store.edits.entries import Verdict
 _LISTED, _WEIGHED, _TRANSLATIONS = 12, 24, 3
 _LEAST_PAIRS, _LEAST_SHARE, _LEAST_SHARE_OF_CONTENT = 3, 0.2, 0.33
 """The pairs that translate a phrase as a whole, and their share of all that have it."""
+_COMPOUNDS = 100
+"""Words to fetch before those with the same characters in another order are dropped."""
 _AGREEING = 2
 """The pairs that must give it one and the same translation."""
 _LEAST_SHARE_OF_EDGES = 0.03
@@ -160,11 +162,13 @@ def _compounds(scope: SearchScope, headword: str) -> list[SetPhrase]:
     units = [clip(unit.key) for unit in language.units(query)]
     if not units:
         return []
-    facet = Facet(fields.PHRASES[scope.side], (fields.prefix(units[0]),))
-    request = EngineRequest(phrase_query(scope, query), facets=[facet])
-    (terms,) = scope.corpus.engine.search(request).facets
-    words = (term.partition(fields.ARROW)[2] for term, _ in commonest_first(terms.items()))
-    longer = [word for word in words if headword in language.fold(word) != headword]
+    vocabulary = Vocabulary(scope.corpus, scope.side)
+    words = vocabulary.headwords_with(units, _COMPOUNDS)
+    listed = [word for word in words if headword in word != headword and is_compound(word)][
+        :_LISTED
+    ]
+    lemmas = vocabulary.lemmas(listed)
+    longer = [lemmas[word][0] for word in listed if word in lemmas]
     return _described(scope, headword, longer)
 
 

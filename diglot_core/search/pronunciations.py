@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.caching import version_of_entries
 from diglot_core.dictionary.matches import MatchedPair
-from diglot_core.dictionary.term_stats import TermStatsReader, parse_terms
+from diglot_core.dictionary.term_stats import parse_terms, terms_of
 from diglot_core.index import fields
-from diglot_core.index.engines.base import EngineRequest
+from diglot_core.index.engines.base import EngineRequest, Facet
 from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.index.sounds import character_term, word_term
 from diglot_core.languages import Language
@@ -143,19 +143,19 @@ def _of_translations(corpus: Corpus, _version: str, side: int, character: str) -
     Only the rarer readings are counted, which is quick. The rest of the pairs have the commonest.
     """
     engine, fold = corpus.engine, corpus.languages()[1 - side].fold
-    stats = TermStatsReader(engine, side, [character], with_forms=False)
+    facet = Facet(fields.TRANSLATIONS[side], (fields.prefix(character),))
     own = {
         r: Terms(fields.SOUNDS[side], (word_term(character, [r]),)) for r in readings_of(character)
     }
     counts = engine.search(EngineRequest(Terms(fields.MARKS, ()), counts=[*own.values()])).counts
     commonest, *rarer = Counter(dict(zip(own, counts, strict=True))).most_common()
     totals: Counter[str] = Counter()
-    for term, pairs in stats.current().translations.items():
+    for term, pairs in terms_of(corpus, side, [character])[0].items():
         totals[fold(term.translation)] += pairs
     readings = dict.fromkeys(totals, commonest[0])
     for reading in (reading for reading, count in reversed(rarer) if count):
         found: Counter[str] = Counter()
-        reply = engine.search(EngineRequest(own[reading], facets=stats.facets[1:]))
+        reply = engine.search(EngineRequest(own[reading], facets=[facet]))
         for term, pairs in parse_terms(reply.facets[0]).items():
             found[fold(term.translation)] += pairs
         readings |= {key: reading for key, pairs in found.items() if 2 * pairs > totals[key]}

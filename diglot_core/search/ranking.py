@@ -74,7 +74,9 @@ def rank(search: Search, fetched: Fetched, fetcher: Fetcher) -> Page:
         pairs = fetched.load([pair_id for _, pair_id in fetched.hits[:limit]])
         return Page(list(pairs), _next_cursor([key for key, _ in fetched.hits], limit))
     hits, start = fetcher.hit_set(), offset_of(search)
-    numbers = in_order(hits, start, start + limit + 1)
+    numbers = in_order(
+        hits, start, start + limit + 1, fetched.lifted if search.sort == "easy" else {}
+    )
     keys = [SortKey(_OFFSET_BAND, start + number) for number in range(len(numbers))]
     return Page(list(load(hits, numbers[:limit])), _next_cursor(keys, limit))
 
@@ -82,7 +84,7 @@ def rank(search: Search, fetched: Fetched, fetcher: Fetcher) -> Page:
 def pages_by_offset(search: Search) -> bool:
     after = parse_cursor(search.cursor)
     is_counted = after.band == _OFFSET_BAND if after else search.start is not None
-    return is_counted or search.sort not in ("best", "easy")
+    return is_counted or search.sort != "best"
 
 
 def offset_of(search: Search) -> int:

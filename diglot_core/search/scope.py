@@ -9,7 +9,8 @@ from diglot_core.dictionary.curated import CuratedEntries
 from diglot_core.dictionary.senses import Senses, group_senses
 from diglot_core.dictionary.translations import TranslationStats, recount
 from diglot_core.index.engines.base import RANK
-from diglot_core.index.fields import EASE, TranslationTerm
+from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.grades import EASE
 from diglot_core.index.pair_view import PairView
 from diglot_core.languages import Language, Languages
 from diglot_core.languages.sides import original_side
@@ -60,7 +61,7 @@ class SearchScope:
 
     @lazy_property
     def rank_field(self) -> str:
-        """The field of the index that orders hits within a band."""
+        """The column of pairs that orders hits within a band."""
         if self.search.sort != "easy":
             return RANK
         side = levels_of(self.corpus.store.database).graded_side(self.langs, self.side)

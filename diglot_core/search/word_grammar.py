@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.term_stats import TermStatsReader
+from diglot_core.dictionary.term_stats import terms_of
 from diglot_core.dictionary.vocabulary import commonest_first
 from diglot_core.index import fields
 from diglot_core.index.engines.base import EngineRequest, Facet
@@ -85,9 +85,9 @@ def _partner(scope: SearchScope, headword: str, partners: list[str]) -> str:
 
 def _translations(scope: SearchScope, headwords: list[str]) -> dict[str, Counter[str]]:
     counted = {headword: Counter[str]() for headword in headwords}
-    reader = TermStatsReader(scope.corpus.engine, scope.side, headwords, with_forms=False)
-    for term, pairs in reader.current().translations.items():
-        counted[term.headword][term.translation] += pairs
+    for terms in terms_of(scope.corpus, scope.side, headwords):
+        for term, pairs in terms.items():
+            counted[term.headword][term.translation] += pairs
     return counted
 
 

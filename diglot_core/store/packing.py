@@ -21,6 +21,36 @@ def unpack(packed: bytes) -> Pair:
     return _decoder.decode(zlib.decompress(packed))
 
 
+class _TokenSpan(msgspec.Struct, array_like=True, gc=False):
+    start: int
+    end: int
+
+
+class SideText(msgspec.Struct, array_like=True, gc=False):
+    text: str
+    tokens: tuple[_TokenSpan, ...]
+
+
+class _PairText(msgspec.Struct, array_like=True, gc=False):
+    """The first fields of a Pair. Raw ones are skipped."""
+
+    sides: tuple[SideText, SideText]
+    links: msgspec.Raw = msgspec.Raw()
+    confidence: float = 1.0
+    starts_paragraph: bool = False
+    links_edit: int = 0
+    is_hidden: bool = False
+
+
+_text_decoder = msgspec.msgpack.Decoder(_PairText)
+
+
+def unpack_texts(packed: bytes) -> tuple[SideText, SideText] | None:
+    """Only the texts and their tokens' spans, which is quicker. None for a hidden pair."""
+    pair = _text_decoder.decode(zlib.decompress(packed))
+    return None if pair.is_hidden else pair.sides
+
+
 class StagedPair(NamedTuple):
     """A pair that is ready to be stored, so that the one writer has little left to do."""
 

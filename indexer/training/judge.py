@@ -16,9 +16,8 @@ from diglot_core.dictionary.evidence import Rows, Uses, evidence
 from diglot_core.dictionary.judge import commonest, is_direct
 from diglot_core.dictionary.network import CLASSES, DIRECT, fit
 from diglot_core.dictionary.translations import group_terms
-from diglot_core.index.documents import translation_terms
 from diglot_core.index.fields import TranslationTerm
-from diglot_core.index.pair_view import PairView
+from diglot_core.index.pair_view import PairView, translation_terms
 from diglot_core.languages import Languages, language
 from diglot_core.model.pairs import SIDES, Pair, primary
 

@@ -1,20 +1,39 @@
 """Small operations on arrays of integers."""
 
-from typing import Any, TypeAlias
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import count
+from operator import attrgetter
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 
 NOTHING: Array = np.zeros(0, np.int64)
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+def numbering(first: _Key) -> dict[_Key, int]:
+    """A dict that gives each new key the next number. This first one has 0."""
+    return defaultdict(count(1).__next__, {first: 0})
+
+
+def numbers(known: Mapping[_Key, int], keys: Iterable[_Key]) -> Array:
+    return np.fromiter(map(known.__getitem__, keys), np.int64)
+
+
+def field_of(items: Iterable[object], name: str, kind: DTypeLike = np.int64) -> Array:
+    """One attribute of each of some objects."""
+    return np.fromiter(map(attrgetter(name), items), kind)
 
 
 def narrowed(values: Array) -> Array:
     """In the smallest type that holds them."""
-    if len(values) and (values.min() < 0 or values.max() >= 1 << 32):
+    if values.min(initial=0) < 0 or (most := int(values.max(initial=0))) >= 1 << 32:
         return values.astype(np.int64, copy=False)
-    return values.astype(np.min_scalar_type(values.max() if len(values) else 0), copy=False)
+    return values.astype(np.min_scalar_type(most), copy=False)
 
 
 def firsts(sizes: Array) -> Array:
@@ -30,9 +49,9 @@ def owners(sizes: Array) -> Array:
 
 def ranges(starts: Array, sizes: Array) -> Array:
     """The numbers of all these ranges, one range after another."""
-    numbers: Array = np.repeat(starts - firsts(sizes), sizes)
-    numbers += np.arange(len(numbers))
-    return numbers
+    members: Array = np.repeat(starts - firsts(sizes), sizes)
+    members += np.arange(len(members))
+    return members
 
 
 def changes(values: Array) -> Array:
@@ -58,6 +77,21 @@ def tally(values: Array) -> tuple[Array, Array]:
 def count_pairs(labels: Array, pairs: Array) -> tuple[Array, Array]:
     """The distinct labels, and in how many different pairs each occurs."""
     return tally(distinct(labels.astype(np.int64) << 32 | pairs) >> 32)
+
+
+def groups(values: Array) -> tuple[Array, Array]:
+    """A row for each different value, and for each row the number of its value."""
+    order = np.argsort(values)
+    is_new, same = changes(values[order]), np.empty(len(values), np.int64)
+    same[order] = np.cumsum(is_new) - 1
+    return order[is_new], same
+
+
+def best_of_each(labels: Array, scores: Array) -> Array:
+    """The row with each group's highest score. Of equal ones, the first."""
+    order = np.lexsort((-scores, labels))
+    best: Array = order[changes(labels[order])]
+    return best
 
 
 def flags(size: int, chosen: Array) -> Array:

@@ -1,11 +1,9 @@
 """Keeps the columns in a folder: segment files that never change, and a list of the live ones.
 
-Replacing the list is what publishes a write, so a crash leaves the last whole state. Readers map
-the files into memory, and so share them between processes.
+Replacing the list is what publishes a write, so a crash leaves the last whole state.
 """
 
 import errno
-import mmap
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,20 +15,27 @@ from uuid import uuid4
 
 import numpy as np
 from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from diglot_core.index.columns.arrays import Array
 from diglot_core.index.columns.chunks import Chunk, ChunkJoiner, only, split_id
-from diglot_core.index.columns.segments import ColumnSegment, make_segment
+from diglot_core.index.columns.counts import with_live_counts
+from diglot_core.index.columns.packing import whole
+from diglot_core.index.columns.reading import ColumnSegment
+from diglot_core.index.columns.segment_files import SegmentFile
+from diglot_core.index.columns.segments import chunk_of, make_segment
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.engines.base import IndexSchema, NoIndexError
 from diglot_core.index.engines.embedded_files import DamageError
+from diglot_core.index.grades import graded
 from diglot_core.languages import Languages
+from diglot_core.levels import Levels
 from diglot_core.model.errors import UnavailableError
+from diglot_core.model.progress import Progress
 from diglot_core.system.files import (
     Version,
     make_private_folder,
     version_of,
-    whole_file,
     write_whole,
 )
 
@@ -39,22 +44,16 @@ SEGMENT_PAIRS = 1 << 17
 _SMALL = 500
 """Pairs. A segment this small is joined to the next write, whatever that write's size."""
 _OWN_FILE = re.compile(r"\.?[0-9a-f]{32}\.segment(\.\w+)?|\.current\.\w+")
-_ALIGNMENT, _READ_SIZE = 8, 1 << 20
 
 
 class _SegmentEntry(Struct, frozen=True):
     name: str
     checksum: int
     layout: bytes
-    """The file's `_SegmentLayout`, compressed."""
     live: bytes
     """A bit for each pair, compressed."""
-
-
-class _SegmentLayout(Struct, frozen=True):
-    arrays: dict[str, tuple[str, int, int]]
-    """Each one's type, length and offset."""
-    targets: dict[str, str]
+    levels: str
+    """The version of the level lists that graded its pairs."""
 
 
 class _SegmentList(Struct, frozen=True):
@@ -64,8 +63,15 @@ class _SegmentList(Struct, frozen=True):
 
 class _OpenSegment(NamedTuple):
     entry: _SegmentEntry
+    file: SegmentFile
     segment: ColumnSegment
     live: Array
+
+    @classmethod
+    def of(cls, entry: _SegmentEntry, file: SegmentFile) -> "_OpenSegment":
+        segment, bits = file.opened(), np.frombuffer(zlib.decompress(entry.live), np.uint8)
+        live = np.unpackbits(bits, count=segment.pairs).astype(bool)
+        return cls(entry, file, with_live_counts(segment, live), live)
 
 
 class ColumnStore:
@@ -74,8 +80,9 @@ class ColumnStore:
     def __init__(self, folder: Path, schema: IndexSchema, languages: Callable[[], Languages]):
         self._folder, self._schema, self._languages = folder, schema, languages
         self._pointer = folder / "current"
-        self._mapped: dict[str, tuple[Version, ColumnSegment | None]] = {}
+        self._mapped: dict[str, tuple[Version, _OpenSegment | None]] = {}
         self._snapshot: tuple[_SegmentList, Snapshot] | None = None
+        self._listed: tuple[bytes, _SegmentList] | None = None
         self._opening = Lock()
 
     def checkpoint(self) -> str | None:
@@ -90,41 +97,56 @@ class ColumnStore:
             return True
         return False
 
+    def is_graded_by(self, levels: Levels) -> bool:
+        listed = self._list()
+        return not listed or all(entry.levels == levels.version for entry in listed.segments)
+
     def snapshot(self) -> Snapshot:
         with self._opening:
-            listed, segments = self._checked()
+            listed, opened = self._checked()
             if not self._snapshot or self._snapshot[0] != listed:
-                live = list(map(_live, listed.segments, segments))
+                segments, live = [each.segment for each in opened], [each.live for each in opened]
                 self._snapshot = listed, Snapshot(segments, live, self._languages())
             return self._snapshot[1]
 
-    def apply(self, stale: Sequence[str], chunks: Iterable[Chunk], checkpoint: str) -> None:
+    def apply(
+        self, stale: Sequence[str], chunks: Iterable[Chunk], checkpoint: str, levels: Levels
+    ) -> None:
         """Deletes the stale pairs and adds these. Safe to repeat."""
         with self._opening:
-            listed, segments = self._checked()
+            _, opened = self._checked()
         ids, joiner = set(map(split_id, stale)), ChunkJoiner()
-        opened = [
-            _OpenSegment(entry, segment, _without(ids, segment, _live(entry, segment)))
-            for entry, segment in zip(listed.segments, segments, strict=True)
-        ]
+        opened = [each._replace(live=_without(ids, each.segment, each.live)) for each in opened]
         for chunk in chunks:
             joiner.add(chunk)
         with self._writing():
             entries = []
             # Joining segments of like size keeps them few. A half-deleted one is rewritten too.
-            for entry, segment, live in sorted(opened, key=lambda each: int(each.live.sum())):
+            for entry, _, segment, live in sorted(opened, key=lambda each: int(each.live.sum())):
                 size = int(live.sum())
                 is_due = size <= max(joiner.pairs, _SMALL) or 2 * size < segment.pairs
                 if size and is_due and joiner.pairs + size <= SEGMENT_PAIRS:
-                    joiner.add(only(segment.chunk(), live))
+                    joiner.add(only(chunk_of(segment), live))
                 elif size:
-                    entries.append(
-                        _SegmentEntry(entry.name, entry.checksum, entry.layout, _bits(live))
-                    )
-            self._publish(checkpoint, [*reversed(entries), *self._write(joiner)])
+                    entries.append(replace(entry, live=_bits(live)))
+            self._publish(checkpoint, [*reversed(entries), *self._write(joiner, levels)])
+
+    def regrade(self, levels: Levels, progress: Progress) -> None:
+        """Copies each segment that other level lists graded, with new grades."""
+        if self.is_graded_by(levels):
+            return
+        with self._opening:
+            listed, opened = self._checked()
+        total, entries = sum(each.segment.pairs for each in opened), []
+        with self._writing(), progress("Grading", total, "pairs") as advance:
+            for entry, file, segment, live in opened:
+                is_graded = entry.levels == levels.version
+                entries.append(entry if is_graded else self._graded(file, levels, live))
+                advance(segment.pairs)
+            self._publish(listed.checkpoint, entries)
 
     @contextmanager
-    def rebuilding(self, checkpoint: str) -> Iterator[Callable[[Chunk], None]]:
+    def rebuilding(self, checkpoint: str, levels: Levels) -> Iterator[Callable[[Chunk], None]]:
         """Yields a function that takes the chunks. They replace the columns if all goes well."""
         entries: list[_SegmentEntry] = []
         joiner = ChunkJoiner()
@@ -133,12 +155,12 @@ class ColumnStore:
             nonlocal joiner
             joiner.add(chunk)
             if joiner.pairs >= SEGMENT_PAIRS:
-                entries.extend(self._write(joiner))
+                entries.extend(self._write(joiner, levels))
                 joiner = ChunkJoiner()
 
         with self._writing():
             yield add
-            self._publish(checkpoint, [*entries, *self._write(joiner)])
+            self._publish(checkpoint, [*entries, *self._write(joiner, levels)])
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -158,19 +180,17 @@ class ColumnStore:
                 cause=error,
             ) from error
 
-    def _write(self, joiner: ChunkJoiner) -> list[_SegmentEntry]:
+    def _write(self, joiner: ChunkJoiner, levels: Levels) -> list[_SegmentEntry]:
         if not joiner.pairs:
             return []
-        segment = make_segment(joiner.finish(), self._languages())
-        name, checksum, places = f"{uuid4().hex}.segment", 0, {}
-        with whole_file(self._folder / name) as file:
-            for column, array in segment.arrays.items():
-                places[column] = array.dtype.str, len(array), file.tell()
-                for content in array.tobytes(), bytes(-array.nbytes % _ALIGNMENT):
-                    checksum = zlib.crc32(content, checksum)
-                    file.write(content)
-        layout = zlib.compress(msgpack.encode(_SegmentLayout(places, segment.targets)))
-        return [_SegmentEntry(name, checksum, layout, _bits(np.ones(segment.pairs, bool)))]
+        file = SegmentFile.of(make_segment(joiner.finish(), self._languages()))
+        return [self._graded(file, levels, np.ones(joiner.pairs, bool))]
+
+    def _graded(self, file: SegmentFile, levels: Levels, live: Array) -> _SegmentEntry:
+        """Writes a segment, with the grades that these level lists give its pairs."""
+        file = file.replacing(graded(file.opened(), levels, self._languages()))
+        name = f"{uuid4().hex}.segment"
+        return _SegmentEntry(name, *file.write(self._folder / name), _bits(live), levels.version)
 
     def _publish(self, checkpoint: str, entries: list[_SegmentEntry]) -> None:
         # The compressed format has a checksum.
@@ -189,11 +209,15 @@ class ColumnStore:
 
     def _list(self) -> _SegmentList | None:
         try:
-            return msgpack.decode(zlib.decompress(self._pointer.read_bytes()), type=_SegmentList)
+            packed, known = self._pointer.read_bytes(), self._listed
+            if not known or known[0] != packed:
+                listed = msgpack.decode(zlib.decompress(packed), type=_SegmentList)
+                self._listed = known = packed, listed
         except (OSError, zlib.error, ValueError):
             return None
+        return known[1]
 
-    def _checked(self) -> tuple[_SegmentList, list[ColumnSegment]]:
+    def _checked(self) -> tuple[_SegmentList, list[_OpenSegment]]:
         while True:
             listed = self._list()
             if not listed or not self._schema.matches(listed.checkpoint):
@@ -206,39 +230,29 @@ class ColumnStore:
                 name = next(name for name, (_, found) in self._mapped.items() if not found)
                 raise NoIndexError(DamageError(f"{name} fails its checksum"))
 
-    def _map(self, entry: _SegmentEntry) -> tuple[Version, ColumnSegment | None]:
+    def _map(self, entry: _SegmentEntry) -> tuple[Version, _OpenSegment | None]:
         """A file is checked once, and again only after it changes."""
         path = self._folder / entry.name
         version, known = version_of(path), self._mapped.get(entry.name)
         if known and version and known[0] == version:
-            return known
+            if not (opened := known[1]) or opened.entry == entry:
+                return known
+            return version, _OpenSegment.of(entry, opened.file)
         self._snapshot = None
         try:
-            with path.open("rb") as file:
-                checksum = 0
-                while block := file.read(_READ_SIZE):
-                    checksum = zlib.crc32(block, checksum)
-                if checksum != entry.checksum:
-                    return version, None
-                data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            file = SegmentFile.mapped(path, entry.checksum, entry.layout)
         except OSError:
             return None, None
-        layout = msgpack.decode(zlib.decompress(entry.layout), type=_SegmentLayout)
-        arrays = {name: np.frombuffer(data, *place) for name, place in layout.arrays.items()}
-        return version, ColumnSegment(arrays, layout.targets)
+        return version, _OpenSegment.of(entry, file) if file else None
 
 
 def _bits(live: Array) -> bytes:
     return zlib.compress(np.packbits(live).tobytes())
 
 
-def _live(entry: _SegmentEntry, segment: ColumnSegment) -> Array:
-    bits = np.frombuffer(zlib.decompress(entry.live), np.uint8)
-    return np.unpackbits(bits, count=segment.pairs).astype(bool)
-
-
 def _without(ids: set[tuple[int, int]], segment: ColumnSegment, live: Array) -> Array:
-    heads, tails = segment.arrays["pair.head"], segment.arrays["pair.tail"]
-    for row in np.flatnonzero(np.isin(heads, [head for head, _ in ids])).tolist():
-        live[row] &= (int(heads[row]), int(tails[row])) not in ids
+    heads, live = whole(segment.arrays["pair.head"]), live.copy()
+    rows = np.flatnonzero(np.isin(heads, [head for head, _ in ids]))
+    found = zip(heads[rows].tolist(), segment.arrays["pair.tail"].take(rows).tolist(), strict=True)
+    live[rows[[each in ids for each in found]]] = False
     return live

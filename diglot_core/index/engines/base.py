@@ -13,11 +13,12 @@ from diglot_core.model.errors import UnavailableError
 ID = "id"
 """The field that holds the pair's id."""
 RANK = "rank"
+"""Orders the hits of one band, lowest first."""
 TAIL = "tail"
-"""The bits of the id that are not in the ranks, so that a hit's id needs no stored field."""
+"""The bits of the id that are not in the rank, so that a hit's id needs no stored field."""
 STAMP = "stamp"
 """A hash of the pair, short enough for a server to add up millions of them exactly."""
-_STAMP_MASK = (1 << 24) - 1
+STAMP_MASK = (1 << 24) - 1
 GRADE_SHIFT = 56
 _RANK_DIGITS = GRADE_SHIFT // 4
 _encode = msgspec.json.Encoder().encode
@@ -31,8 +32,6 @@ class IndexSchema:
     """Lists of terms, which facets can count."""
     ordered: tuple[str, ...]
     """Terms with spaces between them, and their positions, for phrase queries."""
-    ranks: tuple[str, ...]
-    """Numeric fields that order the hits of one band, lowest first."""
 
     def matches(self, checkpoint: str) -> bool:
         return checkpoint.partition(" ")[0] == self.version
@@ -46,20 +45,15 @@ class IndexDocument(NamedTuple):
 
     @classmethod
     def of(
-        cls,
-        pair_id: str,
-        stamp: int,
-        grades: Mapping[str, int],
-        fields: Mapping[str, object],
+        cls, pair_id: str, stamp: int, grade: int, fields: Mapping[str, object]
     ) -> "IndexDocument":
-        """Builds a document whose ranks are each a grade from 0 to 127, then bits of the id.
+        """Builds a document whose rank is a grade from 0 to 127, then bits of the id.
 
         Those bits shuffle equally good examples, so that a page draws on many texts.
         """
         head, tail = int(pair_id[:_RANK_DIGITS], 16), int(pair_id[_RANK_DIGITS:], 16)
-        ranks = {name: grade << GRADE_SHIFT | head for name, grade in grades.items()}
-        own = {ID: pair_id, TAIL: tail, STAMP: (stamp ^ head) & _STAMP_MASK}
-        return cls(pair_id, _encode({**own, **ranks, **fields}))
+        own = {ID: pair_id, TAIL: tail, STAMP: stamp, RANK: grade << GRADE_SHIFT | head}
+        return cls(pair_id, _encode({**own, **fields}))
 
 
 def id_of(rank: int, tail: int) -> str:
@@ -92,7 +86,6 @@ class EngineRequest:
     """A post-filter: it narrows the hits and their total, but not the facets."""
     bands: Sequence[Query] = ()
     """A hit's band is the first of these that it matches. Those in none come last."""
-    rank: str = RANK
     after: SortKey | None = None
     limit: int = 0
     facets: Sequence[Facet] = ()

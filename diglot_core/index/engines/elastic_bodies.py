@@ -7,6 +7,7 @@ from typing import Any, assert_never
 
 from diglot_core.index.engines.base import (
     ID,
+    RANK,
     STAMP,
     TAIL,
     EngineReply,
@@ -34,7 +35,7 @@ def mappings(schema: IndexSchema) -> Json:
         "_source": {"enabled": False},  # the store has the pairs
         "properties": {
             ID: {"type": "keyword", "index": False, "doc_values": False},
-            **dict.fromkeys((TAIL, STAMP, *schema.ranks), number),
+            **dict.fromkeys((TAIL, STAMP, RANK), number),
             **dict.fromkeys(schema.counted, keyword),
             **dict.fromkeys(schema.ordered, text),
         },
@@ -60,7 +61,7 @@ def search_body(request: EngineRequest) -> Json:
             for number, band in enumerate(bands)
         ]
         matching["must"] = {"dis_max": {"queries": scored}}
-        order = [{"_score": "desc"}, {request.rank: "asc"}, {TAIL: "asc"}]
+        order = [{"_score": "desc"}, {RANK: "asc"}, {TAIL: "asc"}]
         body |= {"stored_fields": "_none_", "sort": order}
         if request.after:
             body["search_after"] = [len(bands) - request.after.band, request.after.rank, 1 << 62]

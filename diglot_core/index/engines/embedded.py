@@ -18,6 +18,7 @@ from tantivy import Occur, Order
 
 from diglot_core.index.engines.base import (
     ID,
+    RANK,
     STAMP,
     TAIL,
     Engine,
@@ -149,11 +150,11 @@ class EmbeddedEngine(Engine):
             compiled = self._compile(condition)
             required = [(Occur.Must, compiled)]
             if request.after and band == after.band:
-                required.append((Occur.Must, self._above(request.rank, after.rank)))
+                required.append((Occur.Must, self._above(after.rank)))
             if band >= after.band:
                 # Earlier bands are exhausted: dropping their hits is cheaper than excluding them.
                 members = tantivy.Query.boolean_query(clauses + required)
-                found = searcher.search(members, wanted, False, request.rank, 0, Order.Asc).hits
+                found = searcher.search(members, wanted, False, RANK, 0, Order.Asc).hits
                 tails: list[Any] = searcher.fast_field_values(TAIL, [at for _, at in found])
                 for (rank, _), tail in zip(found, tails, strict=True):
                     hits.setdefault(rank, (SortKey(band, rank), id_of(rank, tail)))
@@ -161,9 +162,9 @@ class EmbeddedEngine(Engine):
                 clauses.append((Occur.MustNot, compiled))
         return list(hits.values())[:wanted]
 
-    def _above(self, field: str, rank: int) -> tantivy.Query:
+    def _above(self, rank: int) -> tantivy.Query:
         kind = tantivy.FieldType.Unsigned
-        return tantivy.Query.range_query(self._schema, field, kind, rank, include_lower=False)
+        return tantivy.Query.range_query(self._schema, RANK, kind, rank, include_lower=False)
 
     def _compile(self, query: Query) -> tantivy.Query:
         match query:
@@ -306,7 +307,7 @@ def _tantivy_errors() -> Iterator[None]:
 
 def _tantivy_schema(schema: IndexSchema) -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    for field in TAIL, STAMP, *schema.ranks:
+    for field in TAIL, STAMP, RANK:
         builder.add_unsigned_field(field, fast=True)
     for field in ID, *schema.counted:
         builder.add_text_field(field, tokenizer_name="raw", index_option="basic")

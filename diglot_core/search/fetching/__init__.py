@@ -1,20 +1,17 @@
 """Step 3 of a search: gets the hits and the translations. Start at word.py, then columns.py."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from diglot_core.dictionary.matches import Match, MatchedPair
 from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.translations import TranslationStats
-from diglot_core.index.engines.base import Engine, EngineRequest, SortKey
+from diglot_core.index.engines.base import SortKey
 from diglot_core.index.pair_view import PairView
+from diglot_core.model.pairs import Tier
 from diglot_core.model.schemas import Form
 from diglot_core.search.matching.finders import Pattern
 from diglot_core.search.matching.hit_set import HitSet
-from diglot_core.system.pacing import expect_pairs
-
-_BATCH = 1000
 
 
 class Fetched(NamedTuple):
@@ -33,13 +30,15 @@ class Fetched(NamedTuple):
     are_all_listed: bool = True
     parts_of_speech: Sequence[str] = ()
     forms: Sequence[Form] = ()
+    lifted: Mapping[Tier, Sequence[str]] = {}
+    """The ids of the pairs that lead their tiers."""
 
 
 class Fetcher(Protocol):
     def fetch(self) -> Fetched: ...
 
-    def every_hit(self) -> Iterator[MatchedPair]:
-        """Streams all the hits best first, however many there are."""
+    def openers(self) -> Mapping[Tier, Sequence[str]]:
+        """The ids of the pairs that lead the hits, so that those cover the senses."""
 
     def hit_set(self) -> HitSet:
         """The same hits in the columns, for counting and sorting."""
@@ -52,13 +51,3 @@ class Fetcher(Protocol):
 
     def pattern(self) -> Pattern:
         """What is looked for, without the conditions."""
-
-
-def in_batches(engine: Engine, request: EngineRequest) -> Iterator[list[tuple[SortKey, str]]]:
-    """All the hits that follow the request's `after`."""
-    while hits := engine.search(replace(request, limit=_BATCH)).hits:
-        expect_pairs(len(hits))
-        yield hits
-        if len(hits) < _BATCH:
-            return
-        request = replace(request, after=hits[-1][0])

@@ -1,6 +1,6 @@
 """Fetches from the columns whatever the engine cannot answer alone."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index import fields
 from diglot_core.index.columns.arrays import Array, changes, count_pairs, owners
-from diglot_core.index.columns.segments import token_type
+from diglot_core.index.columns.chunks import as_token
 from diglot_core.index.engines.base import SortKey
 from diglot_core.index.pair_view import PairView
 from diglot_core.languages.base import clip
@@ -57,7 +57,7 @@ class ColumnFetcher:
         scope, hits, listed = self._scope, self._hits, self._hits.listed or {}
         chosen = self._sense_pairs if scope.search.limit else []
         lifted, is_sampled = self._fit_context(listed)
-        page = self._page(lifted or sense_examples.openers(scope, chosen))
+        page = self._page(lifted := lifted or sense_examples.openers(scope, chosen))
         if scope.conditions and listed:
             counts = hits.counts(hits.passing)
             listed = {
@@ -78,11 +78,11 @@ class ColumnFetcher:
             are_all_listed=hits.listed is not None,
             parts_of_speech=attested.parts_of_speech(hits.headwords),
             forms=attested.forms(hits.headwords),
+            lifted=lifted,
         )
 
-    def every_hit(self) -> Iterator[MatchedPair]:
-        keys = best_keys(self._hits, sense_examples.openers(self._scope, self._sense_pairs))
-        return load(self._hits, np.lexsort(keys[::-1]))
+    def openers(self) -> context.Lifted:
+        return sense_examples.openers(self._scope, self._sense_pairs)
 
     @lazy_property
     def _hits(self) -> HitSet:
@@ -157,16 +157,13 @@ class ColumnFetcher:
         hits, language, terms = self._hits, self._scope.language, dict[str, int]()
         found = hits.found[hits.passing & (hits.found.origin == Origin.HEADWORD)]
         ids, same = np.unique(hits.columns[f"token{hits.side}.type"][found.start], False, True)
-        numbers = [
-            terms.setdefault(
-                fields.ARROW.join(
-                    map(clip, (language.headword(lemma), language.spelling(form), lemma, pos))
-                ),
-                len(terms),
+        types = map(as_token, hits.columns.table(f"type{hits.side}").strings(ids))
+        written = (
+            fields.form_term(
+                clip(language.headword(token.lemma)), language.spelling(side.text), token
             )
-            for form, lemma, pos, _ in map(
-                token_type, hits.columns.table(f"type{hits.side}").strings(ids)
-            )
-        ]
+            for side, token in types
+        )
+        numbers = [terms.setdefault(term, len(terms)) for term in written]
         _, pairs = count_pairs(np.array(numbers, np.int64)[same], found.pair)
         return AttestedForms(dict(zip(terms, pairs.tolist(), strict=True)), language)

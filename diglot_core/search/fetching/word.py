@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.headwords import AttestedForms, TypedWord
+from diglot_core.dictionary.judge import indexed_uses
 from diglot_core.dictionary.matches import Match, MatchedPair, best_tier
 from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.term_stats import TermStats, TermStatsReader, parse_terms
@@ -18,7 +19,7 @@ from diglot_core.index.fields import TranslationTerm
 from diglot_core.index.pair_view import PairView
 from diglot_core.languages.base import clip
 from diglot_core.model.pairs import Side, Tier, Token
-from diglot_core.search.fetching import Fetched, context, in_batches, sense_examples
+from diglot_core.search.fetching import Fetched, context, sense_examples
 from diglot_core.search.fetching.headword import headword_in_context
 from diglot_core.search.fetching.typed_form import fit_form
 from diglot_core.search.matching.finders import Pattern, headword_pattern
@@ -49,16 +50,16 @@ class WordFetcher:
         choices = () if language.spaced else language.unit_choices(query)
         self._characters = [sorted(map(fields.unit_term, keys)) for keys in choices]
         self._picked = clip(language.headword(scope.search.headword.strip()))
-        asked = {*self._typed.candidates, *filter(None, [self._picked])}
-        self._stats = TermStatsReader(self._engine, scope.side, asked)
+        self._asked = sorted({*self._typed.candidates, *filter(None, [self._picked])})
+        self._stats = TermStatsReader(scope.corpus, scope.side, self._asked)
 
     def is_headword(self) -> bool:
-        return bool(self._engine.search(EngineRequest(self._stats.query)).total)
+        return any(map(any, indexed_uses(self._scope.corpus)(self._scope.side, self._asked)))
 
     def bare_word(self) -> WordPattern:
         """For a part of a larger query, which needs the word's forms but not its translations."""
-        request = EngineRequest(self._stats.query, facets=self._stats.facets[:1])
-        forms = {} if self._characters else self._engine.search(request).facets[0]
+        has_choice = len(self._asked) > 1 and not self._characters
+        forms = self._stats.current().forms if has_choice else {}
         return self._word(self._attested(forms))[0]
 
     def pattern(self) -> Pattern:
@@ -91,7 +92,7 @@ class WordFetcher:
             reply, translations = self._search(entry, lifted)
             if reply.fingerprint == stats.fingerprint:
                 break
-            stats = self._stats.read()
+            stats = self._stats.fitting(reply.fingerprint)
         headwords = entry.word.headwords
         in_hits = AttestedForms(reply.facets[0], scope.language) if reply.facets else entry.attested
         return Fetched(
@@ -107,17 +108,15 @@ class WordFetcher:
             examples=self._examples(entry, senses, chosen),
             parts_of_speech=in_hits.parts_of_speech(headwords),
             forms=in_hits.forms(headwords),
+            lifted=lifted,
         )
 
-    def every_hit(self) -> Iterator[MatchedPair]:
+    def openers(self) -> context.Lifted:
         entry = self._entry(stats := self._stats.current())
         senses = self._scope.senses(entry.word.headwords, entry.listed)
         best_of = partial(self._best_of, entry, stats)
         chosen = sense_examples.choose_pairs(senses, entry.listed, best_of)
-        chosen = self._fit_form(entry, senses, chosen)
-        request = self._request(entry, sense_examples.openers(self._scope, chosen))
-        for batch in in_batches(self._engine, request):
-            yield from self._load(entry, [pair_id for _, pair_id in batch])
+        return sense_examples.openers(self._scope, self._fit_form(entry, senses, chosen))
 
     def index_query(self) -> Query:
         return self._request(self._entry(self._stats.current()), {}).narrowed
@@ -264,7 +263,7 @@ class WordFetcher:
         bands = HitOrder(groups, has_parts=bool(self._characters)).queries(
             self._translated_as(sure), self._linked(entry), entry.word.whole_query()
         )
-        return EngineRequest(query, narrowing, bands, scope.rank_field)
+        return EngineRequest(query, narrowing, bands)
 
     def _rejected(self, entry: _Entry) -> list[TranslationTerm]:
         """The links that editors marked wrong, if `translation=` names them in one language.

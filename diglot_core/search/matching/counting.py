@@ -3,8 +3,7 @@
 import numpy as np
 
 from diglot_core.index.columns.arrays import Array, count_pairs
-from diglot_core.index.columns.chunks import TokenKind
-from diglot_core.index.columns.segments import token_type
+from diglot_core.index.columns.chunks import TokenKind, token_type
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.query.tree import Test
 from diglot_core.search.matching.finders import Scan

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from diglot_core.index.columns.arrays import NOTHING, Array, flags
+from diglot_core.index.columns.arrays import Array
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.query.tree import AttributeTest, Node, TokenSequence, Value
 from diglot_core.search.matching.budget import Budget
@@ -107,9 +107,8 @@ class _PartPattern:
     def matches(self, scan: Scan, allowed: Array) -> MatchArrays:
         columns, parts = scan.columns, f"part{self.side}"
         table = columns.table(f"inside{self.side}")
-        ids, rows = np.concatenate([table.equal(each) for each in self.headwords]), NOTHING
-        if len(ids):
-            rows = np.flatnonzero(flags(len(table), ids)[columns[f"{parts}.headword"].everything()])
+        ids = np.sort(np.concatenate([table.equal(each) for each in self.headwords]))
+        rows = np.sort(columns.rows_with(f"{parts}.headword", ids))
         rows = rows[allowed[columns[f"{parts}.pair"][rows]]]
         pair = columns[f"{parts}.pair"][rows]
         token = columns[f"pair.token{self.side}.first"][pair] + 1 + columns[f"{parts}.token"][rows]

@@ -13,12 +13,11 @@ from diglot_core.index.columns.arrays import (
     count_pairs,
     flags,
     owners,
-    ranges,
     sequence_hashes,
     tally,
 )
 from diglot_core.index.columns.chunks import CLUES, SIMILARITY_SHIFT, SIMILARITY_ZERO, STRONG
-from diglot_core.index.columns.segments import string_hash
+from diglot_core.index.columns.reading import string_hashes
 from diglot_core.index.fields import TranslationTerm
 from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Tier
@@ -92,7 +91,7 @@ class HitSet:
         if conditions.reading:
             passing &= self._has_reading(conditions.reading.terms[0])
         for attribute, keys in conditions.spellings:
-            hashes = np.frombuffer(b"".join(string_hash(key.encode()) for key in keys), np.int64)
+            hashes = string_hashes([key.encode() for key in keys])
             (wanted,) = sequence_hashes(hashes, np.array([len(keys)]))
             passing &= found.spelling_hashes(self.columns, self.side, attribute) == wanted
         if link := conditions.link:
@@ -210,12 +209,11 @@ class HitSet:
 
     def _has_reading(self, term: str) -> Array:
         columns, side = self.columns, self.side
-        sizes = columns[f"pair.reading{side}"].everything()
-        pairs = tally(self.found.pair)[0]
-        rows = ranges((np.cumsum(sizes) - sizes)[pairs], sizes[pairs])
-        wanted = columns.table(f"sound{side}").equal(term)
-        rows = rows[np.isin(columns[f"reading{side}.term"][rows], wanted)]
-        return flags(len(sizes), columns[f"reading{side}.pair"][rows]).take(self.found.pair)
+        pairs, rows = tally(self.found.pair)[0], f"reading{side}"
+        terms = columns[f"{rows}.term"][columns.places_in(rows, pairs)]
+        is_wanted = np.isin(terms, columns.table(f"sound{side}").equal(term))
+        having = np.repeat(pairs, columns[f"pair.{rows}"][pairs])[is_wanted]
+        return flags(len(columns.live), having).take(self.found.pair)
 
     def _terms(self, rows: Array) -> dict[TranslationTerm, int]:
         """What the judge takes: each pair's best evidence for each of its translations."""

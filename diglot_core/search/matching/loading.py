@@ -2,20 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from diglot_core.dictionary.matches import TIERS, Match, MatchedPair, run_match
-from diglot_core.index.columns.arrays import Array, ranges
+from diglot_core.dictionary.matches import TIERS, Match, MatchedPair, merge_spans, run_match
+from diglot_core.index.columns.arrays import Array, firsts, ranges
 from diglot_core.index.columns.chunks import stamp_of
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.pair_view import PairView
-from diglot_core.model.pairs import Side, Span
+from diglot_core.model.pairs import Side, Span, StoredPair, Tier
 from diglot_core.search.matching.finders import Pattern, Scan
 from diglot_core.search.matching.hit_set import HitSet
 from diglot_core.search.matching.places import OFFSET, TOKEN_SHIFT, MatchArrays, Origin, is_near
-from diglot_core.system.pacing import expect_pairs
+from diglot_core.store.packing import SideText, unpack_texts
+from diglot_core.store.queries import PackedPair
+from diglot_core.system.pacing import checkpoint, expect_pairs
 
 _BATCH = 1000
 
@@ -28,6 +31,55 @@ def load(hits: HitSet, numbers: Array, among: Array | None = None) -> Iterator[M
     expect_pairs(len(numbers))
     for start in range(0, len(numbers), _BATCH):
         yield from _load(hits, numbers[start : start + _BATCH], among)
+
+
+class HitText(NamedTuple):
+    """What a row of a table tells of a hit."""
+
+    stored: PackedPair | StoredPair
+    texts: tuple[str, str]
+    """That of the side which was searched comes first."""
+    spans: list[Span]
+    translations: list[str]
+    tier: Tier
+
+    @classmethod
+    def of(cls, found: MatchedPair) -> "HitText":
+        stored, view, matches, tier = found
+        listed = [each.text for match in matches if (each := match.listed_translation)]
+        return cls(stored, (view.here.text, view.there.text), found.spans[0], listed, tier)
+
+
+def load_texts(hits: HitSet, numbers: Array) -> Iterator[HitText]:
+    """Streams these hits several times faster than `load`, since it reads no links."""
+    if not hits.translations.is_named:
+        yield from map(HitText.of, load(hits, numbers))
+        return
+    expect_pairs(len(numbers))
+    texts = np.array([text for text, _ in hits.translations.texts], object)
+    shown = texts[hits.translations.text * hits.translations.is_counted][hits.shown]
+    sizes = np.diff(hits.firsts, append=len(shown))
+    for start in range(0, len(numbers), _BATCH):
+        checkpoint()
+        some = numbers[start : start + _BATCH]
+        yield from _load_texts(hits, some, sizes[some], shown)
+
+
+def _load_texts(hits: HitSet, numbers: Array, sizes: Array, shown: Array) -> Iterator[HitText]:
+    """Takes each hit's number of matches, and each of `matches`' translation."""
+    columns, side, pairs = hits.columns, hits.side, hits.pairs[numbers]
+    rows, starts = ranges(hits.firsts[numbers], sizes), firsts(sizes)
+    places, translations = _places(columns, side, hits.matches[rows]), shown[rows].tolist()
+    tiers = np.minimum.reduceat(hits.tiers[rows], starts)
+    facts = np.array([starts, starts + sizes, tiers, columns["pair.stamp"][pairs]]).T.tolist()
+    by_id = dict(zip(columns.pair_ids(pairs), facts, strict=True))
+    for stored in hits.scope.corpus.store.packed_pairs(list(by_id)):
+        start, stop, tier, stamp = by_id[stored.id]
+        if (sides := unpack_texts(stored.packed)) and stamp_of(sides) == stamp:
+            here, listed = sides[side], [text for text in translations[start:stop] if text]
+            spans = [_span(here, place) for place in places[start:stop]]
+            spans = merge_spans(spans) if len(spans) > 1 else spans
+            yield HitText(stored, (here.text, sides[1 - side].text), spans, listed, TIERS[tier])
 
 
 def find_in(pattern: Pattern, view: PairView) -> list[Match]:
@@ -53,7 +105,9 @@ def _load(hits: HitSet, numbers: Array, among: Array | None) -> Iterator[Matched
     )
     for stored in (each.opened() for each in hits.scope.corpus.store.packed_pairs(list(by_id))):
         pair, stamp = by_id[stored.id]
-        if not stored.pair.is_hidden and stamp_of(stored.pair) == stamp:  # columns may lag a moment
+        if (
+            not stored.pair.is_hidden and stamp_of(stored.pair.sides) == stamp
+        ):  # columns may lag a moment
             view, sides = hits.scope.view(stored.pair), stored.pair.sides
             also = tuple((side, _locate(sides[side], place)[0]) for side, place in named[pair])
             matches = [_match(hits, view, *each)._replace(named=also) for each in own[pair]]
@@ -96,7 +150,11 @@ def _places(columns: Snapshot, side: int, matches: MatchArrays) -> list[_Place]:
     return list(zip((matches.begin - first).tolist(), (matches.end - first).tolist(), strict=True))
 
 
+def _span(side: Side | SideText, place: _Place) -> Span:
+    (begin, end), tokens = place, side.tokens
+    first, last = tokens[begin >> TOKEN_SHIFT], tokens[end >> TOKEN_SHIFT]
+    return first.start + (begin & OFFSET), last.start + (end & OFFSET)
+
+
 def _locate(side: Side, place: _Place) -> tuple[Span, range]:
-    first, last = (end >> TOKEN_SHIFT for end in place)
-    begin, end = side.tokens[first].start, side.tokens[last].start
-    return (begin + (place[0] & OFFSET), end + (place[1] & OFFSET)), range(first, last + 1)
+    return _span(side, place), range(place[0] >> TOKEN_SHIFT, (place[1] >> TOKEN_SHIFT) + 1)

@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 
 from diglot_core.index.columns.arrays import NOTHING, Array, scrambled
-from diglot_core.index.columns.chunks import split_id
-from diglot_core.index.columns.segments import token_type
+from diglot_core.index.columns.chunks import split_id, token_type
 from diglot_core.index.engines.base import GRADE_SHIFT
 from diglot_core.languages import Language
 from diglot_core.languages.collation import sort_key
@@ -43,11 +42,14 @@ def best_first(bands: Array, ranks: Array, among: Array, start: int, stop: int) 
     return _ordered(among, [bands.take, *_halves(ranks.take)], start, stop)
 
 
-def in_order(hits: HitSet, start: int, stop: int) -> Array:
+def in_order(hits: HitSet, start: int, stop: int, lifted: Mapping[Tier, Sequence[str]]) -> Array:
     """The numbers of the hits from one place to another, in the order that the search asks for."""
     search, everything = hits.scope.search, np.arange(len(hits.pairs))
     if search.sort in ("best", "easy"):
-        return best_first(*best_keys(hits, {}), everything, start, stop)
+        bands, ranks = best_keys(hits, lifted)
+        if stop >= len(everything):
+            return np.lexsort((ranks, bands))[start:]
+        return best_first(bands, ranks, everything, start, stop)
     keys: list[_Key] = []
     if (way := search.sort.rstrip("23")) in ("left", "right"):
         distances = range(int(search.sort.removeprefix(way) or 1), _WORDS_COMPARED + 1)

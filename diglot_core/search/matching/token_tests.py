@@ -9,7 +9,8 @@ import numpy as np
 from diglot_core.index.attributes import search_key
 from diglot_core.index.columns.arrays import NOTHING, Array, distinct, flags
 from diglot_core.index.columns.chunks import BEFORE_WHOLE, TokenKind
-from diglot_core.index.columns.snapshot import Snapshot, StringTable
+from diglot_core.index.columns.reading import StringTable
+from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.query.tree import AllTests, AnyTest, AttributeTest, Not, OfKind, Test, Value
 from diglot_core.query.values import matcher
 from diglot_core.search.matching.budget import Budget
@@ -60,9 +61,7 @@ class TokenTester:
         if self.cost(test) < len(self._kinds):
             match test:
                 case AttributeTest(attribute, _):
-                    of_type = f"{self._stream}.type"
-                    types = self._columns.rows_with(f"{of_type}.{attribute}", self.values(test))
-                    return self._columns.rows_with(of_type, types)
+                    return self._columns.places_with(self._stream, attribute, self.values(test))
                 case AllTests(tests):
                     return self._candidates(min(tests, key=self.cost))
                 case AnyTest(tests):

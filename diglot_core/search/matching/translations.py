@@ -26,8 +26,8 @@ from diglot_core.index.columns.chunks import (
     STRONG,
     LinkMark,
     TokenKind,
+    token_type,
 )
-from diglot_core.index.columns.segments import token_type
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.pair_view import STRONG_PROBABILITY, VOUCHED, Clue
 from diglot_core.languages import Language

@@ -73,10 +73,11 @@ def test_cached_term_stats_follow_every_change(corpus, monkeypatch):
 
 def test_an_index_of_another_version_is_not_searched_but_rebuilt(each_setup, monkeypatch):
     with monkeypatch.context() as older:
-        schema = replace(fields.SCHEMA, version="v0", ranks=("place", *fields.EASE))
+        schema = replace(fields.SCHEMA, version="v0")
         older.setattr(fields, "SCHEMA", schema)
         older.setattr("diglot_core.corpus.SCHEMA", schema)
-        older.setattr("diglot_core.index.documents.RANK", "place")
+        for module in "base", "embedded", "elastic_bodies":
+            older.setattr(f"diglot_core.index.engines.{module}.RANK", "place")
         old = Corpus(each_setup)
         publish(old, [linked("Дом.", "楼。", (0, 0))])
         old.index.catch_up()

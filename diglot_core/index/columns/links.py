@@ -1,0 +1,175 @@
+"""Reads the translations of all the tokens of a batch off its links.
+
+PairView does the same for one pair, and explains the rules. A test holds the two equal.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from diglot_core.index.columns.arrays import (
+    Array,
+    best_of_each,
+    changes,
+    field_of,
+    firsts,
+    flags,
+    owners,
+    ranges,
+)
+from diglot_core.index.columns.chunks import (
+    SIMILARITY_SHIFT,
+    SIMILARITY_ZERO,
+    STRONG,
+    LinkMark,
+    TokenKind,
+)
+from diglot_core.index.columns.tokens import BatchTokens, class_number
+from diglot_core.index.pair_view import (
+    BEYOND_DOUBT,
+    FRAGMENT_MARGIN,
+    STRONG_PROBABILITY,
+    VOUCHED,
+    Clue,
+)
+from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES, SURE_PROBABILITY, Pair, Tier
+
+_NEITHER = None, None
+_UNKNOWN, _NAME = class_number("X"), class_number("PROPN")
+
+
+class BatchLinks:
+    """All the links of a batch. What differs by side has a row for each side."""
+
+    def __init__(self, pairs: Sequence[Pair], tokens: Sequence[BatchTokens]) -> None:
+        self.tokens = tokens
+        self.links = links = [link for pair in pairs for link in pair.links]
+        self.pair = owners(np.array([len(pair.links) for pair in pairs], np.int64))
+        self.places = [
+            own.first[self.pair] + field_of(links, end)
+            for own, end in zip(tokens, ("left", "right"), strict=True)
+        ]
+        self.probability = field_of(links, "probability", float)
+        self.similarity = field_of(links, "similarity", float)
+        self.parts = np.zeros((len(SIDES), len(links)), np.int64)
+        """A number for the span of the linked part, or 0."""
+        if some := {n: link.parts for n, link in enumerate(links) if link.parts != _NEITHER}:
+            spans = [p[0] << 32 | p[1] if p else 0 for both in some.values() for p in both]
+            self.parts[:, list(some)] = np.reshape(spans, (-1, 2)).T
+        self.phrases = np.full((len(SIDES), len(links)), np.nan)
+        if held := {n: link.phrases for n, link in enumerate(links) if link.phrases != _NEITHER}:
+            self.phrases[:, list(held)] = np.array(list(held.values()), float).T
+        self.mark = np.zeros(len(links), np.int64)
+        for number in [n for n, link in enumerate(links) if link.mark]:
+            is_sure = links[number].mark == Tier.SURE
+            is_edited = self.similarity[number] >= 1 and pairs[self.pair[number]].links_edit
+            self.mark[number] = LinkMark.POSSIBLE + is_sure + bool(is_sure and is_edited)
+        is_trusted = field_of(pairs, "confidence", float)[self.pair] >= DOUBTFUL_PAIR
+        self.is_core: Array = (is_trusted | (self.mark > 0)) & (field_of(links, "role") == 0)
+
+
+class CoreLinks:
+    """The core links from one side's tokens to words, in the order of those tokens."""
+
+    def __init__(self, links: BatchLinks, side: int) -> None:
+        self.tokens, self.others = links.tokens[side], links.tokens[1 - side]
+        rows = np.flatnonzero(links.is_core & self.others.is_word[links.places[1 - side]])
+        rows = rows[np.argsort(links.places[side][rows], kind="stable")]
+        self.links = [links.links[row] for row in rows.tolist()]
+        self.here, self.there = links.places[side][rows], links.places[1 - side][rows]
+        self.own_part, self.part = links.parts[side][rows], links.parts[1 - side][rows]
+        self.probability, self.mark = links.probability[rows], links.mark[rows]
+        self._similarity, phrases = links.similarity[rows], np.nan_to_num(links.phrases[:, rows])
+        self._own_phrase = phrases[side]
+        self.similarity_in_phrase = np.select([*(phrases != 0)], [*phrases], self._similarity)
+        size = len(self.tokens.pair)
+        self.of_token = np.bincount(self.here, minlength=size)
+        """For each place, how many of these links it has."""
+        self._is_claim = self.tokens.kind[self.here] != TokenKind.FUNCTION
+        self.claims = np.bincount(self.there[self._is_claim], minlength=len(self.others.pair))
+        """For each place on the other side, how many content words are linked to it."""
+        in_phrase = ~np.isnan(links.phrases[1 - side][rows])
+        several = np.flatnonzero(self.of_token[self.here] > 1)
+        scores = self.probability[several] / 2 + self._similarity[several]
+        is_best = flags(len(rows), several[best_of_each(self.here[several], scores)])
+        is_best |= self.of_token[self.here] == 1
+        self._is_chosen = np.where(flags(size, self.here[in_phrase])[self.here], in_phrase, is_best)
+        self.chosen = np.flatnonzero(self._is_chosen)
+        """The rows that make their tokens' translations."""
+
+    def evidence_of_tokens(self) -> Array:
+        """For each of `chosen`, the evidence of its token's translation."""
+        rows, starts = self.chosen, changes(self.here[self.chosen])
+        owner, first = np.cumsum(starts) - 1, rows[starts]
+        sizes, marks = np.bincount(owner), self.mark[rows]
+        is_strong = np.where(
+            flags(len(first), owner[marks > 0]),
+            ~flags(len(first), owner[marks == LinkMark.POSSIBLE]),
+            np.bincount(owner, self.probability[rows]) / sizes >= STRONG_PROBABILITY,
+        )
+        mean = np.bincount(owner, self.similarity_in_phrase[rows]) / sizes
+        mean[is_strong & flags(len(first), owner[marks == LinkMark.VOUCHED])] = VOUCHED
+        evidence, is_phrase = self.evidence_alone(first), sizes > 1
+        clues = self._clues(first[is_phrase], together=True)
+        evidence[is_phrase] = _evidence(is_strong[is_phrase], mean[is_phrase], clues)
+        return evidence.take(owner)
+
+    def evidence_alone(self, rows: Array) -> Array:
+        """The evidence of each of these links as a translation by itself."""
+        marks, similarity = self.mark[rows], self._similarity[rows]
+        is_likely = self.probability[rows] >= STRONG_PROBABILITY
+        is_strong = np.where(marks > 0, marks > LinkMark.POSSIBLE, is_likely)
+        is_strong &= self._own_phrase[rows] <= similarity + FRAGMENT_MARGIN
+        similarity[marks == LinkMark.VOUCHED] = VOUCHED
+        return _evidence(is_strong, similarity, self._clues(rows, together=False))
+
+    def _clues(self, rows: Array, *, together: bool) -> Array:
+        """`together` says that each row stands for all the chosen links of its token."""
+        here, there, tokens = self.here[rows], self.there[rows], self.tokens
+        own, other = tokens.word_class[here], self.others.word_class[there]
+        differs = (own != other) & (own != _UNKNOWN) & (other != _UNKNOWN)
+        is_shared, is_outdone = self._rivalry(rows, together)
+        is_function, is_marked = tokens.kind[here] == TokenKind.FUNCTION, self.mark[rows] > 0
+        holding = {
+            Clue.CERTAIN: self.probability[rows] >= SURE_PROBABILITY,
+            Clue.SHARED: is_shared,
+            Clue.OUTDONE: is_outdone,
+            Clue.ONE_OF_SEVERAL: (self.of_token[here] > 1) & (not together),
+            Clue.PART: self.part[rows] > 0,
+            Clue.OF_PART: self.own_part[rows] > 0,
+            Clue.OTHER_POS: differs,
+            Clue.NAME: differs & (other == _NAME),
+            Clue.OF_NAME: own == _NAME,
+            Clue.FUNCTION: self.others.kind[there] == TokenKind.FUNCTION,
+            Clue.OF_FUNCTION: is_function,
+            Clue.MARKED: is_marked,
+        }
+        is_doubtful = (self._similarity[rows] < BEYOND_DOUBT) & (own != _NAME)
+        clues: Array = tokens.neighbour[here - 1] << 12 | tokens.neighbour[here + 1] << 15
+        clues *= is_doubtful & ~is_function & ~is_marked
+        for clue, holds in holding.items():
+            clues |= clue * holds
+        return clues
+
+    def _rivalry(self, rows: Array, together: bool) -> tuple[Array, Array]:
+        """Whether each link shares its translation with another word, and with a closer one."""
+        claims, there = np.flatnonzero(self._is_claim), self.there[rows]
+        claims, sizes = claims[np.argsort(self.there[claims], kind="stable")], self.claims[there]
+        rival, owner = claims[ranges(firsts(self.claims)[there], sizes)], owners(sizes)
+        own = rows[owner]
+        is_rival = (rival != own) & ((self.part[rival] == 0) | (self.part[rival] == self.part[own]))
+        if together:
+            is_rival &= ~self._is_chosen[rival] | (self.here[rival] != self.here[own])
+        is_closer = is_rival & (self._similarity[rival] > self._similarity[own])
+        return flags(len(rows), owner[is_rival]), flags(len(rows), owner[is_closer])
+
+
+def in_hundredths(similarity: Array) -> Array:
+    """As the columns hold a similarity."""
+    shifted: Array = np.rint(100 * similarity).astype(np.int64) + SIMILARITY_ZERO
+    return shifted
+
+
+def _evidence(is_strong: Array, similarity: Array, clues: Array) -> Array:
+    evidence: Array = is_strong * STRONG | in_hundredths(similarity) << SIMILARITY_SHIFT | clues
+    return evidence
