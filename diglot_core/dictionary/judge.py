@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -34,6 +33,7 @@ from diglot_core.languages import Languages
 from diglot_core.model.pairs import Tier
 from diglot_core.store import Database
 from diglot_core.store.lists import ListStore
+from diglot_core.system.memo import cached_per_owner
 
 OWN = "own"
 """The name under which a corpus keeps the judge that its editors' verdicts trained."""
@@ -150,7 +150,7 @@ def commonest(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
     return sorted(listed.values(), key=lambda t: (-t.count, -t.similarity, t.key))[:MOST_JUDGED]
 
 
-@lru_cache(8)
+@cached_per_owner(1)
 def stored_judges(database: Database) -> ListStore[NetworkWeights]:
     return ListStore(database, "judge", NetworkWeights)
 

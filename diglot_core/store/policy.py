@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, select
 
-from diglot_core.model.errors import ConflictError, InputError, Offer
+from diglot_core.model.errors import ConflictError, Offer
 from diglot_core.model.saved import Effect, Saved, unchanged
 from diglot_core.store import Database
 from diglot_core.store.edits.log import EditKey, EditKind, EditLog
-from diglot_core.store.queries import write_settings
+from diglot_core.store.queries import read_settings, write_settings
 from diglot_core.store.schema import settings
 
 
@@ -22,9 +22,7 @@ class Policy:
 
 
 def read_policy(database: Database) -> Policy:
-    if not database.exists():
-        return Policy()
-    found = dict(database.peek("SELECT name, value FROM settings"))
+    found = read_settings(database)
     return Policy(found.get("secret", ""), "private" in found, "double_scoring" in found)
 
 
@@ -32,8 +30,6 @@ def set_policy(
     database: Database, author: str = "", seen: int | None = None, **switches: bool | None
 ) -> Saved:
     """Sets the switches that are not None. `seen` is the `policy_version` that a page showed."""
-    if not read_policy(database).secret:
-        raise InputError("The corpus has no accounts. Make one with `diglot user add`.")
     saved = unchanged()
     with database.writing() as connection:
         log, are_on = EditLog(connection), set(connection.scalars(select(settings.c.name)))
@@ -46,6 +42,7 @@ def set_policy(
                 raise ConflictError(
                     "%(name)s changed this at %(time)s UTC.", offer, **last.signature
                 )
+            ensure_secret(connection)  # tells a restore that access was set here, and must stay
             write_settings(connection, {name: "on" if is_on else None})
             opens = (Effect.NOW_PUBLIC,) if name == "private" and not is_on else ()
             saved = Saved(

@@ -1,7 +1,6 @@
 """The frequency, collocation and comparison pages, the advanced search form, and help."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -13,12 +12,12 @@ from diglot_core.concordance.frequencies import frequencies
 from diglot_core.concordance.samples import parts_of_speech, samples
 from diglot_core.concordance.word_counts import WordCountsRequest, word_counts
 from diglot_core.corpus import Corpus
-from diglot_core.dictionary.caching import version_of_entries
 from diglot_core.model.pairs import primary
 from diglot_core.model.schemas import FILTERS, Search
 from diglot_core.query.tree import MAX_GAP
 from diglot_core.search.filters import filter_key
 from diglot_core.search.matching.budget import MAX_SECONDS
+from diglot_core.system.memo import cached_per_owner
 from diglot_core.system.pacing import mark_costly
 from portal.pages.passages import example
 from portal.preferences import current_preferences
@@ -98,11 +97,11 @@ def _render_view(template: str, search: Search, **reply: object) -> str:
 def filter_choices() -> Mapping[str, Mapping[str, str]]:
     """Returns each filter's values in this corpus, with their labels."""
     corpus = current_corpus()
-    return _filter_choices(corpus, version_of_entries(corpus))
+    return _filter_choices(corpus, corpus.store.last_change())
 
 
-@lru_cache(4)
-def _filter_choices(corpus: Corpus, _state: str) -> Mapping[str, Mapping[str, str]]:
+@cached_per_owner(1)
+def _filter_choices(corpus: Corpus, _state: object) -> Mapping[str, Mapping[str, str]]:
     documents = corpus.store.documents()
     choices = {"document": {document.id: document.metadata.title for document in documents}}
     for name in FILTERS[1:]:

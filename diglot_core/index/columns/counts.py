@@ -28,11 +28,11 @@ def word_counts(columns: Columns, side: int, pairs: Array) -> dict[str, Array]:
     return dict(zip(names, counts, strict=True))
 
 
-def with_live_counts(segment: ColumnSegment, live: Array) -> ColumnSegment:
-    """The segment, with counts that leave out its deleted pairs. Those are counted on first use."""
-    if live.all():
+def with_live_counts(segment: ColumnSegment, deleted: Array) -> ColumnSegment:
+    """The segment, with counts that leave out the pairs in a mask. Those are counted on first use."""
+    if not deleted.any():
         return segment
-    of_deleted = cache(partial(word_counts, Columns([segment]), pairs=np.flatnonzero(~live)))
+    of_deleted = cache(partial(word_counts, Columns([segment]), pairs=np.flatnonzero(deleted)))
 
     def take(name: str, side: int, rows: Array) -> Array:
         counts: Array = segment.arrays[name].take(rows) - of_deleted(side)[name][rows]
@@ -40,7 +40,7 @@ def with_live_counts(segment: ColumnSegment, live: Array) -> ColumnSegment:
 
     names = {name.format(side): side for name in _COUNTED for side in SIDES}
     own = {n: Derived(len(segment.arrays[n]), partial(take, n, side)) for n, side in names.items()}
-    return segment._replace(arrays={**segment.arrays, **own})
+    return segment.replacing(own)
 
 
 def _counted_values(columns: Columns, side: int, pairs: Array) -> Iterator[Array]:

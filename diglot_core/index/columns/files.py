@@ -71,7 +71,7 @@ class _OpenSegment(NamedTuple):
     def of(cls, entry: _SegmentEntry, file: SegmentFile) -> "_OpenSegment":
         segment, bits = file.opened(), np.frombuffer(zlib.decompress(entry.live), np.uint8)
         live = np.unpackbits(bits, count=segment.pairs).astype(bool)
-        return cls(entry, file, with_live_counts(segment, live), live)
+        return cls(entry, file, with_live_counts(segment, ~live), live)
 
 
 class ColumnStore:

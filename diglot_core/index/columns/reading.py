@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,8 @@ END = b"\xff"
 """Ends each string of a table. UTF-8 never has this byte."""
 
 
-class ColumnSegment(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class ColumnSegment:
     arrays: Mapping[str, Column]
     targets: Mapping[str, str]
     """For a column of row numbers: a column that has those rows."""
@@ -25,6 +26,9 @@ class ColumnSegment(NamedTuple):
     @property
     def pairs(self) -> int:
         return len(self.arrays["pair.head"])
+
+    def replacing(self, arrays: Mapping[str, Column]) -> "ColumnSegment":
+        return ColumnSegment({**self.arrays, **arrays}, self.targets)
 
     def strings(self, table: str) -> list[bytes]:
         return whole(self.arrays[f"{table}.bytes"]).tobytes().split(END)[:-1]

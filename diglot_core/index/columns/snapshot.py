@@ -7,6 +7,7 @@ import numpy as np
 from diglot_core.index.columns.arrays import Array
 from diglot_core.index.columns.batches import PairBatch, WordCache
 from diglot_core.index.columns.chunks import ChunkJoiner
+from diglot_core.index.columns.counts import with_live_counts
 from diglot_core.index.columns.derived import with_derived
 from diglot_core.index.columns.packing import whole
 from diglot_core.index.columns.reading import Columns, ColumnSegment
@@ -17,7 +18,7 @@ from diglot_core.languages import Languages
 from diglot_core.levels import Levels
 from diglot_core.model.pairs import Pair
 from diglot_core.store.packed_rows import PackedRow
-from diglot_core.system.memo import lazy_property
+from diglot_core.system.memo import cached_per_owner, lazy_property
 
 _WORDS_OF_A_PAIR = 1000
 
@@ -53,6 +54,16 @@ class Snapshot(Columns):
             map(id_of, self["pair.head"][pairs].tolist(), self["pair.tail"][pairs].tolist())
         )
 
+    def without_documents(self, ids: Sequence[str]) -> "Snapshot":
+        hidden = self.live & self.in_documents(ids)
+        masks = (each.tobytes() for each in self.by_segment(hidden))
+        segments = list(map(_without, self.segments, masks))
+        return Snapshot(segments, [self.live & ~hidden], self.languages)
+
+    def by_segment(self, of_pairs: Array) -> list[Array]:
+        """Cuts an array with a value for each row of pairs into the segments' shares."""
+        return np.split(of_pairs, self["pair.head"].bounds[1:-1])
+
     def in_documents(self, ids: Sequence[str]) -> Array:
         """For each row of pairs, whether it is of one of these documents."""
         wanted = frozenset(ids)
@@ -61,7 +72,13 @@ class Snapshot(Columns):
         return mask
 
 
+@cached_per_owner(1)
+def _without(segment: ColumnSegment, hidden: bytes) -> ColumnSegment:
+    """Cached, since an edit leaves most segments as they are, and counting these pairs is slow."""
+    return with_live_counts(segment, np.frombuffer(hidden, bool))
+
+
 def _in_memory(joiner: ChunkJoiner, languages: Languages) -> ColumnSegment:
     segment = make_segment(joiner.finish(), languages)
     eases = graded(segment, Levels({}), languages)
-    return with_derived(segment._replace(arrays={**segment.arrays, **eases}))
+    return with_derived(segment.replacing(eases))

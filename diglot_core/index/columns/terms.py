@@ -112,7 +112,7 @@ class HeadwordTerms:
     ) -> None:
         self._columns, self._side, self._headwords = columns, side, headwords
         allowed = columns.paired if allowed is None else allowed
-        masks = np.split(allowed, columns["pair.head"].bounds[1:-1])
+        masks = columns.by_segment(allowed)
         found = zip(columns.parts, masks, find_headwords(columns, side, headwords), strict=True)
         self._uses = {
             number: _SegmentUses(part, side, mask, *own)
