@@ -56,6 +56,9 @@ class _PublicColumns(ColumnStore):
         self._whole = whole
         self._masked = lru_cache(1)(lambda snapshot: snapshot.without_documents(hidden))
 
+    def checkpoint(self) -> str | None:
+        return self._whole.checkpoint()
+
     def snapshot(self) -> Snapshot:
         masked: Snapshot = self._masked(self._whole.snapshot())
         return masked

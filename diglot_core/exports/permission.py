@@ -15,7 +15,7 @@ def check_export(corpus: Corpus, asked: HitsExportRequest) -> None:
         return
     search = replace(asked, sort="random") if asked.sample else asked
     hits = plan_search(corpus, search).fetcher.hit_set()
-    pairs = hits.pairs[in_order(hits, 0, asked.sample)] if asked.sample else hits.pairs
+    pairs = hits.pairs[in_order(hits, 0, asked.sample, {})] if asked.sample else hits.pairs
     if not hits.quote(pairs, in_bulk=True):
         raise ForbiddenError(
             "Visitors can download at most %(most)s examples from texts that are shown in "
