@@ -143,3 +143,12 @@ def unused_port():
     with socket.socket() as holder:
         holder.bind(("127.0.0.1", 0))
         yield holder.getsockname()[1]
+
+
+@pytest.fixture
+def work(monkeypatch, aligner):
+    """`work(corpus)` runs the queued jobs of uploads here, with the model loaded already."""
+    from tests.uploading import run_jobs
+
+    monkeypatch.setattr("indexer.jobs.tasks._load", lambda *_: aligner)
+    return run_jobs

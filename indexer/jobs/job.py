@@ -28,6 +28,11 @@ class RunningJob:
         self.settings, self.database, self.upload = settings, database, upload
         self._next_report = 0.0
 
+    def is_cancelled(self) -> bool:
+        with self.database.reading() as connection:
+            now = uploads.read(connection, self.upload.id)
+        return now.state == UploadState.CANCELLED or now.reading != self.upload.reading
+
     def save(self, **fields: Any) -> None:
         with self.database.writing() as connection:
             now = uploads.read(connection, self.upload.id)
@@ -59,6 +64,8 @@ class RunningJob:
 
 
 Task = Callable[[RunningJob], None]
+running: set[RunningJob] = set()
+"""The jobs of this process."""
 
 
 def run_next(settings: Settings, database: Database, tasks: Mapping[UploadState, Task]) -> bool:
@@ -78,15 +85,17 @@ def run_next(settings: Settings, database: Database, tasks: Mapping[UploadState,
 def _run(job: RunningJob, task: Task) -> None:
     state, name = job.upload.state, f"{job.settings.folder.name}, upload {job.upload.id}"
     _log.info("%s: %s.", name, state)
+    running.add(job)
     try:
         if error := _attempt(job, task):
             job.save(error=_without_folder(StoredError.of(error), job.settings), progress=None)
             _log.info("%s: %s", name, error)
     except JobCancelledError:
-        with job.database.writing() as connection:  # it may have begun a draft since
-            now = uploads.read(connection, job.upload.id)
-            if now.state == UploadState.CANCELLED or now.reading != job.upload.reading:
-                uploads.discard_drafts(connection, now)
+        if job.is_cancelled():
+            with job.database.writing() as connection:  # it may have begun a draft since
+                uploads.discard_drafts(connection, job.upload)
+    finally:
+        running.discard(job)
 
 
 def _attempt(job: RunningJob, task: Task) -> DiglotError | None:

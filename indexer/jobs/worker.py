@@ -1,6 +1,7 @@
 """Serves the queues of any number of corpora in turn. It imports torch only when there is work."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,7 +12,7 @@ from diglot_core.model.settings import Settings
 from diglot_core.model.uploads import UploadState
 from diglot_core.store import Database, unpublished, uploads
 from diglot_core.store.edits.pending import count_pending
-from indexer.jobs.job import run_next
+from indexer.jobs.job import RunningJob, run_next, running
 from indexer.jobs.tasks import Tasks
 
 IDLE_SECONDS = 300
@@ -41,6 +42,7 @@ class Worker:
         self._idle_since: dict[str, float] = {}
         """By thread. A thread that is at work has no entry."""
         self._failures: dict[tuple[str, Settings], tuple[float, str]] = {}
+        self._cancelled: dict[RunningJob, float] = {}
         self._stopping = Event()
 
     def run(self) -> None:
@@ -52,6 +54,7 @@ class Worker:
             with self._announced() as is_complete:
                 for settings, database in self._databases.items():
                     self._try(self._tidy, settings, database)
+                self._end_if_stuck()
                 until = time.monotonic() + (_TIDY_SECONDS if is_complete else 4 * _POLL_SECONDS)
                 while time.monotonic() < until and not (self._refresh() or self._is_spent(threads)):
                     time.sleep(_POLL_SECONDS)
@@ -77,6 +80,16 @@ class Worker:
         uploads.forget_old(database)
         unpublished.purge(database)
         return False
+
+    def _end_if_stuck(self) -> None:
+        """A thread cannot be killed, so a job that ignores being cancelled costs a restart."""
+        now = time.monotonic()
+        with suppress(DiglotError):
+            jobs = (job for job in running.copy() if job.is_cancelled())
+            self._cancelled = {job: self._cancelled.get(job, now) for job in jobs}
+        if now - min(self._cancelled.values(), default=now) >= _TIDY_SECONDS:
+            _log.warning("A cancelled job does not stop, so the worker starts again.")
+            os._exit(1)
 
     def _serve(self, *steps: _Step) -> None:
         lane = steps[0].__name__

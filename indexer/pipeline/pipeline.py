@@ -58,10 +58,10 @@ class Pipeline:
         model: str | Aligner | None = None,
         progress: Progress = silent,
         placement: Placement = Placement(),  # noqa: B008
-        load: Callable[[str | None, str | None], Aligner] = load_aligner,
+        load: Callable[[str | None, str | None], Aligner] | None = None,
     ) -> None:
         self.corpus, self._model, self.progress = corpus, model, progress
-        self._placement, self._load = placement, load
+        self._placement, self._load = placement, load or load_aligner
         named = model if isinstance(model, str) else None
         self.runner = SectionRunner(placement, named, lambda: self.aligner)
 

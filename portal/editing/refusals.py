@@ -8,7 +8,7 @@ from diglot_core.model.uploads import StoredError
 from portal.localisation import translated
 
 _OPTION = re.compile(r"--(langs|columns|encoding|paired|comparable)\b")
-_PLACE = re.compile(r", (line|row|record)(?= [0-9])|, (sheet)(?= )")
+_PLACE = re.compile(r", (line|row|record)(?= [0-9])|, (sheet)(?= )|\b(column)(?= [0-9])")
 _AND = re.compile(r"(\.\w{2,5}|['\"](?= and ['\"])|\b[a-z]{2}(?= and [a-z]{2}\b)) and ")
 """Between two files' names, two quotations or two languages' tags."""
 
@@ -33,9 +33,10 @@ def place_name(text: str) -> str:
         "row": gettext(", row"),
         "record": gettext(", record"),
         "sheet": gettext(", sheet"),
+        "column": gettext("column"),
     }
     text = _AND.sub(lambda found: f"{found[1]} {joiner} ", text)
-    return _PLACE.sub(lambda found: words[found[1] or found[2]], text)
+    return _PLACE.sub(lambda found: words[found[found.lastindex or 0]], text)
 
 
 def asks_for_options(error: StoredError | None) -> bool:
