@@ -67,7 +67,8 @@ def read_files(
     """Like `read`, for files that are not on disk. More than two are taken as a folder's."""
     if comparable:
         found = read_comparable(files, expected, None, None)
-        yield from (*found.skipped, found.source)
+        yield from found.skipped
+        yield found.source
         return
     finder = DocumentFinder(Options(expected, paired, None, columns))
     if len(files) > 2:

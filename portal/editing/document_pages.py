@@ -19,7 +19,11 @@ from portal.preferences import current_preferences
 from portal.site import current_corpus
 
 blueprint = Blueprint("curation", __name__, url_prefix="/edit")
-blueprint.add_app_template_global(document_history.PAGE, "events_a_page")
+
+
+@blueprint.app_template_global()
+def events_a_page() -> int:
+    return document_history.PAGE
 
 
 @blueprint.app_template_global()
@@ -30,7 +34,7 @@ def other_languages() -> list[tuple[str, str]]:
 
 @cache
 def _languages(interface: str) -> list[tuple[str, str]]:
-    tags = (tag for tag in Locale(interface).languages if len(tag) == 2 and tag.islower())
+    tags = (tag for tag in map(str, Locale(interface).languages) if len(tag) == 2 and tag.islower())
     named = ((tag, language_name(tag)) for tag in tags)
     return sorted((each for each in named if each[0] != each[1]), key=lambda each: each[1])
 

@@ -5,6 +5,7 @@ from base64 import b64encode
 from datetime import timedelta
 
 import pytest
+from lxml import html
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
@@ -14,7 +15,7 @@ from diglot_core.model.uploads import CHUNK_BYTES, JobProgress
 from diglot_core.store import uploads
 from tests.editors import FIRST, PASSWORD, add_accounts, sign_in, texts_of
 from tests.portal.accessibility import assert_accessible
-from tests.uploading import ROWS, send, tsv, upload_of
+from tests.uploading import ROWS, go_on, send, tsv, upload_of
 
 DROP = """(page, [name, text]) => {
   const dataTransfer = new DataTransfer();
@@ -131,6 +132,44 @@ def test_a_refusal_is_in_the_editors_language(editor, small, work, content, russ
     error = editor.get(f"{path}?lang=ru").json["error"]
     assert error.startswith(russian)
     assert "--" not in error
+
+
+def test_long_lists_go_on_over_pages(editor, small, work, monkeypatch):
+    for name in "curation.listing.PAGE", "store.document_history.PAGE":
+        monkeypatch.setattr(f"diglot_core.{name}", 1)
+    monkeypatch.setattr("portal.editing.upload_pages._LISTED", 1)
+
+    def pages(path):
+        found = []
+        while path:
+            page = html.fromstring(editor.get(path).text)
+            found += [" ".join(each.text_content().split()) for each in page.find_class("grow")]
+            onward = page.xpath("//*[@class='pages']/a[.='Further' or contains(@href, 'before=')]")
+            path = onward and onward[0].get("href")
+        return " ".join(found)
+
+    rows = [
+        *ROWS[:8],
+        ["Верблюд.", ROWS[200][1]],
+        *ROWS[8:16],
+        ["Кит.", ROWS[300][1]],
+        *ROWS[16:24],
+    ]
+    upload_id = send(small, {"one.tsv": tsv(rows), "two.tsv": tsv(ROWS[30:32])})
+    work(small)
+    go_on(small, upload_id)
+    work(small)
+    report = f"/edit/uploads/{upload_id}"
+    assert re.fullmatch("one .* two .*", pages(report))
+    draft = re.search(rf"{report}/drafts/\d+", editor.get(report).text)[0]
+    assert re.search("Верблюд.*Кит", pages(draft))
+    go_on(small, upload_id)
+    work(small)
+    assert re.search("one.*pairs.*two", pages("/edit/documents"))
+    assert re.search("two.*one.*pairs", pages("/edit/document-history"))
+    for title in "one", "two":
+        editor.post(f"/api/v1/documents/{small.store.document(title).id}/remove", json={})
+    assert re.search("two.*one", pages("/edit/removed"))
 
 
 def test_a_change_of_details_shows_at_once(editor, client_of, small):

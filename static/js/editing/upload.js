@@ -23,10 +23,12 @@ export function offerUpload(form) {
   }
 
   const add = (more) => show([...files.filter((old) => !more.some((file) => isSame(old, file))), ...more]);
-  chooser.addEventListener("change", () => {
+  const takeChosen = () => {
     add([...chooser.files]);
     chooser.value = "";
-  });
+  };
+  chooser.addEventListener("change", takeChosen);
+  takeChosen(); // they may have been chosen before this script had loaded
   // The whole page takes a drop, since a browser would otherwise leave it to show the file.
   for (const type of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(type, (event) => {
