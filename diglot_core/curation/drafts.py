@@ -93,7 +93,9 @@ def publish_next(database: Database, upload_id: str, *, wait: bool) -> bool:
             uploads.discard_drafts(connection, upload)  # imports that were never finished
             upload = replace(upload, state=UploadState.PUBLISHED)
         uploads.save(connection, upload)
-        return remains
+    if not remains:
+        uploads.delete_spent_files(database)
+    return remains
 
 
 def publish_if_small(database: Database, upload: Upload) -> None:

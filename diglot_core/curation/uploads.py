@@ -91,6 +91,7 @@ class Uploader:
                 _require(upload, upload.state != UploadState.PUBLISHED)
                 uploads.discard_drafts(connection, upload)
                 self._move(connection, upload, UploadState.CANCELLED)
+        uploads.delete_spent_files(self._database)
 
     def leave_out(self, upload_id: str, number: int) -> None:
         """Deletes one draft of several."""
@@ -117,7 +118,9 @@ class Uploader:
                 uploads.save(connection, self._signed(replace(upload, details=details)))
 
     def _move(self, connection: Connection, upload: Upload, to: UploadState, **fields: Any) -> None:
-        moved = replace(upload, state=to, attempts=0, progress=None, error=None, **fields)
+        moved = replace(
+            upload, state=to, attempts=0, furthest=0, progress=None, error=None, **fields
+        )
         uploads.save(connection, self._signed(moved))
 
     def _signed(self, upload: Upload) -> Upload:

@@ -127,7 +127,8 @@ class Upload(Struct, frozen=True):
     reading: int = 0
     """Counts the times that it was sent to be read, so that outdated work and pages are noticed."""
     attempts: int = 0
-    """How often a worker has begun the present job since it last made progress."""
+    """How often a worker has begun the present job since it last got further than ever."""
+    furthest: int = 0
     progress: JobProgress | None = None
     error: StoredError | None = None
     """Why the job of this state failed. It is not run again until an editor asks."""

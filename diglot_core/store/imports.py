@@ -22,7 +22,7 @@ from diglot_core.store.packing import StagedPair, digest
 from diglot_core.store.publishing import free_id
 from diglot_core.store.queries import read_document, read_word_vectors, write_settings
 from diglot_core.store.schema import documents, imports, pairs, published_imports, word_vectors
-from diglot_core.store.unpublished import Contents, delete_imports, keep
+from diglot_core.store.unpublished import Contents, delete_imports, discard, keep, purge
 
 
 class ImportDraft:
@@ -106,6 +106,11 @@ class ImportDraft:
         with self._database.writing() as connection:
             self._check(connection)
             keep(connection, self.id, self._key["document_id"], author, contents)
+
+    def discard(self) -> None:
+        with self._database.writing() as connection:
+            discard(connection, imports.c.id == self.id)
+        purge(self._database)
 
     def _check(self, connection: Connection) -> None:
         """Raises if the draft changed: a restore ignores its lock, and a restart frees it."""

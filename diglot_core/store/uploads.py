@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, or_, select, tuple_, update
 
 from diglot_core.model.errors import NotFoundError
 from diglot_core.model.uploads import FINAL_STATES, Upload, UploadState
@@ -20,6 +20,7 @@ from diglot_core.store.schema import imports, upload_chunks, uploads
 
 WORKER_LOCK = "worker"
 """A running worker holds it, so that pages can tell whether there is one."""
+_CHUNKS_AT_ONCE = 20
 _TIME_TO_ARRIVE = timedelta(days=1)
 
 
@@ -29,8 +30,6 @@ def create(connection: Connection, upload: Upload) -> None:
 
 def save(connection: Connection, upload: Upload) -> None:
     connection.execute(update(uploads).where(uploads.c.id == upload.id).values(**_row(upload)))
-    if upload.state in FINAL_STATES:
-        connection.execute(delete(upload_chunks).where(upload_chunks.c.upload_id == upload.id))
 
 
 def read(connection: Connection, upload_id: str) -> Upload:
@@ -54,6 +53,19 @@ def discard_drafts(connection: Connection, upload: Upload) -> None:
     unpublished.discard(connection, imports.c.document_id == upload.owner_key)
 
 
+def delete_spent_files(database: Database) -> None:
+    """Deletes the files of uploads that have ended, in small transactions so that writers go on."""
+    key = tuple_(*upload_chunks.primary_key)
+    live = select(uploads.c.id).where(uploads.c.state.not_in(FINAL_STATES))
+    spent = select(*upload_chunks.primary_key).where(upload_chunks.c.upload_id.not_in(live))
+    with database.reading() as connection:
+        keys = [tuple(row) for row in connection.execute(spent)]
+    for start in range(0, len(keys), _CHUNKS_AT_ONCE):
+        with database.writing() as connection:
+            batch = keys[start : start + _CHUNKS_AT_ONCE]
+            connection.execute(delete(upload_chunks).where(key.in_(batch)))
+
+
 def forget_old(database: Database) -> None:
     """Deletes uploads that ended long ago, and those whose files never all arrived."""
     state, now = uploads.c.state, utc_now()
@@ -61,13 +73,12 @@ def forget_old(database: Database) -> None:
         state.in_(FINAL_STATES) & (uploads.c.created < now - unpublished.KEPT_FOR),
         (state == UploadState.RECEIVING) & (uploads.c.created < now - _TIME_TO_ARRIVE),
     )
-    old = select(uploads.c.id).where(is_old)
     with database.reading() as connection:
-        if not connection.execute(old).first():
-            return
-    with database.writing() as connection:
-        connection.execute(delete(upload_chunks).where(upload_chunks.c.upload_id.in_(old)))
-        connection.execute(delete(uploads).where(is_old))
+        has_any = connection.execute(select(uploads.c.id).where(is_old)).first()
+    if has_any:
+        with database.writing() as connection:
+            connection.execute(delete(uploads).where(is_old))
+    delete_spent_files(database)
 
 
 @contextmanager

@@ -88,7 +88,7 @@ class _UploadProgress:
     def __call__(self, task: str, total: int, unit: str) -> Iterator[Advance]:
         # Comparable texts have long steps before their first pair, each with a count of its own.
         is_step = self._is_in_document
-        report = self._job.tracker(total) if is_step else self._report
+        report = self._job.tracker(total, is_whole_job=False) if is_step else self._report
         done = 0 if is_step else self.document_end - total
 
         def advance(steps: int) -> None:

@@ -41,19 +41,22 @@ class RunningJob:
             uploads.save(connection, saved := replace(now, **fields))
         self.upload = saved
 
-    def tracker(self, total: int) -> Callable[[int], None]:
-        """Returns a function to call with the units done. Its first call starts the clock."""
-        start: tuple[float, int] | None = None
+    def tracker(self, total: int, *, is_whole_job: bool = True) -> Callable[[int], None]:
+        """Returns a function to call with the units done: first at the start, then after each step.
+
+        The speed is measured from the end of the first step, which includes slow preparations.
+        """
+        marks: list[tuple[float, int]] = []
 
         def report(done: int) -> None:
-            nonlocal start
-            now = time.monotonic()
-            since, first = start = start or (now, done)
-            if done == first:
-                self._report(JobProgress(done, total))
-            else:
-                left = max(0, total - done) * (now - since) / (done - first)
-                self._report(JobProgress(min(done, total), total, round(left)), attempts=0)
+            now, left = time.monotonic(), None
+            if len(marks) < 2:
+                marks.append((now, done))
+            elif done > marks[1][1]:
+                left = round(max(0, total - done) * (now - marks[1][0]) / (done - marks[1][1]))
+            is_further = is_whole_job and done > self.upload.furthest
+            afresh = {"attempts": 0, "furthest": done} if is_further else {}
+            self._report(JobProgress(min(done, total), total, left), **afresh)
 
         return report
 

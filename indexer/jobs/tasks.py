@@ -43,7 +43,8 @@ class Tasks:
         from diglot_core.curation.drafts import publish_next, totals
 
         with job.database.reading() as connection:
-            report, done = job.tracker(totals(connection, job.upload).documents), 0
+            done = job.upload.published
+            report = job.tracker(done + totals(connection, job.upload).documents)
         while publish_next(job.database, job.upload.id, wait=True):
             report(done := done + 1)
 

@@ -100,7 +100,9 @@ class Pipeline:
         try:
             return self._run(checked, draft, title, inherited)
         except InputError:
-            self.forget(checked)  # refused input cannot be resumed
+            # A second try that resumed would skip the checks that refused this one.
+            self.forget(checked)
+            draft.discard()
             raise
 
     def forget(self, checked: CheckedSource) -> None:

@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from datetime import timedelta
+from urllib.parse import urljoin
 
 import pytest
 from lxml import html
@@ -145,14 +146,14 @@ def test_long_lists_go_on_over_pages(editor, small, work, monkeypatch):
             page = html.fromstring(editor.get(path).text)
             found += [" ".join(each.text_content().split()) for each in page.find_class("grow")]
             onward = page.xpath("//*[@class='pages']/a[.='Further' or contains(@href, 'before=')]")
-            path = onward and onward[0].get("href")
+            path = onward and urljoin(path, onward[0].get("href"))
         return " ".join(found)
 
     rows = [
         *ROWS[:8],
-        ["Верблюд.", ROWS[200][1]],
+        ["Верблюд идёт по пустыне.", ROWS[200][1]],
         *ROWS[8:16],
-        ["Кит.", ROWS[300][1]],
+        ["Кит плывёт в холодном океане.", ROWS[300][1]],
         *ROWS[16:24],
     ]
     upload_id = send(small, {"one.tsv": tsv(rows), "two.tsv": tsv(ROWS[30:32])})

@@ -184,6 +184,33 @@ def test_a_refusal_is_the_commands_and_its_option_mends_it(empty, work, aligner,
         uploader.align(upload_id, DetailsEdit(), 1)
 
 
+def test_rows_that_do_not_match_are_refused_however_often_they_are_tried(
+    empty, drafted, work, aligner, tmp_path
+):
+    rows = tsv([russian, ROWS[(7 * n + 100) % 380][1]] for n, (russian, _) in enumerate(ROWS[:40]))
+    (tmp_path / "a.tsv").write_bytes(rows)
+    upload_id = drafted(empty, {"a.tsv": rows})
+    for _ in range(2):
+        assert "do not look like translations" in refusal(empty, upload_id)
+        with pytest.raises(InputError, match="do not look like translations"):
+            add_files(empty, aligner, tmp_path / "a.tsv")
+        Uploader(empty.store, "editor1").retry(upload_id)
+        work(empty)
+
+
+@pytest.mark.parametrize(("pairing", "step"), [("paired", 1), ("comparable", -1)])
+def test_two_files_are_paired_as_the_editor_chooses(empty, drafted, pairing, step):
+    russian, chinese = zip(*ROWS[:12], strict=True)
+    files = {
+        "zh.txt": "\n".join(chinese[::step]).encode(),
+        "ru.txt": "\n".join(russian).encode("cp1251"),
+    }
+    publish(empty, drafted(empty, files, options=ReadOptions("中文, русский", pairing=pairing)))
+    pairs = {texts[::-1] for texts in texts_of(empty) if all(texts)}
+    assert (empty.store.langs(), len(pairs) >= 8) == (("zh", "ru"), True)
+    assert pairs <= set(map(tuple, ROWS))
+
+
 def test_a_manifest_names_only_the_files_sent_with_it(empty, work, tmp_path):
     (tmp_path / "secret.tsv").write_bytes(tsv(ROWS[:3]))
     manifest = {"list.csv": f"file,title\n{tmp_path}/secret.tsv,Secret\n".encode()}
