@@ -9,6 +9,7 @@ from diglot_core.concordance.groups import DocumentGroup, group_documents
 from diglot_core.corpus import Corpus
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.languages.folding import normalise
+from diglot_core.model.errors import UnavailableError
 from diglot_core.model.pairs import SIDES, Document
 from diglot_core.model.schemas import FILTERS, MAX_LIMIT, Parameters, Search, Several, Short
 from diglot_core.search.filters import filtered
@@ -85,7 +86,10 @@ class Catalogue:
         """The columns follow the store a moment later, so this is cached by their state."""
         if not self._documents:
             return {}
-        columns, counted = self._corpus.columns.snapshot(), self._counted
+        try:
+            columns, counted = self._corpus.columns.snapshot(), self._counted
+        except UnavailableError:  # the index is being built, and the rest of the page can be read
+            return {}
         if not counted or counted[0] is not columns:
             tags = zip(SIDES, self._corpus.langs(), strict=True)
             counted = self._counted = columns, {tag: self._count(columns, s) for s, tag in tags}

@@ -71,6 +71,7 @@ def _words_and_examples(
             side=word.lang,
             translation=translation.text,
             limit=1,
+            alone=True,
             pinyin=True,
             stress=True,
         )

@@ -1,7 +1,10 @@
 """A corpus's name, About page and catalogue."""
 
+import re
+
 import pytest
 from lxml import html
+from playwright.sync_api import expect
 
 from diglot_core.corpus import Corpus
 from diglot_core.model.roles import AccountRole
@@ -10,7 +13,7 @@ from diglot_core.store.about import read_about, read_title
 from diglot_core.store.accounts import Account
 from diglot_core.store.backups.backups import Backups
 from diglot_core.store.policy import set_policy
-from tests.editors import add_accounts, sign_in
+from tests.editors import PASSWORD, add_accounts, sign_in
 from tests.synthetic import pair_of, publish
 
 ADMINS = [Account(name, AccountRole.ADMIN) for name in ("anna", "boris")]
@@ -127,3 +130,21 @@ def test_an_empty_corpus_has_an_about_page(client_of, tmp_path):
     client = client_of(Corpus(Settings(tmp_path / "none")))
     assert [client.get(path).status_code for path in ("/about", "/catalogue")] == [200, 200]
     assert not (tmp_path / "none").exists()
+
+
+def test_a_name_typed_in_the_browser_goes_into_a_copied_reference(serving, corpus, open_page):
+    with serving(corpus.settings.folder) as url:
+        page = open_page(base_url=url, permissions=["clipboard-read", "clipboard-write"])
+        page.goto("/about/edit")
+        page.get_by_label("Name").fill("anna")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.keyboard.press("Enter")
+        page.get_by_label("The corpus’s name").fill("Корпус {date} & Co.")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator("h1")).to_have_text("Корпус {date} & Co.")
+        page.goto("/search?q=дом&translator=汝龙&lang=ru")
+        page.locator(".copy").click()
+        expect(page.locator(".copy")).to_have_text("Скопировано")
+        reference = page.evaluate("navigator.clipboard.readText()").split("\n")[-1]
+    named = re.escape(f"— Ёлка 1, пер. 汝龙, 1898. Корпус {{date}} & Co. {url}/pair/")
+    assert re.fullmatch(rf"{named}\w+#here \(дата обращения: \d+ \w+ 20\d\d\sг\.\)", reference)
