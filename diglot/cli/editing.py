@@ -1,6 +1,7 @@
-"""Commands that relink edited pairs, and print the verified ones for training."""
+"""Commands that serve editors: the worker, relinking, and the verified pairs for training."""
 
 import time
+from pathlib import Path
 
 import click
 
@@ -8,6 +9,7 @@ from diglot.api import Diglot
 from diglot.cli import options
 from diglot.cli.console import counted, note, write
 from diglot.cli.group import main
+from diglot.worker import has_indexer
 from diglot_core.model.errors import UnavailableError
 
 _POLL_SECONDS = 2
@@ -31,6 +33,22 @@ def update(diglot: Diglot, watch: bool) -> None:
                 note(str(error))
             last_error = str(error)
         time.sleep(_POLL_SECONDS)
+
+
+@main.command()
+@options.model
+@options.placement
+@options.library
+def worker(diglot: Diglot, library: Path | None) -> None:
+    """Read and align uploads, and link edited pairs, until stopped. `serve` starts one itself."""
+    if not has_indexer():
+        raise ModuleNotFoundError("torch")
+    settings = diglot.settings
+    where = library or ("the database" if settings.database_url else settings.folder)
+    if not library:
+        diglot.corpus.store.langs()  # a wrong address fails here, and not in the background
+    note(f"Waiting for work from {where} (Ctrl+C stops it)")
+    diglot.work(library)
 
 
 @main.command()
