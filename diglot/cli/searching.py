@@ -168,7 +168,10 @@ def _print_pair(hit: Hit) -> None:
     def beside(pairs: list[Neighbour]) -> list[str]:
         return [click.style(one_line(f"{n.match} | {n.translation}"), dim=True) for n in pairs]
 
-    pair = highlighted(hit.match), highlighted(hit.translation)
+    pair = [highlighted(hit.match), highlighted(hit.translation)]
+    for version in hit.versions:
+        name = one_line(version.document.translator or version.document.title)
+        pair.append(f"{click.style(f'{name}:', dim=True)} {highlighted(version.translation)}")
     click.echo("\n".join(f"  {line}" for line in (*beside(hit.before), *pair, *beside(hit.after))))
 
 
