@@ -61,7 +61,7 @@ class Corpus:
             return LibraryAccounts(database)
         # Neither a copy of its folder nor a new corpus of the same name gets its roles.
         key = digest(self.settings.folder.name, self.store.id())
-        shared = Memberships(library_database(home), key)
+        shared = Memberships(library_database(replace(self.settings, folder=home)), key)
         with suppress(UnavailableError):  # a read-only corpus keeps its accounts, unused
             shared.adopt(database)
         return shared

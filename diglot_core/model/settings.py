@@ -36,7 +36,7 @@ class Settings:
     def library_home(self) -> Path | None:
         """Where its accounts are, if the corpus is in a library's folder."""
         home = self.folder.parent / LIBRARY_HOME
-        return home if not self.database_url and os.path.isdir(home) else None  # noqa: PTH112
+        return home if os.path.isdir(home) else None  # noqa: PTH112
 
     @classmethod
     def from_environment(cls, folder: Path | str | None = None) -> "Settings":

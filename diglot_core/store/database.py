@@ -40,7 +40,8 @@ class Database:
         self._is_current = False
 
     def exists(self) -> bool:
-        return self.backend.exists()
+        with self._explained():
+            return self.backend.exists()
 
     def reading(self) -> AbstractContextManager[Connection]:
         """A read transaction on one snapshot of the store. It blocks no writer."""
@@ -143,11 +144,14 @@ def _backend(settings: Settings) -> Backend:
         return SQLite(settings.folder, is_one_of_many=bool(settings.library_home))
     try:
         from diglot_core.store.backends.postgresql import PostgreSQL
+        from diglot_core.store.backends.postgresql_schemas import PostgreSQLSchema
     except ImportError as error:
         raise InputError(
             "DIGLOT_DATABASE_URL needs PostgreSQL's driver. Run "
             '`pip install ".[postgresql]"` in Diglot\'s folder, or `pip install "psycopg[binary]"`.'
         ) from error
+    if settings.library_home:
+        return PostgreSQLSchema(settings.database_url, settings.timeout, settings.folder.name)
     return PostgreSQL(settings.database_url, settings.timeout)
 
 

@@ -3,7 +3,6 @@
 import logging
 from functools import cache
 from os import getpid
-from pathlib import Path
 
 from sqlalchemy import ColumnElement, Connection, case, delete, func, insert, select, update
 from werkzeug.security import check_password_hash
@@ -19,14 +18,14 @@ from diglot_core.store.schema import accounts, memberships
 _log = logging.getLogger(__name__)
 
 
-def library_database(home: Path) -> Database:
+def library_database(home: Settings) -> Database:
     """All of a process's corpora share its connections."""
     return _database(home, getpid())
 
 
 @cache
-def _database(home: Path, _process: int) -> Database:
-    return Database(Settings(home))
+def _database(home: Settings, _process: int) -> Database:
+    return Database(home)
 
 
 class LibraryAccounts(Accounts):

@@ -121,7 +121,11 @@ class Worker:
     def _refresh(self) -> bool:
         """Follows the list of corpora, and returns whether it has changed."""
         old, new = self._databases, {}
-        for settings in self._corpora():
+        try:
+            listed = self._corpora()
+        except DiglotError:  # a library's database is down
+            return False
+        for settings in listed:
             with suppress(DiglotError):  # the portal says what is wrong with it
                 if (database := old.get(settings) or Database(settings)).exists():
                     new[settings] = database

@@ -32,7 +32,15 @@ def create_library(settings: Settings) -> Flask:
 
     def dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         first, slash, rest = environ.get("PATH_INFO", "")[1:].partition("/")
-        if site := served.find(first.encode("latin-1").decode(errors="replace")):
+        try:
+            site = served.find(first.encode("latin-1").decode(errors="replace"))
+        except DiglotError as error:  # the database is down
+            with corpora.request_context({**environ, "PATH_INFO": slash + rest}):
+                reply = corpora.process_response(
+                    corpora.make_response(corpora.handle_user_exception(error))
+                )
+            return reply(environ, start_response)
+        if site:
             root = f"{environ.get('SCRIPT_NAME', '')}/{first}"
             inner = {**environ, "SCRIPT_NAME": root, "PATH_INFO": slash + rest, SITE_KEY: site}
             if _is_visible(corpora, site, inner):

@@ -8,9 +8,8 @@ from flask import current_app
 
 from diglot_core.languages.generic import Generic
 from diglot_core.library import Library
-from diglot_core.model.errors import DiglotError
-from diglot_core.system.files import version_of
-from diglot_core.system.folder import STORE
+from diglot_core.model.errors import DiglotError, UnavailableError
+from diglot_core.store.database import checking_once
 from portal.site import Site, site_of
 
 _log = logging.getLogger(__name__)
@@ -26,28 +25,28 @@ class LibrarySite(Site):
         self._opening = Lock()
 
     def find(self, name: str) -> Site | None:
-        settings = self.library.find(name)
-        store = settings and version_of(settings.folder / STORE)
+        identity = self.library.identity(name)
         with self._opening:
-            if not (settings and store):
+            if identity is None:
                 self._sites.pop(name, None)
                 return None
-            # Another file is another corpus, even under the same name.
-            if name not in self._sites or self._sites[name][0] != store.inode:
-                self._sites[name] = store.inode, Site(settings)
+            if name not in self._sites or self._sites[name][0] != identity:
+                self._sites[name] = identity, Site(self.library.settings_of(name))
             return self._sites[name][1]
 
+    @checking_once()
     def sites(self) -> dict[str, Site]:
         names = sorted({*self.library.corpora(), *self._sites})
         return {name: site for name in names if (site := self.find(name))}
 
     def warm(self) -> None:
         Generic.saves_memory = True  # a library may have many languages
-        for name in self.library.unserved():
-            _log.warning("“%s” is not served. Rename its folder to one plain word.", name)
-        for site in self.sites().values():
-            with suppress(DiglotError):  # one unreadable corpus must not stop the others
-                site.warm()
+        with suppress(UnavailableError):  # the pages will say that the database is down
+            for problem in self.library.problems():
+                _log.warning("%s", problem)
+            for site in self.sites().values():
+                with suppress(DiglotError):  # one unreadable corpus must not stop the others
+                    site.warm()
         super().warm()
 
     def _catch_up(self) -> None:

@@ -1,11 +1,13 @@
 """Several corpora in one portal, and claiming a portal."""
 
+import os
 import re
 import shutil
 import stat
 from dataclasses import replace
 from html import unescape
 
+import psycopg
 import pytest
 
 from diglot_core.corpus import Corpus
@@ -18,7 +20,7 @@ from portal import create_app
 from portal.accounts.claiming import claim_path
 from portal.library import create_library
 from portal.site import site_of
-from tests.editors import PASSWORD, add_accounts, linked, sign_in, small_corpus, with_token
+from tests.editors import PAIRS, PASSWORD, add_accounts, linked, sign_in, small_corpus, with_token
 from tests.simplified import simplified_corpus
 from tests.synthetic import publish
 
@@ -168,11 +170,38 @@ def test_corpora_come_and_go_while_it_runs(folder):
     ) == (503, 200)
 
 
-def test_what_cannot_be_a_library_is_refused(folder):
+def test_what_cannot_be_a_library_is_refused(folder, new_database):
     with pytest.raises(InputError, match="is one corpus"):
         create_library(Settings(folder / "houses"))
-    with pytest.raises(InputError, match="DIGLOT_DATABASE_URL"):
-        create_library(replace(Settings(folder), database_url="postgresql://"))
+    taken = small_corpus(Settings(folder / "one", database_url=new_database())).settings
+    with pytest.raises(InputError, match="database holds one corpus"):
+        create_library(replace(taken, folder=folder))
+    assert Corpus(taken).store.langs()
+
+
+def test_two_machines_share_a_library_in_postgresql(tmp_path, new_database):
+    server = new_database()
+    here, there = (create_library(Settings(tmp_path / name, database_url=server)) for name in "ab")
+    owner, _ = claimed(here)
+    site_of(here).library.create("closed", "Тайны", "owner", private=True)
+    for name, pairs in ("houses", PAIRS), ("closed", PAIRS[:2]):
+        publish(Corpus(site_of(here).library.settings_of(name)), pairs)
+        Corpus(site_of(there).library.settings_of(name)).index.catch_up()
+    assert not Corpus(site_of(here).library.settings_of("mistyped")).store.documents()
+    assert totals(client_as(there, "owner"), "дом") == {"houses": 5, "closed": 2}
+    assert totals(client_as(there), "дом") == {"houses": 5}
+    assert re.findall(r'<h2><a href="/(\w+)/', owner.get("/").text) == ["closed", "houses"]
+    assert list(tmp_path.rglob("store.sqlite")) == []
+    name = server.rpartition("/")[2]
+    with psycopg.connect(os.environ["DIGLOT_TEST_DATABASE_URL"], autocommit=True) as admin:
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        admin.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s",
+            [name],
+        )
+    for path in "/", "/houses/search?q=дом", "/houses/api/v1/search?q=дом", "/healthz":
+        reply = owner.get(path)
+        assert (reply.status_code, reply.is_json) == (503, "/api" in path or "health" in path)
 
 
 @pytest.mark.parametrize("create", [create_app, create_library])

@@ -10,6 +10,8 @@ from diglot_core.model.errors import UnavailableError
 
 WAIT_SECONDS = 60
 """How long a writer waits for its turn."""
+SCHEMA_PREFIX = "corpus_"
+"""In a library's database, a store's schema is named by this and its folder's name."""
 
 
 class Backend(Protocol):

@@ -59,6 +59,9 @@ class _Connection(psycopg.Connection[Any]):
 
 
 class PostgreSQL:
+    schema = ""
+    """Set for a corpus that shares its database with others."""
+
     def __init__(self, url: str, seconds: int) -> None:
         self._parameters = {"connect_timeout": seconds, **_parameters(url)}
         self._tls = tls_defaults(self._parameters)
@@ -96,13 +99,13 @@ class PostgreSQL:
         driver.seconds = _WRITE_SECONDS
         # Each later statement sees all that the last writer committed.
         connection.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
-        connection.execute(select(func.pg_advisory_xact_lock(_key("writer"))))
+        connection.execute(select(func.pg_advisory_xact_lock(self._key("writer"))))
 
     @contextmanager
     def lock(self, name: str, *, wait: bool) -> Iterator[None]:
         """An advisory lock, on a connection of its own so that it excludes other threads too."""
         with self.connect() as connection:
-            while not connection.scalar(select(func.pg_try_advisory_lock(_key(name)))):
+            while not connection.scalar(select(func.pg_try_advisory_lock(self._key(name)))):
                 if not wait:
                     raise TimeoutError(name)
                 time.sleep(_SECONDS_BETWEEN_TRIES)
@@ -110,7 +113,7 @@ class PostgreSQL:
                 yield
             finally:
                 try:
-                    connection.execute(select(func.pg_advisory_unlock(_key(name))))
+                    connection.execute(select(func.pg_advisory_unlock(self._key(name))))
                 except (DBAPIError, UnavailableError):
                     connection.invalidate()  # the lock goes with its connection
 
@@ -130,6 +133,9 @@ class PostgreSQL:
             return _no_response()
         return UnavailableError("The database cannot be used: %(cause)s.", cause=said)
 
+    def _key(self, lock: str) -> int:
+        return int(digest("diglot", self.schema + lock)[:15], 16)
+
     def _open(self) -> _Connection:
         try:
             connection = _Connection.connect(
@@ -148,10 +154,6 @@ class PostgreSQL:
     def _reset_timeout(self, driver: _Connection | None, _: object) -> None:
         if driver:
             driver.seconds = self._seconds
-
-
-def _key(name: str) -> int:
-    return int(digest("diglot", name)[:15], 16)
 
 
 def _parameters(url: str) -> dict[str, Any]:
