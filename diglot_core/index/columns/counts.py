@@ -29,7 +29,7 @@ def word_counts(columns: Columns, side: int, pairs: Array) -> dict[str, Array]:
 
 
 def with_live_counts(segment: ColumnSegment, deleted: Array) -> ColumnSegment:
-    """The segment, with counts that leave out the pairs in a mask. Those are counted on first use."""
+    """The segment, with counts that leave out the pairs in a mask. They are counted when needed."""
     if not deleted.any():
         return segment
     of_deleted = cache(partial(word_counts, Columns([segment]), pairs=np.flatnonzero(deleted)))

@@ -76,7 +76,7 @@ def test_an_index_of_another_version_is_not_searched_but_rebuilt(each_setup, mon
         schema = replace(fields.SCHEMA, version="v0")
         older.setattr(fields, "SCHEMA", schema)
         older.setattr("diglot_core.corpus.SCHEMA", schema)
-        for module in "base", "embedded", "elastic_bodies":
+        for module in "embedded", "elastic_bodies", "base":
             older.setattr(f"diglot_core.index.engines.{module}.RANK", "place")
         old = Corpus(each_setup)
         publish(old, [linked("Дом.", "楼。", (0, 0))])
