@@ -16,6 +16,7 @@ FORMS = {"/starred/anki", "/prepare", "/tools"}
 ADMINS = {
     "/api/v1/policy",
     "/api/v1/about",
+    "/api/v1/removed/purge",
     *(f"/api/v1/accounts{end}" for end in ("", "/role", "/password", "/removal")),
 }
 

@@ -30,6 +30,8 @@ class Fetched(NamedTuple):
     are_all_listed: bool = True
     parts_of_speech: Sequence[str] = ()
     forms: Sequence[Form] = ()
+    all_translations: Mapping[str, TranslationStats] = {}
+    """Before the conditions."""
     lifted: Mapping[Tier, Sequence[str]] = {}
     """The ids of the pairs that lead their tiers."""
 
