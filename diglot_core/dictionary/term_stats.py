@@ -44,10 +44,7 @@ class TermStatsReader:
         words = *self._asked, *map(fields.inside, self._asked)
         self.query: Query = Terms(fields.WORDS[side], words)
         """The pairs that have any of the headwords."""
-        self.facets = (
-            Facet(fields.FORMS[side], prefixes),
-            Facet(fields.TRANSLATIONS[side], prefixes),
-        )
+        self.facet = Facet(fields.TRANSLATIONS[side], prefixes)
         self._last: TermStats | None = None
 
     def cached(self) -> TermStats:
@@ -71,9 +68,9 @@ class TermStatsReader:
         """The counts for an engine's state. The engine is asked if the columns lag behind it."""
         if (stats := self.current()).fingerprint == fingerprint:
             return stats
-        request = EngineRequest(self.query, facets=self.facets, fingerprinted=self.query)
+        request = EngineRequest(self.query, facets=[self.facet], fingerprinted=self.query)
         reply = self._corpus.engine.search(request)
-        return TermStats(reply.fingerprint, reply.facets[0], parse_terms(reply.facets[1]))
+        return TermStats(reply.fingerprint, stats.forms, parse_terms(reply.facets[0]))
 
 
 def terms_of(

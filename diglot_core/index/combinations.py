@@ -47,7 +47,9 @@ def phrase_terms(batch: PairBatch, side: int) -> list[list[str]]:
     for number, run, links in _linked_as_one(batch.cores[side]):
         pair = batch.pairs[number]
         if phrases := list(_as_phrases(language, pair.sides[side], run)):
-            terms[number] += _terms(PairView(pair, side, batch.languages), run, links, phrases)
+            terms[number] += _terms(
+                PairView(pair, side, batch.languages, with_clues=False), run, links, phrases
+            )
     return terms
 
 
@@ -95,12 +97,12 @@ def _linked_as_one(cores: CoreLinks) -> Iterator[tuple[int, range, list[Link]]]:
     # One word in the middle may be unlinked, as the preposition in иметь в виду often is.
     fits = (sizes > 1) & (length <= np.minimum(sizes + 1, _LONGEST_PHRASE))
     fits &= (words[last] - words[first - 1] == length) & ~np.isin(targets, cut[parts > 1])
-    links = [cores.links[row] for row in rows.tolist()]
+    links = cores.rows[rows].tolist()
     runs = np.array([length, stops - sizes, stops]).T[fits].tolist()
     for (pair, at), (size, start, stop) in zip(
         cores.tokens.located(first[fits]), runs, strict=True
     ):
-        yield pair, range(at, at + size), links[start:stop]
+        yield pair, range(at, at + size), [cores.links[each] for each in links[start:stop]]
 
 
 def _as_phrases(

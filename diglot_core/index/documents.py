@@ -37,15 +37,15 @@ class IndexDocumentBuilder:
 
     def build(self, rows: Iterable[PackedRow]) -> BuiltBatch:
         """Skips hidden pairs."""
-        shown = [(row, pair) for row in rows if not (pair := unpack(row.pair)).is_hidden]
-        batch = PairBatch([row for row, _ in shown], [pair for _, pair in shown], self._cache)
+        unpacked = ((row, unpack(row.pair)) for row in rows)
+        batch = PairBatch((each for each in unpacked if not each[1].is_hidden), self._cache)
         terms = {fields.MARKS: _marks(batch)}
         for side in SIDES:
             terms |= {**_words(batch, side), **_combinations(batch, side), **_text(batch, side)}
         grades, hashes = batch.arrays["pair.rank"].tolist(), batch.arrays["pair.hash"].tolist()
         documents = []
-        for (row, pair), grade, own_hash, *values in zip(
-            shown, grades, hashes, *terms.values(), strict=True
+        for row, pair, grade, own_hash, *values in zip(
+            batch.rows, batch.pairs, grades, hashes, *terms.values(), strict=True
         ):
             # Only the columns have the words of a sentence with no partner, so no entry finds it.
             own = dict(zip(terms, values, strict=True)) if pair.is_paired else {}
@@ -75,13 +75,11 @@ def _words(batch: PairBatch, side: int) -> _Fields:
     of_words = np.concatenate([of_type[types], len(known) + uses.headword, 2 * len(known) + inside])
     of_pairs = np.concatenate([pairs, uses.pair, owners(batch.arrays[f"pair.part{side}"])])
     has_headword = of_words % len(known) > 0
-    forms = [each.form_term for each in tokens.types]
     examples, same = uses.distinct_terms()
     texts = batch.strings[f"text{side}"]
     terms = as_terms(headwords, texts, *(each[examples] for each in uses[1:]))
     return {
         fields.WORDS[side]: _lists(size, of_pairs[has_headword], of_words[has_headword], words),
-        fields.FORMS[side]: _lists(size, pairs, types, forms),
         fields.TRANSLATIONS[side]: _lists(size, uses.pair, same, list(map(str, terms))),
     }
 

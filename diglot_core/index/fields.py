@@ -7,7 +7,6 @@ from msgspec import Struct
 from diglot_core.index.engines.base import IndexSchema
 from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.languages.base import LONGEST, clip
-from diglot_core.model.pairs import Token
 
 VERSION = 7
 """Raise it when index documents change. An index of another version is rebuilt."""
@@ -15,8 +14,6 @@ VERSION = 7
 WORDS = "words0", "words1"
 """Headwords, also marked by `inside` as part of a longer word and by `translated` if linked."""
 TRANSLATIONS = "renderings0", "renderings1"
-FORMS = "forms0", "forms1"
-"""headword→form→lemma→part of speech"""
 SOUNDS = "sounds0", "sounds1"
 """toneless pinyin→lemma→pinyin. Only of characters with several readings: see sounds.py."""
 PHRASES = "phrases0", "phrases1"
@@ -33,7 +30,7 @@ MARKS = "marks"
 SCHEMA = IndexSchema(
     version=f"v{VERSION}",
     counted=(
-        *(*WORDS, *TRANSLATIONS, *FORMS, *SOUNDS, *PHRASES, *GOVERNMENT),
+        *(*WORDS, *TRANSLATIONS, *SOUNDS, *PHRASES, *GOVERNMENT),
         *(DOCUMENT, MARKS),
     ),
     ordered=(*TEXT, *LINKED_TEXT),
@@ -78,10 +75,6 @@ def translated(headword: str) -> str:
 
 def prefix(headword: str) -> str:
     return clip(headword) + ARROW
-
-
-def form_term(headword: str, spelling: str, token: Token) -> str:
-    return ARROW.join((headword, clip(spelling), clip(token.lemma), token.pos))
 
 
 class TranslationTerm(Struct, frozen=True, order=True, gc=False):

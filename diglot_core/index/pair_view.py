@@ -89,7 +89,10 @@ class Occurrence(NamedTuple):
 class PairView:
     """A pair seen from the side that is being searched."""
 
-    def __init__(self, pair: Pair, side: int, languages: Languages) -> None:
+    def __init__(
+        self, pair: Pair, side: int, languages: Languages, *, with_clues: bool = True
+    ) -> None:
+        self._with_clues = with_clues
         self.pair, self.side, self.other = pair, side, 1 - side
         self.language, self.other_language = languages[side], languages[1 - side]
         self.here, self.there = pair.sides[side], pair.sides[1 - side]
@@ -232,6 +235,8 @@ class PairView:
 
     def _clues(self, link: Link, together: Sequence[Link] = ()) -> int:
         """Takes the links that make one translation with this one, which are not its rivals."""
+        if not self._with_clues:
+            return 0
         here, there = (link.right, link.left) if self.side else (link.left, link.right)
         own = word_class(self.here.tokens[here], self.language)
         other = word_class(self.there.tokens[there], self.other_language)

@@ -20,7 +20,7 @@ Build = Callable[[Iterable[Sequence[PackedRow]]], Iterator[BuiltBatch]]
 PARALLEL_FROM = 10_000
 """Pairs. Fewer are indexed before a pool's processes have loaded their dictionaries."""
 _MAX_PROCESSES = 8
-_WAITING = 24
+_WAITING = 16
 """Batches. The pool works on them while this process writes a segment."""
 _CACHE_SIZE, _WORKER_CACHE_SIZE = 1 << 14, 1 << 18
 

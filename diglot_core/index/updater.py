@@ -27,7 +27,7 @@ BATCH = 5000
 LOCKS = "index", "index-try"
 """Writers hold the first. A portal holds the second until it has recorded success or failure."""
 _MAX_IN_PORTAL = 500
-_READ_SIZE = 1000
+_READ_SIZE = 1500
 _CHECKPOINT = re.compile(r"\S+ ([0-9]{1,18}) ")
 
 _Copy = Engine | ColumnStore

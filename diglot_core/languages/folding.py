@@ -1,5 +1,6 @@
 """Undoes what typing, scanning and PDFs do to letters. Texts and queries both go through it."""
 
+import re
 import unicodedata
 from functools import partial
 
@@ -17,12 +18,18 @@ _RADICALS = str.maketrans(
     "厂几兀尣尢巳幺母民氺王目示竹糹纟羊肉臼虎衤西见角讠贝足车長镸长门雨青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟",
 )
 """Radicals that PDFs give in place of characters. NFKC covers only the Kangxi block."""
+_STANDARD = re.compile("[а-яёА-ЯЁ\u4e00-\u9fff]+")
 _RADICAL = regex.compile("[\u2e80-\u2ef3]")
+
+
+def is_standard(text: str) -> bool:
+    """Whether it has only ASCII, or only Russian letters and common Chinese characters."""
+    return text.isascii() or _STANDARD.fullmatch(text) is not None
 
 
 def normalise(text: str, *, prefer_cyrillic: bool = False) -> str:
     """Drops invisible characters, and replaces compatibility forms and look-alike letters."""
-    if text.isascii():
+    if is_standard(text):
         return text
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
     if _RADICAL.search(text):

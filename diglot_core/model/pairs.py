@@ -146,9 +146,11 @@ class Pair(Struct, array_like=True, frozen=True, gc=False):
 
     def partners(self, side: int, number: int) -> str:
         """The lemmas that a token has core links to, with spaces between them."""
-        others = self.sides[1 - side].tokens
-        linked = (link for link in self.links if link.end(side) == number and not link.role)
-        return " ".join(others[link.end(1 - side)].lemma for link in linked)
+        if side:
+            linked = [link.left for link in self.links if link.right == number and not link.role]
+        else:
+            linked = [link.right for link in self.links if link.left == number and not link.role]
+        return " ".join([self.sides[1 - side].tokens[each].lemma for each in linked])
 
     def span_of(self, link: Link, side: int) -> Span:
         token = self.sides[side].tokens[link.end(side)]

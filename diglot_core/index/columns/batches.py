@@ -1,6 +1,6 @@
 """Turns a batch of pairs into a chunk of columns. Python loops only over what is irregular."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 from zlib import crc32
@@ -28,8 +28,8 @@ from diglot_core.index.columns.chunks import (
     split_id,
     stamp_of,
 )
-from diglot_core.index.columns.links import BatchLinks, CoreLinks, in_hundredths
-from diglot_core.index.columns.tokens import BatchTokens, describe
+from diglot_core.index.columns.links import BatchLinks, CoreLinks, LinkReader, in_hundredths
+from diglot_core.index.columns.tokens import BatchTokens, TokenReader, describe
 from diglot_core.index.engines.base import STAMP_MASK
 from diglot_core.index.grades import penalties
 from diglot_core.index.pair_view import phrase_text
@@ -55,13 +55,18 @@ class WordCache:
 
 
 class PairBatch:
-    def __init__(self, rows: Sequence[PackedRow], pairs: Sequence[Pair], cache: WordCache) -> None:
+    def __init__(self, unpacked: Iterable[tuple[PackedRow, Pair]], cache: WordCache) -> None:
+        rows, pairs = list[PackedRow](), list[Pair]()
+        words_read, links_read = [TokenReader() for _ in SIDES], LinkReader()
+        for row, pair in unpacked:  # each is read while it is still in the processor's cache
+            rows.append(row)
+            pairs.append(pair)
+            links_read.read(pair)
+            for side in SIDES:
+                words_read[side].read(pair.sides[side])
         self.rows, self.pairs, self.languages = rows, pairs, cache.languages
-        self.tokens = [
-            BatchTokens([pair.sides[s] for pair in pairs], self.languages[s], cache.describers[s])
-            for s in SIDES
-        ]
-        links = BatchLinks(pairs, self.tokens)
+        self.tokens = list(map(BatchTokens, words_read, cache.languages, cache.describers))
+        links = BatchLinks(links_read, pairs, self.tokens)
         self.cores = [CoreLinks(links, side) for side in SIDES]
         heads, tails = np.array([split_id(row.id) for row in rows], np.int64).reshape(-1, 2).T
         is_paired, documents = field_of(pairs, "is_paired", bool), numbering("")

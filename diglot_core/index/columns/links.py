@@ -3,6 +3,7 @@
 PairView does the same for one pair, and explains the rules. A test holds the two equal.
 """
 
+from array import array
 from collections.abc import Sequence
 
 import numpy as np
@@ -32,40 +33,55 @@ from diglot_core.index.pair_view import (
     VOUCHED,
     Clue,
 )
-from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES, SURE_PROBABILITY, Pair, Tier
+from diglot_core.model.pairs import DOUBTFUL_PAIR, SIDES, SURE_PROBABILITY, Link, Pair, Role, Tier
 
 _NEITHER = None, None
+_MARKS = {None: 0, Tier.UNLINKED: 1, Tier.POSSIBLE: 1, Tier.SURE: 2}
+"""The values of LinkMark."""
 _UNKNOWN, _NAME = class_number("X"), class_number("PROPN")
+
+
+class LinkReader:
+    """Gathers links, pair by pair."""
+
+    def __init__(self) -> None:
+        self.links: list[Link] = []
+        self.numbers = array("d")
+        self.unusual: dict[int, Link] = {}
+        """By their place in `links`, the few that have a part, a phrase or a mark."""
+
+    def read(self, pair: Pair) -> None:
+        for number, link in enumerate(pair.links, len(self.links)):
+            self.numbers.extend(
+                (link.left, link.right, link.probability, link.similarity, link.role)
+            )
+            if link.parts != _NEITHER or link.phrases != _NEITHER or link.mark:
+                self.unusual[number] = link
+        self.links += pair.links
 
 
 class BatchLinks:
     """All the links of a batch. What differs by side has a row for each side."""
 
-    def __init__(self, pairs: Sequence[Pair], tokens: Sequence[BatchTokens]) -> None:
-        self.tokens = tokens
-        self.links = links = [link for pair in pairs for link in pair.links]
+    def __init__(self, read: LinkReader, pairs: Sequence[Pair], tokens: Sequence[BatchTokens]):
+        self.tokens, self.links = tokens, read.links
         self.pair = owners(np.array([len(pair.links) for pair in pairs], np.int64))
-        self.places = [
-            own.first[self.pair] + field_of(links, end)
-            for own, end in zip(tokens, ("left", "right"), strict=True)
-        ]
-        self.probability = field_of(links, "probability", float)
-        self.similarity = field_of(links, "similarity", float)
-        self.parts = np.zeros((len(SIDES), len(links)), np.int64)
+        *ends, self.probability, self.similarity, role = np.reshape(read.numbers, (-1, 5)).T.copy()
+        self.places = [tokens[s].first[self.pair] + ends[s].astype(np.int64) for s in SIDES]
+        rows, unusual, shape = list(read.unusual), read.unusual.values(), (len(SIDES), len(role))
+        self.parts = np.zeros(shape, np.int64)
         """A number for the span of the linked part, or 0."""
-        if some := {n: link.parts for n, link in enumerate(links) if link.parts != _NEITHER}:
-            spans = [p[0] << 32 | p[1] if p else 0 for both in some.values() for p in both]
-            self.parts[:, list(some)] = np.reshape(spans, (-1, 2)).T
-        self.phrases = np.full((len(SIDES), len(links)), np.nan)
-        if held := {n: link.phrases for n, link in enumerate(links) if link.phrases != _NEITHER}:
-            self.phrases[:, list(held)] = np.array(list(held.values()), float).T
-        self.mark = np.zeros(len(links), np.int64)
-        for number in [n for n, link in enumerate(links) if link.mark]:
-            is_sure = links[number].mark == Tier.SURE
-            is_edited = self.similarity[number] >= 1 and pairs[self.pair[number]].links_edit
-            self.mark[number] = LinkMark.POSSIBLE + is_sure + bool(is_sure and is_edited)
+        spans = [p[0] << 32 | p[1] if p else 0 for link in unusual for p in link.parts]
+        self.parts[:, rows] = np.array(spans, np.int64).reshape(-1, 2).T
+        self.phrases = np.full(shape, np.nan)
+        similarities = [np.nan if p is None else p for link in unusual for p in link.phrases]
+        self.phrases[:, rows] = np.reshape(similarities, (-1, 2)).T
+        self.mark = np.zeros(len(role), np.int64)
+        self.mark[rows] = [_MARKS[link.mark] for link in unusual]
+        is_edited = field_of(pairs, "links_edit", bool)[self.pair] & (self.similarity >= 1)
+        self.mark[is_edited & (self.mark == LinkMark.SURE)] = LinkMark.VOUCHED
         is_trusted = field_of(pairs, "confidence", float)[self.pair] >= DOUBTFUL_PAIR
-        self.is_core: Array = (is_trusted | (self.mark > 0)) & (field_of(links, "role") == 0)
+        self.is_core: Array = (is_trusted | (self.mark > 0)) & (role == Role.CORE)
 
 
 class CoreLinks:
@@ -75,7 +91,8 @@ class CoreLinks:
         self.tokens, self.others = links.tokens[side], links.tokens[1 - side]
         rows = np.flatnonzero(links.is_core & self.others.is_word[links.places[1 - side]])
         rows = rows[np.argsort(links.places[side][rows], kind="stable")]
-        self.links = [links.links[row] for row in rows.tolist()]
+        self.links, self.rows = links.links, rows
+        """All the batch's links, and the places of these among them."""
         self.here, self.there = links.places[side][rows], links.places[1 - side][rows]
         self.own_part, self.part = links.parts[side][rows], links.parts[1 - side][rows]
         self.probability, self.mark = links.probability[rows], links.mark[rows]

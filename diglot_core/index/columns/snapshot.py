@@ -41,7 +41,7 @@ class Snapshot(Columns):
     def of_pair(cls, pair: Pair, languages: Languages) -> "Snapshot":
         """For matching a query against a sentence that need not be in the corpus."""
         row, joiner = PackedRow("0" * 20, "", b"", False), ChunkJoiner()
-        joiner.add(PairBatch([row], [pair], WordCache(languages, _WORDS_OF_A_PAIR)).chunk())
+        joiner.add(PairBatch([(row, pair)], WordCache(languages, _WORDS_OF_A_PAIR)).chunk())
         return cls([_in_memory(joiner, languages)], [np.ones(1, bool)], languages)
 
     @lazy_property

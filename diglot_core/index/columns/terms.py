@@ -1,12 +1,13 @@
-"""Counts headwords' forms and translations, as the same terms that the engines hold."""
+"""Counts headwords' forms and translations. The latter are the same terms that the engines hold."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from diglot_core.index import fields
 from diglot_core.index.columns.arrays import (
     NOTHING,
     Array,
@@ -25,12 +26,14 @@ from diglot_core.index.columns.chunks import (
     SIMILARITY_SHIFT,
     SIMILARITY_ZERO,
     STRONG,
-    as_token,
+    token_type,
 )
 from diglot_core.index.columns.packing import whole
 from diglot_core.index.columns.reading import Columns, string_hashes
 from diglot_core.index.columns.snapshot import Snapshot
-from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.fields import ARROW, TranslationTerm
+from diglot_core.languages import Language
+from diglot_core.languages.base import clip
 from diglot_core.system.memo import lazy_property
 
 _STRENGTHS = 2 * STRONG >> SIMILARITY_SHIFT
@@ -50,7 +53,9 @@ class TranslationUses(NamedTuple):
         sizes = *(int(each.max(initial=0)) + 1 for each in own[:-1]), _STRENGTHS
         ranks = np.ravel_multi_index(own, sizes)
         order = np.argsort(ranks, kind="stable")
-        rows = order[changes(ranks[order] // _STRENGTHS)]
+        return self.only(order[changes(ranks[order] // _STRENGTHS)])
+
+    def only(self, rows: Array) -> "TranslationUses":
         return TranslationUses(*(each[rows] for each in self))
 
     def distinct_terms(self) -> tuple[Array, Array]:
@@ -72,6 +77,12 @@ def as_terms(
         (evidence & CLUES).tolist(),
         cut[text, 2].tolist(),
     )
+
+
+def form_term(language: Language, written: str) -> str:
+    """headword→form→lemma→part of speech, for a string of a table of types."""
+    form, lemma, pos, _ = token_type(written)
+    return ARROW.join(map(clip, (language.headword(lemma), language.spelling(form), lemma, pos)))
 
 
 def find_headwords(
@@ -126,26 +137,23 @@ class HeadwordTerms:
         return len(hashes), int(hashes.sum())
 
     def forms(self) -> dict[str, int]:
-        language, forms = self._columns.languages[self._side], dict[str, int]()
-        for uses in self._uses.values():
+        """By `form_term`, the number of pairs."""
+        forms: Counter[str] = Counter()
+        for number, uses in self._uses.items():
             known = numbering("")
-            terms = [
-                fields.form_term(self._headwords[number], language.spelling(text.text), token)
-                for number, (text, token) in zip(
-                    uses.headword_of_type.tolist(), map(as_token, uses.type_strings()), strict=True
-                )
-            ]
-            found, counts = count_pairs(numbers(known, terms)[uses.type], uses.pair)
-            terms = list(known)
-            for number, count in zip(found.tolist(), counts.tolist(), strict=True):
-                forms[terms[number]] = forms.get(terms[number], 0) + count
+            found, counts = count_pairs(numbers(known, self._forms[number])[uses.type], uses.pair)
+            terms = np.array(list(known), object)[found].tolist()
+            forms.update(dict(zip(terms, counts.tolist(), strict=True)))
         return forms
 
-    def translations(self) -> list[dict[TranslationTerm, int]]:
-        """For each headword, its terms and their numbers of pairs."""
+    def translations(self, forms: Container[str] | None = None) -> list[dict[TranslationTerm, int]]:
+        """Each headword's terms and their numbers of pairs, or of pairs that have these forms."""
         table, found = self._columns.table(f"text{self._side}"), [(NOTHING,) * 4]
         for number, uses in self._uses.items():
-            best = uses.translations()
+            best = uses.translations
+            if forms is not None:
+                is_wanted = np.array([form in forms for form in self._forms[number]], bool)
+                best = best.only(np.isin(best.pair, uses.pair[is_wanted[uses.type]], kind="table"))
             rows, same = best.distinct_terms()
             text = best.text[rows] + table.hashes.bounds[number]
             found.append((best.headword[rows], text, best.evidence[rows], np.bincount(same)))
@@ -158,6 +166,12 @@ class HeadwordTerms:
         counted = zip(terms, counts.tolist(), strict=True)
         sizes = np.bincount(headword[rows], minlength=len(self._headwords)).tolist()
         return [dict(islice(counted, size)) for size in sizes]
+
+    @lazy_property
+    def _forms(self) -> dict[int, list[str]]:
+        """By segment, the term of each of its types."""
+        term = cache(partial(form_term, self._columns.languages[self._side]))
+        return {n: list(map(term, uses.type_strings())) for n, uses in self._uses.items()}
 
     def linked_types(self) -> Iterator[tuple[int, str, int]]:
         """A headword's number, one of its types, and how many such tokens have a translation."""
@@ -201,6 +215,7 @@ class _SegmentUses:
     def pair_hashes(self) -> Array:
         return self._columns["pair.hash"][distinct(np.concatenate([self.pair, self._pair_of_part]))]
 
+    @lazy_property
     def translations(self) -> TranslationUses:
         columns, side, linked = self._columns, self._side, np.flatnonzero(self.evidence)
         links = columns[f"token{side}.link"][self._places[linked]]

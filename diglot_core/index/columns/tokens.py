@@ -1,6 +1,6 @@
 """The tokens of a batch of pairs as arrays. Equal tokens share a type, which is described once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from zlib import crc32
 
 import numpy as np
@@ -41,7 +41,6 @@ class WordType(Struct, gc=False):
     neighbour: int = 0
     """The `neighbour_hash` that it gives the words beside it."""
     headword: str = ""
-    form_term: str = ""
     units: str = ""
     """The terms of its units, with spaces between them."""
     size: int = 0
@@ -71,7 +70,6 @@ def describe(language: Language, key: TypeKey) -> WordType:
         (keys,) = language.keys(Side(form, (token,)))
         described.units, described.size = fields.units_text(keys), len(keys)
         described.headword = clip(language.headword(lemma))
-        described.form_term = fields.form_term(described.headword, language.spelling(form), token)
     else:
         described.is_pause = not isinstance(language, Unspaced) or bool(
             form.strip(language.joiners)
@@ -79,26 +77,36 @@ def describe(language: Language, key: TypeKey) -> WordType:
     return described
 
 
+class TokenReader:
+    """Gathers one side's tokens, pair by pair."""
+
+    def __init__(self) -> None:
+        self.sides: list[Side] = []
+        self.known, self.types = numbering(_EDGE_KEY), list[int]()
+
+    def read(self, side: Side) -> None:
+        known, text = self.known, side.text
+        self.sides.append(side)
+        self.types += [
+            known[text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives]
+            for t in side.tokens
+        ]
+
+
 class BatchTokens:
     """One side of a batch. A place is a row of these arrays, and an edge has one too."""
 
     def __init__(
-        self, sides: Sequence[Side], language: Language, describer: Callable[[TypeKey], WordType]
+        self, read: TokenReader, language: Language, describer: Callable[[TypeKey], WordType]
     ) -> None:
-        self.sides, self.language = sides, language
-        known = numbering(_EDGE_KEY)
-        of_tokens = [
-            known[side.text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives]
-            for side in sides
-            for t in side.tokens
-        ]
-        self.types = list(map(describer, known))
-        self.sizes = np.array([len(side.tokens) + 2 for side in sides], np.int64)
+        self.sides, self.language = read.sides, language
+        self.types = list(map(describer, read.known))
+        self.sizes = np.array([len(side.tokens) + 2 for side in self.sides], np.int64)
         self.first = firsts(self.sizes) + 1
         """For each pair, the place of its first token."""
         self.pair = owners(self.sizes)
         self.type = np.zeros(len(self.pair), np.int64)
-        self.type[ranges(self.first, self.sizes - 2)] = of_tokens
+        self.type[ranges(self.first, self.sizes - 2)] = read.types
         self.kind = self.each("kind")
         self.is_word: Array = self.kind >= TokenKind.FUNCTION
         self.word_class, self.neighbour = self.each("word_class"), self.each("neighbour")

@@ -9,7 +9,7 @@ from pymorphy3.analyzer import Parse
 from rapidfuzz.distance import Prefix
 
 from diglot_core.languages.base import CACHED_WORDS, Analysis, Language, Partners, untranslated
-from diglot_core.languages.folding import normalise
+from diglot_core.languages.folding import is_standard, normalise
 from diglot_core.languages.frequencies import zipf
 from diglot_core.languages.russian import stress
 from diglot_core.languages.russian.agreement import agrees, verb_fit
@@ -50,6 +50,8 @@ def is_known(word: str) -> bool:
 
 
 def _plain_letters(text: str) -> str:
+    if is_standard(text):
+        return text
     decomposed = unicodedata.normalize("NFD", normalise(text, prefer_cyrillic=True))
     return unicodedata.normalize("NFC", _STRESS.sub("", decomposed))
 

@@ -9,12 +9,10 @@ from diglot_core.dictionary.headwords import AttestedForms
 from diglot_core.dictionary.matches import Match, MatchedPair
 from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.translations import TranslationStats
-from diglot_core.index import fields
 from diglot_core.index.columns.arrays import Array, changes, count_pairs, owners
-from diglot_core.index.columns.chunks import as_token
+from diglot_core.index.columns.terms import form_term
 from diglot_core.index.engines.base import SortKey
 from diglot_core.index.pair_view import PairView
-from diglot_core.languages.base import clip
 from diglot_core.model.pairs import Tier
 from diglot_core.search.fetching import Fetched, context, sense_examples
 from diglot_core.search.fetching.word import WordFetcher
@@ -158,13 +156,8 @@ class ColumnFetcher:
         hits, language, terms = self._hits, self._scope.language, dict[str, int]()
         found = hits.found[hits.passing & (hits.found.origin == Origin.HEADWORD)]
         ids, same = np.unique(hits.columns[f"token{hits.side}.type"][found.start], False, True)
-        types = map(as_token, hits.columns.table(f"type{hits.side}").strings(ids))
-        written = (
-            fields.form_term(
-                clip(language.headword(token.lemma)), language.spelling(side.text), token
-            )
-            for side, token in types
-        )
+        types = hits.columns.table(f"type{hits.side}").strings(ids)
+        written = (form_term(language, each) for each in types)
         numbers = [terms.setdefault(term, len(terms)) for term in written]
         _, pairs = count_pairs(np.array(numbers, np.int64)[same], found.pair)
         return AttestedForms(dict(zip(terms, pairs.tolist(), strict=True)), language)

@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 from diglot_core.dictionary.headwords import AttestedForms
 from diglot_core.dictionary.senses import Senses
-from diglot_core.dictionary.term_stats import parse_terms
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index import fields
-from diglot_core.index.engines.base import EngineRequest, Facet
-from diglot_core.index.engines.query import Terms
+from diglot_core.index.columns.terms import HeadwordTerms
 from diglot_core.languages.russian import stress
 from diglot_core.search.scope import SearchScope
 
@@ -51,15 +49,13 @@ def fit_form(
     if fold(form) == fold(headword):
         return _by_stress(form.lower(), headword, listed, senses)
     inflected = attested.terms(headword).keys() - attested.terms(headword, headword).keys()
-    facet = Facet(fields.TRANSLATIONS[scope.side], (fields.prefix(headword),))
+    counted = HeadwordTerms(scope.corpus.columns.snapshot(), scope.side, [headword])
     sense_of = {term: sense for key, sense in senses.items() for term in listed[key].terms}
     everywhere = {term: pairs for key in senses for term, pairs in listed[key].terms.items()}
     even = {sense: 1 / len(set(senses.values())) for sense in senses.values()}
     shares = overall = _smoothed(everywhere, sense_of, even)
     for forms in filter(None, (inflected, attested.terms(headword, form).keys())):
-        having = Terms(fields.FORMS[scope.side], tuple(sorted(forms)))
-        (terms,) = scope.corpus.engine.search(EngineRequest(having, facets=[facet])).facets
-        shares = _smoothed(parse_terms(terms), sense_of, shares)
+        shares = _smoothed(counted.translations(forms)[0], sense_of, shares)
     return FormFit(shares, overall) if max(shares.values()) >= _TELLING * shares[1] else None
 
 

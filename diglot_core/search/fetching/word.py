@@ -13,6 +13,8 @@ from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.term_stats import TermStats, TermStatsReader, parse_terms
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index import fields
+from diglot_core.index.columns.arrays import flags
+from diglot_core.index.columns.terms import HeadwordTerms
 from diglot_core.index.engines.base import ID, EngineReply, EngineRequest
 from diglot_core.index.engines.query import AllOf, AnyOf, Query, Terms
 from diglot_core.index.fields import TranslationTerm
@@ -72,7 +74,9 @@ class WordFetcher:
         return self._engine.search(EngineRequest(self.bare_word().query())).total
 
     def hit_set(self) -> HitSet:
-        entry = self._entry(self._stats.current())
+        return self._hit_set(self._entry(self._stats.current()))
+
+    def _hit_set(self, entry: _Entry) -> HitSet:
         word = KnownWord(entry.lemmas, entry.word.headwords, entry.listed)
         pattern = headword_pattern(self._scope.side, word.headwords, self._characters)
         return HitSet(self._scope, pattern, entry.lemmas[0], word)
@@ -94,7 +98,7 @@ class WordFetcher:
                 break
             stats = self._stats.fitting(reply.fingerprint)
         headwords = entry.word.headwords
-        in_hits = AttestedForms(reply.facets[0], scope.language) if reply.facets else entry.attested
+        in_hits = self._forms_in_hits(entry) if scope.conditions else entry.attested
         return Fetched(
             total=reply.total,
             hits=reply.hits,
@@ -137,6 +141,14 @@ class WordFetcher:
     def _attested(self, forms: Mapping[str, int]) -> AttestedForms:
         ruled = (h for h in self._typed.candidates if self._scope.curated.of(h).rulings)
         return AttestedForms(forms, self._scope.language, list(map(self._spelled, ruled)))
+
+    def _forms_in_hits(self, entry: _Entry) -> AttestedForms:
+        hits = self._hit_set(entry)
+        allowed = hits.in_documents
+        if replace(self._scope.conditions, documents=None):
+            allowed = flags(len(allowed), hits.found.pair[hits.passing])
+        forms = HeadwordTerms(hits.columns, hits.side, self._asked, allowed).forms()
+        return AttestedForms(forms, self._scope.language)
 
     def _spelled(self, headword: str) -> str:
         """How to show a folded headword that the corpus's text does not have."""
@@ -233,7 +245,7 @@ class WordFetcher:
         within = (request.query,) if scope.conditions else ()
         request = replace(
             request,
-            facets=self._stats.facets if scope.conditions else (),
+            facets=[self._stats.facet] if scope.conditions else (),
             fingerprinted=self._stats.query,
             after=key_cursor(scope.search),
             limit=scope.search.limit + 1,
@@ -241,7 +253,7 @@ class WordFetcher:
         )
         reply = self._engine.search(request)
         if scope.conditions:
-            listed = scope.recount(listed, parse_terms(reply.facets[1]))
+            listed = scope.recount(listed, parse_terms(reply.facets[0]))
         for translation, count in zip(overlapping, reply.counts, strict=True):
             if translation.key in listed:
                 listed[translation.key].count = count

@@ -134,7 +134,7 @@ def test_a_facet_with_more_terms_than_one_aggregation_gives(
     embedded, served, monkeypatch, prefixes
 ):
     monkeypatch.setattr(elastic_bodies, "_MAX_TERMS", 4)
-    request = EngineRequest(AllOf(), facets=[Facet(fields.FORMS[0], prefixes)])
+    request = EngineRequest(AllOf(), facets=[Facet(fields.TRANSLATIONS[0], prefixes)])
     reply = served.engine.search(request)
     assert reply == embedded.engine.search(request)
     assert len(reply.facets[0]) > 4
