@@ -13,6 +13,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from msgspec.structs import replace
+from sqlalchemy import text
 
 from diglot_core.corpus import Corpus
 from diglot_core.model.pairs import SIDES, Pair, Side
@@ -87,16 +88,37 @@ def multiply(real: Corpus, large: Corpus, size: int) -> list[set[str]]:
     raise AssertionError
 
 
+def split_into_single_pairs(large: Corpus) -> None:
+    """Makes a document of each pair, with one of 200 years, 5,000 authors and 3 genres."""
+    statements = (
+        "DELETE FROM documents",
+        "DELETE FROM imports",
+        "UPDATE pairs SET import_id = -rowid, position = 0",
+        "UPDATE pairs SET import_id = rowid",
+        "INSERT INTO imports SELECT rowid, id, id, 'copied', 1, 0, 0, 0, 0 FROM pairs",
+        "INSERT INTO documents (id, import_id, title, author, translator, year, genre, original) "
+        "SELECT id, rowid, 'text ' || rowid, 'author ' || (rowid % 5000), '', 1800 + rowid % 200, "
+        "'genre ' || (rowid % 3), '' FROM pairs",
+        "DELETE FROM shared_originals",
+    )
+    with large.store.database.writing() as connection:
+        for statement in statements:
+            connection.execute(text(statement))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("real", type=Path)
     parser.add_argument("large", type=Path, help="A new folder.")
     parser.add_argument("pairs", type=int)
+    parser.add_argument("--split", action="store_true", help="Make a document of each pair.")
     options = parser.parse_args()
     if options.large.exists():
         parser.error(f"{options.large} exists already.")
     real, large = (Corpus(Settings(folder)) for folder in (options.real, options.large))
     lemmas = multiply(real, large, options.pairs)
+    if options.split:
+        split_into_single_pairs(large)
     print(f"{options.pairs:,} pairs, with {len(lemmas[0]):,} and {len(lemmas[1]):,} lemmas")
 
 

@@ -9,8 +9,8 @@ __all__ = ["ANALYSIS", "Language", "Languages", "language", "languages"]
 
 Languages = tuple[Language, Language]
 
-ANALYSIS = "words3"
-"""Part of an aligner's signature. Change it when tokens, lemmas or link ends change, so that
+ANALYSIS = "words4"
+"""Part of an aligner's signature. Change it when tokens, lemmas, tags or link ends change, so that
 `diglot realign` analyses stored text again."""
 
 

@@ -138,6 +138,10 @@ class Language:
         """Whether a token is so surely a name that its translation must be one too."""
         return token.pos == "PROPN"
 
+    def tags_out_of_context(self, side: Side, token: Token) -> str:
+        """The tags that `analyse` gives it. The indexer may have chosen others by its sentence."""
+        return token.grammar
+
     def ends_in_a(self, token: Token) -> bool:
         """Whether a name's last sound is a. Translation keeps it, and it tells the nominative."""
         return self.fold(token.lemma).endswith("a")

@@ -23,10 +23,12 @@ from diglot_core.store.schema import (
     settings,
     word_vectors,
 )
+from diglot_core.system.memo import cached_per_owner
 
-_DOCUMENTS = select(documents, imports.c.model, imports.c.pairs, imports.c.unpaired).select_from(
-    published_imports
-)
+_DOCUMENTS = select(
+    *documents.c["id", "import_id", *Metadata.__struct_fields__],
+    *imports.c["model", "pairs", "unpaired"],
+).select_from(published_imports)
 _DOCUMENTS_BY_IMPORT = _DOCUMENTS.where(documents.c.import_id.in_(bindparam("ids", expanding=True)))
 _PAIRS = select(pairs).select_from(published_pairs)
 _PAIRS_BY_ID = _PAIRS.where(pairs.c.id.in_(bindparam("ids", expanding=True)))
@@ -68,8 +70,7 @@ class Store:
     def documents(self) -> list[Document]:
         if not self.database.exists():
             return []
-        with self.database.reading() as connection:
-            return read_documents(connection, *self.visible)
+        return list(_documents(self, self.last_change()))
 
     def document(self, name: str) -> Document:
         """Finds a document by its id or its title."""
@@ -186,6 +187,13 @@ def read_settings(database: Database) -> dict[str, str]:
     return dict(database.peek("SELECT name, value FROM settings")) if database.exists() else {}
 
 
+@cached_per_owner(1)
+def _documents(store: Store, _last_change: object) -> list[Document]:
+    """Cached, since a filter needs them all, and 100,000 take a second to read."""
+    with store.database.reading() as connection:
+        return read_documents(connection, *store.visible)
+
+
 def read_documents(connection: Connection, *conditions: ColumnElement[bool]) -> list[Document]:
     query = _DOCUMENTS.where(*conditions).order_by(documents.c.title, documents.c.id)
     return [_document(row) for row in connection.execute(query)]
@@ -230,8 +238,8 @@ def read_word_vectors(connection: Connection, words: Collection[str]) -> dict[st
 
 
 def _document(row: Row[*tuple[Any, ...]]) -> Document:
-    metadata = Metadata(*(getattr(row, name) for name in Metadata.__struct_fields__))
-    return Document(row.id, metadata, row.model, row.pairs, row.unpaired)
+    document_id, _, *details, model, paired, unpaired = row
+    return Document(document_id, Metadata(*details), model, paired, unpaired)
 
 
 def _with_documents(

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from diglot_core.languages import Languages
+from diglot_core.languages.russian.language import Russian
 from diglot_core.model.pairs import SIDES, Pair, primary
 from indexer.words.aligner import Aligner, WordAligner
 from indexer.words.languages.chinese import Guideline
+from indexer.words.languages.russian import with_tags_in_context
 from indexer.words.languages.tibetan import attach_particles
 from indexer.words.link_ends import resolve_link_ends
 from indexer.words.names import with_whole_names
@@ -15,9 +17,9 @@ from indexer.words.roles import assign_roles
 
 
 def refine(pairs: Sequence[Pair], aligner: Aligner, languages: Languages) -> list[Pair]:
-    """Refines the links, then joins names that the segmenter split."""
+    """Refines the links, joins names that the segmenter split, and chooses tags in context."""
     refined = refine_links(pairs, aligner, languages)
-    return [with_whole_names(pair, languages) for pair in refined]
+    return [_tagged(with_whole_names(pair, languages), languages) for pair in refined]
 
 
 def refine_links(pairs: Sequence[Pair], aligner: Aligner, languages: Languages) -> list[Pair]:
@@ -25,6 +27,14 @@ def refine_links(pairs: Sequence[Pair], aligner: Aligner, languages: Languages) 
     if isinstance(aligner, WordAligner):
         pairs = resolve_link_ends(pairs, aligner.embeddings, languages)
     return [_with_roles(pair, languages) for pair in pairs]
+
+
+def _tagged(pair: Pair, languages: Languages) -> Pair:
+    sides = (
+        with_tags_in_context(side, language) if isinstance(language, Russian) else side
+        for side, language in zip(pair.sides, languages, strict=True)
+    )
+    return replace(pair, sides=tuple(sides))
 
 
 def _with_roles(pair: Pair, languages: Languages) -> Pair:

@@ -21,17 +21,23 @@ from diglot_core.search.matching.budget import MAX_SECONDS
 from diglot_core.system.memo import cached_per_owner
 from diglot_core.system.pacing import mark_costly
 from portal.pages.passages import example
+from portal.pages.year_chart import year_bars
 from portal.preferences import current_preferences
 from portal.site import current_corpus
 
 blueprint = Blueprint("concordance", __name__)
+MOST_LISTED = 500
+"""Documents, authors and the like, in one table or menu. The API has them all."""
 
 
 @blueprint.get("/frequency")
 def frequency() -> str:
     search = Search.parse(request.args)
     mark_costly()
-    return _render_view("frequency.html", search, frequencies=frequencies(current_corpus(), search))
+    found = frequencies(current_corpus(), search)
+    return _render_view(
+        "frequency.html", search, frequencies=found, bars=year_bars(found.by["year"])
+    )
 
 
 @blueprint.get("/collocations")
@@ -92,7 +98,9 @@ def help_page() -> str:
 
 
 def _render_view(template: str, search: Search, **reply: object) -> str:
-    return render_template(template, search=search, choices=filter_choices(), **reply)
+    return render_template(
+        template, search=search, choices=filter_choices(), most_listed=MOST_LISTED, **reply
+    )
 
 
 def filter_choices() -> Mapping[str, Mapping[str, str]]:

@@ -32,7 +32,7 @@ class WordUse(NamedTuple):
         if not tokens:
             return cls(words, closeness, (frozenset(),) * TRAITS)
         before, after = ["", *lemmas[: tokens.start]], [*lemmas[tokens.stop :], ""]
-        grammar = side.tokens[tokens.start].grammar.split()
+        grammar = language.tags_out_of_context(side, side.tokens[tokens.start]).split()
         traits = grammar, before[-1:], after[:1], before[-3:] + after[:3], before + after
         return cls(words, closeness, tuple(map(frozenset, traits)))
 

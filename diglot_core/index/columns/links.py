@@ -126,10 +126,11 @@ class CoreLinks:
         )
         mean = np.bincount(owner, self.similarity_in_phrase[rows]) / sizes
         mean[is_strong & flags(len(first), owner[marks == LinkMark.VOUCHED])] = VOUCHED
-        evidence, is_phrase = self.evidence_alone(first), sizes > 1
+        evidence: Array = self.evidence_alone(first)
+        is_phrase = sizes > 1
         clues = self._clues(first[is_phrase], together=True)
         evidence[is_phrase] = _evidence(is_strong[is_phrase], mean[is_phrase], clues)
-        return evidence.take(owner)
+        return evidence[owner]
 
     def evidence_alone(self, rows: Array) -> Array:
         """The evidence of each of these links as a translation by itself."""

@@ -134,6 +134,15 @@ class Russian(Language):
             names.append(Analysis(lemma, "PROPN", guess.grammar, odds * (1 + 2 * guess.weight)))
         return sorted(names, key=lambda reading: -reading.weight)
 
+    def parses(self, word: str) -> list[Analysis]:
+        """Unlike `readings`, this has each case and number that a word can be in."""
+        return self._weighed(word.lower()) if _CYRILLIC.search(word) else []
+
+    def tags_out_of_context(self, side: Side, token: Token) -> str:
+        readings = self.readings(side.form(token))
+        own = (each for each in readings if (each.lemma, each.pos) == (token.lemma, token.pos))
+        return next((each.grammar for each in own), token.grammar)
+
     def ends_in_a(self, token: Token) -> bool:
         return token.lemma.endswith(("а", "я"))
 

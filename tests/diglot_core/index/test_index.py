@@ -88,7 +88,8 @@ def test_an_index_of_another_version_is_not_searched_but_rebuilt(each_setup, mon
     assert search(corpus, "дом").total == 1
 
 
-def test_easier_examples_of_a_word_come_first_on_every_page(corpus):
+def test_easier_examples_of_a_word_come_first_on_every_page(corpus, monkeypatch):
+    monkeypatch.setattr(updater, "builder", None)  # a level list makes no pair be indexed again
     words = {word: Level(1, "A1") for word in ("дом", "и", "в", "чай")}
     level_list_store(corpus.store.database).put(
         "ru", LevelList("list", words | {"мир": Level(4, "B2")})

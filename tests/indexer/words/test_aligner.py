@@ -133,7 +133,7 @@ def test_multilingual_bert_works():
         [(["I", "live", "in", "a", "big", "city"], ["Я", "живу", "в", "большом", "городе"])]
     )
     assert {(0, 0), (1, 1), (4, 3), (5, 4)} <= set(scores(links))
-    assert bare.signature == "google-bert/bert-base-multilingual-cased+bare+words3"
+    assert bare.signature == "google-bert/bert-base-multilingual-cased+bare+words4"
 
 
 def test_a_file_that_is_no_model_is_named(tmp_path):
