@@ -97,7 +97,7 @@ def _claim(corpus: Corpus) -> Account:
 def _signed_in_as(account: Account) -> Response:
     """Sets the cookie itself: when this request began, there was no secret to sign one with."""
     corpus = current_site().corpus
-    may_upload = "uploads.new" in current_app.view_functions and not corpus.store.langs()
+    may_upload = not (corpus.settings.library_home or corpus.store.langs())
     response = make_response(redirect(url_for("uploads.new" if may_upload else "home.page"), 303))
     current_app.secret_key = corpus.policy().secret
     session = SecureCookieSession()

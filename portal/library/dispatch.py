@@ -1,9 +1,10 @@
 """Sends /NAME/… to that corpus, and all else to the library's own pages."""
 
 from collections.abc import Iterable
+from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask
+from flask import Flask, url_for
 from jinja2 import ChoiceLoader, DictLoader
 
 from diglot_core.library import Library
@@ -14,7 +15,7 @@ from portal.application import CORPUS_BLUEPRINTS, build_app
 from portal.library import api, pages
 from portal.library.sites import LibrarySite
 from portal.pages import links
-from portal.site import SITE_KEY, Site
+from portal.site import SITE_KEY, Site, library_url
 
 
 def create_library(settings: Settings) -> Flask:
@@ -22,6 +23,7 @@ def create_library(settings: Settings) -> Flask:
     served = LibrarySite(Library(settings))
     served.warm()
     corpora = build_app(served, CORPUS_BLUEPRINTS)
+    corpora.jinja_env.globals["url_for"] = _url_for
     app = build_app(served, [pages.blueprint, api.blueprint])
     app.context_processor(lambda: {"here": links.here()})
     app.extensions["corpora"] = corpora
@@ -49,6 +51,13 @@ def create_library(settings: Settings) -> Flask:
 
     app.wsgi_app = dispatch  # type: ignore[method-assign]
     return app
+
+
+def _url_for(endpoint: str, /, **values: Any) -> str:
+    """Styles and scripts come from the library, so a browser fetches them once for all corpora."""
+    if endpoint == "static":
+        return f"{library_url()}static/{values['filename']}"
+    return url_for(endpoint, **values)
 
 
 def _is_visible(corpora: Flask, site: Site, environ: WSGIEnvironment) -> bool:

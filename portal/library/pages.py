@@ -37,7 +37,7 @@ def new() -> ResponseReturnValue:
         try:
             library, title = current_library().library, request.form.get("title", "")
             library.create(name, title, signed_in().name, private="private" in request.form)
-            return redirect(f"{request.script_root}/{name}/", 303)
+            return redirect(f"{request.script_root}/{name}/edit/add", 303)
         except InputError as error:
             problem = translated(error)
     return render_template("library/new.html", problem=problem), 400 if problem else 200

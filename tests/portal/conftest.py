@@ -35,10 +35,10 @@ def serving():
     """`with serving(folder) as url:` runs `diglot serve` from outside the checkout."""
 
     @contextmanager
-    def serve(folder):
+    def serve(folder, option="--corpus"):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        command = [sys.executable, "-m", "diglot", "serve", "--corpus", folder, "--port", str(port)]
+        command = [sys.executable, "-m", "diglot", "serve", option, folder, "--port", str(port)]
         with subprocess.Popen(command, cwd=folder.parent, stderr=subprocess.PIPE, text=True) as run:
             try:
                 url = f"http://127.0.0.1:{port}"

@@ -87,7 +87,10 @@ def test_every_link_of_a_corpus_stays_under_its_name(folder):
     for path in "", "search?q=дом", "help", "tools", "edit/", "edit/queue":
         page = client.get(f"/houses/{path}")
         links = set(re.findall(r'(?:href|action|src)="(/[^"]*)"', page.text))
-        assert (page.status_code, {x for x in links if not x.startswith("/houses/")}) == (
+        assert (
+            page.status_code,
+            {x for x in links if not x.startswith(("/houses/", "/static/"))},
+        ) == (
             200,
             {"/"},
         )
