@@ -9,7 +9,7 @@ from pymorphy3.analyzer import Parse
 from rapidfuzz.distance import Prefix
 
 from diglot_core.languages.base import CACHED_WORDS, Analysis, Language, Partners, untranslated
-from diglot_core.languages.folding import normalise
+from diglot_core.languages.folding import is_standard, normalise
 from diglot_core.languages.frequencies import zipf
 from diglot_core.languages.russian import stress
 from diglot_core.languages.russian.agreement import agrees, verb_fit
@@ -50,6 +50,8 @@ def is_known(word: str) -> bool:
 
 
 def _plain_letters(text: str) -> str:
+    if is_standard(text):
+        return text
     decomposed = unicodedata.normalize("NFD", normalise(text, prefer_cyrillic=True))
     return unicodedata.normalize("NFC", _STRESS.sub("", decomposed))
 
@@ -131,6 +133,15 @@ class Russian(Language):
             guess = guesses.get(self.fold(lemma), Analysis(lemma, "", "NOUN", 0))
             names.append(Analysis(lemma, "PROPN", guess.grammar, odds * (1 + 2 * guess.weight)))
         return sorted(names, key=lambda reading: -reading.weight)
+
+    def parses(self, word: str) -> list[Analysis]:
+        """Unlike `readings`, this has each case and number that a word can be in."""
+        return self._weighed(word.lower()) if _CYRILLIC.search(word) else []
+
+    def tags_out_of_context(self, side: Side, token: Token) -> str:
+        readings = self.readings(side.form(token))
+        own = (each for each in readings if (each.lemma, each.pos) == (token.lemma, token.pos))
+        return next((each.grammar for each in own), token.grammar)
 
     def ends_in_a(self, token: Token) -> bool:
         return token.lemma.endswith(("а", "я"))

@@ -76,7 +76,7 @@ def test_an_index_of_another_version_is_not_searched_but_rebuilt(each_setup, mon
         schema = replace(fields.SCHEMA, version="v0")
         older.setattr(fields, "SCHEMA", schema)
         older.setattr("diglot_core.corpus.SCHEMA", schema)
-        for module in "base", "embedded", "elastic_bodies":
+        for module in "embedded", "elastic_bodies", "base":
             older.setattr(f"diglot_core.index.engines.{module}.RANK", "place")
         old = Corpus(each_setup)
         publish(old, [linked("Дом.", "楼。", (0, 0))])
@@ -88,7 +88,8 @@ def test_an_index_of_another_version_is_not_searched_but_rebuilt(each_setup, mon
     assert search(corpus, "дом").total == 1
 
 
-def test_easier_examples_of_a_word_come_first_on_every_page(corpus):
+def test_easier_examples_of_a_word_come_first_on_every_page(corpus, monkeypatch):
+    monkeypatch.setattr(updater, "builder", None)  # a level list makes no pair be indexed again
     words = {word: Level(1, "A1") for word in ("дом", "и", "в", "чай")}
     level_list_store(corpus.store.database).put(
         "ru", LevelList("list", words | {"мир": Level(4, "B2")})
