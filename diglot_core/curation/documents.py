@@ -13,7 +13,7 @@ from diglot_core.model.pairs import Document
 from diglot_core.store import Store, imports, publishing, schema, unpublished
 from diglot_core.store.document_history import DocumentAction, events, record
 from diglot_core.store.late_publishing import publish_kept
-from diglot_core.store.queries import read_document, read_document_with, read_documents, read_langs
+from diglot_core.store.queries import read_document, read_document_with, read_documents
 from diglot_core.store.unpublished import REMOVED, Unpublished
 
 
@@ -71,13 +71,6 @@ class Curator:
             kept = _removed(connection, number)
             if same := read_document_with(connection, kept.content_hash):
                 raise already_there(same.metadata.title)
-            if (langs := read_langs(connection)) not in (None, kept.contents.langs):
-                raise InputError(
-                    "The corpus has become %(corpus)s, and this document is %(document)s. "
-                    "Add it again.",
-                    corpus="-".join(langs or ()),
-                    document="-".join(kept.contents.langs),
-                )
             return publish_kept(connection, kept, kept.document.metadata, self._author)
 
     def purge(self, number: int) -> None:

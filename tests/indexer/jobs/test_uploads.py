@@ -211,6 +211,13 @@ def test_two_files_are_paired_as_the_editor_chooses(empty, drafted, pairing, ste
     assert pairs <= set(map(tuple, ROWS))
 
 
+def test_the_first_uploads_of_a_corpus_agree_on_the_order_of_its_sides(empty, drafted):
+    first = drafted(empty, {"a.tsv": tsv(ROWS[:2])})
+    second = drafted(empty, {"b.tsv": tsv(row[::-1] for row in ROWS[2:4])})
+    assert [publish(empty, each).state for each in (second, first)] == ["published"] * 2
+    assert texts_of(empty) == [tuple(row) for row in ROWS[:4]]
+
+
 def test_a_manifest_names_only_the_files_sent_with_it(empty, work, tmp_path):
     (tmp_path / "secret.tsv").write_bytes(tsv(ROWS[:3]))
     manifest = {"list.csv": f"file,title\n{tmp_path}/secret.tsv,Secret\n".encode()}
