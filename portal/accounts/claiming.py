@@ -31,7 +31,7 @@ _KEY_FILE = "claim-key"
 
 
 def claim_path(settings: Settings) -> str | None:
-    """The path of the owner's link, or None if the portal has an admin or cannot get one."""
+    """The path of the owner's link, or None if the portal has an owner or cannot get one."""
     corpus, file = Corpus(settings), _key_file(settings)
     try:
         if not _awaits_owner(corpus):
@@ -107,8 +107,10 @@ def _signed_in_as(account: Account) -> Response:
 
 
 def _awaits_owner(corpus: Corpus) -> bool:
-    home = corpus.settings.library_home
-    return home in (None, corpus.settings.folder) and not corpus.accounts.has_admin()
+    """A library may have accounts before it has an admin: those that its corpora brought."""
+    if home := corpus.settings.library_home:
+        return home == corpus.settings.folder and not corpus.accounts.has_admin()
+    return not corpus.accounts.all()
 
 
 def _key_file(settings: Settings) -> Path:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -76,7 +77,8 @@ def portal(settings, **variables):
         yield visitor
     finally:
         process.terminate()
-        visitor.output, _ = process.communicate(timeout=30)
+        output, _ = process.communicate(timeout=30)
+        visitor.output = re.sub("To make the first account.*\n", "", output)
 
 
 class Visitor:

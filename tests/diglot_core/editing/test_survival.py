@@ -117,6 +117,8 @@ def test_a_store_of_revision_1_upgrades_whole(small, run):
     with small.store.database.writing() as connection:
         later = [table for table in schema.tables.sorted_tables if table.name not in first]
         schema.tables.drop_all(connection, later)
+        for name in "licence", "access":
+            connection.exec_driver_sql(f"ALTER TABLE documents DROP COLUMN {name}")
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '1'")
     opened = Corpus(small.settings)
     assert (stored_pairs(opened), entry(opened, "дом")) == before
