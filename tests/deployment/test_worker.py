@@ -37,8 +37,9 @@ def staged_pairs(corpus):
 def test_serve_keeps_a_small_worker_for_each_corpus_of_a_library_and_takes_it_along(tmp_path):
     variables = {"DIGLOT_NO_WORKER": "", "DIGLOT_LIBRARY": str(tmp_path)}
     with portal(Settings(tmp_path), **variables) as visitor:
-        made_later = Library(Settings(tmp_path)).create("later", "Later", "", private=False)
-        database = Corpus(made_later).store.database
+        library = Library(Settings(tmp_path))
+        library.create("later", "Later", "", private=False)
+        database = Corpus(library.corpora()["later"]).store.database
         eventually(lambda: has_worker(database))
         first = worker_of(visitor.process)
         assert "torch" not in Path(f"/proc/{first}/maps").read_text()
