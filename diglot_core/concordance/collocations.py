@@ -1,7 +1,9 @@
 """The words that stand near a query's matches, and how both are translated there."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from heapq import nsmallest
+from itertools import pairwise
 from typing import Annotated, Literal
 
 import numpy as np
@@ -10,7 +12,7 @@ from msgspec import Meta, Struct
 from diglot_core.concordance.counted_once import plan_counted_once
 from diglot_core.concordance.word_counts import PartOfSpeech, pos_test, token_query
 from diglot_core.corpus import Corpus
-from diglot_core.index.columns.arrays import Array, count_pairs, flags
+from diglot_core.index.columns.arrays import NOTHING, Array, count_pairs, flags, groups, narrowed
 from diglot_core.index.columns.chunks import BEFORE_WHOLE
 from diglot_core.languages.sides import possible_sides
 from diglot_core.model.schemas import MAX_QUERY, CountedOnce, Form, Search
@@ -24,6 +26,11 @@ from diglot_core.search.pronunciations import chosen_reading
 MAX_WINDOW = 10
 _LISTED = 50
 _TRANSLATIONS = 3
+_BLOCK = 16_000
+"""Hits."""
+
+_Neighbours = tuple[Array, Array, Array]
+"""For each word near a match: the match's row, and the word's place and lemma."""
 
 
 class CollocationsRequest(Search, frozen=True):
@@ -68,9 +75,13 @@ def collocations(corpus: Corpus, request: CollocationsRequest) -> Collocations:
     plan = plan_counted_once(corpus, request)
     scope, hits = plan.scope, plan.fetcher.hit_set()
     columns, side, total = hits.columns, hits.side, len(hits.pairs)
-    rows, places, labels = map(np.concatenate, zip(*_neighbours(hits, request), strict=True))
-    found, together = count_pairs(labels, hits.matches.pair[rows])
-    found, together = found[together > 1], together[together > 1]
+    lemmas, blocks = len(columns.table(f"token{side}.lemmas")), list(_blocks(hits, request))
+    together = np.zeros(lemmas, np.int64)
+    for rows, _, labels in blocks:
+        found, counts = count_pairs(labels, hits.matches.pair[rows])
+        together[found] += counts
+    found = np.flatnonzero(together > 1)
+    together = together[found]
     alone = pairs_by_word(hits.scan, side, "lemma", hits.in_documents, pos_test(request.pos))[found]
     expected = total * alone / max(np.count_nonzero(hits.in_documents), 1)
     scores = {
@@ -84,9 +95,10 @@ def collocations(corpus: Corpus, request: CollocationsRequest) -> Collocations:
     keys = columns.table(f"token{side}.lemmas").strings(found[best])
     ranked = sorted(zip(-score[best], -together[best], keys, best.tolist(), strict=True))
     best = np.array([number for *_, number in ranked[:_LISTED]], np.int64)
-    is_listed = flags(len(columns.table(f"token{side}.lemmas")), found[best])[labels]
-    rows, places, labels = rows[is_listed], places[is_listed], labels[is_listed]
-    own, theirs = _own_translations(hits, places, labels), _match_translations(hits, rows, labels)
+    is_listed = flags(lemmas, found[best])
+    kept = ((block, np.flatnonzero(is_listed[block[2]])) for block in blocks)
+    blocks = [(rows[own], places[own], labels[own]) for (rows, places, labels), own in kept]
+    own, theirs = _own_translations(hits, blocks), _match_translations(hits, blocks)
     listed = [
         Collocation(
             text,
@@ -108,60 +120,68 @@ def collocations(corpus: Corpus, request: CollocationsRequest) -> Collocations:
     return Collocations(*tags, total, True, listed, reading, scope.search.once)
 
 
-def _neighbours(hits: HitSet, request: CollocationsRequest) -> Iterator[tuple[Array, Array, Array]]:
-    """For each distance: the rows of the matches that have a word there, its place and lemma."""
-    matches, tokens, test = hits.matches, f"token{hits.side}", pos_test(request.pos)
-    hits.scan.budget.check(len(matches) * request.window // 2)
+def _blocks(hits: HitSet, request: CollocationsRequest) -> Iterator[_Neighbours]:
+    """The neighbours of a few hits' matches at a time, which bounds the memory for counting."""
+    hits.scan.budget.check(len(hits.matches) * request.window // 2)
+    for start, stop in pairwise([*hits.firsts[::_BLOCK].tolist(), len(hits.matches)]):
+        found = zip(*_neighbours(hits, request, np.arange(start, stop)), strict=True)
+        rows, places, labels = (narrowed(np.concatenate(each)) for each in found)
+        yield rows, places, labels
+
+
+def _neighbours(hits: HitSet, request: CollocationsRequest, rows: Array) -> Iterator[_Neighbours]:
+    """For each distance from these matches."""
+    matches, tokens, test = hits.matches[rows], f"token{hits.side}", pos_test(request.pos)
     for step in {"left": (-1,), "right": (1,), "both": (-1, 1)}[request.direction]:
-        places = matches.start if step < 0 else matches.stop - 1
+        places, own = matches.start if step < 0 else matches.stop - 1, rows
         for _ in range(request.window):
             hits.scan.budget.check()
             places = next_words(hits.columns, hits.side, places, step)
-            rows = np.flatnonzero(places >= 0)
-            if test:
-                rows = rows[hits.scan.walker(tokens).tester.passes(test, places[rows])]
-            labels = hits.columns.labels(tokens, "lemma", places[rows])
-            yield rows.astype(np.int32), places[rows], labels.astype(np.int32)
+            kept: Array | slice = np.flatnonzero(places >= 0)
+            places, own = places[kept], own[kept]
+            kept = hits.scan.walker(tokens).tester.passes(test, places) if test else slice(None)
+            yield own[kept], places[kept], hits.columns.labels(tokens, "lemma", places[kept])
 
 
-def _own_translations(hits: HitSet, places: Array, labels: Array) -> dict[int, list[Form]]:
+def _own_translations(hits: HitSet, blocks: list[_Neighbours]) -> dict[int, list[Form]]:
     columns, side, fold = hits.columns, hits.side, hits.scope.target.fold
-    table, ids = columns.table(f"text{side}"), columns[f"token{side}.text"][places]
-    used, numbers = np.flatnonzero(flags(len(table), ids)), np.zeros(len(table), np.int64)
+    table, column = columns.table(f"text{side}"), columns[f"token{side}.text"]
+    ids = [narrowed(column[places.astype(np.int64)]) for _, places, _ in blocks]
+    used = np.flatnonzero(flags(len(table), np.concatenate([np.zeros(0, np.uint8), *ids])))
     texts = [each.rpartition(BEFORE_WHOLE)[0] for each in table.strings(used)]
-    spelled = {fold(text): text for text in sorted(texts, reverse=True)}
-    order = {key: number for number, key in enumerate(spelled)}
+    spelled = {fold(text): text for text in sorted({"", *texts}, reverse=True)}
+    order, numbers = {key: n for n, key in enumerate(spelled)}, np.zeros(len(table), np.int64)
     numbers[used] = [order[fold(text)] for text in texts]
-    return _commonest(
-        labels, numbers[ids], [*spelled.values()], columns[f"token{side}.pair"][places]
-    )
+    return _commonest(hits, blocks, map(numbers.take, ids), [*spelled.values()])
 
 
-def _match_translations(hits: HitSet, rows: Array, labels: Array) -> dict[int, list[Form]]:
-    translations, found = hits.translations, hits.shown[rows]
-    listed = hits.word.listed if hits.word else {}
+def _match_translations(hits: HitSet, blocks: list[_Neighbours]) -> dict[int, list[Form]]:
+    translations, listed = hits.translations, hits.word.listed if hits.word else {}
     spelled = {hits.scope.target.fold(text): text for text, _ in sorted(translations.texts)[::-1]}
     texts = [
         listed[key].text if key in listed else spelled.get(key, key) for key in translations.keys
     ]
-    keys = translations.key[found] * translations.is_counted[found]
-    return _commonest(labels, keys, texts, hits.matches.pair[rows])
+    keys = (translations.key * translations.is_counted)[hits.shown]
+    return _commonest(hits, blocks, (keys[rows] for rows, _, _ in blocks), texts)
 
 
 def _commonest(
-    labels: Array, numbers: Array, texts: list[str], pairs: Array
+    hits: HitSet, blocks: list[_Neighbours], numbers: Iterable[Array], texts: list[str]
 ) -> dict[int, list[Form]]:
-    """For each collocate, the texts that most pairs have with it."""
-    collocates = np.flatnonzero(np.bincount(labels))
-    uses, counts = count_pairs(np.searchsorted(collocates, labels) * len(texts) + numbers, pairs)
-    counted: dict[int, Counter[str]] = {}
-    for use, count in zip(uses.tolist(), counts.tolist(), strict=True):
-        if text := texts[use % len(texts)]:
-            counted.setdefault(int(collocates[use // len(texts)]), Counter())[text] = count
+    """For each collocate, the texts that most pairs have with it. Takes each block's texts."""
+    is_text, found = np.array([bool(text) for text in texts]), [(NOTHING, NOTHING)]
+    for (rows, _, labels), own in zip(blocks, numbers, strict=True):
+        kept = np.flatnonzero(is_text[own])
+        uses = labels[kept].astype(np.int64) << 32 | own[kept]
+        examples, same = groups(uses)
+        found.append((uses[examples], count_pairs(same, hits.matches.pair[rows[kept]])[1]))
+    uses, counts = map(np.concatenate, zip(*found, strict=True))
+    examples, same = groups(uses)
+    counted: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    for use, count in zip(uses[examples].tolist(), np.bincount(same, counts).tolist(), strict=True):
+        counted[use >> 32].append((-int(count), texts[use & 0xFFFFFFFF]))
     return {
-        label: [
-            Form(*each) for each in sorted(own.items(), key=lambda t: (-t[1], t[0]))[:_TRANSLATIONS]
-        ]
+        label: [Form(text, -count) for count, text in nsmallest(_TRANSLATIONS, own)]
         for label, own in counted.items()
     }
 

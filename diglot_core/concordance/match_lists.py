@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, Struct
 
-from diglot_core.index.columns.arrays import count_pairs, firsts
+from diglot_core.index.columns.arrays import count_pairs, firsts, groups
 from diglot_core.model.schemas import Form
 from diglot_core.search.matching.counting import spellings
 from diglot_core.search.matching.hit_set import HitSet
@@ -32,7 +32,7 @@ def _match_list(hits: HitSet, attribute: str) -> MatchList:
     columns, matches, tokens = hits.columns, hits.matches, f"token{hits.side}"
     hits.scan.budget.check(len(matches))
     hashes = matches.spelling_hashes(columns, hits.side, attribute)
-    _, examples, which = np.unique(hashes, return_index=True, return_inverse=True)
+    examples, which = groups(hashes)
     _, counts = count_pairs(which, matches.pair)
     best = np.argsort(-counts, kind="stable")[:_LISTED]
     places, sizes = matches[examples[best]].tokens()

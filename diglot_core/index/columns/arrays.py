@@ -76,7 +76,10 @@ def tally(values: Array) -> tuple[Array, Array]:
 
 def count_pairs(labels: Array, pairs: Array) -> tuple[Array, Array]:
     """The distinct labels, and in how many different pairs each occurs."""
-    return tally(distinct(labels.astype(np.int64) << 32 | pairs) >> 32)
+    uses = np.left_shift(labels, 32, dtype=np.int64)
+    uses |= pairs
+    uses.sort()
+    return tally(uses[changes(uses)] >> 32)
 
 
 def groups(values: Array) -> tuple[Array, Array]:
@@ -113,6 +116,8 @@ def sequence_hashes(values: Array, sizes: Array) -> Array:
     """A hash of each group of values, which depends on their order. No group may be empty."""
     if not len(sizes):
         return NOTHING
+    if len(sizes) == len(values):
+        return scrambled(scrambled(values))
     places = ranges(np.zeros_like(sizes), sizes)
     hashes: Array = np.add.reduceat(scrambled(scrambled(values) + places), firsts(sizes))
     return hashes

@@ -67,7 +67,7 @@ class IntegerColumn:
         if not len(rows):
             return
         # Rows nearly always come in the order of their segments, and can then be sliced.
-        cuts = np.maximum.accumulate(np.searchsorted(rows, bounds[1:-1])).tolist()
+        cuts = np.maximum.accumulate(rows.searchsorted(np.array(bounds[1:-1], rows.dtype))).tolist()
         slices = [
             (number, slice(start, stop))
             for number, (start, stop) in enumerate(pairwise([0, *cuts, len(rows)]))
@@ -191,7 +191,9 @@ class Columns:
 
     def places_with(self, stream: str, attribute: str, values: Array) -> Array:
         """The places of the tokens or units that have these values, in no order."""
-        types = self.rows_with(f"{stream}.type.{attribute}", values)
+        return self.places_of(stream, self.rows_with(f"{stream}.type.{attribute}", values))
+
+    def places_of(self, stream: str, types: Array) -> Array:
         if stream.startswith("token"):
             return self.rows_with(f"{stream}.type", types)
         # A unit's type is a piece of a token's type, and is found through that one's tokens.

@@ -36,7 +36,7 @@ from diglot_core.index.engines.query import AllOf, AnyOf, Phrase, Prefix, Query,
 from diglot_core.model.errors import QueryError, UnavailableError
 from diglot_core.system.files import make_private_folder, write_whole
 
-_SMALL_HEAP, _LARGE_HEAP = 64_000_000, 600_000_000
+_SMALL_HEAP, _LARGE_HEAP = 64_000_000, 250_000_000
 """Bytes. With the large one, a million pairs make so few segments that none needs merging."""
 _FEW_TERMS = 8
 """Up to this many terms, a boolean query is cheaper than Tantivy's term-set query."""

@@ -11,7 +11,7 @@ from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.query.tree import AttributeTest, Node, TokenSequence, Value
 from diglot_core.search.matching.budget import Budget
 from diglot_core.search.matching.places import TOKEN_SHIFT, MatchArrays, Origin
-from diglot_core.search.matching.walker import Walker
+from diglot_core.search.matching.walker import Runs, Walker
 
 
 class Scan:
@@ -68,20 +68,44 @@ class UnitPattern:
     node: Node
     only_whole: bool = False
     origin: Origin = Origin.PATTERN
+    found_elsewhere: AttributeTest | None = None
+    """A test of headwords whose tokens another pattern finds, so that they may be left out."""
 
     def cost(self, scan: Scan) -> int:
         return scan.walker(f"unit{self.side}").cost(self.node)
 
     def matches(self, scan: Scan, allowed: Array) -> MatchArrays:
         columns, units, pieces = scan.columns, f"unit{self.side}", f"piece{self.side}"
-        starts, stops = scan.walker(units).find(self.node, allowed, overlapping=True)
+        starts, stops = self._runs(scan, allowed)
         token, piece = columns[f"{units}.token"], columns[f"{units}.type"]
-        first, last = piece[starts], piece[stops - 1]
-        begin = token[starts] << TOKEN_SHIFT | columns[f"{pieces}.begin"][first]
-        end = token[stops - 1] << TOKEN_SHIFT | columns[f"{pieces}.end"][last]
+        first, opening = last, closing = piece[starts], token[starts]
+        if (stops - starts > 1).any():
+            last, closing = piece[stops - 1], token[stops - 1]
+        begin = opening << TOKEN_SHIFT | columns[f"{pieces}.begin"][first]
+        end = closing << TOKEN_SHIFT | columns[f"{pieces}.end"][last]
         whole = columns[f"{pieces}.is_first"][first] & columns[f"{pieces}.is_last"][last] > 0
-        found = MatchArrays.of(columns[f"{units}.pair"][starts], begin, end, whole, self.origin)
+        pair = columns[f"token{self.side}.pair"][opening]
+        found = MatchArrays.of(pair, begin, end, whole, self.origin)
         return found[whole] if self.only_whole else found
+
+    def _runs(self, scan: Scan, allowed: Array) -> Runs:
+        columns, side, units = scan.columns, self.side, f"unit{self.side}"
+        if not (self.found_elsewhere and isinstance(self.node, AttributeTest)):
+            return scan.walker(units).find(self.node, allowed, overlapping=True)
+        # Nearly every 的 is a word of its own, and finding those again would double the work.
+        pieces = columns.rows_with(
+            f"{units}.type.unit", scan.walker(units).tester.values(self.node)
+        )
+        headwords = columns[f"token{side}.type.headword"][columns[f"piece{side}.type"][pieces]]
+        is_found = np.isin(
+            headwords, scan.walker(f"token{side}").tester.values(self.found_elsewhere)
+        )
+        is_found &= (
+            columns[f"piece{side}.is_first"][pieces] & columns[f"piece{side}.is_last"][pieces] > 0
+        )
+        places = np.sort(columns.places_of(units, pieces[~is_found]))
+        places = places[allowed[columns[f"{units}.pair"][places]]]
+        return places, places + 1
 
 
 @dataclass(frozen=True)
@@ -121,11 +145,13 @@ class _PartPattern:
 
 def headword_pattern(side: int, headwords: frozenset[str], characters: list[list[str]]) -> Pattern:
     """Finds what a word's page does: its tokens, linked parts of words, and its characters."""
+    whole = one_of("headword", headwords)
     patterns: list[Pattern] = [
-        TokenPattern(side, one_of("headword", headwords), origin=Origin.HEADWORD),
+        TokenPattern(side, whole, origin=Origin.HEADWORD),
         _PartPattern(side, headwords),
     ]
     if characters:
-        run = TokenSequence(tuple(one_of("unit", each) for each in characters))
-        patterns.append(UnitPattern(side, run, origin=Origin.INSIDE))
+        tests = tuple(one_of("unit", each) for each in characters)
+        run = TokenSequence(tests) if len(tests) > 1 else tests[0]
+        patterns.append(UnitPattern(side, run, origin=Origin.INSIDE, found_elsewhere=whole))
     return EitherPattern(side, tuple(patterns))

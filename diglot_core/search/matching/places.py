@@ -47,11 +47,16 @@ class MatchArrays:
         """Of matches with one span, the first one given is kept."""
         if len(some := [each for each in found if len(each)]) < 2:
             return (some or found)[0]
-        joined = cls(*map(np.concatenate, zip(*(vars(m).values() for m in some), strict=True)))
-        joined = joined[np.argsort(joined.begin, kind="stable")]
-        if not changes(joined.begin).all():
-            joined = joined[np.lexsort((joined.end, joined.begin))]
-        return joined[changes(joined.begin) | changes(joined.end)]
+        begin, end = (np.concatenate([getattr(m, name) for m in some]) for name in ("begin", "end"))
+        rows = np.argsort(begin, kind="stable")
+        is_new, growth = changes(begin[rows]), np.diff(end[rows], prepend=0)
+        if (~is_new & (growth < 0)).any():  # of two that begin together, the longer came first
+            rows = np.lexsort((end, begin))
+            growth = np.diff(end[rows], prepend=0)
+        rows = rows[is_new | (growth != 0)]
+        del begin, end, growth  # a common word has millions
+        columns = zip(*(vars(each).values() for each in some), strict=True)
+        return cls(*(np.concatenate(parts).take(rows) for parts in columns))
 
     def __len__(self) -> int:
         return len(self.pair)

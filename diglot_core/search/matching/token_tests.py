@@ -48,6 +48,8 @@ class TokenTester:
         """All that pass, in order."""
         self._budget.check(self.cost(test))
         places = distinct(self._candidates(test))
+        if isinstance(test, AttributeTest) and self._is_indexed(test):
+            return places
         passing: Array = places[self.passes(test, places)]
         return passing
 
@@ -56,6 +58,12 @@ class TokenTester:
         if test not in self._values:
             self._values[test] = self._find_values(test.attribute, test.value)
         return self._values[test]
+
+    def _is_indexed(self, test: AttributeTest) -> bool:
+        """Whether all its candidates pass. Edges have the empty value, which starts each table."""
+        if self.cost(test) >= len(self._kinds):
+            return False
+        return not np.isin(self.values(test), self._table(test.attribute).hashes.bounds).any()
 
     def _candidates(self, test: Test) -> Array:
         if self.cost(test) < len(self._kinds):

@@ -83,6 +83,8 @@ class Walker:
         inner = node.node if isinstance(node, WithConditions) else node
         is_few = np.count_nonzero(allowed) * len(self._pair) < self.cost(inner) * len(allowed) // 2
         places = self._places_in(allowed) if is_few else self._starts(inner, allowed)
+        if isinstance(node, Test) and not is_few:  # one token, which has been tested already
+            return places, places + 1
         states = self._walk(inner, places << _ORIGIN_SHIFT, 1)
         states = states[_length(states) > 0]
         for comparison in node.conditions if isinstance(node, WithConditions) else ():
