@@ -23,6 +23,7 @@ settings.load_profile("seeded")
 for name in list(os.environ):
     if name.startswith("DIGLOT_") and not name.startswith("DIGLOT_TEST_"):
         del os.environ[name]
+os.environ["DIGLOT_NO_WORKER"] = "1"  # a test that wants `serve` to start one clears it
 
 
 @pytest.fixture(scope="session")
@@ -142,3 +143,12 @@ def unused_port():
     with socket.socket() as holder:
         holder.bind(("127.0.0.1", 0))
         yield holder.getsockname()[1]
+
+
+@pytest.fixture
+def work(monkeypatch, aligner):
+    """`work(corpus)` runs the queued jobs of uploads here, with the model loaded already."""
+    from tests.uploading import run_jobs
+
+    monkeypatch.setattr("indexer.jobs.tasks._load", lambda *_: aligner)
+    return run_jobs
