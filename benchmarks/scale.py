@@ -2,20 +2,29 @@
 
     python benchmarks/scale.py http://127.0.0.1:8001 http://127.0.0.1:8002
 
-The words are drawn from the first portal. None is asked for twice, except in the mixed load.
+The words are drawn from the first portal. None is asked for twice, except in the mixed load. Each
+cell ends with its two times as multiples of the median of a word's page on that portal.
 """
 
 import argparse
+import random
 import statistics
+from collections.abc import Sequence
 from itertools import islice
+from urllib.parse import urlencode
 
 from load import COMMONEST, MIX, addresses, draw_uses, mixed
 from pages import Portal, page
 
+_REPEATS = 5
 
-def summary(times: list[float]) -> str:
-    slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    return f"{statistics.median(times):.0f}, {slow:.0f}"
+
+def summary(times: Sequence[float], of_word: float) -> str:
+    middle, slow = (
+        statistics.median(times),
+        statistics.quantiles(times, n=20, method="inclusive")[-1],
+    )
+    return f"{middle:.0f}, {slow:.0f} ({middle / of_word:.1f}, {slow / of_word:.1f})"
 
 
 def main() -> None:
@@ -26,25 +35,30 @@ def main() -> None:
     options = parser.parse_args()
     portals = [Portal(url) for url in options.urls]
     uses = draw_uses(portals[0], options.words * (len(MIX) + 1) + options.mixed)
-    unused = iter(uses)
-
-    def row(name: str, requests: list[str]) -> None:
-        # In turn, so that whatever else the machine does falls on all alike.
-        times = zip(
-            *([portal.milliseconds(r) for portal in portals] for r in requests), strict=True
-        )
-        print(f"| {name} | {' | '.join(summary(list(each)) for each in times)} |", flush=True)
+    unused, chance = iter(uses), random.Random(0)
 
     for warming in islice(mixed(list(islice(unused, options.words)), 1), 3 * options.words):
         for portal in portals:
             portal.milliseconds(warming)
+    # Kinds and portals take turns, so that whatever else the machine does falls on all alike.
+    requests = [(kind, addresses(next(unused))[kind]) for _ in range(options.words) for kind in MIX]
+    for word in COMMONEST:
+        repeated = {
+            "again and again": page(q=word),
+            "sorted lines": page(q=word, view="lines", sort="left"),
+            "collocations": f"/collocations?{urlencode({'q': word})}",
+        }
+        for kind, address in list(repeated.items()) * _REPEATS:
+            requests.insert(chance.randrange(len(requests)), (f"{word}, {kind}", address))
+    requests += (("mixed load", each) for each in islice(mixed(list(unused), 0), options.mixed))
+    times: dict[str, list[list[float]]] = {kind: [] for kind in MIX}
+    for kind, address in requests:
+        times.setdefault(kind, []).append([portal.milliseconds(address) for portal in portals])
+    of_word = [statistics.median(each) for each in zip(*times["word"], strict=True)]
     print(f"| Median and 95th percentile, ms | {' | '.join(options.urls)} |")
     print("|---" * (1 + len(portals)) + "|")
-    for kind in MIX:
-        row(kind, [addresses(use)[kind] for use in islice(unused, options.words)])
-    for word in COMMONEST:
-        row(f"{word}, again and again", [page(q=word)] * 30)
-    row("mixed load", list(islice(mixed(list(unused), 0), options.mixed)))
+    for kind, rows in times.items():
+        print(f"| {kind} | {' | '.join(map(summary, zip(*rows, strict=True), of_word))} |")
 
 
 if __name__ == "__main__":

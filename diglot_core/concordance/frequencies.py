@@ -21,7 +21,7 @@ from diglot_core.works.copies import works_of
 _FIELDS = "genre", "year", "author", "translator", "document"
 
 
-class Rate(Struct, frozen=True):
+class Rate(Struct, frozen=True, gc=False):
     name: Annotated[str, Meta(description="Empty for the documents that do not say.")]
     value: Annotated[str, Meta(description="What the filter takes to keep these documents.")]
     count: Annotated[int, Meta(description="Pairs.")]
@@ -77,9 +77,12 @@ class RateCounter:
         return found
 
     def _rate(self, name: str, value: str, group: Sequence[Document]) -> Rate:
-        if self._works:
+        if self._works and len(group) > 1:
             group = self._works.without_copies(group, self._side)
-        count, size = (sum(sums.get(d.id, 0) for d in group) for sums in (self._pairs, self._words))
+        count = size = 0
+        for document in group:
+            count += self._pairs.get(document.id, 0)
+            size += self._words.get(document.id, 0)
         return Rate(name, value, count, size, round(count * 1e6 / size, 1) if size else 0.0)
 
 

@@ -1,8 +1,8 @@
 """Groups documents by a detail, so that a filter with a group's value keeps exactly that group."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from diglot_core.model.pairs import Document
 from diglot_core.search.filters import NOT_GIVEN, filter_key
@@ -10,7 +10,8 @@ from diglot_core.search.filters import NOT_GIVEN, filter_key
 _MOST_YEARS = 20
 """With more distinct years than this, they are grouped by decade."""
 
-_Label = Callable[[Document], tuple[str, str]]
+_Label = tuple[str, str]
+"""A group's name and value."""
 
 
 class DocumentGroup(NamedTuple):
@@ -25,12 +26,14 @@ def group_documents(
 ) -> list[DocumentGroup]:
     """`field` is the name of a filter. Years come in order."""
     if field == "year":
-        documents = sorted(documents, key=lambda d: (d.metadata.year is None, d.metadata.year or 0))
-        return _grouped(documents, _period(documents, is_filtered=are_years_filtered))
+        by_year = _by_detail(documents, field)
+        label = _period(by_year, is_filtered=are_years_filtered)
+        years = sorted(by_year, key=lambda year: (year is None, year or 0))
+        return _grouped((label(year), by_year[year]) for year in years)
     if field == "document":
         titles = distinct_titles(documents)
-        return _grouped(documents, lambda d: (titles[d.id], d.id))
-    return _grouped(documents, lambda d: (getattr(d.metadata, field),) * 2)
+        return [DocumentGroup(titles[each.id].strip(), each.id, [each]) for each in documents]
+    return _grouped(((text, text), own) for text, own in _by_detail(documents, field).items())
 
 
 def distinct_titles(documents: Sequence[Document]) -> dict[str, str]:
@@ -40,23 +43,31 @@ def distinct_titles(documents: Sequence[Document]) -> dict[str, str]:
     return {key: f"{title} ({by})" if by and uses[title] > 1 else title for key, title, by in named}
 
 
-def _grouped(documents: Iterable[Document], label: _Label) -> list[DocumentGroup]:
-    groups: dict[str, list[Document]] = {}
+def _by_detail(documents: Iterable[Document], field: str) -> dict[Any, list[Document]]:
+    found = defaultdict(list)
     for document in documents:
-        groups.setdefault(filter_key(label(document)[1]), []).append(document)
-    named = ((min(map(label, group)), group) for group in groups.values())
+        found[getattr(document.metadata, field)].append(document)
+    return found
+
+
+def _grouped(labelled: Iterable[tuple[_Label, list[Document]]]) -> list[DocumentGroup]:
+    """Joins the lists whose values a filter takes for one."""
+    labels: dict[str, _Label] = {}
+    groups: dict[str, list[Document]] = defaultdict(list)
+    for label, documents in labelled:
+        key = filter_key(label[1])
+        labels[key] = min(label, labels.get(key, label))
+        groups[key] += documents
     return [
-        DocumentGroup(name.strip(), value.strip() or NOT_GIVEN, group)
-        for (name, value), group in named
+        DocumentGroup(name.strip(), value.strip() or NOT_GIVEN, groups[key])
+        for key, (name, value) in labels.items()
     ]
 
 
-def _period(documents: Iterable[Document], *, is_filtered: bool) -> _Label:
-    years = {document.metadata.year for document in documents}
+def _period(years: Collection[int | None], *, is_filtered: bool) -> Callable[[int | None], _Label]:
     by_decade = len(years) > _MOST_YEARS
 
-    def label(document: Document) -> tuple[str, str]:
-        year = document.metadata.year
+    def label(year: int | None) -> _Label:
         if year is None or not by_decade:
             return ("" if year is None else str(year),) * 2
         first = year // 10 * 10

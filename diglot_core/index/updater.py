@@ -176,7 +176,8 @@ class IndexUpdater:
                     self._engine.apply(stale, documents, checkpoint)
                 if places[self._columns] < last:
                     chunks, levels = [batch.chunk for batch in built], levels_of(self._database)
-                    self._columns.apply(stale, chunks, checkpoint, levels)
+                    in_portal = not wait and len(stale) <= _MAX_IN_PORTAL
+                    self._columns.apply(stale, chunks, checkpoint, levels, low_memory=in_portal)
         return len(log[1:])
 
     def _rebuild(self, copies: Sequence[_Copy], progress: Progress, *, wait: bool) -> None:

@@ -41,6 +41,7 @@ from diglot_core.system.files import (
 
 SEGMENT_PAIRS = 1 << 17
 """No more are joined into one segment, which bounds a writer's memory."""
+_JOINED_IN_LOW_MEMORY = 1 << 14
 _SMALL = 500
 """Pairs. A segment this small is joined to the next write, whatever that write's size."""
 _OWN_FILE = re.compile(r"\.?[0-9a-f]{32}\.segment(\.\w+)?|\.current\.\w+")
@@ -110,13 +111,20 @@ class ColumnStore:
             return self._snapshot[1]
 
     def apply(
-        self, stale: Sequence[str], chunks: Iterable[Chunk], checkpoint: str, levels: Levels
+        self,
+        stale: Sequence[str],
+        chunks: Iterable[Chunk],
+        checkpoint: str,
+        levels: Levels,
+        *,
+        low_memory: bool,
     ) -> None:
         """Deletes the stale pairs and adds these. Safe to repeat."""
         with self._opening:
             _, opened = self._checked()
         ids, joiner = set(map(split_id, stale)), ChunkJoiner()
         opened = [each._replace(live=_without(ids, each.segment, each.live)) for each in opened]
+        most_joined = _JOINED_IN_LOW_MEMORY if low_memory else SEGMENT_PAIRS
         for chunk in chunks:
             joiner.add(chunk)
         with self._writing():
@@ -125,7 +133,7 @@ class ColumnStore:
             for entry, _, segment, live in sorted(opened, key=lambda each: int(each.live.sum())):
                 size = int(live.sum())
                 is_due = size <= max(joiner.pairs, _SMALL) or 2 * size < segment.pairs
-                if size and is_due and joiner.pairs + size <= SEGMENT_PAIRS:
+                if size and is_due and joiner.pairs + size <= most_joined:
                     joiner.add(only(chunk_of(segment), live))
                 elif size:
                     entries.append(replace(entry, live=_bits(live)))
