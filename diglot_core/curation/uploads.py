@@ -13,7 +13,7 @@ from diglot_core.curation.details import DetailsEdit
 from diglot_core.curation.files import has_arrived, write_chunk
 from diglot_core.model.details import details_of
 from diglot_core.model.errors import ConflictError, InputError
-from diglot_core.model.pairs import Metadata
+from diglot_core.model.pairs import Access, Metadata
 from diglot_core.model.uploads import ReadOptions, Upload, UploadedFile, UploadState
 from diglot_core.readers.limits import MEGABYTE
 from diglot_core.store import Store, schema, unpublished, uploads
@@ -40,12 +40,15 @@ class Uploader:
             )
         other = self._store.document(like) if like else None
         model = details_of(other.metadata) if other else {}
+        shared = {name: model[name] for name in _SHARED_BY_TRANSLATIONS if model.get(name)}
+        if other and other.access == Access.MEMBERS:  # it will show the same original
+            shared["access"] = other.access
         now = utc_now()
         upload = Upload(
             *(secrets.token_hex(6), now, self._author, _with_safe_names(files), now, self._author),
             replaces=replaces and self._store.document(replaces).id,
             like=other.id if other else "",
-            details={name: model[name] for name in _SHARED_BY_TRANSLATIONS if model.get(name)},
+            details=shared,
         )
         with self._database.writing() as connection:
             uploads.create(connection, upload)

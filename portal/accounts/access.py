@@ -64,7 +64,7 @@ def install(app: Flask) -> None:
     limiter.init_app(app)
     app.after_request(_keep_from_caches)
     app.jinja_env.globals.update(
-        visitor=visitor, may=may, policy=current_policy, sign_in_url=sign_in_url
+        current_account=current_account, may=may, policy=current_policy, sign_in_url=sign_in_url
     )
 
 
@@ -105,18 +105,18 @@ def keeps_accounts() -> bool:
     return current_accounts().database is current_site().corpus.store.database
 
 
-def visitor() -> Account | None:
+def current_account() -> Account | None:
     return getattr(current_user, "account", None) if current_policy().secret else None
 
 
 def signed_in() -> Account:
-    if account := visitor():
+    if account := current_account():
         return account
     raise SignInError("Sign in first.")
 
 
 def may(role: str) -> bool:
-    account = visitor()
+    account = current_account()
     return account is not None and account.has_role(role)
 
 
@@ -132,7 +132,7 @@ def _load(stamp: str) -> Login | None:
 
 def is_member(corpus: Corpus) -> bool:
     """Whether the request's cookie or API token is of an account with a role in this corpus."""
-    account = visitor()
+    account = current_account()
     if account and corpus is not current_site().corpus:
         account = corpus.accounts.stamped(account.stamp)
     if not account and (token := _token()):
@@ -163,12 +163,12 @@ def _guard() -> ResponseReturnValue | None:
     g.has_full_access = has_full_access(corpus)
     is_private = policy.private and request.endpoint not in _NEVER_PRIVATE
     if is_private and not (g.has_full_access or is_member(corpus)):
-        if _token() and not visitor():
+        if _token() and not current_account():
             raise SignInError(
                 "The API token is wrong or revoked. Make one on the page for translators."
             )
         role = AccountRole.READER if role in (None, AccountRole.GUEST) else role
-    if role and not visitor() and not request.path.startswith(API_PATHS):
+    if role and not current_account() and not request.path.startswith(API_PATHS):
         return redirect(sign_in_url())
     if role and not signed_in().has_role(role):
         raise ForbiddenError("This needs another role: %(role)s.", role=role)
@@ -185,7 +185,7 @@ def _token() -> str | None:
 
 
 def _keep_from_caches(response: Response) -> Response:
-    if (visitor() or _token()) and not response.cache_control.no_store:
+    if (current_account() or _token()) and not response.cache_control.no_store:
         response.headers["Cache-Control"] = "private, no-cache"
     if response.status_code == 401 and request.blueprint == "tmserver":
         response.headers["WWW-Authenticate"] = 'Basic realm="Diglot"'  # some clients wait for it

@@ -12,7 +12,7 @@ from diglot_core.model.errors import InputError
 from diglot_core.model.roles import AccountRole
 from diglot_core.model.saved import Saved
 from diglot_core.model.schemas import Short
-from portal.accounts.access import api_post, limiter, needs, signed_in, visitor
+from portal.accounts.access import api_post, current_account, limiter, needs, signed_in
 from portal.editing.editable_pairs import EditablePair, editable_pair, stored_pair
 from portal.editing.schemas import Comment, EditId, Seen
 from portal.endpoints import PREFIX, typed
@@ -100,5 +100,5 @@ def reword(body: NewSentences) -> Saved:
 @typed
 def report(body: NewReport, pair_id: str) -> None:
     """Report a bad example. It needs no account."""
-    account, database = visitor(), current_corpus().store.database
+    account, database = current_account(), current_corpus().store.database
     reports.report(database, account.name if account else "", pair_id, body.comment)

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from diglot_core.model.errors import InputError, NotFoundError, SignInError
 from diglot_core.model.roles import AccountRole
 from diglot_core.store.policy import read_policy
-from portal.accounts.access import needs, signed_in, visitor
+from portal.accounts.access import current_account, needs, signed_in
 from portal.accounts.cookies import current_policy
 from portal.endpoints import API_PATHS, Problem, json_reply
 from portal.library.listing import LibraryQuery, search_all, visible_corpora
@@ -55,7 +55,7 @@ def health() -> Response:
 @blueprint.app_errorhandler(404)
 def missing(_: object) -> Response:
     """The address may be a private corpus's, so whoever is not signed in is asked to."""
-    may_sign_in = bool(current_policy().secret) and not visitor()
+    may_sign_in = bool(current_policy().secret) and not current_account()
     within = "/" + request.path[1:].partition("/")[2]
     error = NotFoundError("Nothing is at this address. Check its spelling.")
     if not (within.startswith(API_PATHS) or request.path.startswith(API_PATHS)):

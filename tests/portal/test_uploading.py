@@ -181,3 +181,11 @@ def test_a_change_of_details_shows_at_once(editor, client_of, small):
     assert all("Усадьба" in visitor.get(path).text for path in ("/", "/search?q=дом", "/advanced"))
     editor.post(f"/api/v1/documents/{its_id}/details", json={"details": {"access": "members"}})
     assert visitor.get("/api/v1/search?q=дом").json["total"] == 0
+
+
+def test_another_translation_of_a_members_text_is_for_members_too(editor, small):
+    its_id = small.store.document("pairs").id
+    editor.post(f"/api/v1/documents/{its_id}/details", json={"details": {"access": "members"}})
+    sent = {"files": [{"name": "second.txt", "size": 10}], "like": its_id}
+    upload = upload_of(small, editor.post("/api/v1/uploads", json=sent).json["id"])
+    assert upload.details == {"title": "pairs", "access": "members"}
