@@ -20,6 +20,7 @@ from diglot_core.model.pairs import SIDES, Pair, Side
 from diglot_core.model.settings import Settings
 from diglot_core.store.imports import drafting
 from diglot_core.store.packing import digest
+from diglot_core.works.finding import find_works
 
 MOST_USES_IF_RARE = 10
 SHARE = 0.4
@@ -119,6 +120,7 @@ def main() -> None:
     lemmas = multiply(real, large, options.pairs)
     if options.split:
         split_into_single_pairs(large)
+    find_works(large.store)  # as `add` does, so that `reindex` is timed without it
     print(f"{options.pairs:,} pairs, with {len(lemmas[0]):,} and {len(lemmas[1]):,} lemmas")
 
 

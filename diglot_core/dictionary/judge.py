@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from diglot_core.corpus import Corpus
@@ -49,7 +49,7 @@ MOST_JUDGED = 300
 """Rarer translations than these are possible."""
 
 
-class _Scores(NamedTuple):
+class _Scores(Struct, gc=False):
     direct: float
     odds: float
     is_sure: bool
@@ -93,7 +93,7 @@ class Judge:
             is_direct(direct, [each.count for own in judged for each in own]),
             probabilities[:, WRONG] >= _STRAY,
         )
-        scores = list(map(_Scores._make, zip(*(each.tolist() for each in columns), strict=True)))
+        scores = list(map(_Scores, *(each.tolist() for each in columns)))
         bounds = pairwise(accumulate(map(len, judged), initial=0))
         for own, terms, (start, stop) in zip(judged, filter(None, entries), bounds, strict=True):
             self._set_tiers(own, scores[start:stop], sum(terms.values()))
@@ -104,10 +104,10 @@ class Judge:
     ) -> None:
         direct = [each.direct for each in scores]
         best = judged[direct.index(max(direct))]
-        for each, (probability, odds, sure, stray) in zip(judged, scores, strict=True):
-            each.directness, stray = odds, stray and each is not best
+        for each, own in zip(judged, scores, strict=True):
+            each.directness, sure, stray = own.odds, own.is_sure, own.is_stray and each is not best
             # A word of many senses spreads its evidence thinly. A grammar word is seldom linked.
-            if each is best and total >= _MANY_PAIRS and probability >= _SURE_IF_BEST:
+            if each is best and total >= _MANY_PAIRS and own.direct >= _SURE_IF_BEST:
                 sure = sure or linked_share(judged, self.uses, self.side) >= _OFTEN
             if (sure and each.strong) or (not stray and self._is_second_sense(each, total)):
                 (uses,) = self.uses(1 - self.side, [each.key])

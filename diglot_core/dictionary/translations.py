@@ -39,8 +39,8 @@ class TranslationStats:
     @property
     def text(self) -> str:
         """Its commonest spelling."""
-        if len(self.terms) == 1:
-            return next(iter(self.terms)).translation
+        if len(texts := {term.translation for term in self.terms}) == 1:
+            return texts.pop()
         spellings: Counter[str] = Counter()
         for term, count in sorted(self.terms.items()):
             spellings[term.translation] += count
@@ -49,8 +49,10 @@ class TranslationStats:
     @property
     def renderings(self) -> tuple[str, ...]:
         """The longer words that it was cut out of, commonest first: 走到 and 走来 for 走."""
+        if not (cut := [term for term in self.terms if term.whole]):
+            return ()
         words: Counter[str] = Counter()
-        for term in sorted(term for term in self.terms if term.whole):
+        for term in sorted(cut):
             words[term.whole] += self.terms[term]
         return tuple(word for word, _ in words.most_common(_MOST_RENDERINGS))
 

@@ -12,7 +12,8 @@ from diglot_core.exports import tables
 from diglot_core.exports.rows import header, highlighted_row, row
 from diglot_core.exports.tmx import write_tmx
 from diglot_core.model.schemas import Search
-from diglot_core.search.matching.loading import load, load_texts
+from diglot_core.search.matching.hit_texts import load_texts
+from diglot_core.search.matching.loading import load
 from diglot_core.search.matching.orders import in_order
 from diglot_core.search.parsing import plan_search
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from diglot_core.dictionary.matches import MatchedPair
 from diglot_core.model.pairs import Span
-from diglot_core.search.matching.loading import HitText
+from diglot_core.search.matching.hit_texts import HitText
 
 _COLUMNS = (
     "match", "translation", "tier", "document", "author", "translator", "year", "genre",
@@ -24,17 +24,17 @@ def header(searched: str, other: str) -> TableRow:
 
 
 def row(hit: HitText, highlights: Sequence[Sequence[Span]] = ()) -> TableRow:
-    stored, (here, there), spans, translations, tier = hit
-    about = stored.document.metadata
+    pair_id, document, position, (here, there), spans, translations, tier = hit
+    about = document.metadata
     cells = (
         here,
         there,
         "; ".join(dict.fromkeys([here[start:end] for start, end in spans])),
-        "; ".join(dict.fromkeys(translations)),
+        "; ".join(dict.fromkeys(filter(None, translations))),
         str(tier),
         *(about.title, about.author, about.translator, about.year, about.genre),
-        stored.position,
-        stored.id,
+        position,
+        pair_id,
     )
     return TableRow(cells, highlights)
 

@@ -8,7 +8,7 @@ from diglot_core.index.engines.base import IndexSchema
 from diglot_core.index.engines.query import AllOf, Terms
 from diglot_core.languages.base import LONGEST, clip
 
-VERSION = 7
+VERSION = 8
 """Raise it when index documents change. An index of another version is rebuilt."""
 
 WORDS = "words0", "words1"

@@ -10,7 +10,9 @@ from diglot_core.store.database import Database
 from diglot_core.store.duplicates import IS_REPEAT
 from diglot_core.store.schema import documents, pairs, published_pairs
 
-_PACKED = select(pairs.c.id, documents.c.id, pairs.c.packed, IS_REPEAT).select_from(published_pairs)
+_PACKED = select(
+    pairs.c.id, documents.c.id, pairs.c.packed, IS_REPEAT, pairs.c.position
+).select_from(published_pairs)
 
 
 class PackedRow(NamedTuple):
@@ -18,6 +20,7 @@ class PackedRow(NamedTuple):
     document_id: str
     pair: bytes
     is_repeat: bool
+    position: int = 0
 
 
 def packed_rows(database: Database, ids: Sequence[str]) -> list[PackedRow]:

@@ -15,6 +15,7 @@ from diglot_core.store.schema import (
     changes,
     documents,
     edited_pairs,
+    edits,
     identities,
     imports,
     pairs,
@@ -177,6 +178,12 @@ class Store:
                     query = select(table.c.text_hash).select_from(rows).where(is_asked)
                     found.update(connection.scalars(query))
         return frozenset(found)
+
+    def edited_documents(self) -> frozenset[str]:
+        """The ids of the documents in which an editor has changed any pair."""
+        query = select(edits.c.topic).where(edits.c.id.in_(select(edited_pairs.c.edit_id)))
+        with self.database.reading() as connection:
+            return frozenset(connection.scalars(query.distinct()))
 
     def last_change(self) -> tuple[int, str]:
         rows = self.database.peek("SELECT id, pair_id FROM changes ORDER BY id DESC LIMIT 1")

@@ -85,6 +85,8 @@ class PairBatch:
             "pair.document": numbers(documents, [row.document_id for row in rows]),
             "pair.is_repeat": field_of(rows, "is_repeat"),
             "pair.is_paired": is_paired,
+            "pair.is_plain": np.ones(len(pairs), bool),
+            "pair.position": field_of(rows, "position"),
             "pair.rank": penalties(np.array(words), np.array(linked), confidence) * is_paired,
         }
         self.strings: dict[str, list[str]] = {"document": list(documents)}
@@ -110,8 +112,10 @@ class PairBatch:
     def _add_tokens(self, side: int) -> None:
         tokens, cores = self.tokens[side], self.cores[side]
         links = np.bincount(cores.here[cores.chosen], minlength=len(tokens.pair))
-        opens = tokens.sentence_starts()
-        self._add(f"token{side}", tokens.pair, type=tokens.type, opens=opens, links=links)
+        opens, (is_spaced, is_plain) = tokens.sentence_starts(), tokens.spacing()
+        self.arrays["pair.is_plain"] &= is_plain
+        own = {"type": tokens.type, "opens": opens, "is_spaced": is_spaced, "links": links}
+        self._add(f"token{side}", tokens.pair, **own)
 
     def _add_links(self, side: int, texts: dict[str, int]) -> None:
         cores, others = self.cores[side], self.tokens[1 - side]

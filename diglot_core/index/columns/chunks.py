@@ -21,14 +21,18 @@ from diglot_core.model.pairs import SIDES, Side, Token
 from diglot_core.store.packing import SideText
 
 _FIELDS = {
-    "token": ("type", "opens", "links"),
+    "token": ("type", "opens", "is_spaced", "links"),
     "link": ("target", "probability", "similarity", "mark", "claims", "text", "evidence"),
     "part": ("token", "begin", "end", "headword", "text", "evidence"),
     "reading": ("term",),
 }
 """`opens` marks a sentence's first token. A token's links are those that make its translation, and
-each has that translation's `text` and `evidence`. A reading is a term of index/sounds.py."""
-_PAIR_FIELDS = "head", "tail", "stamp", "hash", "document", "is_repeat", "is_paired", "rank"
+each has that translation's `text` and `evidence`. A reading is a term of index/sounds.py.
+`is_spaced` and `is_plain` are for texts.py."""
+_PAIR_FIELDS = (
+    "head", "tail", "stamp", "hash", "document", "position", "is_repeat", "is_paired", "is_plain",
+    "rank",
+)  # fmt: skip
 _ROWS = [f"{rows}{side}" for side in SIDES for rows in _FIELDS]
 SOURCE_COLUMNS = [
     *(f"pair.{field}" for field in (*_PAIR_FIELDS, *_ROWS)),

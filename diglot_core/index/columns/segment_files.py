@@ -17,7 +17,9 @@ from diglot_core.system.files import whole_file
 
 _UNPACKED = re.compile(r"pair\.head|.+\.(bytes|offsets)|(?!pair\.).+\.hash")
 """Tables of strings are searched in place, and hashes would not shrink."""
-_BUSIEST = re.compile(r"token.\.(type|kind|pair)|unit.\.token|pair\.(is_paired|document)")
+_BUSIEST = re.compile(
+    r"token.\.(type|kind|pair)|type.\.(length|form_size)|unit.\.token|pair\.(is_paired|document)"
+)
 """Nearly every query reads much of these, so they are kept in whole bytes."""
 _ALIGNMENT, _READ_SIZE = 8, 1 << 20
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 import numpy as np
+from msgspec import json
 
 from diglot_core.index.attributes import STORED_ATTRIBUTES, attribute_keys
 from diglot_core.index.columns.arrays import (
@@ -76,6 +77,7 @@ class _SegmentBuilder:
         self.put(f"pair.words{side}", np.bincount(pair[is_word], minlength=len(arrays[_PAIR])))
         self.put(f"{tokens}.link", firsts(arrays.pop(f"{tokens}.links")), f"link{side}.target")
         self.put(f"type{side}.length", np.array([len(each[0]) for each in types]))
+        self.put(f"type{side}.form_size", np.array([len(json.encode(t[0])) - 2 for t in types]))
         self._invert(f"{tokens}.type", len(types))
         self._invert(f"part{side}.headword", len(self._tables[f"inside{side}"]))
         keys = zip(*(attribute_keys(*each, language) for each in types), strict=True)

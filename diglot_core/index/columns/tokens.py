@@ -12,6 +12,7 @@ from diglot_core.index.columns.arrays import (
     distinct,
     field_of,
     firsts,
+    flags,
     numbering,
     owners,
     ranges,
@@ -33,6 +34,7 @@ class WordType(Struct, gc=False):
 
     written: bytes = b""
     """Its string in a table of types."""
+    length: int = 0
     lemma: str = ""
     kind: int = TokenKind.EDGE
     has_stop: bool = False
@@ -60,6 +62,7 @@ def describe(language: Language, key: TypeKey) -> WordType:
     token = Token(0, len(form), lemma, pos, grammar, alternatives)
     described = WordType(
         json.encode((form, lemma, pos, grammar, *alternatives)),
+        len(form),
         lemma,
         kind_of(form, pos).value,
         not form.isalpha() and bool(STOP.search(form)),
@@ -82,11 +85,12 @@ class TokenReader:
 
     def __init__(self) -> None:
         self.sides: list[Side] = []
-        self.known, self.types = numbering(_EDGE_KEY), list[int]()
+        self.known, self.types, self.starts = numbering(_EDGE_KEY), list[int](), list[int]()
 
     def read(self, side: Side) -> None:
         known, text = self.known, side.text
         self.sides.append(side)
+        self.starts += [token.start for token in side.tokens]
         self.types += [
             known[text[t.start : t.end], t.lemma, t.pos, t.grammar, t.alternatives]
             for t in side.tokens
@@ -106,7 +110,8 @@ class BatchTokens:
         """For each pair, the place of its first token."""
         self.pair = owners(self.sizes)
         self.type = np.zeros(len(self.pair), np.int64)
-        self.type[ranges(self.first, self.sizes - 2)] = read.types
+        self._start, places = np.zeros_like(self.type), ranges(self.first, self.sizes - 2)
+        self.type[places], self._start[places] = read.types, read.starts
         self.kind = self.each("kind")
         self.is_word: Array = self.kind >= TokenKind.FUNCTION
         self.word_class, self.neighbour = self.each("word_class"), self.each("neighbour")
@@ -123,6 +128,19 @@ class BatchTokens:
     def count(self, values: Array) -> Array:
         """Sums a value for each place over each pair."""
         return np.bincount(self.pair, values, len(self.sides)).astype(np.int64)
+
+    def spacing(self) -> tuple[Array, Array]:
+        """Whether a space comes before each token, and whether each pair has no other gaps."""
+        texts = [side.text for side in self.sides]
+        lengths, starts = np.fromiter(map(len, texts), np.int64), self._start.copy()
+        starts[self.first + self.sizes - 2] = lengths
+        gaps = np.diff(starts, prepend=0) - np.roll(self.each("length"), 1)
+        gaps[self.first - 1] = 0
+        letters = np.frombuffer("".join(texts).encode("utf-32-le"), "<u4")
+        single = np.flatnonzero((gaps == 1) & (self.kind != TokenKind.EDGE))
+        before = letters[firsts(lengths)[self.pair[single]] + starts[single] - 1]
+        is_spaced = flags(len(gaps), single[before == ord(" ")])
+        return is_spaced, self.count(gaps != is_spaced) == 0
 
     def sentence_starts(self) -> Array:
         """Marks each sentence's first token, and the edge after the last sentence."""

@@ -56,7 +56,8 @@ class WordFetcher:
         self._stats = TermStatsReader(scope.corpus, scope.side, self._asked)
 
     def is_headword(self) -> bool:
-        return any(map(any, indexed_uses(self._scope.corpus)(self._scope.side, self._asked)))
+        found = indexed_uses(self._scope.corpus)(self._scope.side, self._asked)
+        return any(each.alone or each.linked for each in found)
 
     def bare_word(self) -> WordPattern:
         """For a part of a larger query, which needs the word's forms but not its translations."""

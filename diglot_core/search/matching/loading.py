@@ -2,23 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from diglot_core.dictionary.matches import TIERS, Match, MatchedPair, merge_spans, run_match
-from diglot_core.index.columns.arrays import Array, firsts, ranges
+from diglot_core.dictionary.matches import TIERS, Match, MatchedPair, run_match
+from diglot_core.index.columns.arrays import Array, ranges
 from diglot_core.index.columns.chunks import stamp_of
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.pair_view import PairView
-from diglot_core.model.pairs import Side, Span, StoredPair, Tier
+from diglot_core.model.pairs import Side, Span
 from diglot_core.search.matching.finders import Pattern, Scan
 from diglot_core.search.matching.hit_set import HitSet
 from diglot_core.search.matching.places import OFFSET, TOKEN_SHIFT, MatchArrays, Origin, is_near
-from diglot_core.store.packing import SideText, unpack_texts
-from diglot_core.store.queries import PackedPair
-from diglot_core.system.pacing import checkpoint, expect_pairs
+from diglot_core.store.packing import SideText
+from diglot_core.system.pacing import expect_pairs
 
 _BATCH = 1000
 
@@ -33,61 +31,12 @@ def load(hits: HitSet, numbers: Array, among: Array | None = None) -> Iterator[M
         yield from _load(hits, numbers[start : start + _BATCH], among)
 
 
-class HitText(NamedTuple):
-    """What a row of a table tells of a hit."""
-
-    stored: PackedPair | StoredPair
-    texts: tuple[str, str]
-    """That of the side which was searched comes first."""
-    spans: list[Span]
-    translations: list[str]
-    tier: Tier
-
-    @classmethod
-    def of(cls, found: MatchedPair) -> "HitText":
-        stored, view, matches, tier = found
-        listed = [each.text for match in matches if (each := match.listed_translation)]
-        return cls(stored, (view.here.text, view.there.text), found.spans[0], listed, tier)
-
-
-def load_texts(hits: HitSet, numbers: Array) -> Iterator[HitText]:
-    """Streams these hits several times faster than `load`, since it reads no links."""
-    if not hits.translations.is_named:
-        yield from map(HitText.of, load(hits, numbers))
-        return
-    expect_pairs(len(numbers))
-    texts = np.array([text for text, _ in hits.translations.texts], object)
-    shown = texts[hits.translations.text * hits.translations.is_counted][hits.shown]
-    sizes = np.diff(hits.firsts, append=len(shown))
-    for start in range(0, len(numbers), _BATCH):
-        checkpoint()
-        some = numbers[start : start + _BATCH]
-        yield from _load_texts(hits, some, sizes[some], shown)
-
-
-def _load_texts(hits: HitSet, numbers: Array, sizes: Array, shown: Array) -> Iterator[HitText]:
-    """Takes each hit's number of matches, and each of `matches`' translation."""
-    columns, side, pairs = hits.columns, hits.side, hits.pairs[numbers]
-    rows, starts = ranges(hits.firsts[numbers], sizes), firsts(sizes)
-    places, translations = _places(columns, side, hits.matches[rows]), shown[rows].tolist()
-    tiers = np.minimum.reduceat(hits.tiers[rows], starts)
-    facts = np.array([starts, starts + sizes, tiers, columns["pair.stamp"][pairs]]).T.tolist()
-    by_id = dict(zip(columns.pair_ids(pairs), facts, strict=True))
-    for stored in hits.scope.corpus.store.packed_pairs(list(by_id)):
-        start, stop, tier, stamp = by_id[stored.id]
-        if (sides := unpack_texts(stored.packed)) and stamp_of(sides) == stamp:
-            here, listed = sides[side], [text for text in translations[start:stop] if text]
-            spans = [_span(here, place) for place in places[start:stop]]
-            spans = merge_spans(spans) if len(spans) > 1 else spans
-            yield HitText(stored, (here.text, sides[1 - side].text), spans, listed, TIERS[tier])
-
-
 def find_in(pattern: Pattern, view: PairView) -> list[Match]:
     """The matches in one pair, which need not be in the corpus."""
     both = view.language, view.other_language
     columns = Snapshot.of_pair(view.pair, (both[view.side], both[view.other]))
     found = pattern.matches(Scan(columns), columns.live)
-    places = zip(_places(columns, view.side, found), found.is_whole.tolist(), strict=True)
+    places = zip(places_in_pairs(columns, view.side, found), found.is_whole.tolist(), strict=True)
     return [run_match(view, *_locate(view.here, place), is_whole) for place, is_whole in places]
 
 
@@ -96,7 +45,7 @@ def _load(hits: HitSet, numbers: Array, among: Array | None) -> Iterator[Matched
     rows = np.sort(ranges(first, np.searchsorted(hits.matches.pair, pairs, "right") - first))
     rows = rows if among is None else rows[among[rows]]
     shown, own = hits.matches[rows], defaultdict(list)
-    places = _places(columns, hits.side, shown)
+    places = places_in_pairs(columns, hits.side, shown)
     for pair, row, place in zip(shown.pair.tolist(), rows.tolist(), places, strict=True):
         own[pair].append((row, place))
     named, stamps = _named_words(hits, shown), columns["pair.stamp"][pairs].tolist()
@@ -121,7 +70,7 @@ def _named_words(hits: HitSet, shown: MatchArrays) -> dict[int, list[tuple[int, 
         found = everywhere[np.isin(everywhere.pair, shown.pair)]
         if distance:
             found = found[is_near(hits.columns, hits.side, found, shown, distance, -way)]
-        places = _places(hits.columns, pattern.side, found)
+        places = places_in_pairs(hits.columns, pattern.side, found)
         for pair, place in zip(found.pair.tolist(), places, strict=True):
             named[pair].append((pattern.side, place))
     return named
@@ -145,16 +94,16 @@ def _match(hits: HitSet, view: PairView, row: int, place: _Place) -> Match:
     return match._replace(translation_key=None) if origin == Origin.INSIDE else match
 
 
-def _places(columns: Snapshot, side: int, matches: MatchArrays) -> list[_Place]:
+def places_in_pairs(columns: Snapshot, side: int, matches: MatchArrays) -> list[_Place]:
     first = (columns[f"pair.token{side}.first"][matches.pair] + 1) << TOKEN_SHIFT
     return list(zip((matches.begin - first).tolist(), (matches.end - first).tolist(), strict=True))
 
 
-def _span(side: Side | SideText, place: _Place) -> Span:
+def span_of(side: Side | SideText, place: _Place) -> Span:
     (begin, end), tokens = place, side.tokens
     first, last = tokens[begin >> TOKEN_SHIFT], tokens[end >> TOKEN_SHIFT]
     return first.start + (begin & OFFSET), last.start + (end & OFFSET)
 
 
 def _locate(side: Side, place: _Place) -> tuple[Span, range]:
-    return _span(side, place), range(place[0] >> TOKEN_SHIFT, (place[1] >> TOKEN_SHIFT) + 1)
+    return span_of(side, place), range(place[0] >> TOKEN_SHIFT, (place[1] >> TOKEN_SHIFT) + 1)

@@ -33,9 +33,9 @@ from diglot_core.store.imports import remove
 from diglot_core.store.packed_rows import PackedRow
 from diglot_core.store.packing import pack
 from indexer.training.judge import PairCounts
-from tests.editors import stored_pairs
+from tests.editors import reword, stored_pairs
 from tests.support import all_hits, marked, search
-from tests.synthetic import LANGS, publish, random_pairs
+from tests.synthetic import LANGS, pair_of, publish, random_pairs
 
 
 def varied_pairs(seed, size):
@@ -139,7 +139,10 @@ def test_an_entry_fits_its_hits_while_the_columns_lag(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("q", ["дом", "茶", "书", "в доме", '[pos="NOUN"] [pos="NOUN"]'])
-def test_an_export_has_the_hits_of_the_pages(changed, q):
+@pytest.mark.parametrize("from_store", [True, False])
+def test_an_export_has_the_hits_of_the_pages(changed, q, from_store, monkeypatch):
+    if not from_store:  # hiding moves no pair
+        monkeypatch.setattr(changed.store, "edited_documents", frozenset)
     content = b"".join(export_hits(changed, HitsExportRequest(q))).decode("utf-8-sig")
     _, *rows = csv.reader(io.StringIO(content))
     assert [(row[0], row[1], row[2], row[4], row[-1]) for row in rows] == [
@@ -148,6 +151,30 @@ def test_an_export_has_the_hits_of_the_pages(changed, q):
     ]
     listed = Counter(text for row in rows for text in row[3].split("; ") if text)
     assert listed == {each.text: each.count for each in search(changed, q).translations}
+
+
+def test_an_export_has_each_text_and_position_as_stored(tmp_path):
+    corpus = Corpus(Settings(tmp_path))
+    texts = [
+        'Дом "у\\" реки.',
+        " Дом  тут ",
+        "Там\nдом\u00a0наш",
+        "Мой до\u0301м 🙂!",
+        "Дом. Ещё дом.",
+    ]
+    for title in "kept", "edited":
+        publish(corpus, [pair_of(text, f"𠮷 {n}家。") for n, text in enumerate(texts)], title)
+    first, second = corpus.store.pairs_of(corpus.store.document("edited"), 0, 2)
+    corpus.index.catch_up()
+    reword(corpus, [first.id, second.id], ("Дом и дом.", "家。"))
+    corpus.index.catch_up()
+    content = b"".join(export_hits(corpus, HitsExportRequest("дом"))).decode("utf-8-sig")
+    _, *rows = csv.reader(io.StringIO(content, newline=""))
+    assert {row[-1]: (row[0], row[1], int(row[-2])) for row in rows} == {
+        each.id: (*(side.text for side in each.pair.sides), each.position)
+        for each in stored_pairs(corpus)
+    }
+    assert {row[2] for row in rows} == {"Дом", "дом", "до\u0301м", "Дом; дом"}
 
 
 def test_csv_is_written_as_the_standard_module_writes_it():
