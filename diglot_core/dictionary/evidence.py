@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, repeat
 from math import log
+from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from diglot_core.dictionary.translations import TranslationStats
@@ -24,7 +24,7 @@ _RIVALS = 12
 _CLUE_BITS = np.arange(Clue.MARKED.bit_length() - 1)
 
 
-class Uses(Struct, frozen=True, gc=False):
+class Uses(NamedTuple):
     """How many pairs of the whole corpus have a word."""
 
     alone: int

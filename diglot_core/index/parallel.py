@@ -22,7 +22,7 @@ PARALLEL_FROM = 10_000
 _MAX_PROCESSES = 8
 _WAITING = 16
 """Batches. The pool works on them while this process writes a segment."""
-_CACHE_SIZE, _WORKER_CACHE_SIZE = 1 << 14, 100_000
+_CACHE_SIZE, _WORKER_CACHE_SIZE = 1 << 14, 1 << 16
 
 _worker_builder: IndexDocumentBuilder
 

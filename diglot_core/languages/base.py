@@ -13,7 +13,7 @@ from diglot_core.languages.sentence_ends import split_generic
 from diglot_core.model.pairs import Side, Span, Token
 from diglot_core.system.memo import memoised
 
-CACHED_WORDS = 1 << 17
+CACHED_WORDS = 1 << 16
 """How many words each language remembers the analysis of."""
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
