@@ -19,12 +19,9 @@ from pages import Portal, page
 _REPEATS = 5
 
 
-def summary(times: Sequence[float], of_word: float) -> str:
-    middle, slow = (
-        statistics.median(times),
-        statistics.quantiles(times, n=20, method="inclusive")[-1],
-    )
-    return f"{middle:.0f}, {slow:.0f} ({middle / of_word:.1f}, {slow / of_word:.1f})"
+def summary(times: Sequence[float], unit: float = 1, digits: int = 0) -> str:
+    slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    return f"{statistics.median(times) / unit:.{digits}f}, {slow / unit:.{digits}f}"
 
 
 def main() -> None:
@@ -58,7 +55,9 @@ def main() -> None:
     print(f"| Median and 95th percentile, ms | {' | '.join(options.urls)} |")
     print("|---" * (1 + len(portals)) + "|")
     for kind, rows in times.items():
-        print(f"| {kind} | {' | '.join(map(summary, zip(*rows, strict=True), of_word))} |")
+        columns = zip(zip(*rows, strict=True), of_word, strict=True)
+        cells = (f"{summary(own)} ({summary(own, word, 1)})" for own, word in columns)
+        print(f"| {kind} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

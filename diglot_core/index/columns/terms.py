@@ -37,6 +37,8 @@ from diglot_core.languages.base import clip
 from diglot_core.system.memo import lazy_property
 
 _STRENGTHS = 2 * STRONG >> SIMILARITY_SHIFT
+_MOST_KEPT = 500_000
+"""Tokens, at about 70 bytes each."""
 
 
 class TranslationUses(NamedTuple):
@@ -123,25 +125,23 @@ class HeadwordTerms:
     ) -> None:
         self._columns, self._side, self._headwords = columns, side, headwords
         allowed = columns.paired if allowed is None else allowed
-        masks = columns.by_segment(allowed)
-        found = zip(columns.parts, masks, find_headwords(columns, side, headwords), strict=True)
-        self._uses = {
-            number: _SegmentUses(part, side, mask, *own)
-            for number, (part, mask, own) in enumerate(found)
-            if len(own[0])
-        }
+        self._masks = columns.by_segment(allowed)
+        self._found = find_headwords(columns, side, headwords)
+        self._kept: dict[int, _SegmentUses] = {}
+        self._form_term = cache(partial(form_term, columns.languages[side]))
 
     def fingerprint(self) -> tuple[int, int]:
         """What an engine in the same state gives for the pairs that have the headwords."""
-        hashes = np.concatenate([NOTHING, *(each.pair_hashes() for each in self._uses.values())])
+        hashes = np.concatenate([NOTHING, *(each.pair_hashes() for _, each in self._uses())])
         return len(hashes), int(hashes.sum())
 
     def forms(self) -> dict[str, int]:
         """By `form_term`, the number of pairs."""
         forms: Counter[str] = Counter()
-        for number, uses in self._uses.items():
+        for _, uses in self._uses():
             known = numbering("")
-            found, counts = count_pairs(numbers(known, self._forms[number])[uses.type], uses.pair)
+            of_type = numbers(known, map(self._form_term, uses.type_strings()))
+            found, counts = count_pairs(of_type[uses.type], uses.pair)
             terms = np.array(list(known), object)[found].tolist()
             forms.update(dict(zip(terms, counts.tolist(), strict=True)))
         return forms
@@ -149,10 +149,12 @@ class HeadwordTerms:
     def translations(self, forms: Container[str] | None = None) -> list[dict[TranslationTerm, int]]:
         """Each headword's terms and their numbers of pairs, or of pairs that have these forms."""
         table, found = self._columns.table(f"text{self._side}"), [(NOTHING,) * 4]
-        for number, uses in self._uses.items():
+        for number, uses in self._uses():
             best = uses.translations
             if forms is not None:
-                is_wanted = np.array([form in forms for form in self._forms[number]], bool)
+                is_wanted = np.array(
+                    [self._form_term(t) in forms for t in uses.type_strings()], bool
+                )
                 best = best.only(np.isin(best.pair, uses.pair[is_wanted[uses.type]], kind="table"))
             rows, same = best.distinct_terms()
             text = best.text[rows] + table.hashes.bounds[number]
@@ -167,18 +169,23 @@ class HeadwordTerms:
         sizes = np.bincount(headword[rows], minlength=len(self._headwords)).tolist()
         return [dict(islice(counted, size)) for size in sizes]
 
-    @lazy_property
-    def _forms(self) -> dict[int, list[str]]:
-        """By segment, the term of each of its types."""
-        term = cache(partial(form_term, self._columns.languages[self._side]))
-        return {n: list(map(term, uses.type_strings())) for n, uses in self._uses.items()}
-
     def linked_types(self) -> Iterator[tuple[int, str, int]]:
         """A headword's number, one of its types, and how many such tokens have a translation."""
-        for uses in self._uses.values():
+        for _, uses in self._uses():
             counts = np.bincount(uses.type[uses.evidence > 0], minlength=len(uses.headword_of_type))
             both = uses.headword_of_type[counts > 0].tolist(), uses.type_strings(counts > 0)
             yield from zip(*both, counts[counts > 0].tolist(), strict=True)
+
+    def _uses(self) -> Iterator[tuple[int, "_SegmentUses"]]:
+        """By segment. They are kept for the next count, unless that would take too much memory."""
+        held = 0
+        for number, (which, ids) in enumerate(self._found):
+            if len(which):
+                part, mask = self._columns.parts[number], self._masks[number]
+                uses = self._kept.get(number) or _SegmentUses(part, self._side, mask, which, ids)
+                if (held := held + len(uses.pair)) <= _MOST_KEPT:
+                    self._kept[number] = uses
+                yield number, uses
 
 
 class _SegmentUses:
