@@ -9,7 +9,7 @@ import random
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -61,9 +61,10 @@ def multiply(real: Corpus, large: Corpus, size: int) -> list[set[str]]:
     """Returns each side's lemmas."""
     documents, langs = real.store.documents(), real.langs()
     uses: list[Counter[str]] = [Counter(), Counter()]
-    for stored in (each for document in documents for each in real.store.pairs_of(document)):
+    originals = {d.id: [each.pair for each in real.store.every_pair([d])] for d in documents}
+    for pair in chain.from_iterable(originals.values()):
         for side in SIDES:
-            uses[side].update(token.lemma for token in stored.pair.sides[side].tokens)
+            uses[side].update(token.lemma for token in pair.sides[side].tokens)
     lemmas: list[set[str]] = [set(), set()]
 
     def renamed(pairs: Iterator[Pair], left: Renaming, right: Renaming) -> Iterator[Pair]:
@@ -78,8 +79,7 @@ def multiply(real: Corpus, large: Corpus, size: int) -> list[set[str]]:
         for document in documents:
             if not size:
                 return lemmas
-            pairs = (each.pair for each in real.store.every_pair([document]))
-            pairs_left = renamed(islice(pairs, size), left, right)
+            pairs_left = renamed(islice(originals[document.id], size), left, right)
             with drafting(large.store.database, digest(document.id, copy), "copied") as draft:
                 while batch := list(islice(pairs_left, _BATCH)):
                     draft.stage(batch, (0, 0))

@@ -127,12 +127,12 @@ def _stress(wordforms: Path, output: Path) -> None:
     stress.write(stress.read_forms(wordforms), output)
 
 
-@main.command("russian-tagger")
+@_model("russian-tagger", TAGGER)
 @click.argument("wheel", type=_FILE)
-@click.option("--output", type=click.Path(file_okay=False, path_type=Path), default=TAGGER)
-def _russian_tagger(wheel: Path, output: Path) -> None:
-    """The tagger of Russian, from the WHEEL of the natasha package."""
-    russian_tagger.write(wheel, output)
+@click.argument("text", type=_FILE)
+def _russian_tagger(wheel: Path, text: Path, output: Path) -> None:
+    """The tagger of Russian, from natasha's WHEEL and plain TEXT. Needs the slovnet package."""
+    russian_tagger.train(text.read_text("utf-8").splitlines(), wheel, output)
 
 
 @_model("frequencies", FREQUENCIES)

@@ -9,7 +9,7 @@ from diglot_core.languages.russian.language import Russian
 from diglot_core.model.pairs import SIDES, Pair, primary
 from indexer.words.aligner import Aligner, WordAligner
 from indexer.words.languages.chinese import Guideline
-from indexer.words.languages.russian import with_tags_in_context
+from indexer.words.languages.russian import shipped_tagger
 from indexer.words.languages.tibetan import attach_particles
 from indexer.words.link_ends import resolve_link_ends
 from indexer.words.names import with_whole_names
@@ -31,7 +31,7 @@ def refine_links(pairs: Sequence[Pair], aligner: Aligner, languages: Languages) 
 
 def _tagged(pair: Pair, languages: Languages) -> Pair:
     sides = (
-        with_tags_in_context(side, language) if isinstance(language, Russian) else side
+        shipped_tagger()(side, language) if isinstance(language, Russian) else side
         for side, language in zip(pair.sides, languages, strict=True)
     )
     return replace(pair, sides=tuple(sides))

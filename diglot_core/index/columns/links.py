@@ -130,7 +130,8 @@ class CoreLinks:
         is_phrase = sizes > 1
         clues = self._clues(first[is_phrase], together=True)
         evidence[is_phrase] = _evidence(is_strong[is_phrase], mean[is_phrase], clues)
-        return evidence[owner]
+        of_links: Array = evidence[owner]
+        return of_links
 
     def evidence_alone(self, rows: Array) -> Array:
         """The evidence of each of these links as a translation by itself."""

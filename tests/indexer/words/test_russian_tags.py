@@ -3,7 +3,7 @@
 import pytest
 
 from diglot_core.languages import language
-from indexer.words.languages.russian import with_tags_in_context
+from indexer.words.languages.russian import shipped_tagger
 from tests.support import marked, search
 
 
@@ -25,7 +25,7 @@ from tests.support import marked, search
 )
 def test_a_form_gets_the_tags_of_its_place(text, form, tags):
     before = language("ru").analyse(text)
-    after = with_tags_in_context(before, language("ru"))
+    after = shipped_tagger()(before, language("ru"))
     (token,) = (token for token in after.tokens if after.form(token) == form)
     assert set(tags.split()) <= set(token.grammar.split())
     assert [(t.lemma, t.pos) for t in after.tokens] == [(t.lemma, t.pos) for t in before.tokens]
@@ -34,7 +34,7 @@ def test_a_form_gets_the_tags_of_its_place(text, form, tags):
 @pytest.mark.parametrize("text", ["", "…", "дом", "iPhone 15 🙂 дом\u200b " * 400])
 def test_any_text_can_be_tagged(text):
     side = language("ru").analyse(text)
-    assert len(with_tags_in_context(side, language("ru")).tokens) == len(side.tokens)
+    assert len(shipped_tagger()(side, language("ru")).tokens) == len(side.tokens)
 
 
 def test_cql_finds_an_accusative_that_looks_like_a_nominative(corpus_of):
