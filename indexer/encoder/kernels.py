@@ -24,7 +24,8 @@ def _kernel(function: _Function) -> _Function:
     return cast(_Function, compiled)
 
 
-@_kernel
+# Inlined, or a cached copy of it would round otherwise than the one that a first run compiles.
+@njit(inline="always")
 def _quantise_row(row: Floats, out: Bytes) -> np.float32:
     # Compared as integers, because that maximum is vectorised and the floating one is not.
     bits = row.view(np.int32)
