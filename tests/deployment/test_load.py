@@ -48,7 +48,7 @@ def settings(tmp_path_factory):
     corpus = Corpus(Settings(tmp_path_factory.mktemp("load")))
     rest, link = "стоит на берегу реки " * 8, Link(0, 0, 0.99, 0.95)
     pairs = [pair_of(f"Дом {rest}{n}", f"房子{n}", link) for n in range(PAIRS)]
-    publish(corpus, [*pairs, pair_of("Чай", "茶", link)])
+    publish(corpus, [*pairs, pair_of("Чай", "茶", link)], access="open")
     corpus.index.catch_up()
     return corpus.settings
 

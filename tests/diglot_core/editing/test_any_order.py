@@ -112,7 +112,8 @@ class Work(RuleBasedStateMachine):
     def add(self, *, replace=False):
         path = self.folder / "book.tsv"
         path.write_text("".join(f"{ru}\t{zh}\n" for ru, zh in [("ru", "zh"), *self.file]))
-        (report,) = self.diglot.add(path, metadata=Metadata(self.title), replace=replace)
+        details = Metadata(self.title, access="open")
+        (report,) = self.diglot.add(path, metadata=details, replace=replace)
         self.expected = set(markers(*(ru for ru, _ in self.file)))
         return report.document
 
