@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from diglot_core.concordance.counted_once import plan_counted_once
-from diglot_core.concordance.word_counts import PartOfSpeech, pos_test, token_query
+from diglot_core.concordance.word_counts import PartOfSpeech, check_pos, token_query
 from diglot_core.corpus import Corpus
 from diglot_core.index.columns.arrays import NOTHING, Array, count_pairs, flags, groups, narrowed
 from diglot_core.index.columns.chunks import BEFORE_WHOLE
@@ -19,6 +19,7 @@ from diglot_core.model.schemas import MAX_QUERY, CountedOnce, Form, Search
 from diglot_core.query import is_cql
 from diglot_core.query.tree import MAX_PARTS
 from diglot_core.search.matching.counting import best_labels, pairs_by_word, spellings
+from diglot_core.search.matching.finders import one_of
 from diglot_core.search.matching.hit_set import HitSet
 from diglot_core.search.matching.places import next_words
 from diglot_core.search.pronunciations import chosen_reading
@@ -30,7 +31,7 @@ _BLOCK = 16_000
 """Hits."""
 
 _Neighbours = tuple[Array, Array, Array]
-"""For each word near a match: the match's row, and the word's place and lemma."""
+"""For each word near a match: the match's row, and the word's place and a number for its lemma."""
 
 
 class CollocationsRequest(Search, frozen=True):
@@ -72,18 +73,20 @@ class Collocations(Struct, frozen=True):
 
 
 def collocations(corpus: Corpus, request: CollocationsRequest) -> Collocations:
+    check_pos(request.pos)
     plan = plan_counted_once(corpus, request)
     scope, hits = plan.scope, plan.fetcher.hit_set()
     columns, side, total = hits.columns, hits.side, len(hits.pairs)
-    lemmas, blocks = len(columns.table(f"token{side}.lemmas")), list(_blocks(hits, request))
-    together = np.zeros(lemmas, np.int64)
-    for rows, _, labels in blocks:
-        found, counts = count_pairs(labels, hits.matches.pair[rows])
-        together[found] += counts
-    found = np.flatnonzero(together > 1)
-    together = together[found]
-    alone = pairs_by_word(hits.scan, side, "lemma", hits.in_documents, pos_test(request.pos))[found]
-    expected = total * alone / max(np.count_nonzero(hits.in_documents), 1)
+    lemmas, blocks = columns.table(f"token{side}.lemmas"), list(_blocks(hits, request))
+    counted = (count_pairs(ids, hits.matches.pair[rows]) for rows, _, ids in blocks)
+    ids, counts = map(np.concatenate, zip((NOTHING, NOTHING), *counted, strict=True))
+    found, same = lemmas.groups(ids)
+    together = np.bincount(same, counts).astype(np.int64)
+    found, together = found[together > 1], together[together > 1]
+    which, ids = lemmas.numbers_of(lemmas.hashes[found])
+    everywhere = pairs_by_word(hits.scan, side, "lemma", hits.in_documents, request.pos)
+    alone = np.bincount(which, everywhere[ids], len(found))
+    expected = total * alone / max(int(np.count_nonzero(hits.in_documents)), 1)
     scores = {
         "logdice": 14 + np.log2(2 * together / (total + alone)),
         "mi": np.log2(together / expected),
@@ -92,13 +95,17 @@ def collocations(corpus: Corpus, request: CollocationsRequest) -> Collocations:
     }
     score = scores[request.measure]
     best = best_labels(score, _LISTED)
-    keys = columns.table(f"token{side}.lemmas").strings(found[best])
+    keys = lemmas.strings(found[best])
     ranked = sorted(zip(-score[best], -together[best], keys, best.tolist(), strict=True))
     best = np.array([number for *_, number in ranked[:_LISTED]], np.int64)
-    is_listed = flags(lemmas, found[best])
-    kept = ((block, np.flatnonzero(is_listed[block[2]])) for block in blocks)
-    blocks = [(rows[own], places[own], labels[own]) for (rows, places, labels), own in kept]
+    which, ids = lemmas.numbers_of(lemmas.hashes[found[best]])
+    place_in_list = np.zeros(len(lemmas), np.uint8)
+    place_in_list[ids] = which + 1
+    for number, (rows, places, ids) in enumerate(blocks):
+        kept = np.flatnonzero(labels := place_in_list.take(ids))
+        blocks[number] = rows[kept], places[kept], labels[kept]
     own, theirs = _own_translations(hits, blocks), _match_translations(hits, blocks)
+    texts = spellings(columns, side, "lemma", found[best])
     listed = [
         Collocation(
             text,
@@ -106,14 +113,14 @@ def collocations(corpus: Corpus, request: CollocationsRequest) -> Collocations:
             round(float(scores["logdice"][n]), 1),
             [
                 CollocateTranslation(each.text, each.count, _query(hits, request, text, each.text))
-                for each in own.get(found[n], ())
+                for each in own.get(label, ())
             ],
-            theirs.get(found[n], []),
+            theirs.get(label, []),
             _query(hits, request, text),
             round(float(scores["mi"][n]), 1),
             round(float(scores["t"][n]), 1),
         )
-        for n, text in zip(best, spellings(columns, side, "lemma", found[best]), strict=True)
+        for label, (n, text) in enumerate(zip(best, texts, strict=True), start=1)
     ]
     reading = chosen_reading(scope.language, scope.search)
     tags = scope.language.tag, scope.target.tag
@@ -131,7 +138,8 @@ def _blocks(hits: HitSet, request: CollocationsRequest) -> Iterator[_Neighbours]
 
 def _neighbours(hits: HitSet, request: CollocationsRequest, rows: Array) -> Iterator[_Neighbours]:
     """For each distance from these matches."""
-    matches, tokens, test = hits.matches[rows], f"token{hits.side}", pos_test(request.pos)
+    matches, tokens = hits.matches[rows], f"token{hits.side}"
+    test = one_of("pos", [request.pos]) if request.pos else None
     for step in {"left": (-1,), "right": (1,), "both": (-1, 1)}[request.direction]:
         places, own = matches.start if step < 0 else matches.stop - 1, rows
         for _ in range(request.window):
@@ -140,7 +148,7 @@ def _neighbours(hits: HitSet, request: CollocationsRequest, rows: Array) -> Iter
             kept: Array | slice = np.flatnonzero(places >= 0)
             places, own = places[kept], own[kept]
             kept = hits.scan.walker(tokens).tester.passes(test, places) if test else slice(None)
-            yield own[kept], places[kept], hits.columns.labels(tokens, "lemma", places[kept])
+            yield own[kept], places[kept], hits.columns.values(tokens, "lemma", places[kept])
 
 
 def _own_translations(hits: HitSet, blocks: list[_Neighbours]) -> dict[int, list[Form]]:
@@ -148,10 +156,11 @@ def _own_translations(hits: HitSet, blocks: list[_Neighbours]) -> dict[int, list
     table, column = columns.table(f"text{side}"), columns[f"token{side}.text"]
     ids = [narrowed(column[places.astype(np.int64)]) for _, places, _ in blocks]
     used = np.flatnonzero(flags(len(table), np.concatenate([np.zeros(0, np.uint8), *ids])))
-    texts = [each.rpartition(BEFORE_WHOLE)[0] for each in table.strings(used)]
+    examples, same = table.groups(used)
+    texts = [each.rpartition(BEFORE_WHOLE)[0] for each in table.strings(examples)]
     spelled = {fold(text): text for text in sorted({"", *texts}, reverse=True)}
-    order, numbers = {key: n for n, key in enumerate(spelled)}, np.zeros(len(table), np.int64)
-    numbers[used] = [order[fold(text)] for text in texts]
+    order, numbers = {key: n for n, key in enumerate(spelled)}, np.zeros(len(table), np.int32)
+    numbers[used] = np.array([order[fold(text)] for text in texts], np.int32)[same]
     return _commonest(hits, blocks, map(numbers.take, ids), [*spelled.values()])
 
 

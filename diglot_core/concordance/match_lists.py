@@ -36,11 +36,11 @@ def _match_list(hits: HitSet, attribute: str) -> MatchList:
     _, counts = count_pairs(which, matches.pair)
     best = np.argsort(-counts, kind="stable")[:_LISTED]
     places, sizes = matches[examples[best]].tokens()
-    labels = columns.labels(tokens, attribute, places)
+    ids = columns.values(tokens, attribute, places)
     if attribute == "pos":
-        words = [pos.upper() for pos in columns.table(f"{tokens}.poss").strings(labels)]
+        words = [pos.upper() for pos in columns.table(f"{tokens}.poss").strings(ids)]
     else:
-        words = spellings(columns, hits.side, attribute, labels)
+        words = spellings(columns, hits.side, attribute, ids)
     rows = zip(firsts(sizes).tolist(), sizes.tolist(), counts[best].tolist(), strict=True)
     forms = [Form(" ".join(words[start : start + size]), count) for start, size, count in rows]
     return MatchList(len(counts), sorted(forms, key=lambda form: (-form.count, form.text)))

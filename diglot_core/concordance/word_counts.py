@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from diglot_core.corpus import Corpus
-from diglot_core.index.columns.arrays import Array
+from diglot_core.index.columns.arrays import Array, groups
+from diglot_core.index.columns.packing import whole
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.languages.sides import possible_sides
 from diglot_core.model.errors import QueryError
@@ -21,10 +22,9 @@ from diglot_core.model.schemas import (
     SideTag,
 )
 from diglot_core.query.cql import PARTS_OF_SPEECH
-from diglot_core.query.tree import Test
 from diglot_core.search.filters import document_filter
 from diglot_core.search.matching.counting import best_labels, pairs_by_word, spellings
-from diglot_core.search.matching.finders import Scan, one_of
+from diglot_core.search.matching.finders import Scan
 from diglot_core.works.copies import works_of
 
 PartOfSpeech = Annotated[Short, Meta(description="Only words of this part of speech.")]
@@ -70,32 +70,45 @@ def word_counts(corpus: Corpus, request: WordCountsRequest) -> WordCounts:
     languages, scan = corpus.languages(), Scan(corpus.columns.snapshot())
     columns, side = scan.columns, possible_sides("", request.side, languages)[0]
     part, rest = _part_and_rest(corpus, columns, request, side)
-    sizes, test = columns[f"pair.words{side}"].everything(), pos_test(request.pos)
-    counts = pairs_by_word(scan, side, request.by, part, test)
-    labels = np.flatnonzero(counts)
-    scores = rates = 1e6 * counts[labels] / max(sizes[part].sum(), 1)
-    if request.keywords:
-        if not rest.any():
-            raise QueryError(
-                "Keywords compare some texts with the rest. Choose them with a filter."
-            )
-        others = pairs_by_word(scan, side, request.by, rest, test)[labels]
-        scores = (rates + _SMOOTHING) / (1e6 * others / max(sizes[rest].sum(), 1) + _SMOOTHING)
-    best = best_labels(scores, request.start + request.limit)
-    keys = columns.table(f"token{side}.{request.by}s").strings(labels[best])
-    ranked = sorted(zip((-scores[best]).tolist(), keys, best.tolist(), strict=True))
-    page = np.array([n for *_, n in ranked[request.start :][: request.limit]], np.int64)
+    check_pos(request.pos)
+    if request.keywords and not rest.any():
+        raise QueryError("Keywords compare some texts with the rest. Choose them with a filter.")
+    table, most = columns.table(f"token{side}.{request.by}s"), request.start + request.limit
+    masks = (part, rest) if request.keywords else (part,)
+    counted = [pairs_by_word(scan, side, request.by, mask, request.pos) for mask in masks]
+    sizes = [max(_words_in(columns, side, mask), 1) for mask in masks]
+    total, leading = 0, []
+    for ids in table.in_parts():
+        scan.budget.check()
+        rows, same = groups(table.hashes[ids])
+        sums = [np.bincount(same, each[ids]) for each in counted]
+        total += len(found := np.flatnonzero(sums[0]))
+        rates, *others = (1e6 * own[found] / size for own, size in zip(sums, sizes, strict=True))
+        scores = (rates + _SMOOTHING) / (others[0] + _SMOOTHING) if others else rates
+        best = best_labels(scores, most)
+        leading.append((ids[rows[found[best]]], sums[0][found[best]], rates[best], scores[best]))
+    ids, counts, rates, scores = map(np.concatenate, zip(*leading, strict=True))
+    best = best_labels(scores, most)
+    ranked = sorted(zip(-scores[best], table.strings(ids[best]), best.tolist(), strict=True))
+    page = np.array([n for *_, n in ranked[request.start : most]], np.int64)
     words = [
         WordCount(
             text,
-            int(counts[labels[n]]),
+            int(counts[n]),
             round(float(rates[n]), 1),
             token_query(**{request.by: text}, pos=request.pos),
             round(float(scores[n]), 1) if request.keywords else None,
         )
-        for n, text in zip(page, spellings(columns, side, request.by, labels[page]), strict=True)
+        for n, text in zip(page, spellings(columns, side, request.by, ids[page]), strict=True)
     ]
-    return WordCounts(languages[side].tag, len(labels), words, side in works_of(corpus.store).sides)
+    return WordCounts(languages[side].tag, total, words, side in works_of(corpus.store).sides)
+
+
+def _words_in(columns: Snapshot, side: int, pairs: Array) -> int:
+    sizes = (whole(each.arrays[f"pair.words{side}"]) for each in columns.segments)
+    return sum(
+        int(own[mask].sum()) for own, mask in zip(sizes, columns.by_segment(pairs), strict=True)
+    )
 
 
 def _part_and_rest(
@@ -112,10 +125,9 @@ def _part_and_rest(
     return columns.paired & chosen, columns.paired & ~left_out
 
 
-def pos_test(pos: str) -> Test | None:
+def check_pos(pos: str) -> None:
     if pos and pos.upper() not in PARTS_OF_SPEECH:
         raise QueryError("The parts of speech are %(tags)s.", tags=", ".join(PARTS_OF_SPEECH))
-    return one_of("pos", [pos]) if pos else None
 
 
 def token_query(**values: str) -> str:

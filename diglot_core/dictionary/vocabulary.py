@@ -11,7 +11,7 @@ from diglot_core.corpus import Corpus
 from diglot_core.index import fields
 from diglot_core.index.columns.arrays import Array, distinct
 from diglot_core.index.columns.chunks import token_type
-from diglot_core.index.columns.terms import find_headwords
+from diglot_core.index.columns.reading import string_hashes
 from diglot_core.index.engines.base import EngineRequest
 from diglot_core.index.engines.query import Phrase, Terms
 from diglot_core.languages import Language
@@ -46,12 +46,8 @@ class Vocabulary:
 
     def lemmas(self, headwords: Sequence[str]) -> dict[str, tuple[str, str]]:
         """The usual spelling and part of speech of each headword: those of its commonest form."""
-        found = find_headwords(self._columns, self._side, headwords)
-        firsts = self._headwords.hashes.bounds
-        ids = [
-            np.add(own, first, dtype=int) for (_, own), first in zip(found, firsts, strict=False)
-        ]
-        uses = self._forms(np.concatenate(ids))
+        _, ids = self._headwords.numbers_of(string_hashes([*map(str.encode, headwords)]))
+        uses = self._forms(ids)
         rarest_first = sorted(uses, key=lambda form: (-uses[form], form), reverse=True)
         headword = self._language.headword
         return {clip(headword(lemma)): (lemma, pos) for _, lemma, pos in rarest_first}

@@ -1,9 +1,12 @@
 """Alphabetical order: by pinyin for Chinese, and with accents last for Latin letters."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
 
 from diglot_core.languages.base import CACHED_WORDS, Language
 from diglot_core.languages.chinese.typed_pinyin import has_pinyin
@@ -20,6 +23,12 @@ def sort_key(language: Language) -> Callable[[str], str]:
     return memoised(
         partial(_by_pinyin, language) if has_pinyin(language) else _by_letter, CACHED_WORDS
     )
+
+
+def order_prefixes(language: Language, words: Iterable[str]) -> NDArray[np.int64]:
+    """The start of each one's sort key, as a number below 2 ** 56."""
+    keys = [key.encode() for key in map(sort_key(language), words)]
+    return np.asarray(np.array(keys, "S8").view(">u8") >> 8, np.int64)
 
 
 def _by_letter(word: str) -> str:

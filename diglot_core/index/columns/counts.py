@@ -12,8 +12,11 @@ from diglot_core.index.columns.reading import Columns, ColumnSegment
 from diglot_core.model.pairs import SIDES
 
 _BATCH = 20_000
-_COUNTED = "token{}.headwords.pairs", "token{}.headwords.linked", "type{}.uses", "sound{}.pairs"
-"""Pairs with a headword as a word, and with a link from it; a type's tokens; pairs with a sound."""
+_COUNTED = (
+    "token{}.words.pairs", "token{}.lemmas.pairs", "token{}.headwords.pairs",
+    "token{}.headwords.linked", "type{}.uses", "sound{}.pairs",
+)  # fmt: skip
+"""Pairs with a form, lemma or headword, or a link from it. A type's tokens. Pairs with a sound."""
 
 
 def word_counts(columns: Columns, side: int, pairs: Array) -> dict[str, Array]:
@@ -49,6 +52,8 @@ def _counted_values(columns: Columns, side: int, pairs: Array) -> Iterator[Array
     places = columns.places_in(tokens, pairs)
     places = places[columns[f"{tokens}.kind"][places] >= TokenKind.FUNCTION]
     types, pair = columns[f"{tokens}.type"][places], columns[f"{tokens}.pair"][places]
+    for attribute in "word", "lemma":
+        yield np.repeat(*count_pairs(columns[f"{tokens}.type.{attribute}"][types], pair))
     headwords, is_linked = (
         columns[f"{tokens}.type.headword"][types],
         columns[f"{tokens}.links"][places] > 0,

@@ -4,17 +4,19 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 from itertools import pairwise
 
 import numpy as np
 
-from diglot_core.index.columns.arrays import NOTHING, Array, distinct, groups, ranges
+from diglot_core.index.columns.arrays import NOTHING, Array, distinct, flags, groups, ranges
 from diglot_core.index.columns.packing import Column, whole
 from diglot_core.system.memo import lazy_property
 
 END = b"\xff"
 """Ends each string of a table. UTF-8 never has this byte."""
+_FEW, _PART = 32, 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +59,6 @@ class IntegerColumn:
             values[where] = np.add(taken, shift, dtype=np.int64) if shift else taken
         return values
 
-    def everything(self) -> Array:
-        shifted = zip(self._parts, self._shifts, strict=True)
-        return np.concatenate([np.add(whole(p), shift, dtype=np.int64) for p, shift in shifted])
-
     def by_segment(self, rows: Array) -> Iterator[tuple[int, slice | Array, Array]]:
         """Yields a segment's number, where its rows are among these, and their numbers in it."""
         bounds = self.bounds
@@ -89,6 +87,7 @@ class StringTable:
     """Each segment has its own sorted strings, so one string may have several numbers."""
 
     def __init__(self, segments: Sequence[ColumnSegment], name: str) -> None:
+        self._segments, self._name = segments, name
         self.hashes = IntegerColumn([each.arrays[f"{name}.hash"] for each in segments], None)
         self._bytes = [whole(each.arrays[f"{name}.bytes"]).data for each in segments]
         self._offsets = [whole(each.arrays[f"{name}.offsets"]) for each in segments]
@@ -96,14 +95,41 @@ class StringTable:
     def __len__(self) -> int:
         return len(self.hashes)
 
-    @lazy_property
-    def canonical(self) -> Array:
-        """For each number, the first that has the same string."""
-        if len(self._bytes) == 1:
-            return np.arange(len(self))
-        _, first, same = np.unique(self.hashes.everything(), True, True)
-        numbers: Array = first[same]
-        return numbers
+    def find(self, hashes: Array) -> list[tuple[Array, Array]]:
+        """For each segment: which of these strings it has, and their numbers in it.
+
+        Only the tables of forms, lemmas and headwords can be searched by hash.
+        """
+        found = []
+        for segment in self._segments:
+            own = whole(segment.arrays[f"{self._name}.sorted.hash"])
+            places = np.minimum(own.searchsorted(hashes), len(own) - 1)
+            (which,) = (own.take(places) == hashes).nonzero()
+            found.append((which, segment.arrays[f"{self._name}.by_hash"].take(places[which])))
+        return found
+
+    def numbers_of(self, hashes: Array) -> tuple[Array, Array]:
+        """The same for all segments at once."""
+        which, ids = zip(*self.find(hashes), strict=True)
+        shifted = map(partial(np.add, dtype=np.int64), ids, self.hashes.bounds)
+        return np.concatenate(which), np.concatenate(list(shifted))
+
+    def groups(self, ids: Array) -> tuple[Array, Array]:
+        """One number for each different string, and for each of these ids its place among those."""
+        if len(ids) < len(self) // _FEW:
+            rows, same = groups(self.hashes[ids])
+            return ids[rows], same
+        used, places = np.flatnonzero(flags(len(self), ids)), np.zeros(len(self), np.int32)
+        rows, places[used] = groups(self.hashes[used])
+        return used[rows], places.take(ids)
+
+    def in_parts(self) -> Iterator[Array]:
+        """All the numbers, few enough at a time to bound memory. A string's are in one part."""
+        parts = len(self) // _PART + 1
+        hashes = [whole(each.arrays[f"{self._name}.hash"]) for each in self._segments]
+        for part in range(parts):
+            both = zip(hashes, self.hashes.bounds, strict=False)
+            yield np.concatenate([np.flatnonzero(own % parts == part) + at for own, at in both])
 
     @lazy_property
     def all_strings(self) -> list[str]:
@@ -167,12 +193,6 @@ class Columns:
     def values(self, stream: str, attribute: str, places: Array) -> Array:
         """The numbers of these tokens' or units' values, in the table STREAM.ATTRIBUTEs."""
         return self[f"{stream}.type.{attribute}"][self[f"{stream}.type"][places]]
-
-    def labels(self, stream: str, attribute: str, places: Array) -> Array:
-        """The same, with one number for each string."""
-        table = self.table(f"{stream}.{attribute}s")
-        labels: Array = table.canonical[self.values(stream, attribute, places)]
-        return labels
 
     def rows_with(self, name: str, values: Array) -> Array:
         """The rows in which an inverted column has these values, value by value."""

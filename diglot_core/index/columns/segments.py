@@ -9,7 +9,6 @@ from msgspec import json
 from diglot_core.index.attributes import STORED_ATTRIBUTES, attribute_keys
 from diglot_core.index.columns.arrays import (
     Array,
-    count_pairs,
     firsts,
     narrowed,
     numbering,
@@ -32,6 +31,7 @@ from diglot_core.index.columns.packing import whole
 from diglot_core.index.columns.reading import END, Columns, ColumnSegment, string_hashes
 from diglot_core.index.fields import unit_term
 from diglot_core.languages import Language, Languages
+from diglot_core.languages.collation import order_prefixes
 from diglot_core.languages.unspaced import Unspaced
 from diglot_core.model.pairs import SIDES, Side, Token
 
@@ -70,8 +70,8 @@ class _SegmentBuilder:
             self._point_to(rows, next(name for name in SOURCE_COLUMNS if name.startswith(rows)))
         for rows in tokens, f"part{side}":
             self.put(f"{rows}.pair", _owners(arrays[f"pair.{rows}"]), _PAIR)
-        of_token, pair = arrays[f"{tokens}.type"], arrays[f"{tokens}.pair"]
-        arrays[f"{tokens}.kind"] = kinds[of_token]
+        pair = arrays[f"{tokens}.pair"]
+        arrays[f"{tokens}.kind"] = kinds[arrays[f"{tokens}.type"]]
         is_word = arrays[f"{tokens}.kind"] >= TokenKind.FUNCTION
         self.put(f"{tokens}.word", firsts(is_word))
         self.put(f"pair.words{side}", np.bincount(pair[is_word], minlength=len(arrays[_PAIR])))
@@ -81,13 +81,10 @@ class _SegmentBuilder:
         self._invert(f"{tokens}.type", len(types))
         self._invert(f"part{side}.headword", len(self._tables[f"inside{side}"]))
         keys = zip(*(attribute_keys(*each, language) for each in types), strict=True)
-        self._attributes(side, dict(zip(STORED_ATTRIBUTES, keys, strict=True)))
-        for attribute in "word", "lemma":
-            table, value = f"{tokens}.{attribute}s", arrays[f"{tokens}.type.{attribute}"]
-            counts = np.zeros(len(arrays[f"{table}.hash"]), np.int64)
-            found, pairs = count_pairs(value[of_token[is_word]], pair[is_word])
-            counts[found] = pairs
-            self.put(f"{table}.pairs", counts)
+        values = dict(zip(STORED_ATTRIBUTES, keys, strict=True))
+        self._attributes(side, values)
+        words = sorted(set(values["word"]))
+        self.put(f"{tokens}.words.order", order_prefixes(language, words))
         texts = (each.decode().rpartition(BEFORE_WHOLE)[0] for each in self._tables[f"text{side}"])
         self.put(f"text{side}.key", numbers(numbering(""), map(target.fold, texts)))
         if isinstance(language, Unspaced):
@@ -110,8 +107,9 @@ class _SegmentBuilder:
         as_part = np.zeros(len(known), np.int64)
         as_part[self.arrays[f"inside{side}.headword"]] = np.arange(len(inside))
         self.put(f"{table}.inside", as_part)
-        self.put(f"{table}.by_hash", np.argsort(self.arrays[f"{table}.hash"]))
-        self.arrays[f"{table}.sorted.hash"] = np.sort(self.arrays[f"{table}.hash"])
+        for name in table, f"{tokens}.words", f"{tokens}.lemmas":
+            self.put(f"{name}.by_hash", np.argsort(self.arrays[f"{name}.hash"]))
+            self.arrays[f"{name}.sorted.hash"] = np.sort(self.arrays[f"{name}.hash"])
 
     def _units(self, side: int, language: Unspaced, types: Sequence[TokenType]) -> None:
         """Adds a second stream, of characters or syllables. A type's units are its pieces."""

@@ -67,9 +67,14 @@ class Snapshot(Columns):
     def in_documents(self, ids: Sequence[str]) -> Array:
         """For each row of pairs, whether it is of one of these documents."""
         wanted = frozenset(ids)
-        chosen = np.array([each in wanted for each in self.table("document").all_strings])
-        mask: Array = chosen[self["pair.document"].everything()]
-        return mask
+        return np.concatenate(
+            [
+                np.array([each in wanted for each in part.table("document").all_strings]).take(
+                    whole(part.segments[0].arrays["pair.document"])
+                )
+                for part in self.parts
+            ]
+        )
 
 
 @cached_per_owner(1)

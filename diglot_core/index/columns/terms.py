@@ -28,7 +28,6 @@ from diglot_core.index.columns.chunks import (
     STRONG,
     token_type,
 )
-from diglot_core.index.columns.packing import whole
 from diglot_core.index.columns.reading import Columns, string_hashes
 from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.fields import ARROW, TranslationTerm
@@ -91,17 +90,8 @@ def find_headwords(
     columns: Columns, side: int, headwords: Sequence[str]
 ) -> list[tuple[Array, Array]]:
     """For each segment: which of the headwords it has, and their numbers in its table."""
-    wanted, table, found = (
-        string_hashes([*map(str.encode, headwords)]),
-        f"token{side}.headwords",
-        [],
-    )
-    for segment in columns.segments:
-        hashes = whole(segment.arrays[f"{table}.sorted.hash"])
-        places = np.minimum(hashes.searchsorted(wanted), len(hashes) - 1)
-        (which,) = (hashes.take(places) == wanted).nonzero()
-        found.append((which, segment.arrays[f"{table}.by_hash"].take(places[which])))
-    return found
+    wanted = string_hashes([*map(str.encode, headwords)])
+    return columns.table(f"token{side}.headwords").find(wanted)
 
 
 def headword_counts(columns: Columns, side: int, headwords: Sequence[str]) -> list[list[int]]:

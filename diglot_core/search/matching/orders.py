@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from diglot_core.index.columns.arrays import NOTHING, Array, scrambled
 from diglot_core.index.columns.chunks import split_id, token_type
 from diglot_core.index.engines.base import GRADE_SHIFT
 from diglot_core.languages import Language
-from diglot_core.languages.collation import sort_key
+from diglot_core.languages.collation import order_prefixes, sort_key
 from diglot_core.model.pairs import Tier
 from diglot_core.search.matching.hit_set import HitSet
 from diglot_core.search.matching.places import OFFSET, TOKEN_SHIFT, Origin, next_words
@@ -17,6 +18,18 @@ from diglot_core.search.matching.places import OFFSET, TOKEN_SHIFT, Origin, next
 _Key = Callable[[Array], Array]
 """Gives some hits a number each, from 0 to below 2 ** 32."""
 _WORDS_COMPARED, _BANDS_A_TIER = 5, 5
+
+
+class _Tokens(NamedTuple):
+    places: Array
+    """-1 stands for no token, which comes first."""
+    cuts: Array
+    """Where it is not 0, only what lies beyond this offset counts."""
+    step: int
+
+
+_Words = Callable[[Array], _Tokens]
+"""Gives some hits a token each."""
 
 
 def best_keys(hits: HitSet, lifted: Mapping[Tier, Sequence[str]]) -> tuple[Array, Array]:
@@ -50,16 +63,18 @@ def in_order(hits: HitSet, start: int, stop: int, lifted: Mapping[Tier, Sequence
         if stop >= len(everything):
             return np.lexsort((ranks, bands))[start:]
         return best_first(bands, ranks, everything, start, stop)
-    keys: list[_Key] = []
+    words: list[_Words] = []
     if (way := search.sort.rstrip("23")) in ("left", "right"):
         distances = range(int(search.sort.removeprefix(way) or 1), _WORDS_COMPARED + 1)
-        keys = [partial(_neighbour, hits, n, -1 if way == "left" else 1) for n in distances]
+        words = [partial(_neighbour, hits, n, -1 if way == "left" else 1) for n in distances]
     elif search.sort == "match":
-        keys = [partial(_word_of_match, hits, number) for number in range(_WORDS_COMPARED)]
-    elif search.sort == "translation":
-        keys = [partial(_translation, hits)]
+        words = [partial(_word_of_match, hits, number) for number in range(_WORDS_COMPARED)]
     if search.sort in ("match", "translation"):
-        keys.append(partial(_neighbour, hits, 1, 1))
+        words.append(partial(_neighbour, hits, 1, 1))
+    keys: list[_Key] = [partial(_translation, hits)] if search.sort == "translation" else []
+    # The stored start of each word's key rules out most hits, and few whole keys have to be made.
+    for each in words:
+        keys += [*_halves(partial(_start_of_key, hits, each)), partial(_whole_key, hits, each)]
 
     def shuffled(some: Array) -> Array:
         heads = hits.columns["pair.head"][hits.pairs[some]]
@@ -88,7 +103,7 @@ def _halves(key: _Key) -> list[_Key]:
     return [lambda some: key(some) >> 32 & 0xFFFFFFFF, lambda some: key(some) & 0xFFFFFFFF]
 
 
-def _neighbour(hits: HitSet, distance: int, step: int, some: Array) -> Array:
+def _neighbour(hits: HitSet, distance: int, step: int, some: Array) -> _Tokens:
     """By a word beside the first match. The rest of a word that the match cuts counts as one."""
     columns, side, matches = hits.columns, hits.side, hits.matches[hits.firsts[some]]
     edge = matches.begin if step < 0 else matches.end
@@ -99,31 +114,52 @@ def _neighbour(hits: HitSet, distance: int, step: int, some: Array) -> Array:
     for number in range(distance):
         moving = ~is_cut | (number > 0)
         places[moving] = next_words(columns, side, places[moving], step)
-    return _alphabetical(hits, places, offsets * (is_cut & (distance == 1)), step)
+    return _Tokens(places, offsets * (is_cut & (distance == 1)), step)
 
 
-def _word_of_match(hits: HitSet, number: int, some: Array) -> Array:
+def _word_of_match(hits: HitSet, number: int, some: Array) -> _Tokens:
     matches = hits.matches[hits.firsts[some]]
     places = np.where(matches.start + number < matches.stop, matches.start + number, -1)
-    return _alphabetical(hits, places, np.zeros_like(places), 1)
+    return _Tokens(places, np.zeros_like(places), 1)
 
 
-def _alphabetical(hits: HitSet, places: Array, cuts: Array, step: int) -> Array:
-    """Ranks the tokens, or what lies beyond a cut in them. No token, -1, comes first."""
-    columns, side, language = hits.columns, hits.side, hits.scope.language
-    hits.scan.budget.check(len(places))
-    is_word, is_piece = (places >= 0) & (cuts == 0), (places >= 0) & (cuts > 0)
-    ids, word = np.unique(columns.labels(f"token{side}", "word", places[is_word]), False, True)
-    words = columns.table(f"token{side}.words").strings(ids)
-    types = columns[f"token{side}.type"][places[is_piece]]
-    pieces, piece = np.unique(types << TOKEN_SHIFT | cuts[is_piece], return_inverse=True)
-    written = columns.table(f"type{side}").strings(pieces >> TOKEN_SHIFT)
-    for each, cut in zip(written, (pieces & OFFSET).tolist(), strict=True):
-        form = token_type(each)[0]
-        words.append(language.fold(form[:cut] if step < 0 else form[cut:]))
-    ranks, keys = _ranks(language, words) + 1, np.zeros(len(places), np.int64)
+def _start_of_key(hits: HitSet, words: _Words, some: Array) -> Array:
+    tokens, keys = words(some), np.zeros(len(some), np.int64)
+    is_word, ids = _whole_words(hits, tokens)
+    keys[is_word] = hits.columns[f"token{hits.side}.words.order"][ids]
+    is_piece, pieces, piece = _pieces(hits, tokens)
+    keys[is_piece] = order_prefixes(hits.scope.language, pieces)[piece]
+    return keys
+
+
+def _whole_key(hits: HitSet, words: _Words, some: Array) -> Array:
+    tokens, keys = words(some), np.zeros(len(some), np.int64)
+    table = hits.columns.table(f"token{hits.side}.words")
+    is_word, ids = _whole_words(hits, tokens)
+    ids, word = table.groups(ids)
+    is_piece, pieces, piece = _pieces(hits, tokens)
+    ranks = _ranks(hits.scope.language, table.strings(ids) + pieces) + 1
     keys[is_word], keys[is_piece] = ranks[word], ranks[len(ids) + piece]
     return keys
+
+
+def _whole_words(hits: HitSet, tokens: _Tokens) -> tuple[Array, Array]:
+    """A mask of the tokens that are not cut, and the numbers of their forms."""
+    hits.scan.budget.check(len(tokens.places))
+    is_word = (tokens.places >= 0) & (tokens.cuts == 0)
+    return is_word, hits.columns.values(f"token{hits.side}", "word", tokens.places[is_word])
+
+
+def _pieces(hits: HitSet, tokens: _Tokens) -> tuple[Array, list[str], Array]:
+    """A mask of the tokens that are cut, the folded pieces, and which of them each token leaves."""
+    is_piece, texts = (tokens.places >= 0) & (tokens.cuts > 0), []
+    types = hits.columns[f"token{hits.side}.type"][tokens.places[is_piece]]
+    pieces, piece = np.unique(types << TOKEN_SHIFT | tokens.cuts[is_piece], return_inverse=True)
+    written = hits.columns.table(f"type{hits.side}").strings(pieces >> TOKEN_SHIFT)
+    for each, cut in zip(written, (pieces & OFFSET).tolist(), strict=True):
+        form = token_type(each)[0]
+        texts.append(hits.scope.language.fold(form[:cut] if tokens.step < 0 else form[cut:]))
+    return is_piece, texts, piece
 
 
 def _translation(hits: HitSet, some: Array) -> Array:

@@ -178,8 +178,7 @@ class MatchTranslations:
 
     def _name(self, written: Array, several: Array, must_name: bool) -> None:
         table, is_single = self._columns.table(f"text{self._side}"), self.is_linked & ~several
-        ids = written[is_single]
-        ids, which = np.unique(table.canonical[ids] if len(ids) > 1000 else ids, False, True)
+        ids, which = table.groups(written[is_single])
         phrases = self._linked_phrases(self._matches[several])
         if not must_name and len(ids) + len(phrases.examples) > MAX_LISTED:
             self.is_named = False
