@@ -6,7 +6,7 @@ import pytest
 from lxml import html
 
 from diglot_core.corpus import Corpus
-from diglot_core.index.columns import files
+from diglot_core.index.columns import files, reading
 from diglot_core.model.settings import Settings
 from portal import create_app
 from tests.support import all_hits
@@ -58,6 +58,14 @@ def test_every_figure_opens_its_examples(corpus, client, page):
         figure = int((link if is_figure else beside[0]).text_content())
         parameters = dict(parse_qsl(urlsplit(link.get("href")).query))
         assert len(all_hits(corpus, **parameters)) == figure, parameters
+
+
+@pytest.mark.parametrize("choice", ["", "start=3&limit=4", "side=zh&genre=talk&keywords=true"])
+def test_a_word_list_is_the_same_when_counted_in_parts(client, monkeypatch, choice):
+    at_once = client.get(f"/api/v1/words?{choice}").json
+    monkeypatch.setattr(reading, "_PART", 5)
+    assert len(at_once["words"]) > 3
+    assert client.get(f"/api/v1/words?{choice}").json == at_once
 
 
 def test_values_that_differ_in_case_are_one_row(client):
