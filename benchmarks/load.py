@@ -34,7 +34,7 @@ def draw_uses(portal: Portal, count: int, seed: int = 0) -> list[Use]:
 
 
 def _uses(portal: Portal, commonest: str) -> Iterator[Use]:
-    for hit in portal.search(q=commonest, limit=1000)["hits"]:
+    for hit in portal.search(q=commonest, sort="random", limit=1000)["hits"]:
         here, there = hit["match"]["text"], hit["translation"]["text"]
         links = sorted((each["match"], each["translation"]) for each in hit["links"])
         for ((start, end), across), ((after, stop), _) in pairwise(links):
