@@ -18,6 +18,7 @@ from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
 from werkzeug.wsgi import get_content_length
 
+from diglot_core.system.memory import share_one_heap
 from portal.load.middleware import run_job
 from portal.load.scheduler import Job, Scheduler
 
@@ -30,6 +31,10 @@ _UNSENT_BYTES = 1 << 17
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        share_one_heap()
+        super().__init__(*args, **kwargs)
+
     def get_thread_pool(self) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(self.cfg.worker_connections)  # they start only when needed
 
