@@ -91,7 +91,7 @@ def measure(data: Path, original: Path, port: str) -> tuple[Timings, Timings]:
     with TemporaryDirectory() as folder:
         corpus = shutil.copytree(original, Path(folder, "corpus"))
         Path(folder, "one.tsv").write_text("Я вижу новый дом.\t我看见一座新房子。\n", "utf-8")
-        with serving(corpus, port) as (url, _):
+        with serving(corpus, port, "--no-worker") as (url, _):
             portal, editor = Portal(url), Editor(url, corpus, AccountRole.ADMIN)
             uses = {use.pair: use for use in draw_uses(portal, 3 * _USES, seed=7)}
             for use in list(uses.values())[:_USES]:
