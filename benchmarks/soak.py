@@ -23,15 +23,18 @@ from served import DIGLOT, Editor, serving
 _SECONDS_BETWEEN_EDITS = 1
 
 
-def edit(editor: Editor, use: Use, kind: int, portal: Portal) -> None:
+def edit(editor: Editor, use: Use, kind: int, portal: Portal) -> Use:
+    """Returns the use. After a verdict, its word is the headword."""
     if kind == 0:
         editor.ask(f"pairs/{use.pair}/hiding", hidden=True)
     elif kind == 1:
         sheet = editor.ask(f"pairs/{use.pair}/links")
         editor.ask(f"pairs/{use.pair}/links", marks=sheet["marks"][:1], seen=sheet["version"])
     else:
-        side = portal.search(q=use.word, limit=0)["side"]
-        editor.ask("entries/verdict", **_entry(use, side), verdict="sure")
+        found = portal.search(q=use.word, limit=0)
+        use = use._replace(word=found["headwords"][0])
+        editor.ask("entries/verdict", **_entry(use, found["side"]), verdict="sure")
+    return use
 
 
 def _entry(use: Use, side: str) -> dict[str, str]:
@@ -76,7 +79,8 @@ def soak(options: argparse.Namespace, url: str, server: int) -> None:
     uses = draw_uses(portal, 2000, options.seed)
     edits, refusals, most = [], [], Counter[str]()
     end = time.monotonic() + options.seconds
-    adding = subprocess.Popen([*DIGLOT, "add", "--corpus", options.corpus, options.file])
+    add = "add", "--corpus", options.corpus, "--access", "open", options.file
+    adding = subprocess.Popen([*DIGLOT, *add])
     with ThreadPoolExecutor(options.clients) as clients:
         readers = [clients.submit(read, portal, uses, n, end) for n in range(options.clients)]
         for number, use in enumerate({use.pair: use for use in uses}.values()):
@@ -85,8 +89,7 @@ def soak(options: argparse.Namespace, url: str, server: int) -> None:
             if not find(use, portal):  # or else nothing could show that the edit is kept
                 continue
             try:
-                edit(editor, use, number % 3, portal)
-                edits.append((use, number % 3))
+                edits.append((edit(editor, use, number % 3, portal), number % 3))
             except HTTPError as error:  # 409 if an earlier run made the same edit
                 refusals.append((error.code, 0.0))
             most |= memory(server)
@@ -110,6 +113,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--port", default="8010")
     options = parser.parse_args()
+    # All the clients have one address, and would use up a visitor's daily allowance of excerpts.
+    opening = "describe", "--corpus", options.corpus, "--all", "--access", "open"
+    subprocess.run([*DIGLOT, *opening], check=True, stdout=subprocess.DEVNULL)
     with serving(options.corpus, options.port) as (url, server):
         soak(options, url, server)
 
