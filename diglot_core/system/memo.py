@@ -1,7 +1,8 @@
 """Caches that take no lock."""
 
+import weakref
 from collections.abc import Callable, Hashable
-from functools import lru_cache, partial, wraps
+from functools import lru_cache, wraps
 from typing import Any, Generic, TypeVar, cast
 
 Key = TypeVar("Key", bound=Hashable)
@@ -36,7 +37,9 @@ def cached_per_owner(size: int) -> Callable[[Function], Function]:
             # The id is in the name, since an object may be made from another's attributes.
             name = f"{compute.__module__}.{compute.__name__} {id(owner)}"
             if name not in vars(owner):
-                vars(owner)[name] = lru_cache(size)(partial(compute, owner))
+                # A strong reference would keep the owner until the next full garbage collection.
+                weak = weakref.ref(owner)
+                vars(owner)[name] = lru_cache(size)(lambda *rest: compute(weak(), *rest))
             return vars(owner)[name](*arguments)
 
         return cast(Function, cached)

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from diglot_core.index.columns.arrays import Array, count_pairs, owners
+from diglot_core.index.columns.arrays import Array, count_pairs, narrowed, owners
 from diglot_core.index.columns.chunks import TokenKind
 from diglot_core.index.columns.packing import Derived
 from diglot_core.index.columns.reading import Columns, ColumnSegment
@@ -35,10 +35,17 @@ def with_live_counts(segment: ColumnSegment, deleted: Array) -> ColumnSegment:
     """The segment, with counts that leave out the pairs in a mask. They are counted when needed."""
     if not deleted.any():
         return segment
-    of_deleted = cache(partial(word_counts, Columns([segment]), pairs=np.flatnonzero(deleted)))
+    pairs = np.flatnonzero(deleted)
+
+    @cache
+    def of_deleted(side: int) -> dict[str, Array]:
+        # Narrowed, since a worker keeps a count for every word of every edited segment.
+        counts = word_counts(Columns([segment]), side, pairs)
+        return {name: narrowed(each) for name, each in counts.items()}
 
     def take(name: str, side: int, rows: Array) -> Array:
-        counts: Array = segment.arrays[name].take(rows) - of_deleted(side)[name][rows]
+        stored = segment.arrays[name].take(rows)
+        counts: Array = np.subtract(stored, of_deleted(side)[name][rows], dtype=np.int64)
         return counts
 
     names = {name.format(side): side for name in _COUNTED for side in SIDES}
