@@ -80,3 +80,4 @@ def test_the_reader_has_columns_that_stack_on_a_phone(serving, story, open_page)
         page.get_by_text("Display").click()
         page.get_by_role("link", name="+ tr. Борис").click()
         expect(texts).to_have_count(1)
+        page.wait_for_load_state("networkidle")  # or the server stops while the page loads
