@@ -11,10 +11,13 @@ from cachetools import LRUCache
 
 from diglot_core.corpus import Corpus
 from diglot_core.index import fields
+from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.columns.terms import HeadwordTerms
 from diglot_core.index.engines.base import EngineRequest, Facet
 from diglot_core.index.engines.query import Query, Terms
 from diglot_core.index.fields import TranslationTerm
+from diglot_core.store.packed_rows import packed_rows
+from diglot_core.store.packing import unpack
 
 _CACHED_TERMS = 100_000
 """About 30 MB."""
@@ -70,7 +73,17 @@ class TermStatsReader:
             return stats
         request = EngineRequest(self.query, facets=[self.facet], fingerprinted=self.query)
         reply = self._corpus.engine.search(request)
-        return TermStats(reply.fingerprint, stats.forms, parse_terms(reply.facets[0]))
+        forms = HeadwordTerms(_caught_up(self._corpus), self._side, self._asked).forms()
+        return TermStats(reply.fingerprint, forms, parse_terms(reply.facets[0]))
+
+
+def _caught_up(corpus: Corpus) -> Snapshot:
+    """The columns with the changes that they still lack, since the engine has no forms."""
+    stale = corpus.index.pending_in_columns()
+    rows = packed_rows(corpus.store.database, stale)
+    shown = ((r, unpack(r.pair)) for r in rows if r.document_id not in corpus.hidden_documents)
+    added = [(row, pair) for row, pair in shown if not pair.is_hidden]
+    return corpus.columns.snapshot().with_changes(stale, added)
 
 
 def terms_of(

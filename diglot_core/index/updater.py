@@ -117,6 +117,13 @@ class IndexUpdater:
         self.catch_up(progress)
         return self._engine.search(EngineRequest(fields.PAIRS)).total
 
+    def pending_in_columns(self) -> list[str]:
+        """The ids of the pairs that changed after the columns did. Empty if there are too many."""
+        if not (place := _CHECKPOINT.match(self._columns.checkpoint() or "")):
+            return []
+        log = self._store.changes_from(int(place[1]), _MAX_IN_PORTAL + 2)[1:]
+        return [pair_id for _, pair_id in log] if len(log) <= _MAX_IN_PORTAL else []
+
     @contextmanager
     def _lock(self, name: str, *, wait: bool) -> Iterator[None]:
         """Takes a lock, and explains a read-only folder for all the writing done under it."""

@@ -20,11 +20,10 @@ from msgspec.structs import replace
 from diglot_core.index.columns.arrays import Array
 from diglot_core.index.columns.chunks import Chunk, ChunkJoiner, only, split_id
 from diglot_core.index.columns.counts import with_live_counts
-from diglot_core.index.columns.packing import whole
 from diglot_core.index.columns.reading import ColumnSegment
 from diglot_core.index.columns.segment_files import SegmentFile
 from diglot_core.index.columns.segments import chunk_of, make_segment
-from diglot_core.index.columns.snapshot import Snapshot
+from diglot_core.index.columns.snapshot import Snapshot, live_without
 from diglot_core.index.engines.base import IndexSchema, NoIndexError
 from diglot_core.index.engines.embedded_files import DamageError
 from diglot_core.index.grades import graded
@@ -123,7 +122,7 @@ class ColumnStore:
         with self._opening:
             _, opened = self._checked()
         ids, joiner = set(map(split_id, stale)), ChunkJoiner()
-        opened = [each._replace(live=_without(ids, each.segment, each.live)) for each in opened]
+        opened = [each._replace(live=live_without(ids, each.segment, each.live)) for each in opened]
         most_joined = _JOINED_IN_LOW_MEMORY if low_memory else SEGMENT_PAIRS
         for chunk in chunks:
             joiner.add(chunk)
@@ -256,11 +255,3 @@ class ColumnStore:
 
 def _bits(live: Array) -> bytes:
     return zlib.compress(np.packbits(live).tobytes())
-
-
-def _without(ids: set[tuple[int, int]], segment: ColumnSegment, live: Array) -> Array:
-    heads, live = whole(segment.arrays["pair.head"]), live.copy()
-    rows = np.flatnonzero(np.isin(heads, [head for head, _ in ids]))
-    found = zip(heads[rows].tolist(), segment.arrays["pair.tail"].take(rows).tolist(), strict=True)
-    live[rows[[each in ids for each in found]]] = False
-    return live

@@ -6,7 +6,7 @@ import numpy as np
 
 from diglot_core.index.columns.arrays import Array
 from diglot_core.index.columns.batches import PairBatch, WordCache
-from diglot_core.index.columns.chunks import ChunkJoiner
+from diglot_core.index.columns.chunks import ChunkJoiner, split_id
 from diglot_core.index.columns.counts import with_live_counts
 from diglot_core.index.columns.derived import with_derived
 from diglot_core.index.columns.packing import whole
@@ -20,7 +20,7 @@ from diglot_core.model.pairs import Pair
 from diglot_core.store.packed_rows import PackedRow
 from diglot_core.system.memo import cached_per_owner, lazy_property
 
-_WORDS_OF_A_PAIR = 1000
+_CACHED_WORDS = 10_000
 
 
 class Snapshot(Columns):
@@ -40,9 +40,18 @@ class Snapshot(Columns):
     @classmethod
     def of_pair(cls, pair: Pair, languages: Languages) -> "Snapshot":
         """For matching a query against a sentence that need not be in the corpus."""
-        row, joiner = PackedRow("0" * 20, "", b"", False), ChunkJoiner()
-        joiner.add(PairBatch([(row, pair)], WordCache(languages, _WORDS_OF_A_PAIR)).chunk())
-        return cls([_in_memory(joiner, languages)], [np.ones(1, bool)], languages)
+        segment = _segment_of([(PackedRow("0" * 20, "", b"", False), pair)], languages)
+        return cls([segment], [np.ones(1, bool)], languages)
+
+    def with_changes(
+        self, stale: Sequence[str], added: Sequence[tuple[PackedRow, Pair]]
+    ) -> "Snapshot":
+        """Applies changes in memory. The segments' stored counts still include the stale pairs."""
+        ids = set(map(split_id, stale))
+        both = zip(self.segments, self.by_segment(self.live), strict=True)
+        live = [live_without(ids, segment, own) for segment, own in both]
+        new = [_segment_of(added, self.languages)] if added else []
+        return Snapshot([*self.segments, *new], [*live, np.ones(len(added), bool)], self.languages)
 
     @lazy_property
     def parts(self) -> list[Columns]:
@@ -77,10 +86,24 @@ class Snapshot(Columns):
         )
 
 
+def live_without(ids: set[tuple[int, int]], segment: ColumnSegment, live: Array) -> Array:
+    heads, live = whole(segment.arrays["pair.head"]), live.copy()
+    rows = np.flatnonzero(np.isin(heads, [head for head, _ in ids]))
+    found = zip(heads[rows].tolist(), segment.arrays["pair.tail"].take(rows).tolist(), strict=True)
+    live[rows[[each in ids for each in found]]] = False
+    return live
+
+
 @cached_per_owner(1)
 def _without(segment: ColumnSegment, hidden: bytes) -> ColumnSegment:
     """Cached, since an edit leaves most segments as they are, and counting these pairs is slow."""
     return with_live_counts(segment, np.frombuffer(hidden, bool))
+
+
+def _segment_of(pairs: Sequence[tuple[PackedRow, Pair]], languages: Languages) -> ColumnSegment:
+    joiner = ChunkJoiner()
+    joiner.add(PairBatch(pairs, WordCache(languages, _CACHED_WORDS)).chunk())
+    return _in_memory(joiner, languages)
 
 
 def _in_memory(joiner: ChunkJoiner, languages: Languages) -> ColumnSegment:

@@ -27,8 +27,9 @@ from diglot_core.index.documents import IndexDocumentBuilder
 from diglot_core.index.engines.base import EngineRequest
 from diglot_core.index.pair_view import PairView, translation_terms
 from diglot_core.languages import languages
-from diglot_core.model.pairs import SIDES, Tier
+from diglot_core.model.pairs import SIDES, Access, Tier
 from diglot_core.model.settings import Settings
+from diglot_core.public_corpus import public_part
 from diglot_core.store.imports import remove
 from diglot_core.store.packed_rows import PackedRow
 from diglot_core.store.packing import pack
@@ -136,6 +137,25 @@ def test_an_entry_fits_its_hits_while_the_columns_lag(tmp_path, monkeypatch):
     translations = search(corpus, "дом").translations
     counts = [len(all_hits(corpus, "дом", translation=each.text)) for each in translations]
     assert [each.count for each in translations] == counts != []
+
+
+@pytest.mark.parametrize("view", [lambda corpus: corpus, public_part], ids=["member", "visitor"])
+def test_forms_are_counted_over_the_changes_that_the_columns_lack(tmp_path, monkeypatch, view):
+    corpus = Corpus(Settings(tmp_path))
+    removed = publish(corpus, random_pairs(1, 20))
+    publish(corpus, random_pairs(2, 20), "kept")
+    corpus.index.catch_up()
+    before = search(view(corpus), "дом").forms
+    publish(corpus, random_pairs(3, 60), "more")
+    publish(corpus, random_pairs(4, 20), "closed", access=Access.MEMBERS)
+    remove(corpus.store.database, removed)
+    with monkeypatch.context() as patch:
+        patch.setattr(corpus.columns, "apply", None)
+        with pytest.raises(TypeError):  # after the engine has the changes
+            corpus.index.catch_up()
+    lagging = search(view(corpus), "дом").forms
+    corpus.index.catch_up()
+    assert lagging == search(view(corpus), "дом").forms != before
 
 
 @pytest.mark.parametrize("q", ["дом", "茶", "书", "в доме", '[pos="NOUN"] [pos="NOUN"]'])
