@@ -148,3 +148,16 @@ def test_a_name_typed_in_the_browser_goes_into_a_copied_reference(serving, corpu
         reference = page.evaluate("navigator.clipboard.readText()").split("\n")[-1]
     named = re.escape(f"— Ёлка 1, пер. 汝龙, 1898. Корпус {{date}} & Co. {url}/pair/")
     assert re.fullmatch(rf"{named}\w+#here \(дата обращения: \d+ \w+ 20\d\d\sг\.\)", reference)
+
+
+def test_a_form_sent_before_its_script_has_loaded_waits_for_it(serving, corpus, open_page):
+    with serving(corpus.settings.folder) as url:
+        page, held = open_page(base_url=url), []
+        page.route("**/js/editing/main.js", lambda route: held.append(route), times=1)
+        page.goto("/about/edit", wait_until="commit")
+        page.get_by_label("Name").fill("anna")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign in").click()
+        held[0].continue_()
+        expect(page.get_by_label("The corpus’s name")).to_be_visible()
+        page.wait_for_load_state("networkidle")

@@ -9,7 +9,6 @@ function original(form, name) {
 }
 
 export function sendDetails(form) {
-  form.querySelector("button").disabled = false;
   onSubmit(form, () => {
     const changed = [...new FormData(form)].filter(([name, value]) => value !== original(form, name));
     const was = changed.map(([name]) => [name, original(form, name)]);
