@@ -1,5 +1,6 @@
 """How common a query is, in the whole and in each kind of document."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -60,7 +61,9 @@ def rates_by(corpus: Corpus, search: Search, field: str) -> list[Rate]:
 class RateCounter:
     def __init__(self, hits: HitSet, *, once: bool) -> None:
         self._side, self._search, store = hits.side, hits.scope.search, hits.scope.corpus.store
-        self._pairs = by_document(hits.columns, hits.pairs)
+        self._pairs = Counter[str]()
+        for block in hits.blocks():
+            self._pairs.update(by_document(block.columns, block.pairs))
         self._words = words_by_document(hits.columns, hits.side)
         self._documents = filtered(store.documents(), self._search)
         self._works = works_of(store) if once else None

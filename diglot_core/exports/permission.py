@@ -1,5 +1,6 @@
 """Refuses a visitor's export of many pairs from documents that are not open."""
 
+import numpy as np
 from msgspec.structs import replace
 
 from diglot_core.corpus import Corpus
@@ -15,8 +16,11 @@ def check_export(corpus: Corpus, asked: HitsExportRequest) -> None:
         return
     search = replace(asked, sort="random") if asked.sample else asked
     hits = plan_search(corpus, search).fetcher.hit_set()
-    pairs = hits.pairs[in_order(hits, 0, asked.sample, {})] if asked.sample else hits.pairs
-    if not hits.quote(pairs, in_bulk=True):
+    if asked.sample:
+        pairs = [block.pairs[numbers] for block, numbers in in_order(hits, 0, asked.sample, {})]
+    else:
+        pairs = [block.first_pair + block.pairs for block in hits.blocks()]
+    if not hits.quote(np.concatenate(pairs), in_bulk=True):
         raise ForbiddenError(
             "Visitors can download at most %(most)s examples from texts that are shown in "
             "excerpts. Narrow the search, or sign in.",

@@ -73,10 +73,10 @@ def rank(search: Search, fetched: Fetched, fetcher: Fetcher) -> Page:
     if not pages_by_offset(search):
         pairs = fetched.load([pair_id for _, pair_id in fetched.hits[:limit]])
         return Page(list(pairs), _next_cursor([key for key, _ in fetched.hits], limit))
-    hits, start = fetcher.hit_set(), offset_of(search)
-    numbers = in_order(
-        hits, start, start + limit + 1, fetched.lifted if search.sort == "easy" else {}
-    )
+    start, lifted = offset_of(search), fetched.lifted if search.sort == "easy" else {}
+    if not (found := next(in_order(fetcher.hit_set(), start, start + limit + 1, lifted), None)):
+        return Page([], None)
+    hits, numbers = found
     keys = [SortKey(_OFFSET_BAND, start + number) for number in range(len(numbers))]
     return Page(list(load(hits, numbers[:limit])), _next_cursor(keys, limit))
 

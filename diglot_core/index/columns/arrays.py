@@ -82,6 +82,25 @@ def count_pairs(labels: Array, pairs: Array) -> tuple[Array, Array]:
     return tally(uses[changes(uses)] >> 32)
 
 
+class Tally:
+    """Adds up counts by key, a batch at a time. It keeps the keys in order."""
+
+    def __init__(self) -> None:
+        self.keys = self.counts = self.examples = NOTHING
+
+    def add(self, keys: Array, counts: Array, examples: Array | None = None) -> None:
+        """If every call gives examples, the first one for each key is kept."""
+        rows, same = groups(keys)
+        keys, counts = keys[rows], np.bincount(same, counts).astype(np.int64)
+        at = self.keys.searchsorted(keys)
+        is_new = self.keys.take(at, mode="clip") != keys if len(self.keys) else at == 0
+        self.counts[at[~is_new]] += counts[~is_new]
+        self.keys = np.insert(self.keys, at[is_new], keys[is_new])
+        self.counts = np.insert(self.counts, at[is_new], counts[is_new])
+        if examples is not None:
+            self.examples = np.insert(self.examples, at[is_new], examples[rows[is_new]])
+
+
 def groups(values: Array) -> tuple[Array, Array]:
     """A row for each different value, and for each row the number of its value."""
     order = np.argsort(values)

@@ -103,9 +103,8 @@ class StringTable:
         found = []
         for segment in self._segments:
             own = whole(segment.arrays[f"{self._name}.sorted.hash"])
-            places = np.minimum(own.searchsorted(hashes), len(own) - 1)
-            (which,) = (own.take(places) == hashes).nonzero()
-            found.append((which, segment.arrays[f"{self._name}.by_hash"].take(places[which])))
+            which, places = _common(hashes, own)
+            found.append((which, segment.arrays[f"{self._name}.by_hash"].take(places)))
         return found
 
     def numbers_of(self, hashes: Array) -> tuple[Array, Array]:
@@ -113,6 +112,19 @@ class StringTable:
         which, ids = zip(*self.find(hashes), strict=True)
         shifted = map(partial(np.add, dtype=np.int64), ids, self.hashes.bounds)
         return np.concatenate(which), np.concatenate(list(shifted))
+
+    def sums(self, hashes: Array, counts: IntegerColumn) -> Array:
+        """Adds up a count for each of these strings. Takes their hashes in order."""
+        sums = np.zeros(len(hashes), np.int64)
+        for segment, first in zip(self._segments, self.hashes.bounds, strict=False):
+            own = whole(segment.arrays[f"{self._name}.sorted.hash"])
+            if len(hashes) > len(own):  # the fewer are looked for among the more
+                places, which = _common(own, hashes)
+            else:
+                which, places = _common(hashes, own)
+            ids = segment.arrays[f"{self._name}.by_hash"].take(places)
+            sums[which] += counts[np.add(ids, first, dtype=np.int64)]
+        return sums
 
     def groups(self, ids: Array) -> tuple[Array, Array]:
         """One number for each different string, and for each of these ids its place among those."""
@@ -228,6 +240,13 @@ class Columns:
     def places_in(self, rows: str, pairs: Array) -> Array:
         """The numbers of these pairs' tokens, units, parts or readings."""
         return ranges(self[f"pair.{rows}.first"][pairs], self[f"pair.{rows}"][pairs])
+
+
+def _common(values: Array, ordered: Array) -> tuple[Array, Array]:
+    """Where the values that both arrays have are in each."""
+    places = np.minimum(ordered.searchsorted(values), len(ordered) - 1)
+    (which,) = (ordered.take(places) == values).nonzero()
+    return which, places[which]
 
 
 def _containing(piece: bytes, data: memoryview, offsets: Array) -> Array:

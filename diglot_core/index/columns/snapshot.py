@@ -58,6 +58,12 @@ class Snapshot(Columns):
         """Each segment by itself, with its own row numbers."""
         return [Columns([segment]) for segment in self.segments]
 
+    def of_segments(self, start: int, stop: int) -> "Snapshot":
+        if stop - start == len(self.segments):
+            return self
+        low, high = (self["pair.head"].bounds[number] for number in (start, stop))
+        return Snapshot(self.segments[start:stop], [self.live[low:high]], self.languages)
+
     def pair_ids(self, pairs: Array) -> list[str]:
         return list(
             map(id_of, self["pair.head"][pairs].tolist(), self["pair.tail"][pairs].tolist())

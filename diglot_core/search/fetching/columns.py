@@ -1,5 +1,6 @@
 """Fetches from the columns whatever the engine cannot answer alone."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from diglot_core.dictionary.headwords import AttestedForms
 from diglot_core.dictionary.matches import Match, MatchedPair
 from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.translations import TranslationStats
-from diglot_core.index.columns.arrays import Array, changes, count_pairs, owners
+from diglot_core.index.columns.arrays import Array, changes, count_pairs, distinct, owners
 from diglot_core.index.columns.terms import form_term
 from diglot_core.index.engines.base import SortKey
 from diglot_core.index.pair_view import PairView
@@ -17,6 +18,7 @@ from diglot_core.model.pairs import Tier
 from diglot_core.search.fetching import Fetched, context, sense_examples
 from diglot_core.search.fetching.word import WordFetcher
 from diglot_core.search.matching.finders import Pattern, Scan
+from diglot_core.search.matching.hit_block import HitBlock
 from diglot_core.search.matching.hit_set import HitSet
 from diglot_core.search.matching.loading import find_in, load
 from diglot_core.search.matching.orders import best_first, best_keys
@@ -53,19 +55,19 @@ class ColumnFetcher:
 
     def fetch(self) -> Fetched:
         scope, hits, listed = self._scope, self._hits, self._hits.listed or {}
+        best, counted = self._counted
         chosen = self._sense_pairs if scope.search.limit else []
         lifted, is_sampled = self._fit_context(listed)
         page = self._page(lifted := lifted or sense_examples.openers(scope, chosen))
         if scope.conditions and listed:
-            counts = hits.counts(hits.passing)
-            listed = {
-                key: replace(listed[key], count=counts[key]) for key in counts if key in listed
-            }
-        lemmas, attested = hits.word.lemmas if hits.word else [self._headword], self._attested()
+            counts = counted.translations
+            listed = {key: replace(listed[key], count=counts[key]) for key in listed if counts[key]}
+        lemmas = hits.word.lemmas if hits.word else [self._headword]
+        attested = AttestedForms(counted.forms, scope.language)
         return Fetched(
-            total=len(hits.pairs),
+            total=counted.total,
             hits=[(key, pair_id) for pair_id, (key, _) in page.items()],
-            load=lambda ids: load(hits, np.array([page[each][1] for each in ids], np.int64)),
+            load=lambda ids: load(best, np.array([page[each][1] for each in ids], np.int64)),
             translations=listed,
             headwords=lemmas,
             entry=lemmas[0],
@@ -90,30 +92,41 @@ class ColumnFetcher:
         return HitSet(self._scope, self._pattern, self._headword)
 
     @lazy_property
-    def _keys(self) -> tuple[Array, Array]:
-        return best_keys(self._hits, {})
+    def _counted(self) -> tuple[HitBlock, "_Counts"]:
+        """One pass gives the hits that the reply may show, and the counts of all."""
+        counts = _Counts()
+        return self._hits.shortlist(self._candidates, counts.add), counts
+
+    @lazy_property
+    def _best(self) -> "_RankedHits":
+        return _RankedHits(self._counted[0], {})
+
+    def _candidates(self, block: HitBlock) -> Array:
+        hits, search = _RankedHits(block, {}), self._scope.search
+        # A lifted pair may have been on an earlier page, and then leaves a place on this one.
+        found = [hits.after(key_cursor(search), search.limit + 1 + len(Tier) * context.MOST_LIFTED)]
+        if search.context.strip():
+            found.append(hits.best_originals(np.arange(len(block.pairs)), context.EXAMPLES + 1))
+        for lead in sense_examples.main_leads(self._senses, self._hits.listed or {}):
+            found.append(hits.best_examples(lead.key)[0])
+        return distinct(np.concatenate(found))
 
     def _page(self, lifted: context.Lifted) -> dict[str, tuple[SortKey, int]]:
-        hits, search = self._hits, self._scope.search
+        search = self._scope.search
         if not search.limit or pages_by_offset(search):
             return {}
-        bands, ranks = best_keys(hits, lifted) if lifted else self._keys
-        band, rank = key_cursor(search) or (-1, -1)
-        rest = np.flatnonzero((bands > band) | (bands == band) & (ranks > rank))
-        numbers = best_first(bands, ranks, rest, 0, search.limit + 1)
-        ids = zip(hits.columns.pair_ids(hits.pairs[numbers]), numbers.tolist(), strict=True)
-        return {pair_id: (SortKey(int(bands[n]), int(ranks[n])), n) for pair_id, n in ids}
-
-    def _best_originals(self, numbers: Array, most: int) -> Array:
-        is_original = self._hits.columns["pair.is_repeat"][self._hits.pairs[numbers]] == 0
-        return best_first(*self._keys, numbers[is_original], 0, most)
+        hits = _RankedHits(self._best.block, lifted) if lifted else self._best
+        numbers = hits.after(key_cursor(search), search.limit + 1)
+        keys = map(SortKey, hits.bands[numbers].tolist(), hits.ranks[numbers].tolist())
+        return dict(zip(hits.ids(numbers), zip(keys, numbers.tolist(), strict=True), strict=True))
 
     def _fit_context(self, listed: Mapping[str, TranslationStats]) -> tuple[context.Lifted, bool]:
         """Also says whether only the best examples were compared with the context."""
         if not self._scope.search.context.strip():
             return {}, False
-        best = self._best_originals(np.arange(len(self._hits.pairs)), context.EXAMPLES + 1)
-        found = load(self._hits, best[: context.EXAMPLES])
+        block = self._best.block
+        best = self._best.best_originals(np.arange(len(block.pairs)), context.EXAMPLES + 1)
+        found = load(block, best[: context.EXAMPLES])
         examples = ((each.stored.id, each.view, each.matches) for each in found)
         lifted = context.fit_context(self._scope, examples, listed, self._senses, self.find)
         return lifted, len(best) > context.EXAMPLES
@@ -129,35 +142,58 @@ class ColumnFetcher:
         pinned = scope.curated.pinned(hits.headwords)
 
         def best_of(translation: TranslationStats) -> list[str]:
-            best = self._best_originals(
-                self._sure_hits(translation.key)[0], sense_examples.CANDIDATES
-            )
-            pairs = scope.corpus.store.packed_pairs(hits.columns.pair_ids(hits.pairs[best]))
+            ids = self._best.ids(self._best.best_examples(translation.key)[0])
+            pairs = scope.corpus.store.packed_pairs(ids)
             return sense_examples.example_first(pairs, pinned, (self._headword, translation.text))
 
         return sense_examples.choose_pairs(self._senses, hits.listed or {}, best_of)
 
-    def _sure_hits(self, key: str) -> tuple[Array, Array]:
-        """The numbers of the hits that are sure of this translation, and a mask of the matches."""
-        hits = self._hits
-        is_sure = hits.translations.where(key.__eq__)[hits.shown] & (hits.tiers == 0)
-        numbers = owners(np.diff(hits.firsts, append=len(is_sure)))[is_sure]
-        return numbers[changes(numbers)], is_sure
-
     def _example(self, pairs: sense_examples.SensePairs) -> Sequence[MatchedPair]:
-        hits, (numbers, is_sure) = self._hits, self._sure_hits(pairs.key)
-        best = self._best_originals(numbers, sense_examples.CANDIDATES)
-        ids = hits.columns.pair_ids(hits.pairs[best])
-        found = load(hits, best[[each == pairs.example for each in ids]], is_sure)
-        return [each._replace(tier=Tier.SURE) for each in found]
+        best, is_sure = self._best.best_examples(pairs.key)
+        chosen = best[[each == pairs.example for each in self._best.ids(best)]]
+        return [each._replace(tier=Tier.SURE) for each in load(self._best.block, chosen, is_sure)]
 
-    def _attested(self) -> AttestedForms:
-        """The forms of one word in the pairs that meet the conditions."""
-        hits, language, terms = self._hits, self._scope.language, dict[str, int]()
-        found = hits.found[hits.passing & (hits.found.origin == Origin.HEADWORD)]
-        ids, same = np.unique(hits.columns[f"token{hits.side}.type"][found.start], False, True)
-        types = hits.columns.table(f"type{hits.side}").strings(ids)
-        written = (form_term(language, each) for each in types)
+
+class _RankedHits:
+    """Picks the best of a block's hits, and gives their numbers."""
+
+    def __init__(self, block: HitBlock, lifted: context.Lifted) -> None:
+        self.block, (self.bands, self.ranks) = block, best_keys(block, lifted)
+
+    def ids(self, numbers: Array) -> list[str]:
+        return self.block.columns.pair_ids(self.block.pairs[numbers])
+
+    def after(self, cursor: SortKey | None, most: int) -> Array:
+        band, rank = cursor or (-1, -1)
+        rest = np.flatnonzero((self.bands > band) | (self.bands == band) & (self.ranks > rank))
+        return best_first(self.bands, self.ranks, rest, 0, most)
+
+    def best_originals(self, numbers: Array, most: int) -> Array:
+        is_original = self.block.columns["pair.is_repeat"][self.block.pairs[numbers]] == 0
+        return best_first(self.bands, self.ranks, numbers[is_original], 0, most)
+
+    def best_examples(self, key: str) -> tuple[Array, Array]:
+        """Of those that are sure of this translation. Also gives a mask of the sure matches."""
+        block = self.block
+        is_sure = block.translations.where(key.__eq__)[block.shown] & (block.tiers == 0)
+        numbers = owners(np.diff(block.firsts, append=len(is_sure)))[is_sure]
+        return self.best_originals(numbers[changes(numbers)], sense_examples.CANDIDATES), is_sure
+
+
+class _Counts:
+    """Numbers of pairs, added up over the blocks."""
+
+    def __init__(self) -> None:
+        self.total, self.translations, self.forms = 0, Counter[str](), Counter[str]()
+
+    def add(self, block: HitBlock) -> None:
+        self.total += len(block.pairs)
+        if block.scope.conditions and block.whole.listed:
+            self.translations.update(block.counts())
+        found = block.found[block.passing & (block.found.origin == Origin.HEADWORD)]
+        ids, same = np.unique(block.columns[f"token{block.side}.type"][found.start], False, True)
+        types, terms = block.columns.table(f"type{block.side}").strings(ids), dict[str, int]()
+        written = (form_term(block.scope.language, each) for each in types)
         numbers = [terms.setdefault(term, len(terms)) for term in written]
         _, pairs = count_pairs(np.array(numbers, np.int64)[same], found.pair)
-        return AttestedForms(dict(zip(terms, pairs.tolist(), strict=True)), language)
+        self.forms.update(dict(zip(terms, pairs.tolist(), strict=True)))

@@ -13,7 +13,8 @@ from diglot_core.search.scope import SearchScope
 
 EXAMPLES = 300
 """How many of a word's best examples are compared with the context."""
-_LIFTED = 20
+MOST_LIFTED = 20
+"""In each tier."""
 
 Lifted = dict[Tier, list[str]]
 """The ids of the pairs that should come first in each tier, in order."""
@@ -51,6 +52,6 @@ def fit_context(
         listed[key].fit = score
     ranked = sorted(zip(fits.examples, owners, strict=True), key=lambda scored: -scored[0])
     for tier, pair_id in dict.fromkeys(owner for _, owner in ranked if owner):
-        if len(lifted[tier]) < _LIFTED:
+        if len(lifted[tier]) < MOST_LIFTED:
             lifted[tier].append(pair_id)
     return lifted

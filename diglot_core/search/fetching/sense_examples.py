@@ -27,10 +27,15 @@ def choose_pairs(
     best_of: Callable[[TranslationStats], Sequence[str]],
 ) -> list[SensePairs]:
     """Commonest sense first. `best_of` gives a translation's pairs, as `example_first` does."""
+    found = ((lead.key, best_of(lead)) for lead in main_leads(senses, listed))
+    return [SensePairs(key, ids[0], ids[:2][-1]) for key, ids in found if ids]
+
+
+def main_leads(senses: Senses, listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
+    """The first sure translation of each main sense."""
     sure = {key: listed[key] for key in senses if listed[key].tier == Tier.SURE}
     leads = {senses[lead.key]: lead for lead in reversed(in_order(sure))}
-    found = ((leads[number].key, best_of(leads[number])) for number in sorted(leads)[:_MAIN_SENSES])
-    return [SensePairs(key, ids[0], ids[:2][-1]) for key, ids in found if ids]
+    return [leads[number] for number in sorted(leads)[:_MAIN_SENSES]]
 
 
 def example_first(

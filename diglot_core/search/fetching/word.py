@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+import numpy as np
+
 from diglot_core.corpus import Corpus
 from diglot_core.dictionary.headwords import AttestedForms, TypedWord
 from diglot_core.dictionary.judge import indexed_uses
@@ -13,7 +15,6 @@ from diglot_core.dictionary.senses import Senses
 from diglot_core.dictionary.term_stats import TermStats, TermStatsReader, parse_terms
 from diglot_core.dictionary.translations import TranslationStats
 from diglot_core.index import fields
-from diglot_core.index.columns.arrays import flags
 from diglot_core.index.columns.terms import HeadwordTerms
 from diglot_core.index.engines.base import ID, EngineReply, EngineRequest
 from diglot_core.index.engines.query import AllOf, AnyOf, Query, Terms
@@ -147,7 +148,9 @@ class WordFetcher:
         hits = self._hit_set(entry)
         allowed = hits.in_documents
         if replace(self._scope.conditions, documents=None):
-            allowed = flags(len(allowed), hits.found.pair[hits.passing])
+            allowed = np.zeros(len(allowed), bool)
+            for block in hits.blocks():
+                allowed[block.first_pair + block.found.pair[block.passing]] = True
         forms = HeadwordTerms(hits.columns, hits.side, self._asked, allowed).forms()
         return AttestedForms(forms, self._scope.language)
 

@@ -9,6 +9,8 @@ MAX_SECONDS = 10
 """Of processor time."""
 MAX_PLACES = 5_000_000
 """The most places in the text that one step may hold, which bounds its memory."""
+MAX_MATCHES = 50_000_000
+"""The most places that a whole query may have. More would take longer than the time limit."""
 _QUICK_SECONDS, _FEW_PLACES = 0.25, 2000
 
 
@@ -16,9 +18,9 @@ class Budget:
     def __init__(self) -> None:
         self._start = time.thread_time()
 
-    def check(self, places: int = 0) -> None:
-        """Call it between steps, with the size of the next."""
-        if places > MAX_PLACES:
+    def check(self, places: int = 0, *, in_all: int = 0) -> None:
+        """Call it between steps, with the size of the next or of all that are left."""
+        if places > MAX_PLACES or in_all > MAX_MATCHES:
             raise QueryError(
                 "The query fits too many places to count. Name a word in it, or add a filter."
             )

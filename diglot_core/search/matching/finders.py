@@ -11,6 +11,7 @@ from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.query.tree import AttributeTest, Node, TokenSequence, Value
 from diglot_core.search.matching.budget import Budget
 from diglot_core.search.matching.places import TOKEN_SHIFT, MatchArrays, Origin
+from diglot_core.search.matching.token_tests import TokenTester
 from diglot_core.search.matching.walker import Runs, Walker
 
 
@@ -20,11 +21,29 @@ class Scan:
     def __init__(self, columns: Snapshot) -> None:
         self.columns, self.budget = columns, Budget()
         self._walkers: dict[str, Walker] = {}
+        self._whole: tuple[Scan, int] | None = None
 
     def walker(self, stream: str) -> Walker:
         if stream not in self._walkers:
-            self._walkers[stream] = Walker(self.columns, stream, self.budget)
+            tester = TokenTester(self.columns, stream, self.budget)
+            if self._whole:
+                tester.share_values(self._whole[0].walker(stream).tester, self._whole[1])
+            self._walkers[stream] = Walker(self.columns, stream, self.budget, tester)
         return self._walkers[stream]
+
+    def of_segments(self, start: int, stop: int, budget: Budget) -> "Scan":
+        """The same work on some of the segments, with their own row numbers."""
+        scan = Scan(self.columns.of_segments(start, stop))
+        scan.budget, scan._whole = budget, (self, start)
+        return scan
+
+    def first(self, column: str) -> int:
+        """What to add to this scan's rows of a column, to get those of the whole corpus."""
+        return self._whole[0].columns[column].bounds[self._whole[1]] if self._whole else 0
+
+    @property
+    def first_pair(self) -> int:
+        return self.first("pair.head")
 
 
 class Pattern(Protocol):
@@ -90,12 +109,13 @@ class UnitPattern:
 
     def _runs(self, scan: Scan, allowed: Array) -> Runs:
         columns, side, units = scan.columns, self.side, f"unit{self.side}"
-        if not (self.found_elsewhere and isinstance(self.node, AttributeTest)):
-            return scan.walker(units).find(self.node, allowed, overlapping=True)
+        walker = scan.walker(units)
+        is_one = isinstance(self.node, AttributeTest) and not walker.is_few(self.node, allowed)
+        if not (self.found_elsewhere and is_one):
+            return walker.find(self.node, allowed, overlapping=True)
+        assert isinstance(self.node, AttributeTest)
         # Nearly every 的 is a word of its own, and finding those again would double the work.
-        pieces = columns.rows_with(
-            f"{units}.type.unit", scan.walker(units).tester.values(self.node)
-        )
+        pieces = columns.rows_with(f"{units}.type.unit", walker.tester.values(self.node))
         headwords = columns[f"token{side}.type.headword"][columns[f"piece{side}.type"][pieces]]
         is_found = np.isin(
             headwords, scan.walker(f"token{side}").tester.values(self.found_elsewhere)

@@ -1,38 +1,32 @@
 """All the hits of one search. Every total, list and view is counted from this, so they agree."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from diglot_core.dictionary.judge import MOST_JUDGED
 from diglot_core.dictionary.translations import TranslationStats
-from diglot_core.index.columns.arrays import (
-    Array,
-    changes,
-    count_pairs,
-    flags,
-    owners,
-    sequence_hashes,
-    tally,
-)
-from diglot_core.index.columns.chunks import CLUES, SIMILARITY_SHIFT, SIMILARITY_ZERO, STRONG
-from diglot_core.index.columns.reading import string_hashes
-from diglot_core.index.fields import TranslationTerm
+from diglot_core.index.columns.arrays import NOTHING, Array, distinct, flags, narrowed, tally
 from diglot_core.model.errors import QueryError
-from diglot_core.model.pairs import Tier
-from diglot_core.search.conditions import ExtraWord, LinkTest
+from diglot_core.search.conditions import Conditions, LinkTest
+from diglot_core.search.matching import listing
+from diglot_core.search.matching.blocks import FoundMatches, cut_into_blocks
+from diglot_core.search.matching.budget import Budget
 from diglot_core.search.matching.finders import Pattern, Scan
-from diglot_core.search.matching.places import MatchArrays, Origin, is_near
-from diglot_core.search.matching.translations import MAX_LISTED, MatchTranslations, linked_tokens
+from diglot_core.search.matching.hit_block import HitBlock
 from diglot_core.search.scope import SearchScope
 from diglot_core.system.memo import lazy_property
 from diglot_core.system.quoting import MOST_AT_ONCE, is_restricted, is_visitor, quote
 
 _COMMON = 200_000
 """Places. A commoner pattern is sought only in the filters' documents, and judged by them."""
+_MOST_KEPT = 500_000
+"""Matches that are kept for the next pass over the blocks, at about 70 bytes each."""
 _LONGEST_TERM = 3
 """Tokens."""
+_SHORTLIST = 20_000
+"""Pairs. A longer list is chosen from again, before more blocks add to it."""
 
 
 class KnownWord(NamedTuple):
@@ -44,6 +38,8 @@ class KnownWord(NamedTuple):
 
 
 class HitSet:
+    """It hands out the hits in blocks, and decides whatever depends on all of them."""
+
     def __init__(
         self, scope: SearchScope, pattern: Pattern, headword: str, word: KnownWord | None = None
     ) -> None:
@@ -51,10 +47,8 @@ class HitSet:
         self.headwords = word.headwords if word else frozenset([headword])
         self.side, self.columns = scope.side, scope.corpus.columns.snapshot()
         self.scan = Scan(self.columns)
-        self._judges_pairs = bool(scope.conditions.place or scope.conditions.change)
-        """These conditions look at all of a pair's matches, so `found` must keep them all."""
-        self.extras: list[tuple[ExtraWord, MatchArrays]] = []
-        """Where the words after & and ~ are, once `found` has been read."""
+        self._kept: dict[int, FoundMatches] = {}
+        self._is_checked = False
 
     @lazy_property
     def in_documents(self) -> Array:
@@ -62,105 +56,83 @@ class HitSet:
         documents, paired = self.scope.conditions.documents, self.columns.paired
         return paired & self.columns.in_documents(documents.terms) if documents else paired
 
-    @lazy_property
-    def found(self) -> MatchArrays:
-        """The matches of the query's words, before its filters and its arrow."""
-        scan, extras = self.scan, self.scope.conditions.extra_words
-        patterns = [self.pattern, *(extra.pattern for extra in extras)]
-        costs = [pattern.cost(scan) for pattern in patterns]
-        allowed = self.in_documents if self.word or min(costs) > _COMMON else self.columns.paired
-        each: dict[int, MatchArrays] = {}
-        for number in sorted(range(len(patterns)), key=costs.__getitem__):
-            each[number] = patterns[number].matches(scan, allowed)
-            allowed = flags(len(allowed), each[number].pair) if extras else allowed
-        found = each[0][allowed[each[0].pair]] if extras else each[0]
-        self.extras = [(extra, each[number]) for number, extra in enumerate(extras, start=1)]
-        return found[self._has_near_words(found)] if extras and not self._judges_pairs else found
+    @property
+    def is_one_block(self) -> bool:
+        return len(self._blocks) == 1
+
+    def blocks(self) -> Iterator[HitBlock]:
+        """In the order of the text. All of a pair's matches are in one."""
+        return (HitBlock(self, found) for found in self._found())
+
+    def among(self, pairs: Array) -> HitBlock:
+        """The hits in these rows of pairs, as one block with a time limit of its own."""
+        scan = self.scan.of_segments(0, len(self.columns.segments), Budget())
+        allowed = flags(len(self.columns.live), pairs)
+        return HitBlock(self, FoundMatches(scan, self.pattern, self.scope.conditions, allowed))
+
+    def shortlist(
+        self, choose: Callable[[HitBlock], Array], visit: Callable[[HitBlock], None] | None = None
+    ) -> HitBlock:
+        """One block that has the hits which `choose` would number if there were no others.
+
+        It has to choose the best by some order. `visit` sees each block once.
+        """
+        chosen, least = NOTHING, 0
+        for block in self.blocks():
+            if visit:
+                visit(block)
+            if self.is_one_block:
+                return block
+            if len(chosen) > 2 * least + _SHORTLIST:
+                best = self.among(chosen)
+                least = len(chosen := best.pairs[choose(best)])
+            chosen = np.concatenate([chosen, block.first_pair + block.pairs[choose(block)]])
+        return self.among(chosen)
 
     @lazy_property
-    def translations(self) -> MatchTranslations:
-        """Of `found`."""
-        return self._translated(self.found)
-
-    @lazy_property
-    def passing(self) -> Array:
-        """Which of `found` meet all the conditions. The list of translations counts these."""
-        found, conditions, search = self.found, self.scope.conditions, self.scope.search
-        passing: Array = self.in_documents[found.pair]
-        if self._judges_pairs:
-            passing &= self._has_near_words(found)
-        if conditions.place:
-            passing &= self.in_pair_with(found.origin != Origin.INSIDE) == (search.place == "own")
-        if conditions.reading:
-            passing &= self._has_reading(conditions.reading.terms[0])
-        for attribute, keys in conditions.spellings:
-            hashes = string_hashes([key.encode() for key in keys])
-            (wanted,) = sequence_hashes(hashes, np.array([len(keys)]))
-            passing &= found.spelling_hashes(self.columns, self.side, attribute) == wanted
-        if link := conditions.link:
-            fitting = self._fits(link, found, self.translations)
-            if link.is_negated and link.names and not fitting.any():
-                self._check_names(link)
-            passing &= fitting != link.is_negated
-        if change := conditions.change:
-            fitting = self._fits(change, found, self.translations)
-            passing &= ~self.in_pair_with(fitting) if change.is_negated else fitting
-        return passing
-
-    @lazy_property
-    def shown(self) -> Array:
-        """The rows of `found` that are hits: those that pass, and have the translation wanted."""
-        if self.scope.wanted is None:
-            return np.flatnonzero(self.passing)
-        translations = self.translations
-        wanted = translations.where(self.scope.is_wanted)
-        own = wanted & translations.is_counted
-        if self.scope.is_one_language and not own.any():  # a rejected row of the substitutions
-            own = wanted & translations.is_wrong
-        return np.flatnonzero(self.passing & own)
-
-    @lazy_property
-    def matches(self) -> MatchArrays:
-        return self.found if len(self.shown) == len(self.found) else self.found[self.shown]
-
-    @lazy_property
-    def firsts(self) -> Array:
-        """For each hit, the first of its rows in `matches`."""
-        return np.flatnonzero(changes(self.matches.pair))
-
-    @lazy_property
-    def pairs(self) -> Array:
-        """For each hit, its row of pairs."""
-        return self.matches.pair.take(self.firsts)
+    def is_named(self) -> bool:
+        """Whether the translations are spelled out. If nothing needs that, too many are not."""
+        scope, link, hashes = self.scope, self.scope.conditions.link, NOTHING
+        is_tested = scope.wanted is not None or scope.search.sort == "translation"
+        if self.word or is_tested or (link and link.names):
+            return True
+        for found in self._found():
+            hashes = distinct(np.concatenate([hashes, found.translations.hashes()]))
+            if len(hashes) > listing.MAX_LISTED:
+                return False
+        return True
 
     @lazy_property
     def listed(self) -> Mapping[str, TranslationStats] | None:
         """The translations and their tiers, before any filter. None if there are too many."""
         if self.word:
             return self.word.listed
-        if not self.may_list:
-            return None
-        translations, curated = self.translations, self.scope.curated
-        counted = translations.is_counted
-        if len(translations.keys) > MAX_LISTED:
-            counted = counted & self.passing
-        if not translations.is_named or len(self.counts(counted)) > MAX_LISTED:
-            return None
-        listed = curated.listing(self._terms(np.flatnonzero(counted)), [self.headword])
-        # The judge was trained on words, so it drops no link of a phrase or a pattern.
-        for translation in listed.values():
-            if translation.tier == Tier.UNLINKED:
-                translation.tier = Tier.POSSIBLE
-        curated.set_tiers(listed, translations.ruled)
-        return listed
+        tries = (False, True)[: 1 + bool(self.scope.conditions)]
+        for only_passing in tries if self.may_list and self.is_named else ():
+            found = listing.list_translations(
+                self.scope, self.headword, self.blocks(), only_passing=only_passing
+            )
+            if found is not None:
+                return found
+        return None
 
     @lazy_property
     def may_list(self) -> bool:
         """Whether the matches and their translations may be listed. Long ones are passages."""
         if self.scope.is_plain or not is_visitor():
             return True
-        found = self.found[self.passing]
-        return self.quote(tally(found.pair[found.stop - found.start > _LONGEST_TERM])[0])
+        pairs = [narrowed(NOTHING)]
+        for block in self.blocks():
+            is_long = block.passing & (block.found.stop - block.found.start > _LONGEST_TERM)
+            pairs.append(narrowed(block.first_pair + tally(block.found.pair[is_long])[0]))
+        return self.quote(np.concatenate(pairs))
+
+    @lazy_property
+    def shows_rejected(self) -> bool:
+        """Whether the translation wanted is a rejected row of the list of substitutions."""
+        return self.scope.is_one_language and not any(
+            (block.is_wanted & block.translations.is_counted).any() for block in self.blocks()
+        )
 
     def quote(self, pairs: Array, *, in_bulk: bool = False) -> bool:
         """Counts these rows of pairs as shown to a visitor, or says that they are too many."""
@@ -169,93 +141,59 @@ class HitSet:
             restricted = [each.id for each in store.documents() if is_restricted(each)]
             pairs = pairs[self.columns.in_documents(restricted)[pairs]]
         if 0 < len(pairs) <= MOST_AT_ONCE:
-            quote(store.packed_pairs(self.columns.pair_ids(pairs)), in_bulk=in_bulk)
+            ids = self.columns.pair_ids(pairs.astype(np.int64))
+            quote(store.packed_pairs(ids), in_bulk=in_bulk)
         return len(pairs) <= MOST_AT_ONCE
 
-    @lazy_property
-    def tiers(self) -> Array:
-        """For each of `matches`: 0 if sure, 1 if possible, 2 if unlinked."""
-        translations, listed = self.translations, self.listed or {}
-        is_sure = translations.where(lambda key: key in listed and listed[key].tier == Tier.SURE)
-        is_sure &= translations.is_counted & (translations.evidence >= STRONG)
-        tiers: Array = 2 - translations.is_linked - is_sure
-        return tiers.take(self.shown)
-
-    def counts(self, among: Array) -> dict[str, int]:
-        """How many pairs have each translation, in the rows of `found` that a mask keeps."""
-        translations = self.translations
-        counted = among & translations.is_counted
-        keys, pairs = count_pairs(translations.key[counted], self.found.pair[counted])
-        return dict(zip([translations.keys[k] for k in keys.tolist()], pairs.tolist(), strict=True))
-
-    def in_pair_with(self, chosen: Array) -> Array:
-        """For each of `found`, whether its pair has one of these."""
-        return flags(len(self.columns.live), self.found.pair[chosen]).take(self.found.pair)
-
-    def _has_near_words(self, matches: MatchArrays) -> Array:
-        has_them = np.ones(len(matches), bool)
-        for (_, distance, way), others in self.extras:
-            if distance:
-                has_them &= is_near(self.columns, self.side, matches, others, distance, way)
-        return has_them
-
-    def _translated(self, matches: MatchArrays) -> MatchTranslations:
-        scope, link = self.scope, self.scope.conditions.link
-        is_tested = scope.wanted is not None or scope.search.sort == "translation"
-        must_name = bool(self.word or is_tested or (link and link.names))
-        translations = MatchTranslations(self.scan, self.side, matches, must_name=must_name)
-        translations.apply_verdicts(scope.curated, self.headword)
-        if word := self.word:
-            stray = {key for key, each in word.listed.items() if each.tier == Tier.UNLINKED}
-            translations.reject(translations.where(stray.__contains__) & translations.is_counted)
-        return translations
-
-    def _fits(self, link: LinkTest, matches: MatchArrays, translations: MatchTranslations) -> Array:
-        fitting = translations.is_linked
-        if link.names:
-            fitting &= translations.where(link.names)
-        if link.token:
-            _, sizes, targets = linked_tokens(self.columns, self.side, matches)
-            passes = self.scan.walker(f"token{1 - self.side}").tester.passes(link.token, targets)
-            fitting &= flags(len(matches), owners(sizes)[passes])
-        return fitting
-
-    def _check_names(self, link: LinkTest) -> None:
+    def check_excluded(self, link: LinkTest) -> None:
         """Refuses to exclude what is never a translation, since that is most likely a slip."""
-        everywhere = self.pattern.matches(self.scan, self.columns.paired)
-        if len(everywhere) and not self._fits(link, everywhere, self._translated(everywhere)).any():
-            raise QueryError(
-                "“%(names)s” is not among the translations, so it would leave nothing out. "
-                "Search without it to see them.",
-                names=link.written,
-            )
+        if self._is_checked:
+            return
+        scope = replace(self.scope, conditions=Conditions(link=link._replace(is_negated=False)))
+        is_found = False
+        for block in HitSet(scope, self.pattern, self.headword, self.word).blocks():
+            if block.passing.any():
+                break
+            is_found |= len(block.found) > 0
+        else:
+            if is_found:
+                raise QueryError(
+                    "“%(names)s” is not among the translations, so it would leave nothing out. "
+                    "Search without it to see them.",
+                    names=link.written,
+                )
+        self._is_checked = True
 
-    def _has_reading(self, term: str) -> Array:
-        columns, side = self.columns, self.side
-        pairs, rows = tally(self.found.pair)[0], f"reading{side}"
-        terms = columns[f"{rows}.term"][columns.places_in(rows, pairs)]
-        is_wanted = np.isin(terms, columns.table(f"sound{side}").equal(term))
-        having = np.repeat(pairs, columns[f"pair.{rows}"][pairs])[is_wanted]
-        return flags(len(columns.live), having).take(self.found.pair)
+    @lazy_property
+    def _costs(self) -> list[int]:
+        extras = (extra.pattern for extra in self.scope.conditions.extra_words)
+        return [pattern.cost(self.scan) for pattern in (self.pattern, *extras)]
 
-    def _terms(self, rows: Array) -> dict[TranslationTerm, int]:
-        """What the judge takes: each pair's best evidence for each of its translations."""
-        translations = self.translations
-        uses = self.found.pair[rows] << 32 | translations.key[rows]
-        order = np.lexsort((-translations.evidence[rows], uses))
-        rows = rows[order[changes(uses[order])]]
-        key, evidence = translations.key[rows], translations.evidence[rows]
-        counts = np.bincount(key)
-        if len(counts) > MOST_JUDGED:  # only the commonest are judged, and need their clues
-            evidence[counts[key] < np.sort(counts)[-MOST_JUDGED]] &= ~CLUES
-        found, pairs = tally(np.sort(translations.text[rows] << 32 | evidence))
-        self.scan.budget.check(len(found))
-        terms: dict[TranslationTerm, int] = {}
-        for packed, count in zip(found.tolist(), pairs.tolist(), strict=True):
-            text, whole = translations.texts[packed >> 32]
-            similarity = (packed >> SIMILARITY_SHIFT & 0xFF) - SIMILARITY_ZERO
-            term = TranslationTerm(
-                "", text, bool(packed & STRONG), similarity, packed & CLUES, whole
-            )
-            terms[term] = terms.get(term, 0) + count
-        return terms
+    @lazy_property
+    def _allowed(self) -> Array:
+        is_narrowed = self.word or min(self._costs) > _COMMON
+        return self.in_documents if is_narrowed else self.columns.paired
+
+    @lazy_property
+    def _blocks(self) -> list[tuple[int, int, int, int]]:
+        # The other words are sought only in the rarest one's pairs, and no pair is read twice.
+        length = len(self.columns[f"token{self.side}.type"]) / max(len(self._allowed), 1)
+        pairs = min(*self._costs, int(np.count_nonzero(self._allowed)))
+        places = int(min(max(self._costs), pairs * length))
+        self.scan.budget.check(in_all=places)
+        return cut_into_blocks(self.scan, self._allowed, places)
+
+    def _found(self) -> Iterator[FoundMatches]:
+        for number, (start, stop, low, high) in enumerate(self._blocks):
+            if not (found := self._kept.get(number)):
+                scan, allowed = self.scan, self._allowed
+                if not self.is_one_block:
+                    scan = scan.of_segments(start, stop, scan.budget)
+                    first, allowed = scan.first_pair, np.zeros(len(scan.columns.live), bool)
+                    allowed[low - first : high - first] = self._allowed[low:high]
+                found = FoundMatches(scan, self.pattern, self.scope.conditions, allowed)
+                held = sum(len(each.matches) for each in self._kept.values())
+                if not held or held + len(found.matches) <= _MOST_KEPT:
+                    self._kept[number] = found
+            self.scan.budget.check()
+            yield found

@@ -10,7 +10,7 @@ from diglot_core.index.columns.arrays import Array, firsts, ranges
 from diglot_core.index.columns.chunks import stamp_of
 from diglot_core.index.columns.texts import read_texts, token_starts
 from diglot_core.model.pairs import Document, Span, Tier
-from diglot_core.search.matching.hit_set import HitSet
+from diglot_core.search.matching.hit_block import HitBlock
 from diglot_core.search.matching.loading import load, places_in_pairs, span_of
 from diglot_core.search.matching.places import OFFSET, TOKEN_SHIFT
 from diglot_core.store.packing import unpack_texts
@@ -38,7 +38,7 @@ class HitText(NamedTuple):
         return cls(stored.id, stored.document, stored.position, texts, found.spans[0], listed, tier)
 
 
-def load_texts(hits: HitSet, numbers: Array) -> Iterator[HitText]:
+def load_texts(hits: HitBlock, numbers: Array) -> Iterator[HitText]:
     if not hits.translations.is_named:
         yield from map(HitText.of, load(hits, numbers))
         return
@@ -61,7 +61,7 @@ class _Matches(NamedTuple):
 
 
 class _TextReader:
-    def __init__(self, hits: HitSet) -> None:
+    def __init__(self, hits: HitBlock) -> None:
         self._hits, self._columns, self._store = hits, hits.columns, hits.scope.corpus.store
         found = hits.translations
         texts = np.array([text for text, _ in found.texts], object)

@@ -13,7 +13,7 @@ from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.pair_view import PairView
 from diglot_core.model.pairs import Side, Span
 from diglot_core.search.matching.finders import Pattern, Scan
-from diglot_core.search.matching.hit_set import HitSet
+from diglot_core.search.matching.hit_block import HitBlock
 from diglot_core.search.matching.places import OFFSET, TOKEN_SHIFT, MatchArrays, Origin, is_near
 from diglot_core.store.packing import SideText
 from diglot_core.system.pacing import expect_pairs
@@ -24,7 +24,7 @@ _Place = tuple[int, int]
 """A match's begin and end, with its tokens numbered within their sentence."""
 
 
-def load(hits: HitSet, numbers: Array, among: Array | None = None) -> Iterator[MatchedPair]:
+def load(hits: HitBlock, numbers: Array, among: Array | None = None) -> Iterator[MatchedPair]:
     """Streams these hits. `among` is a mask of the `matches` to show."""
     expect_pairs(len(numbers))
     for start in range(0, len(numbers), _BATCH):
@@ -40,7 +40,7 @@ def find_in(pattern: Pattern, view: PairView) -> list[Match]:
     return [run_match(view, *_locate(view.here, place), is_whole) for place, is_whole in places]
 
 
-def _load(hits: HitSet, numbers: Array, among: Array | None) -> Iterator[MatchedPair]:
+def _load(hits: HitBlock, numbers: Array, among: Array | None) -> Iterator[MatchedPair]:
     columns, pairs, first = hits.columns, hits.pairs[numbers], hits.firsts[numbers]
     rows = np.sort(ranges(first, np.searchsorted(hits.matches.pair, pairs, "right") - first))
     rows = rows if among is None else rows[among[rows]]
@@ -64,7 +64,7 @@ def _load(hits: HitSet, numbers: Array, among: Array | None) -> Iterator[Matched
             yield MatchedPair(stored, view, matches, tier)
 
 
-def _named_words(hits: HitSet, shown: MatchArrays) -> dict[int, list[tuple[int, _Place]]]:
+def _named_words(hits: HitBlock, shown: MatchArrays) -> dict[int, list[tuple[int, _Place]]]:
     named = defaultdict(list)
     for (pattern, distance, way), everywhere in hits.extras:
         found = everywhere[np.isin(everywhere.pair, shown.pair)]
@@ -76,7 +76,7 @@ def _named_words(hits: HitSet, shown: MatchArrays) -> dict[int, list[tuple[int, 
     return named
 
 
-def _match(hits: HitSet, view: PairView, row: int, place: _Place) -> Match:
+def _match(hits: HitBlock, view: PairView, row: int, place: _Place) -> Match:
     translations, (span, tokens) = hits.translations, _locate(view.here, place)
     at, origin = hits.shown[row], hits.matches.origin[row]
     is_whole = bool(hits.matches.is_whole[row])

@@ -1,23 +1,27 @@
 """Puts hits in order. Each later key is computed only for the hits that may be on the page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from diglot_core.index.columns.arrays import NOTHING, Array, scrambled
+from diglot_core.index.columns.arrays import NOTHING, Array, narrowed, scrambled
 from diglot_core.index.columns.chunks import split_id, token_type
 from diglot_core.index.engines.base import GRADE_SHIFT
 from diglot_core.languages import Language
 from diglot_core.languages.collation import order_prefixes, sort_key
 from diglot_core.model.pairs import Tier
+from diglot_core.search.matching.hit_block import HitBlock
 from diglot_core.search.matching.hit_set import HitSet
 from diglot_core.search.matching.places import OFFSET, TOKEN_SHIFT, Origin, next_words
 
 _Key = Callable[[Array], Array]
 """Gives some hits a number each, from 0 to below 2 ** 32."""
+_Lifted = Mapping[Tier, Sequence[str]]
 _WORDS_COMPARED, _BANDS_A_TIER = 5, 5
+_BATCH = 40_000
+"""Hits that are found again at once, when there are too many to keep."""
 
 
 class _Tokens(NamedTuple):
@@ -32,7 +36,7 @@ _Words = Callable[[Array], _Tokens]
 """Gives some hits a token each."""
 
 
-def best_keys(hits: HitSet, lifted: Mapping[Tier, Sequence[str]]) -> tuple[Array, Array]:
+def best_keys(hits: HitBlock, lifted: _Lifted) -> tuple[Array, Array]:
     """Each hit's band and rank. In a tier, lifted pairs lead and repeats come last."""
     columns, pairs, matches = hits.columns, hits.pairs, hits.matches
     if not len(pairs):
@@ -43,7 +47,7 @@ def best_keys(hits: HitSet, lifted: Mapping[Tier, Sequence[str]]) -> tuple[Array
     )
     bands = _BANDS_A_TIER * tiers + 1 + 2 * columns["pair.is_repeat"][pairs] + ~is_whole
     ranks = columns[f"pair.{hits.scope.rank_field}"][pairs] << GRADE_SHIFT | heads
-    pinned = hits.scope.curated.pinned(hits.headwords)
+    pinned = hits.scope.curated.pinned(hits.whole.headwords)
     for number, tier in enumerate(Tier):
         for place, pair_id in enumerate(dict.fromkeys([*pinned, *lifted.get(tier, ())])):
             chosen = (heads == split_id(pair_id)[0]) & (tiers == number)
@@ -55,8 +59,40 @@ def best_first(bands: Array, ranks: Array, among: Array, start: int, stop: int) 
     return _ordered(among, [bands.take, *_halves(ranks.take)], start, stop)
 
 
-def in_order(hits: HitSet, start: int, stop: int, lifted: Mapping[Tier, Sequence[str]]) -> Array:
-    """The numbers of the hits from one place to another, in the order that the search asks for."""
+def in_order(
+    hits: HitSet, start: int, stop: int, lifted: _Lifted
+) -> Iterator[tuple[HitBlock, Array]]:
+    """The hits from one place to another in the search's order, as blocks and numbers in them."""
+    if hits.is_one_block or hits.scope.search.sort not in ("best", "easy"):
+        block = hits.shortlist(lambda each: _first(each, stop, lifted))
+        yield block, _in_order(block, start, stop, lifted)
+        return
+    pairs = _best_pairs(hits, stop, lifted)[start:]
+    for at in range(0, len(pairs), _BATCH):
+        block = hits.among(some := pairs[at : at + _BATCH])
+        yield block, block.pairs.searchsorted(some)
+
+
+def _best_pairs(hits: HitSet, most: int, lifted: _Lifted) -> Array:
+    """Bands and ranks compare across blocks, so they alone are kept of each hit."""
+    found = [(narrowed(NOTHING),) * 3]
+    for block in hits.blocks():
+        bands, ranks = best_keys(block, lifted)
+        best = np.arange(len(bands))
+        best = best_first(bands, ranks, best, 0, most) if most < len(best) else best
+        pairs = block.first_pair + block.pairs[best]
+        found.append((narrowed(bands[best]), ranks[best], narrowed(pairs)))
+    bands, ranks, pairs = map(np.concatenate, zip(*found, strict=True))
+    del found
+    return pairs.take(np.lexsort((ranks, bands))[:most])
+
+
+def _first(hits: HitBlock, most: int, lifted: _Lifted) -> Array:
+    size = len(hits.pairs)
+    return _in_order(hits, 0, most, lifted) if most < size else np.arange(size)
+
+
+def _in_order(hits: HitBlock, start: int, stop: int, lifted: _Lifted) -> Array:
     search, everything = hits.scope.search, np.arange(len(hits.pairs))
     if search.sort in ("best", "easy"):
         bands, ranks = best_keys(hits, lifted)
@@ -103,7 +139,7 @@ def _halves(key: _Key) -> list[_Key]:
     return [lambda some: key(some) >> 32 & 0xFFFFFFFF, lambda some: key(some) & 0xFFFFFFFF]
 
 
-def _neighbour(hits: HitSet, distance: int, step: int, some: Array) -> _Tokens:
+def _neighbour(hits: HitBlock, distance: int, step: int, some: Array) -> _Tokens:
     """By a word beside the first match. The rest of a word that the match cuts counts as one."""
     columns, side, matches = hits.columns, hits.side, hits.matches[hits.firsts[some]]
     edge = matches.begin if step < 0 else matches.end
@@ -117,13 +153,13 @@ def _neighbour(hits: HitSet, distance: int, step: int, some: Array) -> _Tokens:
     return _Tokens(places, offsets * (is_cut & (distance == 1)), step)
 
 
-def _word_of_match(hits: HitSet, number: int, some: Array) -> _Tokens:
+def _word_of_match(hits: HitBlock, number: int, some: Array) -> _Tokens:
     matches = hits.matches[hits.firsts[some]]
     places = np.where(matches.start + number < matches.stop, matches.start + number, -1)
     return _Tokens(places, np.zeros_like(places), 1)
 
 
-def _start_of_key(hits: HitSet, words: _Words, some: Array) -> Array:
+def _start_of_key(hits: HitBlock, words: _Words, some: Array) -> Array:
     tokens, keys = words(some), np.zeros(len(some), np.int64)
     is_word, ids = _whole_words(hits, tokens)
     keys[is_word] = hits.columns[f"token{hits.side}.words.order"][ids]
@@ -132,7 +168,7 @@ def _start_of_key(hits: HitSet, words: _Words, some: Array) -> Array:
     return keys
 
 
-def _whole_key(hits: HitSet, words: _Words, some: Array) -> Array:
+def _whole_key(hits: HitBlock, words: _Words, some: Array) -> Array:
     tokens, keys = words(some), np.zeros(len(some), np.int64)
     table = hits.columns.table(f"token{hits.side}.words")
     is_word, ids = _whole_words(hits, tokens)
@@ -143,14 +179,14 @@ def _whole_key(hits: HitSet, words: _Words, some: Array) -> Array:
     return keys
 
 
-def _whole_words(hits: HitSet, tokens: _Tokens) -> tuple[Array, Array]:
+def _whole_words(hits: HitBlock, tokens: _Tokens) -> tuple[Array, Array]:
     """A mask of the tokens that are not cut, and the numbers of their forms."""
     hits.scan.budget.check(len(tokens.places))
     is_word = (tokens.places >= 0) & (tokens.cuts == 0)
     return is_word, hits.columns.values(f"token{hits.side}", "word", tokens.places[is_word])
 
 
-def _pieces(hits: HitSet, tokens: _Tokens) -> tuple[Array, list[str], Array]:
+def _pieces(hits: HitBlock, tokens: _Tokens) -> tuple[Array, list[str], Array]:
     """A mask of the tokens that are cut, the folded pieces, and which of them each token leaves."""
     is_piece, texts = (tokens.places >= 0) & (tokens.cuts > 0), []
     types = hits.columns[f"token{hits.side}.type"][tokens.places[is_piece]]
@@ -162,7 +198,7 @@ def _pieces(hits: HitSet, tokens: _Tokens) -> tuple[Array, list[str], Array]:
     return is_piece, texts, piece
 
 
-def _translation(hits: HitSet, some: Array) -> Array:
+def _translation(hits: HitBlock, some: Array) -> Array:
     """A first match with no link comes last."""
     translations, rows = hits.translations, hits.shown[hits.firsts[some]]
     ranks = _ranks(hits.scope.target, translations.keys)

@@ -27,6 +27,11 @@ class TokenTester:
         self._side = int(stream[-1])
         self._kinds = columns[f"{stream}.kind"]
         self._values: dict[AttributeTest, Array] = {}
+        self._whole: tuple[TokenTester, int] | None = None
+
+    def share_values(self, whole: "TokenTester", first_segment: int) -> None:
+        """Takes the values from a tester of all the segments, so that no pattern runs twice."""
+        self._whole = whole, first_segment
 
     def passes(self, test: Test, places: Array) -> Array:
         passing: Array = (self._kinds[places] != TokenKind.EDGE) & self._passes(test, places)
@@ -55,6 +60,11 @@ class TokenTester:
 
     def values(self, test: AttributeTest) -> Array:
         """The numbers of the attribute's values that pass. A pattern runs once on each."""
+        if self._whole:
+            whole, first_segment = self._whole
+            ids, low = whole.values(test), whole._table(test.attribute).hashes.bounds[first_segment]
+            start, stop = ids.searchsorted([low, low + len(self._table(test.attribute))])
+            return ids[start:stop] - low
         if test not in self._values:
             self._values[test] = self._find_values(test.attribute, test.value)
         return self._values[test]

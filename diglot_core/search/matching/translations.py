@@ -36,16 +36,15 @@ from diglot_core.model.pairs import Side, Token
 from diglot_core.search.matching.finders import Scan
 from diglot_core.search.matching.places import MatchArrays, Origin
 from diglot_core.store.edits.entries import key_of, topic_of
+from diglot_core.system.memo import lazy_property
 
-MAX_LISTED = 50_000
-"""With more different translations than this, a query's are not listed."""
 _CHECK_EVERY = 500
 
 
 class MatchTranslations:
     """The translation that is shown for each match, after editors' verdicts."""
 
-    def __init__(self, scan: Scan, side: int, matches: MatchArrays, *, must_name: bool) -> None:
+    def __init__(self, scan: Scan, side: int, matches: MatchArrays) -> None:
         self._scan, self._columns, self._side, self._matches = scan, scan.columns, side, matches
         self._target = scan.columns.languages[1 - side]
         self.texts: list[tuple[str, str]] = [("", "")]
@@ -54,12 +53,15 @@ class MatchTranslations:
         """For each match, the number of its text. 0 if it has none, or `is_named` is false."""
         self.is_wrong = np.zeros(len(matches), bool)
         """Its link is stray or marked wrong. It then keeps its text, but no evidence."""
-        self.is_named = True
+        self.is_named = False
         self.ruled: set[tuple[str, str]] = set()
         """The headwords and translations that have verdicts."""
-        self.evidence, written, several = self._of_first_links()
-        self._name(written, several, must_name)
-        self._fold()
+        self.keys = [""]
+        """The folded texts."""
+        self.key_of_text: Array = np.zeros(1, np.int64)
+        self.key: Array = self.text
+        """For each match, the number of its key."""
+        self.evidence, self._written, self._several = self._of_first_links()
 
     @property
     def is_linked(self) -> Array:
@@ -70,6 +72,24 @@ class MatchTranslations:
         """Whether its translation is its own, and so counts in the list."""
         counted: Array = self.is_linked & (self._matches.origin != Origin.INSIDE)
         return counted
+
+    def hashes(self) -> Array:
+        """One for each different translation. That is much less work than `name`."""
+        ids, _, phrases = self._different
+        return np.concatenate(
+            [self._columns.table(f"text{self._side}").hashes[ids], phrases.hashes]
+        )
+
+    def name(self) -> None:
+        """Fills in the texts and the keys."""
+        (ids, which, phrases), table = self._different, self._columns.table(f"text{self._side}")
+        self.text[self.is_linked & ~self._several] = len(self.texts) + which
+        self.texts += [each.rpartition(BEFORE_WHOLE)[::2] for each in table.strings(ids)]
+        self.text[self._several] = len(self.texts) + phrases.which
+        self.texts += [(clip(text), "") for text in phrases.texts()]
+        self._fold()
+        self.is_named = True
+        del self._different, self._written
 
     def where(self, test: Callable[[str], bool]) -> Array:
         """Whether each match's folded translation passes."""
@@ -121,8 +141,8 @@ class MatchTranslations:
     def _fold(self) -> None:
         numbers: dict[str, int] = {}
         keys = [numbers.setdefault(self._target.fold(clip(t)), len(numbers)) for t, _ in self.texts]
-        self.keys: list[str] = list(numbers)
-        self.key: Array = np.array(keys)[self.text]
+        self.keys, self.key_of_text = list(numbers), np.array(keys)
+        self.key = self.key_of_text[self.text]
 
     def _of_first_links(self) -> tuple[Array, Array, Array]:
         """Each match's evidence, its first linked token's text, and whether it has several."""
@@ -176,17 +196,12 @@ class MatchTranslations:
         evidence: Array = is_strong * STRONG | mean << SIMILARITY_SHIFT | clues
         return evidence
 
-    def _name(self, written: Array, several: Array, must_name: bool) -> None:
-        table, is_single = self._columns.table(f"text{self._side}"), self.is_linked & ~several
-        ids, which = table.groups(written[is_single])
-        phrases = self._linked_phrases(self._matches[several])
-        if not must_name and len(ids) + len(phrases.examples) > MAX_LISTED:
-            self.is_named = False
-            return
-        self.text[is_single] = len(self.texts) + which
-        self.texts += [each.rpartition(BEFORE_WHOLE)[::2] for each in table.strings(ids)]
-        self.text[several] = len(self.texts) + phrases.which
-        self.texts += [(clip(text), "") for text in phrases.texts()]
+    @lazy_property
+    def _different(self) -> tuple[Array, Array, "_Phrases"]:
+        """The texts of single words, which of them each such match has, and the other texts."""
+        table = self._columns.table(f"text{self._side}")
+        ids, which = table.groups(self._written[self.is_linked & ~self._several])
+        return ids, which, self._linked_phrases(self._matches[self._several])
 
     def _linked_phrases(self, matches: MatchArrays) -> "_Phrases":
         _, sizes, targets = linked_tokens(self._columns, self._side, matches)
@@ -211,7 +226,7 @@ class _Phrases:
         )
         self._types = scan.columns[f"token{side}.type"][places]
         hashes = sequence_hashes(self._table.hashes[self._types] + after_gap, sizes)
-        _, self.examples, self.which = np.unique(hashes, True, True)
+        self.hashes, self.examples, self.which = np.unique(hashes, True, True)
 
     def texts(self) -> list[str]:
         sizes = self._sizes[self.examples]

@@ -46,10 +46,9 @@ Runs = tuple[Array, Array]
 
 
 class Walker:
-    def __init__(self, columns: Snapshot, stream: str, budget: Budget) -> None:
+    def __init__(self, columns: Snapshot, stream: str, budget: Budget, tester: TokenTester) -> None:
         self._columns, self._stream, self._budget = columns, stream, budget
-        self._pair = columns[f"{stream}.pair"]
-        self.tester = TokenTester(columns, stream, budget)
+        self._pair, self.tester = columns[f"{stream}.pair"], tester
 
     def cost(self, node: Node) -> int:
         match node:
@@ -81,7 +80,7 @@ class Walker:
             is_inside = self._pair[edges[1:]] == self._pair[edges[:-1]]
             return edges[:-1][is_inside], edges[1:][is_inside]
         inner = node.node if isinstance(node, WithConditions) else node
-        is_few = np.count_nonzero(allowed) * len(self._pair) < self.cost(inner) * len(allowed) // 2
+        is_few = self.is_few(inner, allowed)
         places = self._places_in(allowed) if is_few else self._starts(inner, allowed)
         if isinstance(node, Test) and not is_few:  # one token, which has been tested already
             return places, places + 1
@@ -97,6 +96,11 @@ class Walker:
         is_longest = changes(starts[::-1])[::-1]
         runs = starts[is_longest], stops[is_longest]
         return runs if overlapping else _leftmost(*runs)
+
+    def is_few(self, node: Node, allowed: Array) -> bool:
+        """Whether reading the allowed pairs is less work than starting from the rarest test."""
+        pairs = int(np.count_nonzero(allowed))
+        return pairs * len(self._pair) < self.cost(node) * len(allowed) // 2
 
     def _places_in(self, allowed: Array) -> Array:
         pairs = np.flatnonzero(allowed)

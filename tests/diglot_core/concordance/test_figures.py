@@ -5,9 +5,11 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from lxml import html
 
+from diglot_core.concordance import neighbours
 from diglot_core.corpus import Corpus
 from diglot_core.index.columns import files, reading
 from diglot_core.model.settings import Settings
+from diglot_core.search.matching import blocks, hit_set, listing, orders
 from portal import create_app
 from tests.support import all_hits
 from tests.synthetic import publish, random_pairs
@@ -85,3 +87,60 @@ def test_lines_say_where_they_are_and_the_box_keeps_the_settings(client):
     before, after = (page.find(f".//a[@rel='{way}']").get("href") for way in ("prev", "next"))
     assert ("start" in before, "start=10" in after) == (False, True)
     assert dict(page.forms[0].fields) == {"q": "дом", "view": "lines", "genre": "talk"}
+
+
+WHOLE_REPLIES = [
+    "search?limit=7&",
+    "search?sort=left&start=9&limit=5&",
+    "search?sort=translation&limit=5&",
+    "search?sort=random&seed=3&",
+    "search?start=11&limit=6&",
+    "search?context=Мы+стали+пить+чай+дома&limit=40&",
+    "frequencies?",
+    "collocations?",
+    "collocations?measure=mi&pos=NOUN&direction=right&",
+]
+MORE_SEARCHES = [
+    "q=дом ~3 стали",
+    "q=дом %26 茶",
+    "q=д* -> 茶",
+    "q=дом !-> слон",
+    'q=[pos!="X"] -> [pos="NOUN"]&side=zh',
+    'q=<s/> containing [lemma="дом"]',
+    "q=д*&match_word=дома",
+    "q=д*&document=c",
+]
+
+
+def in_small_blocks(monkeypatch, places):
+    monkeypatch.setattr(blocks, "BLOCK_PLACES", places)
+    monkeypatch.setattr(hit_set, "_MOST_KEPT", 20)
+    monkeypatch.setattr(hit_set, "_SHORTLIST", 3)
+    monkeypatch.setattr(neighbours, "_MOST_KEPT", 60)
+    monkeypatch.setattr(orders, "_BATCH", 9)
+
+
+@pytest.mark.parametrize("search", SEARCHES + MORE_SEARCHES)
+def test_every_view_is_the_same_when_found_in_blocks(client, monkeypatch, search):
+    addresses = [f"/api/v1/{view}{search}" for view in WHOLE_REPLIES]
+    addresses += [f"/api/v1/export?{way}&{search}" for way in ("", "sample=9", "sort=right")]
+
+    def replies():
+        found = [client.get(address) for address in addresses]
+        if cursor := found[0].json.get("next"):
+            found.append(client.get(f"{addresses[0]}&cursor={cursor}"))
+        return [(each.status_code, each.json or each.text) for each in found]
+
+    at_once = replies()
+    assert {status for status, _ in at_once} == {400 if "слон" in search else 200}
+    for places in 15, 70:
+        in_small_blocks(monkeypatch, places)
+        assert replies() == at_once
+
+
+def test_too_many_translations_are_counted_over_all_blocks(client, monkeypatch):
+    address = '/api/v1/search?q=[pos="NOUN"]&side=ru'
+    monkeypatch.setattr(listing, "MAX_LISTED", len(client.get(address).json["translations"]) - 1)
+    at_once = client.get(address).json
+    in_small_blocks(monkeypatch, 15)
+    assert (client.get(address).json, at_once["translations"]) == (at_once, [])
