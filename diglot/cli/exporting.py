@@ -69,7 +69,7 @@ def _dictionary(
     corpus = diglot.corpus
     langs, side = corpus.langs(), possible_sides("", tag, corpus.languages())[0]
     entries = definitions(
-        corpus, side, diglot.documents(*names), diglot.progress, sure_only=sure_only
+        corpus, side, diglot.documents(*names), diglot.progress, sure_only=sure_only, parallel=True
     )
     direction = langs[side], langs[1 - side]
     return f"the {'-'.join(direction)} dictionary", FORMATS[format_name](direction, entries)
@@ -99,7 +99,13 @@ def _stardict(
     diglot.catch_up()
     stardict = StarDict(corpus, side)
     entries = definitions(
-        corpus, side, documents, diglot.progress, stardict.note_use, sure_only=sure_only
+        corpus,
+        side,
+        documents,
+        diglot.progress,
+        stardict.note_use,
+        sure_only=sure_only,
+        parallel=True,
     )
     for ending, content in stardict.files(entries).items():
         writers[ending]([content])

@@ -109,7 +109,7 @@ def in_order(listed: Mapping[str, TranslationStats]) -> list[TranslationStats]:
     """
     sure = [translation for translation in listed.values() if translation.tier == Tier.SURE]
     whole = (each for each in sure if not _is_piece_of_commoner(each, sure))
-    main = max(whole, key=lambda t: (_main_score(t), t.key), default=None)
+    main = max(whole, key=lambda t: (_main_score(t), t.key)) if len(sure) > 1 else None
     return sorted(
         (translation for translation in listed.values() if translation.tier != Tier.UNLINKED),
         key=lambda t: (t.tier != Tier.SURE, -t.fit, t is not main, -t.count, -t.directness, t.key),

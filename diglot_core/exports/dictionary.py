@@ -1,8 +1,10 @@
 """The dictionary of one side: a line of TSV, or an entry of TBX, for each translation."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
@@ -14,9 +16,7 @@ from diglot_core.dictionary.entries import translations_of
 from diglot_core.dictionary.parts_of_speech import fits_translations
 from diglot_core.exports.tmx import xml_text
 from diglot_core.exports.tsv import tsv_line
-from diglot_core.index.columns.arrays import Array
 from diglot_core.index.columns.chunks import token_type
-from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.columns.terms import HeadwordTerms
 from diglot_core.index.engines.query import Terms
 from diglot_core.index.fields import DOCUMENT
@@ -25,17 +25,23 @@ from diglot_core.model.errors import QueryError
 from diglot_core.model.pairs import Document, Langs, Tier
 from diglot_core.model.progress import Progress, silent
 from diglot_core.model.schemas import Search, Translation
+from diglot_core.model.settings import Settings
 from diglot_core.search.conditions import Conditions
 from diglot_core.search.planning import text_fetcher
 from diglot_core.search.scope import SearchScope
 from diglot_core.store.edits.entries import topic_of
 from diglot_core.system.pacing import checkpoint
+from diglot_core.system.pool import in_processes
 from diglot_core.terminology.selection import visible_pairs
 
 _TBX_PARTS = {
     "NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb", "PROPN": "properNoun",
 }  # fmt: skip
 _OnUse = Callable[[PairView, Occurrence], None]
+_Entry = tuple[str, str, list[Translation]]
+"""A headword's lemma, part of speech and translations."""
+_PARALLEL_FROM = 100_000
+"""Headwords. Fewer are listed in about the time that a pool needs to start."""
 _BATCH = 1000
 """Headwords that are counted and judged at once."""
 
@@ -54,68 +60,85 @@ def definitions(
     on_use: _OnUse | None = None,
     *,
     sure_only: bool = False,
+    parallel: bool = False,
 ) -> Iterator[Definition]:
     """Yields every headword's translations, as a lookup lists them, in order of headword.
 
     `on_use` sees every use of a headword before the first definition is yielded.
+    `parallel` lets a large dictionary use every core, so it is for a command.
     """
     corpus.index.catch_up(progress)
     scope, columns = _scope(corpus, side, documents), corpus.columns.snapshot()
     if on_use:
         _show_uses(scope, documents, progress, on_use)
-    start = topic_of(scope.language, "")
-    curations = scope.curated.curations.by_topic
-    ruled = {
-        t.removeprefix(start) for t, c in curations.items() if t.startswith(start) and c.rulings
-    }
-    table, chosen = f"token{side}.headwords", scope.conditions.documents
+    table = f"token{side}.headwords"
     linked = columns.commonest(f"{table}.linked", np.arange(len(columns.table(table))))
-    headwords = sorted((linked.keys() | ruled) - {""})
-    allowed = columns.paired & columns.in_documents(chosen.terms) if chosen else None
-    with progress("Listing", len(headwords), "words") as advance:
-        for at in range(0, len(headwords), _BATCH):
+    headwords = sorted((linked.keys() | _ruled(scope)) - {""})
+    batches = [headwords[at : at + _BATCH] for at in range(0, len(headwords), _BATCH)]
+    lister: AbstractContextManager[Callable[[list[list[str]]], Iterator[list[_Entry]]]]
+    if parallel and len(headwords) >= _PARALLEL_FROM:
+        lister = in_processes(partial(_prepare, corpus.settings, side, documents))
+    else:
+        lister = nullcontext(partial(map, _EntryLister(scope)))
+    with lister as listed, progress("Listing", len(headwords), "words") as advance:
+        for batch, entries in zip(batches, listed(batches), strict=True):
             checkpoint()
-            batch = headwords[at : at + _BATCH]
-            for lemma, pos, translations in _entries(scope, columns, batch, allowed, ruled):
-                fits = fits_translations(pos, translations, scope.language, scope.target)
+            for lemma, pos, translations in entries:
                 for each in translations:
                     if not sure_only or each.tier == Tier.SURE:
-                        yield Definition(lemma, pos if fits else "X", each)
+                        yield Definition(lemma, pos, each)
             advance(len(batch))
 
 
-def _entries(
-    scope: SearchScope,
-    columns: Snapshot,
-    headwords: Sequence[str],
-    allowed: Array | None,
-    ruled: set[str],
-) -> Iterator[tuple[str, str, list[Translation]]]:
-    """Each headword's lemma, part of speech and translations, in the pairs that a mask allows."""
-    counted, documents = (
-        HeadwordTerms(columns, scope.side, headwords, allowed),
-        scope.conditions.documents,
-    )
-    terms = dict(zip(headwords, counted.translations(), strict=True))
-    everywhere = {h: own for h, own in terms.items() if own}
-    if documents:
-        whole = HeadwordTerms(columns, scope.side, list(everywhere)).translations()
-        everywhere = dict(zip(everywhere, whole, strict=True))
-    within = (documents, terms) if documents else None
-    listed = translations_of(scope.corpus, scope.curated, everywhere, within)
-    spellings: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for number, written, uses in counted.linked_types():
-        spellings[number][token_type(written)[1:3]] += uses
-    for number, headword in enumerate(headwords):
-        own = spellings.get(number) or {(headword, "X"): 0}
-        lemma, pos = max(sorted(own), key=own.__getitem__)
-        if headword in listed:
-            yield lemma, pos, listed[headword]
-        elif headword in ruled:  # a phrase, or a word with no links, that editors worked on
-            yield _edited_entry(scope, headword)
+def _prepare(settings: Settings, side: int, documents: Sequence[Document]) -> "_EntryLister":
+    return _EntryLister(_scope(Corpus(settings), side, documents))
 
 
-def _edited_entry(scope: SearchScope, headword: str) -> tuple[str, str, list[Translation]]:
+class _EntryLister:
+    def __init__(self, scope: SearchScope) -> None:
+        self._scope, self._ruled, chosen = scope, _ruled(scope), scope.conditions.documents
+        self._columns = columns = scope.corpus.columns.snapshot()
+        self._allowed = columns.paired & columns.in_documents(chosen.terms) if chosen else None
+
+    def __call__(self, headwords: list[str]) -> list[_Entry]:
+        languages = self._scope.language, self._scope.target
+        return [
+            (lemma, pos if fits_translations(pos, translations, *languages) else "X", translations)
+            for lemma, pos, translations in self._entries(headwords)
+        ]
+
+    def _entries(self, headwords: list[str]) -> Iterator[_Entry]:
+        scope, documents = self._scope, self._scope.conditions.documents
+        counted = HeadwordTerms(self._columns, scope.side, headwords, self._allowed)
+        terms = dict(zip(headwords, counted.translations(), strict=True))
+        everywhere = {h: own for h, own in terms.items() if own}
+        if documents:
+            whole = HeadwordTerms(self._columns, scope.side, list(everywhere)).translations()
+            everywhere = dict(zip(everywhere, whole, strict=True))
+        within = (documents, terms) if documents else None
+        listed = translations_of(scope.corpus, scope.curated, everywhere, within)
+        spellings: dict[int, dict[tuple[str, str], int]] = defaultdict(dict)
+        for number, written, uses in counted.linked_types():
+            own, spelling = spellings[number], token_type(written)[1:3]
+            own[spelling] = own.get(spelling, 0) + uses
+        for number, headword in enumerate(headwords):
+            own = spellings.get(number) or {(headword, "X"): 0}
+            lemma, pos = max(sorted(own), key=own.__getitem__)
+            if headword in listed:
+                yield lemma, pos, listed[headword]
+            elif headword in self._ruled:  # a phrase, or a word with no links
+                yield _edited_entry(scope, headword)
+
+
+def _ruled(scope: SearchScope) -> set[str]:
+    """The headwords that have editors' verdicts."""
+    start, edits = topic_of(scope.language, ""), scope.curated.curations.by_topic
+    return {
+        t.removeprefix(start) for t, own in edits.items() if t.startswith(start) and own.rulings
+    }
+
+
+def _edited_entry(scope: SearchScope, headword: str) -> _Entry:
     try:
         picked = replace(scope, search=Search(headword, headword=headword, limit=0))
         fetched = text_fetcher(picked, headword).fetch()

@@ -202,7 +202,9 @@ class IndexUpdater:
         ):
 
             def stream() -> Iterator[IndexDocument]:
-                for batch in build(packed_documents(self._database, documents, _READ_SIZE)):
+                # A large batch describes each word for more pairs, but every core needs some.
+                size = min(max(total // 32, _READ_SIZE), BATCH) if wait else _READ_SIZE
+                for batch in build(packed_documents(self._database, documents, size)):
                     add_chunk(batch.chunk)
                     yield from batch.documents
                     advance(len(batch.documents))

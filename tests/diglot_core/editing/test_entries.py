@@ -10,6 +10,7 @@ from diglot_core.editing.links import Lemma, marks_of
 from diglot_core.editing.pairs import PairEditor
 from diglot_core.editing.progress import cohens_kappa, scoring
 from diglot_core.editing.queue import ScoringTask, next_task
+from diglot_core.exports import dictionary
 from diglot_core.exports.dictionary import definitions
 from diglot_core.model.errors import ConflictError, ForbiddenError, InputError
 from diglot_core.model.pairs import Tier
@@ -175,7 +176,7 @@ def test_an_edit_that_names_a_form_is_of_its_headword(small):
     assert "远" not in entry(small, "дом")
 
 
-def test_the_export_and_the_site_agree_row_for_row(small):
+def test_the_export_and_the_site_agree_row_for_row(small, monkeypatch):
     road = publish(
         small, [linked("У железной дороги дом.", "铁路 边 的 家。", (1, 0), (2, 0), (3, 3))], "road"
     )
@@ -193,6 +194,10 @@ def test_the_export_and_the_site_agree_row_for_row(small):
         assert rows == {
             q: without_senses(search(small, q, headword=q, document=only)) for q in rows
         }
+    monkeypatch.setattr(dictionary, "_PARALLEL_FROM", 1)
+    monkeypatch.setattr(dictionary, "_BATCH", 2)
+    in_processes = definitions(small, 0, documents, parallel=True)
+    assert list(in_processes) == list(definitions(small, 0, documents))
 
 
 def test_writes_that_change_nothing_say_so(small):
