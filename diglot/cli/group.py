@@ -77,3 +77,4 @@ def main(context: click.Context, corpus: str | None) -> None:
     # Garbage collection over torch's modules takes two seconds, mostly at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    os.environ["PYPINYIN_NO_PHRASES"] = "1"  # Diglot keeps its own, smaller table of them

@@ -5,11 +5,15 @@ Words come from CC-CEDICT, which has neutral tones and 儿, and otherwise from p
 
 import math
 import runpy
+import sys
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from importlib.metadata import distribution
+from typing import Any
 
 import rjieba
+from msgspec import json
 
 from diglot_core.languages.base import CACHED_WORDS
 
@@ -33,12 +37,31 @@ _TWO_WORDS = "一行", "一只", "着了", "了了"
 """More often two words that meet than the one that CC-CEDICT lists."""
 
 
+def _pypinyin_table(name: str) -> Any:
+    """Read as data, since pypinyin itself would keep 50 MB of lists."""
+    return json.decode(
+        distribution("pypinyin").locate_file(f"pypinyin/{name}.json").read_text("utf-8")
+    )
+
+
+@cache
+def _characters() -> dict[str, str]:
+    """Each one's commonest reading."""
+    listed = _pypinyin_table("pinyin_dict").items()
+    return {chr(int(code)): sys.intern(readings.partition(",")[0]) for code, readings in listed}
+
+
 @cache
 def _words() -> dict[str, str]:
     """Each word's syllables, with spaces between them."""
-    from pypinyin.phrases_dict import phrases_dict as second  # its tables take 50 MB
+    # Made anew, or its strings would pin the memory of the lists that they were read among.
+    return json.decode(json.encode(_read_words()), type=dict[str, str])
 
-    words = {}
+
+def _read_words() -> dict[str, str]:
+    second = _pypinyin_table("phrases_dict")
+    # pypinyin's own entries have no neutral tones, so only its idioms are taken.
+    words = {w: " ".join([each[0] for each in options]) for w, options in second.items() if w[3:]}
     for part in range(3):
         # Run and not imported, so that its bulky lists are freed.
         module = runpy.run_module(f"pypinyin_dict.phrase_pinyin_data.cc_cedict_{part}")
@@ -46,6 +69,7 @@ def _words() -> dict[str, str]:
             is_settled = sum(map(len, options)) == len(options)
             read = [each[0] for each in options] if is_settled else _choose(word, options, second)
             words[word] = " ".join(read).replace(" er", " r") if "儿" in word else " ".join(read)
+        module["phrases_dict"].clear()  # the module's function keeps its globals alive
     usual = (entry.strip().split(" ", 1) for entry in _USUAL.split(","))
     return {word: read for word, read in words.items() if word not in _TWO_WORDS} | dict(usual)
 
@@ -62,19 +86,12 @@ def _choose(
 
 def of_word(word: str) -> list[str] | None:
     """The syllables of a word of two characters or more, if a dictionary has it."""
-    from pypinyin.phrases_dict import phrases_dict
-
-    if listed := _words().get(word):
-        return listed.split()
-    # pypinyin's own entries have no neutral tones, so only its idioms are taken.
-    return [each[0] for each in phrases_dict[word]] if word[3:] and word in phrases_dict else None
+    return listed.split() if (listed := _words().get(word)) else None
 
 
 def of_character(character: str) -> str:
     """Its commonest reading, or an empty string if it has none."""
-    from pypinyin.pinyin_dict import pinyin_dict
-
-    return str(pinyin_dict.get(ord(character), "")).partition(",")[0]
+    return _characters().get(character, "")
 
 
 def toneless(syllable: str) -> str:
@@ -93,10 +110,11 @@ def standard_readings(character: str) -> list[str]:
 def split_word(word: str, longest: int = _LONGEST_WORD) -> tuple[str, ...]:
     """Divides a word into the fewest dictionary words and characters: 长 时间."""
     best: list[tuple[int, float, tuple[str, ...]]] = [(0, 0, ())]
+    words = _words()
     for end in range(1, len(word) + 1):
         options = []
         for start in range(max(0, end - longest), end):
-            if len(piece := word[start:end]) == 1 or of_word(piece):
+            if len(piece := word[start:end]) == 1 or piece in words:
                 count, rarity, pieces = best[start]
                 rarity -= math.log(1 + rjieba.suggest_freq(piece))
                 options.append((count + 1, rarity, (*pieces, piece)))
