@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 import rjieba
@@ -39,9 +40,8 @@ _TWO_WORDS = "一行", "一只", "着了", "了了"
 
 def _pypinyin_table(name: str) -> Any:
     """Read as data, since pypinyin itself would keep 50 MB of lists."""
-    return json.decode(
-        distribution("pypinyin").locate_file(f"pypinyin/{name}.json").read_text("utf-8")
-    )
+    path = distribution("pypinyin").locate_file(f"pypinyin/{name}.json")
+    return json.decode(Path(str(path)).read_bytes())
 
 
 @cache
