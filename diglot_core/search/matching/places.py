@@ -106,11 +106,13 @@ def is_near(
 
 def next_words(columns: Snapshot, side: int, places: Array, step: int) -> Array:
     """The place of the word after each token, or before it for a step of -1. -1 means none."""
-    kinds, found = columns[f"token{side}.kind"], places.copy()
-    moving = np.flatnonzero(found >= 0)
+    kinds, found, word = columns[f"token{side}.kind"], places + step, TokenKind.FUNCTION.value
+    found[places < 0] = 0  # an edge
+    moving = np.flatnonzero(kinds[found] < word)
     while len(moving):
+        is_edge = kinds[found[moving]] == TokenKind.EDGE.value
+        found[moving[is_edge]] = -1
+        moving = moving[~is_edge]
         found[moving] += step
-        kind = kinds[found[moving]]
-        found[moving[kind == TokenKind.EDGE]] = -1
-        moving = moving[(kind == TokenKind.PAUSE) | (kind == TokenKind.STOP)]
+        moving = moving[kinds[found[moving]] < word]
     return found
