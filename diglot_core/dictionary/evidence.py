@@ -151,7 +151,7 @@ def _stems(key: str, target: Language) -> set[str]:
     return {word[:4] for word in key.split()} if target.spaced else set(key)
 
 
-@lru_cache(50_000)
+@lru_cache(8192)
 def _spelling(key: str, target: Language) -> tuple[bool, ...]:
     size = len(key.split()) if target.spaced else len(key)
     return (

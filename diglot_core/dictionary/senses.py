@@ -68,7 +68,7 @@ def group_senses(
     return {key: order.index(first) + 1 for key, first in firsts.items()}
 
 
-@lru_cache(4096)
+@lru_cache(2048)
 def _close_pairs(
     store: Store, target: Language, keys: tuple[str, ...], sure: int
 ) -> list[_WordPair]:

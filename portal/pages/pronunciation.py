@@ -20,7 +20,7 @@ Senses = Sequence[list[Translation]]
 
 
 @blueprint.app_template_filter()
-@lru_cache(1 << 15)
+@lru_cache(1 << 13)
 def stressed(word: str, lang: str, translation: str = "") -> str:
     """Marks the stress of a dictionary form, in a language that needs it, or sets its script."""
     return scripted(language(lang).stressed(word, translation), lang)

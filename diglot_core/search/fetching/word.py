@@ -329,7 +329,7 @@ class WordFetcher:
                 yield MatchedPair(stored, view, matches, best_tier(matches, entry.listed))
 
 
-@lru_cache(8192)
+@lru_cache(4096)
 def _best_pairs(
     corpus: Corpus,
     _fingerprint: tuple[int, int],
