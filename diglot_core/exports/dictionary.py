@@ -17,6 +17,7 @@ from diglot_core.dictionary.parts_of_speech import fits_translations
 from diglot_core.exports.tmx import xml_text
 from diglot_core.exports.tsv import tsv_line
 from diglot_core.index.columns.chunks import token_type
+from diglot_core.index.columns.snapshot import Snapshot
 from diglot_core.index.columns.terms import HeadwordTerms
 from diglot_core.index.engines.query import Terms
 from diglot_core.index.fields import DOCUMENT
@@ -71,9 +72,7 @@ def definitions(
     scope, columns = _scope(corpus, side, documents), corpus.columns.snapshot()
     if on_use:
         _show_uses(scope, documents, progress, on_use)
-    table = f"token{side}.headwords"
-    linked = columns.commonest(f"{table}.linked", np.arange(len(columns.table(table))))
-    headwords = sorted((linked.keys() | _ruled(scope)) - {""})
+    headwords = sorted({*_linked_headwords(columns, side), *_ruled(scope)} - {""})
     batches = [headwords[at : at + _BATCH] for at in range(0, len(headwords), _BATCH)]
     lister: AbstractContextManager[Callable[[list[list[str]]], Iterator[list[_Entry]]]]
     if parallel and len(headwords) >= _PARALLEL_FROM:
@@ -128,6 +127,12 @@ class _EntryLister:
                 yield lemma, pos, listed[headword]
             elif headword in self._ruled:  # a phrase, or a word with no links
                 yield _edited_entry(scope, headword)
+
+
+def _linked_headwords(columns: Snapshot, side: int) -> Iterator[str]:
+    table, linked = columns.table(f"token{side}.headwords"), f"token{side}.headwords.linked"
+    for ids in table.in_parts():
+        yield from table.strings(np.sort(table.groups(ids[columns[linked][ids] > 0])[0]))
 
 
 def _ruled(scope: SearchScope) -> set[str]:

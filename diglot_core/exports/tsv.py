@@ -7,6 +7,7 @@ from diglot_core.model.pairs import Document, Langs, Pair
 
 # Apostrophes that were there already get one more, so that the guard can always be taken off.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+_UNUSUAL = re.compile(r'[=+\-@"\r\n]')
 _NEEDS_QUOTES = re.compile(r'["\t\r\n]')
 
 
@@ -26,6 +27,9 @@ def restore_formula(cell: str) -> str:
 
 
 def tsv_line(cells: list[str]) -> str:
+    line = "\t".join(cells)
+    if line.count("\t") < len(cells) and not _UNUSUAL.search(line):
+        return line + "\n"
     if any("\n" in cell or "\r" in cell for cell in cells):
         # With tabs as well as line breaks, one row could not be told from two.
         cells = [cell.replace("\t", " ") for cell in cells]

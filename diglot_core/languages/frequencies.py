@@ -1,5 +1,6 @@
 """How common a Russian or Chinese lemma is in its language at large, from a shipped table."""
 
+from itertools import repeat
 from pathlib import Path
 
 from diglot_core.languages.tables import table_at
@@ -11,5 +12,5 @@ RARE, USUAL = 2.0, 4.0
 
 def zipf(key: str) -> float:
     """Of a folded lemma. A phrase counts as ten times rarer than its rarest word."""
-    rarest = min((table_at(SHIPPED).get(word, 0) for word in key.split()), default=0) / 10
-    return max(RARE, float(rarest) - (" " in key))
+    found = map(table_at(SHIPPED).get, key.split(), repeat(0))
+    return max(RARE, float(min(found, default=0)) / 10 - (" " in key))

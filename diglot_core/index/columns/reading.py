@@ -100,11 +100,11 @@ class StringTable:
 
         Only the tables of forms, lemmas and headwords can be searched by hash.
         """
-        found = []
+        found, order = [], np.argsort(hashes)  # in order, they are found several times faster
         for segment in self._segments:
             own = whole(segment.arrays[f"{self._name}.sorted.hash"])
-            which, places = _common(hashes, own)
-            found.append((which, segment.arrays[f"{self._name}.by_hash"].take(places)))
+            which, places = _common(hashes[order], own)
+            found.append((order[which], segment.arrays[f"{self._name}.by_hash"].take(places)))
         return found
 
     def numbers_of(self, hashes: Array) -> tuple[Array, Array]:
