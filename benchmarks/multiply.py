@@ -18,9 +18,9 @@ from sqlalchemy import text
 from diglot_core.corpus import Corpus
 from diglot_core.model.pairs import SIDES, Pair, Side
 from diglot_core.model.settings import Settings
+from diglot_core.store import shared_originals
 from diglot_core.store.imports import drafting
 from diglot_core.store.packing import digest
-from diglot_core.works.finding import find_works
 
 MOST_USES_IF_RARE = 10
 SHARE = 0.4
@@ -120,7 +120,10 @@ def main() -> None:
     lemmas = multiply(real, large, options.pairs)
     if options.split:
         split_into_single_pairs(large)
-    find_works(large.store)  # as `add` does, so that `reindex` is timed without it
+    # The copies stand for different texts, so they are filed as sharing no original.
+    shared_originals.save(
+        large.store.database, shared_originals.backlog(large.store.database)[0], [], []
+    )
     print(f"{options.pairs:,} pairs, with {len(lemmas[0]):,} and {len(lemmas[1]):,} lemmas")
 
 
