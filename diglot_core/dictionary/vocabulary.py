@@ -41,8 +41,9 @@ class Vocabulary:
         return self._commonest(distinct(columns[f"{self._tokens}.type.headword"][shared]), most)
 
     def linked_headwords(self, most: int) -> list[str]:
-        everything = np.arange(len(self._headwords))
-        return list(self._columns.commonest(f"{self._tokens}.headwords.linked", everything, most))
+        counts, parts = f"{self._tokens}.headwords.linked", self._headwords.in_parts()
+        found = (self._columns.commonest(counts, ids, most).items() for ids in parts)
+        return [headword for headword, _ in commonest_first(chain.from_iterable(found))[:most]]
 
     def lemmas(self, headwords: Sequence[str]) -> dict[str, tuple[str, str]]:
         """The usual spelling and part of speech of each headword: those of its commonest form."""

@@ -122,8 +122,11 @@ class HeadwordTerms:
 
     def fingerprint(self) -> tuple[int, int]:
         """What an engine in the same state gives for the pairs that have the headwords."""
-        hashes = np.concatenate([NOTHING, *(each.pair_hashes() for _, each in self._uses())])
-        return len(hashes), int(hashes.sum())
+        pairs = total = 0
+        for _, uses in self._uses():
+            hashes = uses.pair_hashes()
+            pairs, total = pairs + len(hashes), total + int(hashes.sum())
+        return pairs, total
 
     def forms(self) -> dict[str, int]:
         """By `form_term`, the number of pairs."""

@@ -1,12 +1,13 @@
 """Puts hits in order. Each later key is computed only for the hits that may be on the page."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from diglot_core.index.columns.arrays import NOTHING, Array, narrowed, scrambled
+from diglot_core.index.columns.arrays import NOTHING, Array, distinct, narrowed, scrambled
 from diglot_core.index.columns.chunks import split_id, token_type
 from diglot_core.index.engines.base import GRADE_SHIFT
 from diglot_core.languages import Language
@@ -75,16 +76,18 @@ def in_order(
 
 def _best_pairs(hits: HitSet, most: int, lifted: _Lifted) -> Array:
     """Bands and ranks compare across blocks, so they alone are kept of each hit."""
-    found = [(narrowed(NOTHING),) * 3]
+    by_band, ordered = defaultdict[int, list[tuple[Array, Array]]](list), [narrowed(NOTHING)]
     for block in hits.blocks():
         bands, ranks = best_keys(block, lifted)
         best = np.arange(len(bands))
         best = best_first(bands, ranks, best, 0, most) if most < len(best) else best
-        pairs = block.first_pair + block.pairs[best]
-        found.append((narrowed(bands[best]), ranks[best], narrowed(pairs)))
-    bands, ranks, pairs = map(np.concatenate, zip(*found, strict=True))
-    del found
-    return pairs.take(np.lexsort((ranks, bands))[:most])
+        for band in distinct(bands[best]).tolist():
+            own = best[bands[best] == band]
+            by_band[band].append((ranks[own], narrowed(block.first_pair + block.pairs[own])))
+    for band in sorted(by_band):
+        ranks, pairs = map(np.concatenate, zip(*by_band.pop(band), strict=True))
+        ordered.append(pairs.take(np.argsort(ranks)))
+    return np.concatenate(ordered)[:most]
 
 
 def _first(hits: HitBlock, most: int, lifted: _Lifted) -> Array:
