@@ -13,3 +13,9 @@ def share_one_heap() -> None:
     """
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def release_freed_memory() -> None:
+    """Call it after large arrays have gone. glibc keeps their pages if any object lies above."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -1,5 +1,7 @@
 """Finds a query's matches a block of pairs at a time, so that memory does not grow with them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from diglot_core.index.columns.arrays import Array, flags
@@ -11,6 +13,7 @@ from diglot_core.system.memo import lazy_property
 
 BLOCK_PLACES = 250_000
 """About how many places a block has to try. Each takes up to 200 bytes meanwhile."""
+_SCATTERED_PAIRS = 10_000
 
 
 def cut_into_blocks(scan: Scan, allowed: Array, places: int) -> list[tuple[int, int, int, int]]:
@@ -37,15 +40,24 @@ class FoundMatches:
     """The matches of a query's words in the pairs that a mask allows, before its arrow."""
 
     def __init__(
-        self, scan: Scan, pattern: Pattern, conditions: Conditions, allowed: Array
+        self,
+        scan: Scan,
+        pattern: Pattern,
+        conditions: Conditions,
+        allowed: Array,
+        *,
+        is_scattered: bool = False,
     ) -> None:
+        """`is_scattered` says that the mask has chosen pairs from all over a large corpus."""
         self.scan, self._side, extras = scan, pattern.side, conditions.extra_words
         self.judges_pairs = bool(conditions.place or conditions.change)
         """These conditions look at all of a pair's matches, so none may be dropped here."""
         patterns = [pattern, *(extra.pattern for extra in extras)]
         each: dict[int, MatchArrays] = {}
         for number in sorted(range(len(patterns)), key=lambda n: patterns[n].cost(scan)):
-            each[number] = patterns[number].matches(scan, allowed)
+            masks = _batches(allowed) if is_scattered else [allowed]
+            each[number] = MatchArrays.joined([patterns[number].matches(scan, m) for m in masks])
+            scan.budget.check(len(each[number]) if is_scattered else 0)
             allowed = flags(len(allowed), each[number].pair) if extras else allowed
         self.extras: list[tuple[ExtraWord, MatchArrays]] = [
             (extra, each[number]) for number, extra in enumerate(extras, start=1)
@@ -65,3 +77,10 @@ class FoundMatches:
             if distance:
                 has_them &= is_near(columns, self._side, self.matches, others, distance, way)
         return has_them
+
+
+def _batches(allowed: Array) -> Iterator[Array]:
+    """Masks of few enough pairs that all their words can be read at once."""
+    pairs = np.flatnonzero(allowed)
+    for some in np.array_split(pairs, len(pairs) // _SCATTERED_PAIRS + 1):
+        yield flags(len(allowed), some)

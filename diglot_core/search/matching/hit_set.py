@@ -1,5 +1,6 @@
 """All the hits of one search. Every total, list and view is counted from this, so they agree."""
 
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,14 +18,19 @@ from diglot_core.search.matching.finders import Pattern, Scan
 from diglot_core.search.matching.hit_block import HitBlock
 from diglot_core.search.scope import SearchScope
 from diglot_core.system.memo import lazy_property
+from diglot_core.system.memory import release_freed_memory
 from diglot_core.system.quoting import MOST_AT_ONCE, is_restricted, is_visitor, quote
 
 _COMMON = 200_000
 """Places. A commoner pattern is sought only in the filters' documents, and judged by them."""
+_HUGE = 2_000_000
+"""Places. The counts of such a query take tens of megabytes."""
 _MOST_KEPT = 500_000
 """Matches that are kept for the next pass over the blocks, at about 70 bytes each."""
 _LONGEST_TERM = 3
 """Tokens."""
+_PLACES_A_HIT = 5
+"""Putting a hit in order takes the memory of so many places."""
 _SHORTLIST = 20_000
 """Pairs. A longer list is chosen from again, before more blocks add to it."""
 
@@ -64,11 +70,12 @@ class HitSet:
         """In the order of the text. All of a pair's matches are in one."""
         return (HitBlock(self, found) for found in self._found())
 
-    def among(self, pairs: Array) -> HitBlock:
-        """The hits in these rows of pairs, as one block with a time limit of its own."""
-        scan = self.scan.of_segments(0, len(self.columns.segments), Budget())
+    def among(self, pairs: Array, budget: Budget) -> HitBlock:
+        """The hits in these rows of pairs, as one block."""
+        scan = self.scan.of_segments(0, len(self.columns.segments), budget)
         allowed = flags(len(self.columns.live), pairs)
-        return HitBlock(self, FoundMatches(scan, self.pattern, self.scope.conditions, allowed))
+        found = FoundMatches(scan, self.pattern, self.scope.conditions, allowed, is_scattered=True)
+        return HitBlock(self, found)
 
     def shortlist(
         self, choose: Callable[[HitBlock], Array], visit: Callable[[HitBlock], None] | None = None
@@ -84,10 +91,11 @@ class HitSet:
             if self.is_one_block:
                 return block
             if len(chosen) > 2 * least + _SHORTLIST:
-                best = self.among(chosen)
+                best = self.among(chosen, self.scan.budget)
                 least = len(chosen := best.pairs[choose(best)])
             chosen = np.concatenate([chosen, block.first_pair + block.pairs[choose(block)]])
-        return self.among(chosen)
+            self.scan.budget.check(_PLACES_A_HIT * len(chosen))
+        return self.among(chosen, self.scan.budget)
 
     @lazy_property
     def is_named(self) -> bool:
@@ -181,6 +189,8 @@ class HitSet:
         pairs = min(*self._costs, int(np.count_nonzero(self._allowed)))
         places = int(min(max(self._costs), pairs * length))
         self.scan.budget.check(in_all=places)
+        if places > _HUGE:
+            weakref.finalize(self, release_freed_memory)
         return cut_into_blocks(self.scan, self._allowed, places)
 
     def _found(self) -> Iterator[FoundMatches]:

@@ -13,6 +13,7 @@ from diglot_core.index.engines.base import GRADE_SHIFT
 from diglot_core.languages import Language
 from diglot_core.languages.collation import order_prefixes, sort_key
 from diglot_core.model.pairs import Tier
+from diglot_core.search.matching.budget import Budget
 from diglot_core.search.matching.hit_block import HitBlock
 from diglot_core.search.matching.hit_set import HitSet
 from diglot_core.search.matching.places import OFFSET, TOKEN_SHIFT, Origin, next_words
@@ -70,7 +71,8 @@ def in_order(
         return
     pairs = _best_pairs(hits, stop, lifted)[start:]
     for at in range(0, len(pairs), _BATCH):
-        block = hits.among(some := pairs[at : at + _BATCH])
+        some = pairs[at : at + _BATCH]
+        block = hits.among(some, Budget())  # the time limit must not cut a download short
         yield block, block.pairs.searchsorted(some)
 
 

@@ -1,5 +1,6 @@
 """Matches as arrays, and how they lie to each other and to the words around them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -57,6 +58,12 @@ class MatchArrays:
         del begin, end, growth  # a common word has millions
         columns = zip(*(vars(each).values() for each in some), strict=True)
         return cls(*(np.concatenate(parts).take(rows) for parts in columns))
+
+    @classmethod
+    def joined(cls, found: Sequence["MatchArrays"]) -> "MatchArrays":
+        """Takes those of one stretch of the text after another."""
+        columns = zip(*(vars(each).values() for each in found), strict=True)
+        return cls(*map(np.concatenate, columns)) if len(found) > 1 else found[0]
 
     def __len__(self) -> int:
         return len(self.pair)

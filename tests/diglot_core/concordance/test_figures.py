@@ -114,6 +114,7 @@ MORE_SEARCHES = [
 
 def in_small_blocks(monkeypatch, places):
     monkeypatch.setattr(blocks, "BLOCK_PLACES", places)
+    monkeypatch.setattr(blocks, "_SCATTERED_PAIRS", 25)
     monkeypatch.setattr(hit_set, "_MOST_KEPT", 20)
     monkeypatch.setattr(hit_set, "_SHORTLIST", 3)
     monkeypatch.setattr(neighbours, "_MOST_KEPT", 60)
