@@ -53,7 +53,8 @@ class Neighbours:
             table = block.columns.table(f"{self._tokens}.lemmas")
             found, same = table.groups(ids)
             lemmas.add(table.hashes[found], np.bincount(same, counts))
-            if (held := held + sum(len(rows) for rows, _, _ in batches)) <= _MOST_KEPT:
+            held += sum(len(rows) for rows, _, _ in batches)
+            if held <= _MOST_KEPT and not self._hits.is_huge:
                 self._kept.append(batches)
         is_repeated = lemmas.counts > 1
         return total, lemmas.keys[is_repeated], lemmas.counts[is_repeated]

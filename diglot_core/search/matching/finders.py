@@ -19,7 +19,7 @@ class Scan:
     """One query's work on one state of the columns."""
 
     def __init__(self, columns: Snapshot) -> None:
-        self.columns, self.budget = columns, Budget()
+        self.columns, self.budget = columns, Budget(len(columns.live))
         self._walkers: dict[str, Walker] = {}
         self._whole: tuple[Scan, int] | None = None
 

@@ -23,8 +23,8 @@ from diglot_core.system.quoting import MOST_AT_ONCE, is_restricted, is_visitor, 
 
 _COMMON = 200_000
 """Places. A commoner pattern is sought only in the filters' documents, and judged by them."""
-_HUGE = 2_000_000
-"""Places. The counts of such a query take tens of megabytes."""
+_HUGE = 4_000_000
+"""Places. Such a query needs its memory for counts, and keeping a few blocks would save little."""
 _MOST_KEPT = 500_000
 """Matches that are kept for the next pass over the blocks, at about 70 bytes each."""
 _LONGEST_TERM = 3
@@ -65,6 +65,10 @@ class HitSet:
     @property
     def is_one_block(self) -> bool:
         return len(self._blocks) == 1
+
+    @property
+    def is_huge(self) -> bool:
+        return self._places > _HUGE
 
     def blocks(self) -> Iterator[HitBlock]:
         """In the order of the text. All of a pair's matches are in one."""
@@ -183,15 +187,18 @@ class HitSet:
         return self.in_documents if is_narrowed else self.columns.paired
 
     @lazy_property
-    def _blocks(self) -> list[tuple[int, int, int, int]]:
+    def _places(self) -> int:
         # The other words are sought only in the rarest one's pairs, and no pair is read twice.
         length = len(self.columns[f"token{self.side}.type"]) / max(len(self._allowed), 1)
         pairs = min(*self._costs, int(np.count_nonzero(self._allowed)))
-        places = int(min(max(self._costs), pairs * length))
-        self.scan.budget.check(in_all=places)
-        if places > _HUGE:
+        return int(min(max(self._costs), pairs * length))
+
+    @lazy_property
+    def _blocks(self) -> list[tuple[int, int, int, int]]:
+        self.scan.budget.check(in_all=self._places)
+        if self.is_huge:
             weakref.finalize(self, release_freed_memory)
-        return cut_into_blocks(self.scan, self._allowed, places)
+        return cut_into_blocks(self.scan, self._allowed, self._places)
 
     def _found(self) -> Iterator[FoundMatches]:
         for number, (start, stop, low, high) in enumerate(self._blocks):
@@ -203,7 +210,7 @@ class HitSet:
                     allowed[low - first : high - first] = self._allowed[low:high]
                 found = FoundMatches(scan, self.pattern, self.scope.conditions, allowed)
                 held = sum(len(each.matches) for each in self._kept.values())
-                if not held or held + len(found.matches) <= _MOST_KEPT:
+                if not self.is_huge and (not held or held + len(found.matches) <= _MOST_KEPT):
                     self._kept[number] = found
             self.scan.budget.check()
             yield found
