@@ -14,6 +14,8 @@ from diglot_core.system.processes import end_with_parent
 _MAX_PROCESSES = 8
 _WAITING = 12
 """Batches. The pool works on them while this process is busy with a result."""
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+"""numpy's idle threads would spin, and take the other processes' cores."""
 
 _Batch = TypeVar("_Batch")
 _Result = TypeVar("_Result")
@@ -32,7 +34,9 @@ def in_processes(
     import loky
 
     processes = min(loky.cpu_count(), _MAX_PROCESSES)
-    pool = loky.ProcessPoolExecutor(processes, initializer=_start, initargs=(os.getpid(), prepare))
+    pool = loky.ProcessPoolExecutor(
+        processes, initializer=_start, initargs=(os.getpid(), prepare), env=_ONE_THREAD
+    )
 
     def results(batches: Iterable[_Batch]) -> Iterator[_Result]:
         waiting: deque[Future[_Result]] = deque()
