@@ -101,9 +101,10 @@ class StringTable:
         Only the tables of forms, lemmas and headwords can be searched by hash.
         """
         found, order = [], np.argsort(hashes)  # in order, they are found several times faster
+        ordered = hashes[order]
         for segment in self._segments:
             own = whole(segment.arrays[f"{self._name}.sorted.hash"])
-            which, places = _common(hashes[order], own)
+            which, places = _common(ordered, own)
             found.append((order[which], segment.arrays[f"{self._name}.by_hash"].take(places)))
         return found
 

@@ -109,13 +109,13 @@ class UnitPattern:
 
     def _runs(self, scan: Scan, allowed: Array) -> Runs:
         columns, side, units = scan.columns, self.side, f"unit{self.side}"
-        walker = scan.walker(units)
-        is_one = isinstance(self.node, AttributeTest) and not walker.is_few(self.node, allowed)
-        if not (self.found_elsewhere and is_one):
-            return walker.find(self.node, allowed, overlapping=True)
-        assert isinstance(self.node, AttributeTest)
+        walker, node = scan.walker(units), self.node
+        if not (self.found_elsewhere and isinstance(node, AttributeTest)) or walker.is_few(
+            node, allowed
+        ):
+            return walker.find(node, allowed, overlapping=True)
         # Nearly every 的 is a word of its own, and finding those again would double the work.
-        pieces = columns.rows_with(f"{units}.type.unit", walker.tester.values(self.node))
+        pieces = columns.rows_with(f"{units}.type.unit", walker.tester.values(node))
         headwords = columns[f"token{side}.type.headword"][columns[f"piece{side}.type"][pieces]]
         is_found = np.isin(
             headwords, scan.walker(f"token{side}").tester.values(self.found_elsewhere)

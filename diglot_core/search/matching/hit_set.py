@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -119,14 +120,13 @@ class HitSet:
         """The translations and their tiers, before any filter. None if there are too many."""
         if self.word:
             return self.word.listed
-        tries = (False, True)[: 1 + bool(self.scope.conditions)]
-        for only_passing in tries if self.may_list and self.is_named else ():
-            found = listing.list_translations(
-                self.scope, self.headword, self.blocks(), only_passing=only_passing
-            )
-            if found is not None:
-                return found
-        return None
+        if not (self.may_list and self.is_named):
+            return None
+        list_in = partial(listing.list_translations, self.scope, self.headword)
+        found = list_in(self.blocks(), only_passing=False)
+        if found is None and self.scope.conditions:
+            return list_in(self.blocks(), only_passing=True)
+        return found
 
     @lazy_property
     def may_list(self) -> bool:
